@@ -1,0 +1,40 @@
+"""Guided swap: the trial of Random Swap, with the swap chosen where it is likely to help."""
+
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats
+from ..engine.guide import Guide
+from ..run import Run, Steps, Task
+from .kmeans import converge
+from .start import checked_init, start
+from .trial import improve
+
+ITERATIONS = 4  # of k-means, first and in each trial: a chosen swap deserves more tuning than a random one
+
+
+def guided_swap(
+    points: ArrayLike,
+    k: int,
+    *,
+    weights: ArrayLike | None = None,
+    seed: int | None = None,
+    truth: ArrayLike | None = None,
+    init: str | ArrayLike = "k-means++",
+    patience: int = 20,
+) -> Run:
+    """Move a centroid that is cheap to lose into a cluster with a high error, until `patience` swaps in a row fail."""
+    task = Task.checked(points, k, weights, seed, truth)
+    return Run(task, _steps(task, checked_init(task, init), checks.integer("patience", patience, 0)))
+
+
+def _steps(task: Task, init: str | Floats, patience: int) -> Steps:
+    kept = yield from start(task, init)
+    kept = yield from converge(task, kept, ITERATIONS)
+    guide = Guide(task.seed, kept)
+    while task.k > 1 and kept.error > 0:
+        new = yield from improve(task, kept, guide.swaps, patience, ITERATIONS)
+        if new is kept:
+            break
+        guide.accept(kept := new, task.context.trials)
+    return (yield from converge(task, kept))

@@ -1,0 +1,108 @@
+"""One trial of a swap, which every kind of swap search is made of."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from time import perf_counter
+from typing import Any, cast
+
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, Ints
+from ..engine import Solution
+from ..index import orphans
+from ..run import Run, Skipped, Steps, Task
+from ..step import Phase, Step, Swap
+from .start import start
+
+UNTIL_CONVERGED = 10_000  # iterations; only a cycle made by rounding could use them up
+SLICE = 0.005  # seconds in a kernel before Python gets its turn, for Ctrl-C and progress
+
+
+def try_swap(
+    points: ArrayLike,
+    centroids: ArrayLike,
+    index: int,
+    position: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    truth: ArrayLike | None = None,
+    iterations: int | None = 2,
+) -> Run:
+    """One trial of your choice: move centroid `index` to `position`, repair, tune, and keep the better solution."""
+    engine = checks.engine(points, weights)
+    init = checks.centroids("centroids", centroids, engine.d)
+    task = Task.checked(engine, checks.cluster_count("len(centroids)", len(init), engine), None, 0, truth)
+    index = checks.integer("index", index, 0, task.k - 1)
+    target = checks.centroids("position", checks.numbers("position", position).reshape(1, -1), engine.d)[0]
+    iterations = checked_iterations(iterations)
+
+    def steps() -> Steps:
+        kept = yield from start(task, init)
+        return (yield from trial(task, kept, index, target, iterations))
+
+    return Run(task, steps())
+
+
+def checked_iterations(iterations: Any) -> int | None:
+    return None if iterations is None else checks.integer("iterations", iterations, 0, UNTIL_CONVERGED)
+
+
+def trial(task: Task, kept: Solution, index: int, position: Floats, iterations: int | None) -> Steps:
+    """Move one centroid, repair the partition, tune, and return whichever solution is better."""
+    so_far = task.context
+    task.note(
+        round=so_far.round + 1, trials=so_far.trials + 1, iteration=0, swap=Swap(index, kept.centroids[index], position)
+    )
+    yield task.step(Phase.SWAP, new := kept.moved(index, position))
+    yield task.step(Phase.REALLOCATE, new := new.reallocated(index))
+    yield task.step(Phase.ATTRACT, new := new.assigned())
+    for iteration in range(UNTIL_CONVERGED if iterations is None else iterations):
+        task.note(iteration=iteration + 1)
+        yield task.step(Phase.UPDATE, new := new.updated())
+        yield task.step(Phase.ASSIGN, new := new.assigned())
+        if iterations is None and not new.partition.changed:
+            break
+    if not new.beats(kept):
+        yield task.step(Phase.REJECT, kept)
+        return kept
+    success = task.truth is not None and orphans(new.centroids, task.truth) < orphans(kept.centroids, task.truth)
+    task.note(accepted=so_far.accepted + 1, successful=so_far.successful + success)
+    yield task.step(Phase.ACCEPT, new)
+    return new
+
+
+def improve(
+    task: Task, kept: Solution, propose: Callable[[int, int], Ints], limit: int, iterations: int | None
+) -> Steps:
+    """Try swaps until one is accepted, `limit` at most. `propose(trial, count)` gives those from that trial on.
+
+    A hurried run lets the engine go past the trials that will be rejected, and plays only the others.
+    """
+    last, batch = task.context.trials + limit, 2
+    while task.context.trials < last:
+        swaps = propose(task.context.trials + 1, min(batch if task.hurried else 1, last - task.context.trials))
+        if task.hurried:
+            began = perf_counter()
+            errors = kept.rejections(swaps, UNTIL_CONVERGED if iterations is None else iterations)
+            batch = max(1, min(4 * batch, int(len(swaps) * SLICE / (perf_counter() - began + 1e-9))))
+            if len(errors):
+                yield _skip(task, kept.light(), swaps[: len(errors)].copy(), errors, iterations)
+            swaps = swaps[len(errors) :]
+        if len(swaps):
+            new = yield from trial(task, kept, int(swaps[0, 0]), task.engine.points_at(swaps[0, 1]).copy(), iterations)
+            if new is not kept:
+                return new
+    return kept
+
+
+def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: int | None) -> Skipped:
+    before = task.context
+    task.note(round=before.round + len(swaps), trials=before.trials + len(swaps))
+
+    def replay(i: int) -> Iterator[Step]:
+        then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=False)
+        steps = trial(then, kept.light(), int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
+        return cast(Iterator[Step], steps)
+
+    return Skipped(before.round + 1, task.engine.nmse(errors), replay)

@@ -1,0 +1,97 @@
+"""Turning what callers pass into trusted arrays and numbers, or a ValueError that names the argument and the cause."""
+
+import secrets
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats
+from .engine import Engine
+
+LARGEST = 1e140  # beyond this or below its inverse, sums of squared distances leave the range of a float
+
+
+def numbers(name: str, value: Any) -> Floats:
+    if hasattr(value, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix; pass {name}.toarray()")
+    try:
+        if np.ma.is_masked(value) or np.asarray(value).dtype.kind in "cmM":
+            raise TypeError("it holds masked values, complex numbers or times")
+        array = np.asarray(value, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    if value is None or array.size == 0:
+        raise ValueError(f"{name} is empty")
+    if not np.isfinite(array.max()) or not np.isfinite(array.min()):
+        spot = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
+        raise ValueError(f"{name} must be finite, but row {spot[0]} holds {np.atleast_1d(array)[tuple(spot)]}")
+    return array
+
+
+def table(name: str, value: Any, d: int | None = None) -> Floats:
+    """Rows of coordinates. A flat array is so many points of one dimension."""
+    array = numbers(name, value)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have one row per point, but its shape is {array.shape}")
+    array = array.reshape(len(array), -1)
+    if d is not None and array.shape[1] != d:
+        raise ValueError(f"{name} must have {d} coordinates per point, not {array.shape[1]}")
+    size = max(array.max(), -array.min())
+    if size > LARGEST or (name == "points" and 0 < size < 1 / LARGEST):
+        raise ValueError(f"{name} reaches {size:g}, and its squares would not fit in a float; rescale it")
+    return array
+
+
+def centroids(name: str, value: Any, d: int | None = None) -> Floats:
+    return table(name, value, d).copy()
+
+
+def weights(value: Any, n: int) -> Floats | None:
+    if value is None:
+        return None
+    array = numbers("weights", value)
+    if array.shape != (n,):
+        raise ValueError(f"weights must hold one number for each of the {n} points, but its shape is {array.shape}")
+    if array.min() < 0:
+        raise ValueError(f"weights must not be negative, but row {np.argmax(array < 0)} holds {array[array < 0][0]}")
+    if array.max() == 0:
+        raise ValueError("weights are all zero")
+    return array
+
+
+def integer(name: str, value: Any, low: int, high: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number, not {value!r}")
+    if int(value) < low or (high is not None and int(value) > high):
+        raise ValueError(
+            f"{name} must be {f'at least {low}' if high is None else f'from {low} to {high}'}, not {value}"
+        )
+    return int(value)
+
+
+def seed(value: Any) -> int:
+    return secrets.randbits(63) if value is None else integer("seed", value, 0, 2**63 - 1)
+
+
+def engine(points: Any, point_weights: Any) -> Engine:
+    """An engine for these points; one that is passed as the points is shared."""
+    if isinstance(points, Engine):
+        return points
+    array = table("points", points)
+    return Engine(array, weights(point_weights, len(array)))
+
+
+def cluster_count(name: str, value: Any, data: Engine) -> int:
+    """A number of clusters that the distinct points with weight can fill."""
+    k, size = integer(name, value, 1), 0
+    if len(set(data.points_at(data.weighty[: 2 * k])[:, 0].tolist())) >= k:  # nearly always, and quick
+        return k
+    while True:
+        size = 8 * max(size, k)
+        distinct = len(np.unique(data.points_at(data.weighty[:size]), axis=0))
+        if distinct >= k:
+            return k
+        if size >= len(data.weighty):
+            which = "distinct points" if len(data.weighty) == data.n else "distinct points with weight"
+            raise ValueError(f"{name} = {k} is more than the {distinct} {which}")

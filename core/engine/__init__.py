@@ -1,0 +1,6 @@
+"""The operations that algorithms are made of, and all that makes them fast. See docs/architecture.md."""
+
+from .engine import Engine
+from .solution import Solution
+
+__all__ = ["Engine", "Solution"]

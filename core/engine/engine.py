@@ -1,0 +1,84 @@
+"""A data set made ready for clustering."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Ints, frozen
+from . import activity, draws, walk
+from .build import build
+from .lanes import WIDTH
+from .tree import Partition
+
+Error = TypeVar("Error", float, Floats)
+
+_NO_LABELS = np.empty(0, np.int32)
+_NO_MEMO = np.empty((0, 3, WIDTH))
+
+
+class Engine:
+    """Holds its own copy of the points and never changes, so any number of runs and threads can share it.
+
+    Inside, weights are divided by `scale`, a power of two, which keeps weight x coordinate from overflowing.
+    """
+
+    def __init__(self, points: Floats, weights: Floats | None = None, walks: bool | None = None) -> None:
+        self.n, self.d = points.shape
+        self.walks = self.d <= 3 if walks is None else walks
+        self.scale = 1.0
+        if weights is not None:
+            self.scale = math.ldexp(1.0, math.frexp(weights.max())[1] - 1)
+            weights = weights / self.scale
+        self.tree, places = build(frozen(points), weights, leaf_tiles=8 if self.walks else 4)
+        self.rows = draws.Rows(places, np.empty(0) if weights is None else np.cumsum(weights))
+        self.total_weight = float(self.tree.moments[0, 0])
+
+    def points_at(self, places: Ints | int) -> Floats:
+        return self.tree.tiles[places // WIDTH, :, places % WIDTH]
+
+    @cached_property
+    def weighty(self) -> Ints:
+        """The places of the points that have weight, in the order of their rows."""
+        places = self.rows.places
+        return places[self.tree.weights.reshape(-1)[places] > 0] if len(self.rows.cumulative) else places
+
+    def seeds(self, k: int, seed: int, spread_out: bool) -> Iterator[Floats]:
+        """Distinct points drawn by weight, or by k-means++ if `spread_out`: the first, the first two, and so on."""
+        centroids = np.empty((k, self.d))
+        squares = np.empty((len(self.tree.tiles) if spread_out else 0, WIDTH))
+        reach = np.empty(len(self.tree.leaves) if spread_out else 0)
+        for j in range(k):
+            draws.add_seed(self.tree, self.rows, seed, centroids, j, squares, reach)
+            yield centroids[: j + 1]
+
+    def partition(self, sites: Floats, near: Partition | None) -> Partition:
+        """The partition by `sites`. It is the same from any `near`, but comes sooner the fewer sites differ."""
+        if near is None:  # start with every point at site 0, and the other sites out of reach
+            absent, sums = np.full_like(sites, np.inf), np.zeros((len(sites), *self.tree.sums.shape[1:]))
+            absent[0], sums[0] = np.nextafter(sites[0], np.inf), self.tree.sums[0]
+            memo = _NO_MEMO if self.walks else np.zeros((len(self.tree.tiles), 3, WIDTH))
+            near = Partition(absent, sums, memo, math.nan, math.nan, True)
+        return (walk if self.walks else activity).repartition(self.tree, near, sites)
+
+    def labels(self, sites: Floats, near: Partition | None) -> Ints:
+        """Each point's nearest site, in the tree's order."""
+        if self.walks:
+            labels = np.empty(len(self.tree.tiles) * WIDTH, np.int32)
+            walk.survey(self.tree, sites, sites, labels)
+            return labels
+        partition = near if near is not None and near.sites is sites else self.partition(sites, near)
+        return partition.memo[:, activity.LABEL].astype(np.int32).reshape(-1)
+
+    def survey(self, sites: Floats, centroids: Floats) -> Floats:
+        """As `tally` for the labels by `sites`, without making them."""
+        return walk.survey(self.tree, sites, centroids, _NO_LABELS)
+
+    def tally(self, labels: Ints, centroids: Floats) -> Floats:
+        """Two rows: each cluster's SSE, and its weight."""
+        return activity.tally(self.tree, labels, centroids)
+
+    def nmse(self, error: Error) -> Error:
+        return error / (self.d * self.total_weight)

@@ -1,0 +1,26 @@
+"""How kernels are compiled: serial, without the GIL, cached, and with IEEE arithmetic left as written."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_njit: Any = numba.njit  # its stubs lack most options
+_SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))).hexdigest()[:8]
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    # numba's cache does not notice a change in another file's helper, so the name says which sources were compiled.
+    function.__qualname__ += f"_{_SOURCES}"
+    return cast(Function, _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call. It is inlined, counts no references, and so cannot allocate."""
+    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, _njit(error_model="numpy", **options)(function))

@@ -1,0 +1,22 @@
+"""Nearest neighbours between two small sets, such as centroids."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .jit import kernel
+
+
+@kernel
+def votes(a: Floats, b: Floats) -> Ints:
+    """For each row of `b`, how many rows of `a` have it as their nearest."""
+    counts = np.zeros(len(b), np.int32)
+    for i in range(len(a)):
+        best, nearest = 0, np.inf
+        for j in range(len(b)):
+            square = 0.0
+            for axis in range(a.shape[1]):
+                square += (a[i, axis] - b[j, axis]) ** 2
+            if square < nearest:
+                best, nearest = j, square
+        counts[best] += 1
+    return counts

@@ -1,0 +1,100 @@
+"""Centroids with a partition, and the operations that lead from one solution to the next."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from . import draws, trials
+from .engine import Engine
+from .sums import means
+from .tree import Partition
+
+
+class Solution:
+    """A value: each operation returns a new one, and nothing is computed until it is asked for.
+
+    A point's label is its nearest site, but the points of cluster `released` have gone to their nearest centroid.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        centroids: Floats,
+        sites: Floats | None = None,
+        near: Partition | None = None,
+        released: int | None = None,
+    ) -> None:
+        self.engine, self.centroids, self.released = engine, centroids, released
+        self.sites = centroids if sites is None else sites
+        self._near = near
+        self._tally: Floats | None = None
+
+    def moved(self, index: int, position: Floats) -> "Solution":
+        centroids = self.centroids.copy()
+        centroids[index] = position
+        return Solution(self.engine, centroids, self.sites, self.partition)
+
+    def reallocated(self, index: int) -> "Solution":
+        return Solution(self.engine, self.centroids, self.sites, self._near, released=index)
+
+    def assigned(self) -> "Solution":
+        return Solution(self.engine, self.centroids, near=self.partition)
+
+    def updated(self) -> "Solution":
+        return Solution(self.engine, means(self.partition.sums, self.centroids), self.sites, self.partition)
+
+    def beats(self, other: "Solution") -> bool:
+        return self.error < other.error * (1 - trials.IMPROVEMENT)
+
+    def light(self) -> "Solution":
+        """The same solution without its partition, which may take memory for every point."""
+        copy = Solution(self.engine, self.centroids, self.sites, released=self.released)
+        copy._tally = self._tally
+        return copy
+
+    @property
+    def partition(self) -> Partition:
+        if self._near is None or self._near.sites is not self.sites:
+            self._near = self.engine.partition(self.sites, self._near)._replace(sites=self.sites)
+        return self._near
+
+    @property
+    def tally(self) -> Floats:
+        """Each cluster's SSE and weight, in the engine's scale."""
+        if self._tally is None:
+            if self.engine.walks and self.released is None:
+                self._tally = self.engine.survey(self.sites, self.centroids)
+            else:
+                self._tally = self.engine.tally(self._tree_labels(), self.centroids)
+        return self._tally
+
+    @cached_property
+    def error(self) -> float:
+        """The SSE, in the engine's scale."""
+        return float(self.tally[0].sum())
+
+    def labels(self) -> Ints:
+        return self.light()._tree_labels()[self.engine.rows.places]
+
+    def _tree_labels(self) -> Ints:
+        near = None if self.engine.walks else self.partition
+        labels = self.engine.labels(self.sites, near)
+        if self.released is None:
+            return labels
+        return np.where(labels == self.released, self.engine.labels(self.centroids, near), labels)
+
+    def random_swaps(self, seed: int, trial: int, count: int) -> Ints:
+        """A row for each trial from `trial` on: a centroid, and the place of a point that has none."""
+        return draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, count)
+
+    def rejections(self, swaps: Ints, iterations: int) -> Floats:
+        """The errors that these swaps lead to, up to the first that may be accepted."""
+        return trials.rejections(self.engine.tree, self._outlook, swaps, iterations, self.engine.walks or None)
+
+    @cached_property
+    def _outlook(self) -> tuple[Partition, ...]:
+        outlook = [self.partition._replace(estimate=self.error, slack=0.0)]
+        for _ in range(2):
+            outlook.append(self.engine.partition(means(outlook[-1].sums, outlook[-1].sites), outlook[-1]))
+        return tuple(outlook)

@@ -1,0 +1,62 @@
+"""Running ahead through the trials that will be rejected.
+
+Far from the swap, every trial from one kept solution does what plain k-means would do. So each assignment starts
+from the partition of that k-means iteration where this is the nearer one, and pays only for the swap's surroundings.
+Exact sums make the centroids those of the stepped trial, bit for bit; only the SSE is an estimate, with a bound.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import overload
+
+from ..arrays import Floats, Ints
+from . import activity, walk
+from .jit import helper, kernel
+from .lanes import WIDTH
+from .sums import means
+from .tree import Partition, Tree, differs
+
+IMPROVEMENT = 1e-12  # the relative fall in SSE that is more than rounding
+
+
+def _repartition(tree: Tree, before: Partition, sites: Floats, memoless: bool | None) -> Partition:
+    return (activity if memoless is None else walk).repartition(tree, before, sites)
+
+
+@overload(_repartition, strict=False)
+def _compile_one_engine(tree: Any, before: Any, sites: Any, memoless: Any) -> Any:
+    repartition = activity.repartition if str(memoless) == "none" else walk.repartition
+    return lambda tree, before, sites, memoless: repartition(tree, before, sites)
+
+
+@helper
+def _differences(a: Floats, b: Floats) -> int:
+    count = 0
+    for j in range(len(a)):
+        count += differs(a, b, j)
+    return count
+
+
+@kernel
+def rejections(
+    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, memoless: bool | None
+) -> Floats:
+    """Each trial's SSE, up to the first that may be accepted. `outlook` is the kept partition and its sequels."""
+    kept, results = outlook[0], np.empty(len(swaps))
+    for trial in range(len(swaps)):
+        sites, place = kept.sites.copy(), swaps[trial, 1]
+        for axis in range(sites.shape[1]):
+            sites[swaps[trial, 0], axis] = tree.tiles[place // WIDTH, axis, place % WIDTH]
+        new = kept
+        for iteration in range(iterations + 1):
+            if iteration:
+                sites = means(new.sums, sites)
+            moves, ahead = _differences(new.sites, sites), outlook[min(iteration, len(outlook) - 1)]
+            if moves == 0:
+                break
+            new = _repartition(tree, ahead if _differences(ahead.sites, sites) < moves else new, sites, memoless)
+        if not (new.estimate - new.slack >= kept.estimate * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
+            return results[:trial]
+        results[trial] = new.estimate
+    return results

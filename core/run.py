@@ -1,0 +1,82 @@
+"""A run, seen from outside (`Run`) and from inside its algorithm (`Task`)."""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from . import checks
+from .arrays import Floats
+from .engine import Engine, Solution
+from .step import Context, Phase, Step
+
+
+class Skipped(NamedTuple):
+    """Rounds that a hurried run went past, because they leave its solution as it is."""
+
+    first: int  # the first one's number
+    results: Floats  # the nMSE that each one reached
+    replay: Callable[[int], Iterator[Step]]  # the steps of the i-th
+
+
+Steps = Generator[Step | Skipped, None, Solution]
+
+
+@dataclass
+class Task:
+    """The checked arguments that every algorithm takes, and how far its run has come."""
+
+    engine: Engine
+    k: int
+    seed: int
+    truth: Floats | None
+    context: Context = Context()
+    hurried: bool = False  # nobody looks at the steps on the way
+
+    @classmethod
+    def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any) -> "Task":
+        engine = checks.engine(points, weights)
+        truth = None if truth is None else checks.centroids("truth", truth, engine.d)
+        return cls(engine, checks.cluster_count("k", k, engine), checks.seed(seed), truth)
+
+    def note(self, **changes: Any) -> None:
+        self.context = self.context._replace(**changes)
+
+    def step(self, phase: Phase, solution: Solution) -> Step:
+        if not self.hurried:
+            _ = solution.tally  # quickest now, while the partition is at hand
+        return Step(phase, solution.light(), self.context, self.truth)
+
+
+class Run(Iterator[Step]):
+    """An iterator over the steps of one clustering, from `init` to `done`."""
+
+    def __init__(self, task: Task, steps: Steps) -> None:
+        self._task, self._steps = task, steps
+        self._done: Step | None = None
+
+    def __next__(self) -> Step:
+        while not isinstance(item := self._advance(hurried=False), Step):
+            if item is None:
+                raise StopIteration
+        return item
+
+    def finish(self) -> Step:
+        """Go on from here at full speed, and return the last step. The result is that of stepping, bit for bit."""
+        while self._done is None:
+            self._advance(hurried=True)
+        return self._done
+
+    def _advance(self, hurried: bool) -> Step | Skipped | None:
+        """The next item, after a few milliseconds of work at most; None after the last."""
+        if self._done is not None:
+            return None
+        self._task.hurried = hurried
+        try:
+            return next(self._steps)
+        except StopIteration as end:
+            if end.value is None:
+                raise RuntimeError("this run was interrupted and cannot go on; start it again") from None
+            self._task.hurried = False
+            self._task.note(iteration=0, swap=None)
+            self._done = self._task.step(Phase.DONE, end.value)
+            return self._done

@@ -1,0 +1,103 @@
+"""What an algorithm yields."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from .arrays import Floats, Ints, frozen
+from .engine import Solution
+from .index import orphans
+
+
+class Phase(StrEnum):
+    SEED = "seed"
+    INIT = "init"
+    SWAP = "swap"
+    REALLOCATE = "reallocate"
+    ATTRACT = "attract"
+    UPDATE = "update"
+    ASSIGN = "assign"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    DONE = "done"
+
+
+class Swap(NamedTuple):
+    centroid: int
+    origin: Floats
+    position: Floats
+
+
+class Context(NamedTuple):
+    """Where a step stands in its run. A round is the start, a trial, or a k-means iteration outside of trials."""
+
+    round: int = 0
+    trials: int = 0
+    accepted: int = 0
+    successful: int = 0
+    iteration: int = 0  # of the k-means under way, from 1
+    swap: Swap | None = None  # of the trial under way
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step:
+    """One moment of a run. It never changes, and its arrays are read-only."""
+
+    phase: Phase
+    _solution: Solution
+    _context: Context
+    _truth: Floats | None
+
+    @property
+    def centroids(self) -> Floats:
+        return frozen(self._solution.centroids)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each point's cluster. Computed when first asked for."""
+        return frozen(self._solution.labels())
+
+    @property
+    def cluster_weights(self) -> Floats:
+        """Each cluster's total weight: without weights, its number of points."""
+        return frozen(self._tally[1] * self._solution.engine.scale)
+
+    @property
+    def sse(self) -> float:
+        """The weighted sum of squared distances from the points to the centroids of their labels."""
+        return self._error * self._solution.engine.scale
+
+    @property
+    def nmse(self) -> float:
+        """The SSE per unit of weight and per dimension: the MSE of the Random Swap papers."""
+        return self._solution.engine.nmse(self._error)
+
+    @cached_property
+    def ci(self) -> int | None:
+        """The centroid index against the true centroids, if they were given."""
+        return None if self._truth is None else orphans(self._solution.centroids, self._truth)
+
+    @property
+    def trials(self) -> int:
+        return self._context.trials
+
+    @property
+    def accepted(self) -> int:
+        return self._context.accepted
+
+    @property
+    def successful(self) -> int | None:
+        return None if self._truth is None else self._context.successful
+
+    @cached_property
+    def _tally(self) -> Floats:
+        return self._solution.light().tally  # on a copy, so that the step does not come to hold a partition
+
+    @property
+    def _error(self) -> float:
+        return float(self._tally[0].sum())
+
+    def __repr__(self) -> str:
+        counts = f"trials={self.trials}, accepted={self.accepted}, successful={self.successful}"
+        return f"Step({self.phase}, k={len(self.centroids)}, nmse={self.nmse:.6g}, ci={self.ci}, {counts})"

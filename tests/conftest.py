@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pooch
+import pytest
+
+from randomswap import datasets
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_downloads():
+    """A proxy that cannot exist makes every download fail on this machine, in the servers that tests start too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("https_proxy", "http://127.0.0.1:0")
+        patch.setenv("no_proxy", "127.0.0.1,localhost")
+        yield
+
+
+@pytest.fixture(scope="session")
+def real():
+    """Loads a benchmark set that is on this machine, and skips the test if it is not."""
+
+    def load(name):
+        try:
+            return datasets.load(name)
+        except OSError:
+            folder = Path(os.environ.get("RANDOMSWAP_DATA") or pooch.os_cache("randomswap"))
+            pytest.skip(f"{name} is not in {folder}: get the benchmark sets with `uv run randomswap download`")
+
+    return load
