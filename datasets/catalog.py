@@ -1,0 +1,103 @@
+"""Every set that `load` knows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+
+from . import downloads, generators
+from .dataset import Dataset
+from .downloads import Progress
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    teaches: str
+    make: Callable[..., Dataset]
+    counterpart: str | None = None  # only a downloaded set has one: the generated set that is most like it
+    best_sse: float | None = None  # the lowest known, at the set's own k
+
+
+def _blobs(n: int, k: int, spread: float, seed: int) -> Callable[[], Dataset]:
+    return partial(generators.blobs, n, k, spread, seed)
+
+
+def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = None) -> dict[str, Entry]:
+    return {name: Entry(name.capitalize(), teaches, partial(downloads.suite, name), counterpart, best_sse)}
+
+
+ENTRIES = {
+    "blobs": Entry("Blobs", "Plain to the eye, yet k-means nearly always gets stuck.", _blobs(5000, 15, 0.14, 3)),
+    "overlap-1": Entry("Overlap 1", "Wide gaps, which a centroid cannot cross.", _blobs(5000, 15, 0.12, 5)),
+    "overlap-2": Entry("Overlap 2", "The clusters touch, and still trap k-means.", _blobs(5000, 15, 0.19, 5)),
+    "overlap-3": Entry("Overlap 3", "Overlap builds bridges that centroids can cross.", _blobs(5000, 15, 0.26, 5)),
+    "overlap-4": Entry("Overlap 4", "Hardest for the eye, easiest for k-means.", _blobs(5000, 15, 0.33, 5)),
+    "many-20": Entry("Many: 20", "More clusters give k-means more places to fail.", _blobs(3000, 20, 0.17, 1)),
+    "many-35": Entry("Many: 35", "The number of missed clusters grows with k.", _blobs(5250, 35, 0.17, 1)),
+    "many-50": Entry("Many: 50", "A good swap gets rarer with the square of k.", _blobs(7500, 50, 0.17, 1)),
+    "dense-sparse": Entry("Dense and sparse", "Random starts land in the three dense clusters.", generators.unbalanced),
+    "grid": Entry("Grid", "Ten by ten: the last fault takes the longest to fix.", generators.grid),
+    "sine": Entry("Sine curve", "With two neighbours each, a swap must hit its mark.", generators.sine),
+    **{
+        f"g2-{deviation}": Entry(f"Two Gaussians, σ {deviation}", teaches, partial(generators.two_gaussians, deviation))
+        for deviation, teaches in [
+            (30, "The G2 recipe: with two clusters, k-means is enough."),
+            (50, "The G2 recipe: the border cuts through the overlap."),
+            (70, "The G2 recipe: two clusters that look like one."),
+        ]
+    },
+    **{
+        f"separated-{d}": Entry(
+            f"Separated, {d}-D", "Clusters far apart have no neighbours to help.", partial(generators.separated, d)
+        )
+        for d in (32, 64, 128)
+    },
+    "million": Entry(
+        "A million points", "A trial costs far less than a look at every point.", _blobs(10**6, 100, 0.19, 2)
+    ),
+    "moons": Entry("Moons", "No straight border can part two interlocking arcs.", generators.moons),
+    "rings": Entry("Rings", "Three clusters with one mean: no centroids fit them.", generators.rings),
+    "arms": Entry("Spiral arms", "The lowest MSE is not always the right answer.", generators.spirals),
+    **_suite("s1", "The classic test: clear clusters that k-means misses.", "overlap-1", 8.917616e12),
+    **_suite("s2", "The running example of the Random Swap papers.", "overlap-2", 1.327911e13),
+    **_suite("s3", "Overlap builds bridges that centroids can cross.", "overlap-3", 1.688959e13),
+    **_suite("s4", "The most overlap of the S sets, and the best k-means.", "overlap-4", 1.570316e13),
+    **_suite("a1", "More clusters give k-means more places to fail.", "many-20", 1.214626e10),
+    **_suite("a2", "The number of missed clusters grows with k.", "many-35", 2.028674e10),
+    **_suite("a3", "A good swap gets rarer with the square of k.", "many-50", 2.893742e10),
+    **_suite("unbalance", "Random starts land in the three dense clusters.", "dense-sparse", 2.144921e11),
+    **_suite("birch1", "Ten by ten: the last fault takes the longest to fix.", "grid", 9.277277e13),
+    **_suite("birch2", "With two neighbours each, a swap must hit its mark.", "sine", 4.567245e11),
+    "dim032": Entry(
+        "Dim032", "Clusters far apart have no neighbours to help.", downloads.dim032, "separated-32", 232535.1
+    ),
+    "bridge": Entry(
+        "Bridge", "Blocks of a photograph: no true clusters, many small gains.", downloads.bridge, "separated-32"
+    ),
+    "europe": Entry("Europe", "Real coordinates of very uneven density, with no truth.", downloads.europe, "grid"),
+    **_suite("r15", "A tight ring of clusters inside a loose one.", "blobs"),
+    **_suite("aggregation", "The lowest MSE splits big clusters and joins small ones.", "dense-sparse"),
+    **_suite("spiral", "The lowest MSE is not always the right answer.", "arms"),
+    **_suite("jain", "No straight border can part two interlocking arcs.", "moons"),
+    **_suite("flame", "One cluster cups the other, and borders are straight.", "moons"),
+    **_suite("compound", "Clusters inside clusters: no centroids fit them.", "rings"),
+    **_suite("pathbased", "A ring around two blobs gets cut into slices.", "rings"),
+}
+
+
+def catalogue() -> dict[str, str]:
+    """The name of every set, with a line on what it teaches."""
+    return {name: entry.teaches for name, entry in ENTRIES.items()}
+
+
+def load(name: str, *, progress: Progress | None = None) -> Dataset:
+    """Generate or download a set of the catalogue. A failed download raises an OSError.
+
+    A download shows a progress bar, or else calls `progress(file, share_done)`.
+    """
+    entry = ENTRIES.get(str(name).lower())
+    if entry is None:
+        like = get_close_matches(str(name).lower(), ENTRIES) or ENTRIES
+        raise ValueError(f"name {name!r} is not in the catalogue; try {', '.join(like)}")
+    return entry.make(progress) if entry.counterpart else entry.make()

@@ -1,0 +1,76 @@
+"""The benchmark sets of the Random Swap literature. Their licences allow no copies here, so they are downloaded."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .dataset import Dataset, labelled
+
+Progress = Callable[[str, float], None]
+
+SUITE = "https://github.com/gagolews/clustering-data-v1/raw/v1.1.0/sipu/"
+_TEXTS = "https://github.com/asdaa/Clustering-algorithms/raw/d25ccb66e164fda849c73431724414bd7005ab53/datasets/"
+_EUROPE = "https://github.com/jdrzaic/clustering/raw/99770a7ba5f02547fb6b76afe241c60562825278/data/"
+CHECKSUMS = dict(line.split()[::-1] for line in Path(__file__).with_name("checksums.txt").read_text().splitlines())
+
+
+class DownloadError(OSError):
+    """A benchmark file is not on this machine and could not be fetched."""
+
+
+def suite(name: str, progress: Progress | None) -> Dataset:
+    points = np.loadtxt(fetch(SUITE, f"{name}.data.gz", progress))
+    return labelled(points, np.loadtxt(fetch(SUITE, f"{name}.labels0.gz", progress), np.int32) - 1)
+
+
+def dim032(progress: Progress | None) -> Dataset:
+    points, centroids = (np.loadtxt(fetch(_TEXTS, file, progress)) for file in ("dim032.txt", "dim032-gt.txt"))
+    return Dataset(points=points, centroids=centroids, k=len(centroids))
+
+
+def bridge(progress: Progress | None) -> Dataset:
+    return Dataset(points=np.loadtxt(fetch(_TEXTS, "bridge.txt", progress)), k=256)
+
+
+def europe(progress: Progress | None) -> Dataset:
+    return Dataset(points=np.loadtxt(fetch(_EUROPE, "europe.txt", progress)), k=256)
+
+
+def fetch(address: str, file: str, progress: Progress | None) -> Path:
+    """The file from RANDOMSWAP_DATA or the user's cache. A missing one is put in the first of them that is writable."""
+    import pooch
+
+    chosen = os.environ.get("RANDOMSWAP_DATA")
+    folders = [Path(folder).expanduser() for folder in (chosen, pooch.os_cache("randomswap")) if folder]
+    for folder in folders:
+        if (folder / file).is_file() and pooch.file_hash(str(folder / file)) == CHECKSUMS[file]:
+            return folder / file
+    folder = folders[-1] if folders[0].exists() and not os.access(folders[0], os.W_OK) else folders[0]
+    bar: Any = True if progress is None else _Bar(file, progress)
+    downloader: Any = pooch.HTTPDownloader(progressbar=bar, timeout=(2, 20), chunk_size=32768)
+    try:
+        return Path(pooch.retrieve(address + file, CHECKSUMS[file], file, folder, downloader=downloader))
+    except (OSError, ValueError) as error:  # pooch raises a ValueError for a wrong checksum
+        cause = "it arrived damaged" if isinstance(error, ValueError) else type(error).__name__
+        advice = f"Get it from {address}{file}, and name its folder in RANDOMSWAP_DATA."
+        raise DownloadError(f"{file} could not be downloaded ({cause}). {advice}") from error
+
+
+class _Bar:
+    """What pooch asks of a progress bar."""
+
+    def __init__(self, file: str, progress: Progress) -> None:
+        self.file, self.progress, self.total, self.done = file, progress, 0, 0
+
+    def update(self, size: int) -> None:
+        self.done += size
+        self.progress(self.file, min(self.done / self.total, 1.0) if self.total else 0.0)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        self.progress(self.file, 1.0)

@@ -1,0 +1,89 @@
+"""Generated sets. They draw from RandomState, whose streams NumPy has frozen, and are rounded to a grid that hides
+the last bits of a platform's sine and logarithm: a name gives the same points everywhere."""
+
+import numpy as np
+from numpy.random import RandomState
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Ints
+from .dataset import Dataset, labelled
+
+
+def _rounded(points: Floats, labels: Ints) -> Dataset:
+    return labelled(np.round(points * 64) / 64, labels)
+
+
+def _gaussians(random: RandomState, places: ArrayLike, sizes: ArrayLike, deviations: ArrayLike) -> Dataset:
+    centres = np.asarray(places)
+    labels = np.repeat(np.arange(len(centres), dtype=np.int32), np.asarray(sizes))
+    noise = random.standard_normal((len(labels), centres.shape[1]))
+    return _rounded(centres[labels] + noise * np.broadcast_to(deviations, len(centres))[labels, None], labels)
+
+
+def _scattered(random: RandomState, k: int) -> tuple[Floats, float]:
+    """Centres in a 1,300 x 1,000 field, in no pattern but never close; and the least distance between them."""
+    centres, gap = np.empty((0, 2)), 0.8 * (1300 * 1000 / k) ** 0.5
+    while len(centres) < k:
+        centre = random.uniform(0, (1300, 1000))
+        if (((centres - centre) ** 2).sum(axis=1) > gap * gap).all():
+            centres = np.vstack([centres, centre])
+    return centres, gap
+
+
+def blobs(n: int, k: int, spread: float, seed: int) -> Dataset:
+    """Oval clusters of like size. `spread` is their deviation as a share of the least distance between centres."""
+    random = RandomState(seed)
+    centres, gap = _scattered(random, k)
+    labels = (np.arange(n) * k // n).astype(np.int32)
+    stretch, angle = random.uniform(1, 1.35, k)[labels], random.uniform(0, np.pi, k)
+    u, v = random.standard_normal((2, n)) * spread * gap * [stretch, 1 / stretch]
+    cos, sin = np.cos(angle)[labels], np.sin(angle)[labels]
+    return _rounded(centres[labels] + np.column_stack([u * cos - v * sin, u * sin + v * cos]), labels)
+
+
+def unbalanced() -> Dataset:
+    centres = np.array(
+        [[100, 300], [190, 390], [215, 270], [720, 480], [930, 500], [830, 320], [730, 140], [950, 160.0]]
+    )
+    return _gaussians(RandomState(1), centres, [2000] * 3 + [100] * 5, [11] * 3 + [24] * 5)
+
+
+def grid() -> Dataset:
+    return _gaussians(RandomState(1), 100.0 * np.indices((10, 10)).reshape(2, -1).T, 1000, 22)
+
+
+def sine() -> Dataset:
+    x = 10.0 * np.arange(100)
+    return _gaussians(RandomState(1), np.column_stack([x, 120 * np.sin(x * np.pi / 165)]), 1000, 1.8)
+
+
+def two_gaussians(deviation: float) -> Dataset:
+    return _gaussians(RandomState(1), np.array([[500.0, 500.0], [600.0, 600.0]]), 1024, deviation)
+
+
+def separated(d: int) -> Dataset:
+    random = RandomState(d)
+    return _gaussians(random, random.uniform(30, 220, (16, d)), 64, 3)
+
+
+def _curves(radii: list[Floats], angles: list[Floats], centres: ArrayLike, deviation: float) -> Dataset:
+    labels = np.repeat(np.arange(len(angles), dtype=np.int32), [len(angle) for angle in angles])
+    radius, angle = np.concatenate(radii), np.concatenate(angles)
+    points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]) + np.asarray(centres)[labels]
+    return _rounded(points + RandomState(1).normal(0, deviation, points.shape), labels)
+
+
+def moons() -> Dataset:
+    half = np.linspace(0, np.pi, 750)
+    return _curves([np.full(750, 100.0)] * 2, [half, half + np.pi], [[0, 0], [100, 45]], 7)
+
+
+def rings() -> Dataset:
+    sizes = (250, 650, 1100)
+    angles = [np.linspace(0, 2 * np.pi, n, endpoint=False) for n in sizes]
+    return _curves([np.full(n, n / 10) for n in sizes], angles, np.zeros((3, 2)), 4)
+
+
+def spirals() -> Dataset:
+    turn = np.sqrt(np.linspace(0.03, 1, 600))
+    return _curves([100 * turn] * 3, [7 * turn + arm * 2 * np.pi / 3 for arm in range(3)], np.zeros((3, 2)), 2)

@@ -1,0 +1,67 @@
+import hashlib
+
+import numpy as np
+import pytest
+
+from randomswap import core, datasets
+from randomswap.datasets.catalog import ENTRIES
+
+GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart]
+
+
+def test_generated_sets_keep_their_points():
+    digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in GENERATED))
+    assert digest.hexdigest()[:16] == "08a944c3ea9df202"
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_true_centroids_are_the_class_means(name):
+    data = datasets.load(name)
+    assert data.k == len(data.centroids) == len(np.unique(data.labels))
+    np.testing.assert_allclose(data.centroids[-1], data.points[data.labels == data.k - 1].mean(axis=0))
+
+
+def test_on_the_default_set_kmeans_fails_and_random_swap_does_not():
+    data = datasets.load("blobs")
+    assert (data.points.shape, data.k) == ((5000, 2), 15)
+    plain = core.run_many(core.kmeans, data.points, 15, seeds=range(100), truth=data.centroids)
+    swapped = core.run_many(core.random_swap, data.points, 15, seeds=range(20), truth=data.centroids, swaps=500)
+    assert sum(done.ci > 0 for done in plain) >= 90
+    assert {done.ci for done in swapped} == {0}
+
+
+def test_overlap_helps_kmeans_as_the_catalogue_says():
+    def mean_ci(data):
+        return np.mean(
+            [s.ci for s in core.run_many(core.kmeans, data.points, 15, seeds=range(100), truth=data.centroids)]
+        )
+
+    missed = [mean_ci(datasets.load(f"overlap-{level}")) for level in (1, 2, 3, 4)]
+    assert missed == sorted(missed, reverse=True)
+
+
+def test_every_download_has_a_generated_counterpart():
+    assert {entry.counterpart for entry in ENTRIES.values()} <= {None, *GENERATED}
+    assert list(datasets.catalogue()) == list(ENTRIES)
+
+
+def test_an_unknown_name_gets_suggestions():
+    with pytest.raises(ValueError, match="name 'birch' is not in the catalogue; try birch"):
+        datasets.load("birch")
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "d", "k"),
+    [
+        *((name, 5000, 2, 15) for name in ("s1", "s2", "s3", "S4")),
+        *[("a1", 3000, 2, 20), ("a2", 5250, 2, 35), ("a3", 7500, 2, 50), ("unbalance", 6500, 2, 8)],
+        *[("birch1", 100_000, 2, 100), ("birch2", 100_000, 2, 100), ("europe", 169_308, 2, 256)],
+        *[("dim032", 1024, 32, 16), ("bridge", 4096, 16, 256), ("aggregation", 788, 2, 7), ("r15", 600, 2, 15)],
+        *[("spiral", 312, 2, 3), ("jain", 373, 2, 2), ("flame", 240, 2, 2), ("compound", 399, 2, 6)],
+        ("pathbased", 300, 2, 3),
+    ],
+)
+def test_real_sets_have_their_published_shape(real, name, n, d, k):
+    data = real(name)
+    assert (data.points.shape, data.k) == ((n, d), k)
+    assert (data.centroids is None) == (name in ("bridge", "europe"))
