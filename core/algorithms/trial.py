@@ -101,7 +101,7 @@ def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: i
     task.note(round=before.round + len(swaps), trials=before.trials + len(swaps))
 
     def replay(i: int) -> Iterator[Step]:
-        then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=False)
+        then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=True)
         steps = trial(then, kept.light(), int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
         return cast(Iterator[Step], steps)
 

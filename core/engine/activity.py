@@ -16,25 +16,25 @@ from .tree import Partition, Tree, differs, dimensions, distance, distances, til
 LABEL, OWN, OTHERS = range(3)
 
 
-@kernel
-def tiled_sites(sites: Floats, chosen: Ints) -> Floats:
-    """The chosen sites in tiles, filled up with sites at infinity."""
-    tiles = np.full((-(-len(chosen) // WIDTH), sites.shape[1], WIDTH), np.inf)
+@helper
+def _tile(sites: Floats, chosen: Ints, tiles: Floats) -> None:
     for i in range(len(chosen)):
         for axis in range(sites.shape[1]):
             tiles[i // WIDTH, axis, i % WIDTH] = sites[chosen[i], axis]
-    return tiles
 
 
 @kernel
-def repartition(tree: Tree, before: Partition, sites: Floats) -> Partition:
+def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats) -> tuple[float, float, bool]:
+    """As in walk.py, and fills `memo`."""
     k, count = len(sites), 0
-    sums, memo = before.sums.copy(), np.empty_like(before.memo)
     everyone, active, moved = np.empty(k, np.int32), np.empty(k, np.int32), np.empty(k, np.int32)
     for j in range(k):
         everyone[j], active[count], moved[j] = j, j, differs(before.sites, sites, j)
         count += moved[j]
-    all_tiles, active_tiles = tiled_sites(sites, everyone), tiled_sites(sites, active[:count])
+    all_tiles = np.full((-(-k // WIDTH), sites.shape[1], WIDTH), np.inf)  # filled up with sites at infinity
+    active_tiles = np.full((-(-count // WIDTH), sites.shape[1], WIDTH), np.inf)
+    _tile(sites, everyone, all_tiles)
+    _tile(sites, active[:count], active_tiles)
     rise, size = shift(sums, before.sites, sites)
     gain, changed = 0.0, False
     for leaf in tree.leaves:
@@ -47,7 +47,7 @@ def repartition(tree: Tree, before: Partition, sites: Floats) -> Partition:
             if (old == new) != ALL:
                 changed = True
                 gain += relabel(tree, tile, old, new, sites, sums)
-    return Partition(sites, sums, memo, before.estimate + rise - gain, before.slack + ROUNDING * size, changed)
+    return before.estimate + rise - gain, before.slack + ROUNDING * size, changed
 
 
 @helper
@@ -120,13 +120,11 @@ def _search(tree: Tree, tile: int, i: int, tiled: Floats) -> tuple[int, float, f
 
 
 @kernel
-def tally(tree: Tree, labels: Ints, centroids: Floats) -> Floats:
-    """The SSE and the weight of each cluster, for any labels in the tree's order."""
-    result = np.zeros((2, len(centroids)))
+def tally(tree: Tree, labels: Ints, centroids: Floats, result: Floats) -> None:
+    """Add the SSE and the weight of each cluster to `result`, for any labels in the tree's order."""
     for tile in range(len(tree.tiles)):
         weights = tile_weights(tree, tile)
         for i in range(WIDTH):
             j = labels[tile * WIDTH + i]
             result[0, j] += lane(weights, i) * distance(tree, tile, i, centroids, j)
             result[1, j] += lane(weights, i)
-    return result

@@ -102,14 +102,12 @@ def draw(tree: Tree, rows: Rows, key: int, odds: Odds) -> int:
 
 
 @kernel
-def random_swaps(tree: Tree, rows: Rows, seed: int, centroids: Floats, trial: int, count: int) -> Ints:
-    """For `count` trials from `trial` on: which centroid moves, and the place of the point that it moves to."""
-    swaps = np.empty((count, 2), np.int32)
-    for i in range(count):
+def random_swaps(tree: Tree, rows: Rows, seed: int, centroids: Floats, trial: int, swaps: Ints) -> None:
+    """A row for each trial from `trial` on: which centroid moves, and the place of the point that it moves to."""
+    for i in range(len(swaps)):
         key = mix(mix(seed, TRIAL), trial + i)
         swaps[i, 0] = int(uniform(key, 0) * len(centroids))
         swaps[i, 1] = draw(tree, rows, mix(key, 1), Odds(centroids, -1, centroids, 0.0))
-    return swaps
 
 
 @kernel

@@ -61,24 +61,28 @@ class Engine:
             absent[0], sums[0] = np.nextafter(sites[0], np.inf), self.tree.sums[0]
             memo = _NO_MEMO if self.walks else np.zeros((len(self.tree.tiles), 3, WIDTH))
             near = Partition(absent, sums, memo, math.nan, math.nan, True)
-        return (walk if self.walks else activity).repartition(self.tree, near, sites)
+        sums, memo = near.sums.copy(), np.empty_like(near.memo)
+        repartition = walk.repartition if self.walks else activity.repartition
+        return Partition(sites, sums, memo, *repartition(self.tree, near, sites, sums, memo))
 
     def labels(self, sites: Floats, near: Partition | None) -> Ints:
         """Each point's nearest site, in the tree's order."""
         if self.walks:
             labels = np.empty(len(self.tree.tiles) * WIDTH, np.int32)
-            walk.survey(self.tree, sites, sites, labels)
+            walk.survey(self.tree, sites, sites, labels, np.zeros((2, len(sites))))
             return labels
         partition = near if near is not None and near.sites is sites else self.partition(sites, near)
         return partition.memo[:, activity.LABEL].astype(np.int32).reshape(-1)
 
     def survey(self, sites: Floats, centroids: Floats) -> Floats:
         """As `tally` for the labels by `sites`, without making them."""
-        return walk.survey(self.tree, sites, centroids, _NO_LABELS)
+        walk.survey(self.tree, sites, centroids, _NO_LABELS, tally := np.zeros((2, len(sites))))
+        return tally
 
     def tally(self, labels: Ints, centroids: Floats) -> Floats:
         """Two rows: each cluster's SSE, and its weight."""
-        return activity.tally(self.tree, labels, centroids)
+        activity.tally(self.tree, labels, centroids, tally := np.zeros((2, len(centroids))))
+        return tally
 
     def nmse(self, error: Error) -> Error:
         return error / (self.d * self.total_weight)

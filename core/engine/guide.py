@@ -28,24 +28,29 @@ class Guide:
 
     def swaps(self, trial: int, count: int) -> Ints:
         """A row for each trial from `trial` on, if all before it fail: a centroid, and the place of a point."""
-        pairs = choose(self._costs, self._kept.tally[0], self._doubts.copy(), trial - 1 - self._since + count)
-        engine = self._kept.engine
-        return aim(engine.tree, engine.rows, self._seed, self._kept.centroids, pairs[-count:], trial)
+        engine, swaps = self._kept.engine, self._pairs(self._doubts.copy(), trial - 1 + count)[-count:]
+        aim(engine.tree, engine.rows, self._seed, self._kept.centroids, trial, swaps)
+        return swaps
 
     def accept(self, kept: Solution, trial: int) -> None:
-        pairs = choose(self._costs, self._kept.tally[0], self._doubts, trial - self._since)
-        self._doubts[:, pairs[-1]] = 1
+        removed, split = self._pairs(self._doubts, trial)[-1]
+        self._doubts[:, removed] = self._doubts[:, split] = 1
         self._look_at(kept, trial)
 
+    def _pairs(self, doubts: Floats, last: int) -> Ints:
+        choose(self._costs, self._kept.tally[0], doubts, pairs := np.empty((last - self._since, 2), np.int32))
+        return pairs
+
     def _look_at(self, kept: Solution, trial: int) -> None:
-        self._kept, self._since, self._costs = kept, trial, merge_costs(kept.centroids, kept.tally[1])
+        self._kept, self._since, self._costs = kept, trial, np.full(len(kept.centroids), np.inf)
+        merge_costs(kept.centroids, kept.tally[1], self._costs)
 
 
 @kernel
-def merge_costs(centroids: Floats, weights: Floats) -> Floats:
+def merge_costs(centroids: Floats, weights: Floats, costs: Floats) -> None:
     """What each cluster costs to lose: the rise in SSE from merging it with its cheapest partner (Ward)."""
     k, d = centroids.shape
-    columns, squares, costs = np.empty((d, k)), np.empty(k), np.full(k, np.inf)
+    columns, squares = np.empty((d, k)), np.empty(k)
     for j in range(k):
         for axis in range(d):
             columns[axis, j] = centroids[j, axis]
@@ -63,14 +68,12 @@ def merge_costs(centroids: Floats, weights: Floats) -> Floats:
         for b in range(k):
             cost = weight * weights[b] / (weight + weights[b]) * squares[b]
             costs[b] = cost if cost < costs[b] else costs[b]
-    return costs
 
 
 @kernel
-def choose(costs: Floats, errors: Floats, doubts: Floats, count: int) -> Ints:
+def choose(costs: Floats, errors: Floats, doubts: Floats, pairs: Ints) -> None:
     """The centroid and the cluster of each of the next trials. Adds their failures to `doubts`."""
-    pairs = np.empty((count, 2), np.int32)
-    for i in range(count):
+    for i in range(len(pairs)):
         cluster, index = 0, -1
         for j in range(len(errors)):
             if errors[j] / doubts[SPLIT, j] > errors[cluster] / doubts[SPLIT, cluster]:
@@ -81,14 +84,11 @@ def choose(costs: Floats, errors: Floats, doubts: Floats, count: int) -> Ints:
         doubts[REMOVAL, index] += DOUBT[REMOVAL]
         doubts[SPLIT, cluster] += DOUBT[SPLIT]
         pairs[i, 0], pairs[i, 1] = index, cluster
-    return pairs
 
 
 @kernel
-def aim(tree: Tree, rows: Rows, seed: int, centroids: Floats, pairs: Ints, trial: int) -> Ints:
+def aim(tree: Tree, rows: Rows, seed: int, centroids: Floats, trial: int, pairs: Ints) -> None:
     """Turn each pair's cluster into one of its points, drawn by weight."""
-    swaps = pairs.copy()
     for i in range(len(pairs)):
         key = mix(mix(seed, TRIAL), trial + i)
-        swaps[i, 1] = draw(tree, rows, mix(key, 1), Odds(centroids, np.int64(pairs[i, 1]).item(), centroids, 0.0))
-    return swaps
+        pairs[i, 1] = draw(tree, rows, mix(key, 1), Odds(centroids, np.int64(pairs[i, 1]).item(), centroids, 0.0))

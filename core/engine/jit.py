@@ -14,7 +14,11 @@ _SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).p
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls."""
+    """Compile a function that Python calls.
+
+    It must return only numbers, and fill arrays that it is given: to hand over an array or a named tuple numba runs
+    Python code, and Ctrl-C in that code crashes the process.
+    """
     # numba's cache does not notice a change in another file's helper, so the name says which sources were compiled.
     function.__qualname__ += f"_{_SOURCES}"
     return cast(Function, _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))

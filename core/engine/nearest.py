@@ -6,10 +6,14 @@ from ..arrays import Floats, Ints
 from .jit import kernel
 
 
-@kernel
 def votes(a: Floats, b: Floats) -> Ints:
     """For each row of `b`, how many rows of `a` have it as their nearest."""
-    counts = np.zeros(len(b), np.int32)
+    _vote(a, b, counts := np.zeros(len(b), np.int32))
+    return counts
+
+
+@kernel
+def _vote(a: Floats, b: Floats, counts: Ints) -> None:
     for i in range(len(a)):
         best, nearest = 0, np.inf
         for j in range(len(b)):
@@ -19,4 +23,3 @@ def votes(a: Floats, b: Floats) -> Ints:
             if square < nearest:
                 best, nearest = j, square
         counts[best] += 1
-    return counts

@@ -56,7 +56,7 @@ class Solution:
     @property
     def partition(self) -> Partition:
         if self._near is None or self._near.sites is not self.sites:
-            self._near = self.engine.partition(self.sites, self._near)._replace(sites=self.sites)
+            self._near = self.engine.partition(self.sites, self._near)
         return self._near
 
     @property
@@ -86,11 +86,14 @@ class Solution:
 
     def random_swaps(self, seed: int, trial: int, count: int) -> Ints:
         """A row for each trial from `trial` on: a centroid, and the place of a point that has none."""
-        return draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, count)
+        swaps = np.empty((count, 2), np.int32)
+        draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, swaps)
+        return swaps
 
     def rejections(self, swaps: Ints, iterations: int) -> Floats:
         """The errors that these swaps lead to, up to the first that may be accepted."""
-        return trials.rejections(self.engine.tree, self._outlook, swaps, iterations, self.engine.walks or None)
+        engine, errors = self.engine, np.empty(len(swaps))
+        return errors[: trials.rejections(engine.tree, self._outlook, swaps, iterations, engine.walks or None, errors)]
 
     @cached_property
     def _outlook(self) -> tuple[Partition, ...]:

@@ -91,12 +91,15 @@ def shift(sums: Floats, old: Floats, new: Floats) -> tuple[float, float]:
 
 
 @kernel
-def means(sums: Floats, centroids: Floats) -> Floats:
-    """Each cluster's mean; one without weight keeps its centroid."""
-    result = centroids.copy()
+def move_to_means(sums: Floats, centroids: Floats) -> None:
     for j in range(len(centroids)):
         weight = value(sums, j, centroids.shape[1])
         if weight > 0:
             for axis in range(centroids.shape[1]):
-                result[j, axis] = value(sums, j, axis) / weight
+                centroids[j, axis] = value(sums, j, axis) / weight
+
+
+def means(sums: Floats, centroids: Floats) -> Floats:
+    """Each cluster's mean; one without weight keeps its centroid."""
+    move_to_means(sums, result := centroids.copy())
     return result

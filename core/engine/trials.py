@@ -14,20 +14,20 @@ from ..arrays import Floats, Ints
 from . import activity, walk
 from .jit import helper, kernel
 from .lanes import WIDTH
-from .sums import means
+from .sums import move_to_means
 from .tree import Partition, Tree, differs
 
 IMPROVEMENT = 1e-12  # the relative fall in SSE that is more than rounding
 
 
-def _repartition(tree: Tree, before: Partition, sites: Floats, memoless: bool | None) -> Partition:
-    return (activity if memoless is None else walk).repartition(tree, before, sites)
+def _repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats, memoless: Any) -> Any:
+    return (activity if memoless is None else walk).repartition(tree, before, sites, sums, memo)
 
 
 @overload(_repartition, strict=False)
-def _compile_one_engine(tree: Any, before: Any, sites: Any, memoless: Any) -> Any:
+def _compile_one_engine(tree: Any, before: Any, sites: Any, sums: Any, memo: Any, memoless: Any) -> Any:
     repartition = activity.repartition if str(memoless) == "none" else walk.repartition
-    return lambda tree, before, sites, memoless: repartition(tree, before, sites)
+    return lambda tree, before, sites, sums, memo, memoless: repartition(tree, before, sites, sums, memo)
 
 
 @helper
@@ -40,10 +40,14 @@ def _differences(a: Floats, b: Floats) -> int:
 
 @kernel
 def rejections(
-    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, memoless: bool | None
-) -> Floats:
-    """Each trial's SSE, up to the first that may be accepted. `outlook` is the kept partition and its sequels."""
-    kept, results = outlook[0], np.empty(len(swaps))
+    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, memoless: bool | None, results: Floats
+) -> int:
+    """The number of trials before the first that may be accepted; their SSEs go into `results`.
+
+    `outlook` is the kept partition, and those that k-means would go on to.
+    """
+    kept = outlook[0]
+    memo, spare = np.empty_like(kept.memo), np.empty_like(kept.memo)
     for trial in range(len(swaps)):
         sites, place = kept.sites.copy(), swaps[trial, 1]
         for axis in range(sites.shape[1]):
@@ -51,12 +55,16 @@ def rejections(
         new = kept
         for iteration in range(iterations + 1):
             if iteration:
-                sites = means(new.sums, sites)
+                sites = sites.copy()
+                move_to_means(new.sums, sites)
             moves, ahead = _differences(new.sites, sites), outlook[min(iteration, len(outlook) - 1)]
             if moves == 0:
                 break
-            new = _repartition(tree, ahead if _differences(ahead.sites, sites) < moves else new, sites, memoless)
+            near = ahead if _differences(ahead.sites, sites) < moves else new
+            sums, memo, spare = near.sums.copy(), spare, memo
+            estimate, slack, changed = _repartition(tree, near, sites, sums, memo, memoless)
+            new = Partition(sites, sums, memo, estimate, slack, changed)
         if not (new.estimate - new.slack >= kept.estimate * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
-            return results[:trial]
+            return trial
         results[trial] = new.estimate
-    return results
+    return len(swaps)

@@ -87,8 +87,9 @@ def _any(flags: Ints, lists: Ints, depth: int) -> int:
 
 
 @kernel
-def repartition(tree: Tree, before: Partition, sites: Floats) -> Partition:
-    k, sums = len(sites), before.sums.copy()
+def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats) -> tuple[float, float, bool]:
+    """Turns `sums` from those of `before` into those by `sites`, and returns the rest of the new partition."""
+    k = len(sites)
     old, new, moved = (
         np.empty((DEEPEST + 1, k + 2), np.int32),
         np.empty((DEEPEST + 1, k + 2), np.int32),
@@ -100,7 +101,7 @@ def repartition(tree: Tree, before: Partition, sites: Floats) -> Partition:
     _root_list(k, new)
     rise, size = shift(sums, before.sites, sites)
     gain, changed = _walk(tree, before.sites, sites, old, new, moved, sums)
-    return Partition(sites, sums, before.memo, before.estimate + rise - gain, before.slack + ROUNDING * size, changed)
+    return before.estimate + rise - gain, before.slack + ROUNDING * size, changed
 
 
 @helper
@@ -133,10 +134,10 @@ def _walk(
 
 
 @kernel
-def survey(tree: Tree, sites: Floats, centroids: Floats, labels: Ints) -> Floats:
-    """The SSE about its centroid, and the weight, of each site's cell. Fills `labels` too, unless that is empty."""
+def survey(tree: Tree, sites: Floats, centroids: Floats, labels: Ints, tally: Floats) -> None:
+    """Add each cell's SSE about its centroid, and its weight, to `tally`. Fill `labels` too, unless that is empty."""
     k = len(sites)
-    lists, tally = np.empty((DEEPEST + 1, k + 2), np.int32), np.zeros((2, k))
+    lists = np.empty((DEEPEST + 1, k + 2), np.int32)
     _root_list(k, lists)
     node = 0
     while node < len(tree.links):
@@ -161,4 +162,3 @@ def survey(tree: Tree, sites: Floats, centroids: Floats, labels: Ints) -> Floats
                 for i in range(WIDTH if len(labels) else 0):
                     labels[tile * WIDTH + i] = lane(found, i)
         node = at(tree.links, (node, NEXT))
-    return tally

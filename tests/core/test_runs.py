@@ -3,6 +3,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from numba.core.dispatcher import Dispatcher
 
 from randomswap import core, datasets
 from randomswap.core.engine import Solution
@@ -87,3 +88,14 @@ def test_kmeans_fails_as_often_as_published(real, name, mean_ci):
     data = real(name)
     runs = core.run_many(core.kmeans, data.points, data.k, seeds=range(300), truth=data.centroids)
     assert np.mean([done.ci for done in runs]) == pytest.approx(mean_ci, abs=0.25)
+
+
+def test_kernels_return_only_numbers_so_that_ctrl_c_cannot_crash_them():
+    for points in POINTS, np.tile(POINTS, 4):
+        assert core.guided_swap(points, 3, truth=points[:3]).finish().ci is not None
+    kernels = [
+        item for item in gc.get_objects() if issubclass(type(item), Dispatcher) and item.targetoptions.get("nogil")
+    ]
+    returned = {str(signature.return_type) for kernel in kernels for signature in kernel.nopython_signatures}
+    assert len(kernels) > 10
+    assert [name for name in returned if "array" in name] == []
