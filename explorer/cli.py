@@ -1,0 +1,35 @@
+"""The `randomswap` command."""
+
+import argparse
+from pathlib import Path
+
+import panel as pn
+
+from ..datasets import load
+from ..datasets.catalog import ENTRIES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="randomswap", description="Open the explorer in a browser.")
+    parser.add_argument("--port", type=int, default=5006, help="the port to listen on, on this machine only")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("download", help="fetch the benchmark sets, for use offline")
+    arguments = parser.parse_args()
+    if not 0 < arguments.port < 2**16:
+        parser.error("--port must be from 1 to 65535")
+    try:
+        if arguments.command == "download":
+            for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
+                print(name, load(name))
+        else:
+            serve(arguments.port, show=not arguments.no_browser)
+    except OSError as error:
+        cause = error if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
+        parser.exit(1, f"randomswap: {cause}\n")
+
+
+def serve(port: int, show: bool) -> None:
+    origins = [f"localhost:{port}", f"127.0.0.1:{port}"]
+    app = {"/": str(Path(__file__).with_name("app.py"))}
+    pn.serve(app, port=port, address="localhost", websocket_origin=origins, show=show, warm=True)  # pyright: ignore

@@ -1,0 +1,124 @@
+"""One sentence on what just happened."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core import Phase
+from ..core.engine.nearest import votes
+from .numbers import count
+from .recording import Kind, Moment
+
+if TYPE_CHECKING:
+    from .lane import Lane
+
+Sentence = Callable[["Lane", Moment], str]
+
+
+def error_change(lane: "Lane", moment: Moment) -> str:
+    old, new = lane.unit.pair(moment.before.nmse, moment.step.nmse)
+    if old == new:
+        return f"the MSE stays at {new}"
+    return f"the MSE {'falls' if moment.step.nmse < moment.before.nmse else 'rises'} from {old} to {new}"
+
+
+def standing(lane: "Lane", moment: Moment) -> str:
+    step = moment.step
+    return f"MSE {lane.unit.full(step.nmse, 5)}" + ("" if step.ci is None else f" and CI {step.ci}")
+
+
+def _seed(lane: "Lane", moment: Moment) -> str:
+    placed = len(moment.step.centroids)
+    where = "a random point" if placed == 1 else "a point drawn with a preference for those far from the others"
+    return f"Centroid {placed - 1} starts on {where}; that makes {placed} of {lane.k}."
+
+
+def _init(lane: "Lane", moment: Moment) -> str:
+    places = {"random": "on random points", "corner": "in one corner", "k-means++": "where k-means++ put them"}
+    place = "where k-means got stuck" if lane.kmeans_first else places[lane.options["init"]]
+    return f"With {count(lane.k, 'centroid')} {place}, every point joins its nearest: {standing(lane, moment)}."
+
+
+def _swap(lane: "Lane", moment: Moment) -> str:
+    swap, truth = moment.step._context.swap, lane.source.data.centroids
+    assert swap
+    if truth is None:
+        return f"Centroid {swap.centroid} leaves its cluster and lands on a point, while no label changes yet."
+    claims = votes(moment.kept.centroids, truth)
+    left, reached = (claims[votes(place[None], truth).argmax()] for place in (swap.origin, swap.position))
+    origin = "a crowded cluster" if left > 1 else "a cluster that it had to itself"
+    target = "one that has a centroid" if reached else "a missed one"
+    return f"Centroid {swap.centroid} leaves {origin} and lands in {target}."
+
+
+def _reallocate(lane: "Lane", moment: Moment) -> str:
+    if not (moved := moment.changed.sum()):
+        return "Its old points go to their nearest centroid, and none of them changes cluster."
+    return f"Its old cluster hands {count(moved, 'point')} to other centroids, and {error_change(lane, moment)}."
+
+
+def _attract(lane: "Lane", moment: Moment) -> str:
+    swap = moment.step._context.swap
+    assert swap
+    gained = count(moment.changed.sum(), "point")
+    return f"Centroid {swap.centroid} attracts {gained} from its new neighbours, and {error_change(lane, moment)}."
+
+
+def _update(lane: "Lane", moment: Moment) -> str:
+    moved = np.any(moment.step.centroids != moment.before.centroids, axis=1).sum()
+    if not moved:
+        return "Every centroid is at the mean of its points already."
+    verb = "moves to the mean of its points" if moved == 1 else "move to the means of their points"
+    return f"{count(moved, 'centroid')} {verb}, and {error_change(lane, moment)}."
+
+
+def _assign(lane: "Lane", moment: Moment) -> str:
+    if not (moved := moment.changed.sum()):
+        return "No point has a nearer centroid to go to, so k-means has converged."
+    verb = "goes" if moved == 1 else "go"
+    return f"{count(moved, 'point')} {verb} to a nearer centroid, and {error_change(lane, moment)}."
+
+
+def _accept(lane: "Lane", moment: Moment) -> str:
+    old, new = moment.before.ci, moment.step.ci
+    if moment.kind == Kind.SUCCESSFUL:
+        return f"Successful: {error_change(lane, moment)}, and CI from {old} to {new}."
+    ci = "" if new is None else f", while CI {'stays at' if new == old else 'rises to'} {new}"
+    return f"Accepted: {error_change(lane, moment)}{ci}."
+
+
+def _reject(lane: "Lane", moment: Moment) -> str:
+    tried, kept = lane.unit.pair(moment.so_far[-2].nmse, moment.step.nmse)
+    if tried == kept:
+        return f"Rejected: the trial ends at the MSE that it began with, {kept}."
+    return f"Rejected: an MSE of {tried} does not beat {kept}, so everything goes back."
+
+
+def _done(lane: "Lane", moment: Moment) -> str:
+    step = moment.step
+    kept = f"{step.accepted:,} of {count(step.trials, 'swap')} were kept"
+    return f"{kept}, which leaves {standing(lane, moment)}{': the right structure' if step.ci == 0 else ''}."
+
+
+def kmeans_done(lane: "Lane", moment: Moment) -> str:
+    iterations, result = count(moment.round - 1, "iteration"), standing(lane, moment)
+    if moment.round - 1 == lane.options["max_iterations"]:
+        return f"k-means stops at its limit of {iterations}, with {result}."
+    if moment.step.ci == 0:
+        return f"From this start k-means finds the right structure in {iterations}, with {result}."
+    return f"k-means {'is stuck' if moment.step.ci else 'can do no more'} after {iterations}, with {result}."
+
+
+SENTENCES: dict[Phase, Sentence] = {
+    Phase.SEED: _seed,
+    Phase.INIT: _init,
+    Phase.SWAP: _swap,
+    Phase.REALLOCATE: _reallocate,
+    Phase.ATTRACT: _attract,
+    Phase.UPDATE: _update,
+    Phase.ASSIGN: _assign,
+    Phase.ACCEPT: _accept,
+    Phase.REJECT: _reject,
+    Phase.DONE: _done,
+}

@@ -1,0 +1,36 @@
+"""Writing numbers for people."""
+
+import math
+from typing import NamedTuple
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Unit(NamedTuple):
+    """A power of ten that all the errors of a run are written in, so that they can be compared at a glance."""
+
+    exponent: int
+
+    @classmethod
+    def fitting(cls, typical: float) -> "Unit":
+        return cls(0 if typical == 0 or 0.01 <= typical < 1e5 else math.floor(math.log10(typical)) - 1)
+
+    @property
+    def suffix(self) -> str:
+        return f"×10{str(self.exponent).translate(_RAISED)}" if self.exponent else ""
+
+    def bare(self, value: float, digits: int = 5) -> str:
+        scaled = value / 10.0**self.exponent
+        return f"{scaled:,.{max(digits - 1 - math.floor(math.log10(abs(scaled))), 0) if scaled else 0}f}"
+
+    def full(self, value: float, digits: int = 4) -> str:
+        return self.bare(value, digits) + self.suffix
+
+    def pair(self, a: float, b: float) -> tuple[str, str]:
+        """Both, with enough digits to tell them apart."""
+        digits = next((digits for digits in range(4, 14) if self.bare(a, digits) != self.bare(b, digits)), 4)
+        return self.full(a, digits), self.full(b, digits)
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

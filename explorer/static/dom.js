@@ -1,0 +1,38 @@
+// Making elements. Strings always become text, never markup.
+
+export function h(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter((child) => child != null && child !== false));
+  return element;
+}
+
+export function icon(path) {
+  const make = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const svg = make("svg");
+  svg.setAttribute("viewBox", "0 0 16 16");
+  svg.setAttribute("aria-hidden", "true");
+  svg.appendChild(make("path")).setAttribute("d", path);
+  return svg;
+}
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export const grouped = (number, digits = 0) => number.toLocaleString("en-US", { maximumFractionDigits: digits });
+
+// Gives a canvas the pixels of its place on screen, and returns a cleared context that draws in CSS pixels.
+export function cleared(canvas, width, height) {
+  const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
+  if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
+  const context = canvas.getContext("2d");
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width + 1, height + 1);
+  return context;
+}

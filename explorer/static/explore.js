@@ -1,0 +1,86 @@
+// The Explore view: settings, the stage with its caption and transport, and the numbers.
+import { Chart } from "./chart.js";
+import { connect, pick, sender, takeKeys } from "./connect.js";
+import { grouped, h, setText } from "./dom.js";
+import { Form } from "./form.js";
+import { Notice } from "./notice.js";
+import { Stage } from "./stage.js";
+import { term } from "./terms.js";
+import { warp } from "./timeline.js";
+import { Transport } from "./transport.js";
+
+export function render({ model }) {
+  const send = sender(model);
+  const [form, notice, transport] = [new Form(send), new Notice(send), new Transport(send)];
+  const stage = new Stage((event) => !model.embedded || event.ctrlKey || root.matches(":focus-within"));
+  const charts = model.plots.map((plot) => new Chart(plot));
+  const value = Object.fromEntries(
+    ["trials", "accepted", "successful", "round", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
+  );
+  const [lead, sentence, unit, trialMse, rounds, code] = [h("b"), h("span"), h("span"), h("small"), h("span"), h("ol.code.card")];
+  const onward = { algorithm: "random_swap", kmeans_first: true };
+  const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", onward) }, "Continue with Random Swap");
+  const counter = (name, label) => h(`.counter.${name}`, {}, value[name], term(name, label));
+  const counters = [counter("trials", "Trials"), counter("accepted", "Accepted"), counter("successful", "Successful")];
+  const plain = h(".counter", { hidden: "" }, value.round, rounds);
+  const headings = [
+    [term("mse", "MSE ", unit), trialMse, value.mse],
+    [term("ci", "Centroid index (CI)"), value.ci],
+    [term("swaps", "Accepted and successful swaps")],
+  ];
+  const figures = model.get_child("plots").map((plot, i) => h("figure", {}, h("figcaption", {}, headings[i]), h(".plot", {}, plot)));
+  const axisName = h(".axis-name");
+  const root = h(`.root.explore${model.embedded ? ".embedded" : ""}`, { tabindex: -1 },
+    h(".layout", {},
+      form.element,
+      h("section.theatre.card", { "aria-label": "Stage" },
+        h(".scene", {}, stage.element, notice.element),
+        h(".caption", {}, h("p", { "data-value": "caption" }, lead, " ", sentence), rescue),
+        transport.element,
+      ),
+      h("aside.numbers", { "aria-label": "Numbers" }, h(".counters.card", {}, counters, plain), code, h(".charts.card", {}, figures, axisName)),
+    ),
+  );
+
+  function showCast(cast) {
+    stage.show({ cast });
+    code.replaceChildren(...cast.code.map((line) => h("li", {}, line)));
+    setText(unit, cast.unit);
+    setText(rounds, `${cast.round}s`);
+    setText(axisName, `${cast.round}s`);
+    for (const element of [...counters, figures[2]]) element.hidden = !cast.swaps;
+    [plain.hidden, figures[1].hidden] = [cast.swaps, !cast.truth];
+    charts.forEach((chart, i) => chart.labelX(i === figures.findLastIndex((figure) => !figure.hidden)));
+  }
+
+  function showStep(step, { moving }) {
+    stage.show({ frame: step });
+    for (const [name, element] of Object.entries(value)) {
+      setText(element, typeof step[name] === "number" ? grouped(step[name]) : (step[name] ?? "–"));
+    }
+    sentence.parentNode.setAttribute("aria-live", moving ? "off" : "polite");
+    setText(lead, `${step.caption[0]}.`);
+    setText(sentence, step.caption[1]);
+    setText(trialMse, step.trial_mse ? `this trial ${step.trial_mse}, kept` : "");
+    [...code.children].forEach((line, i) => line.setAttribute("aria-current", i === step.line ? "step" : "false"));
+    rescue.hidden = !(stage.cast.name === "kmeans" && step.phase === "done" && step.ci !== 0);
+  }
+
+  const signal = connect(model, root, (parts) => {
+    if (parts.form) form.show(parts.form);
+    if ("notice" in parts) notice.show(parts.notice);
+    if (parts.theme) for (const chart of charts) chart.dress(parts.theme);
+    if (parts.scene || parts.theme || parts.form) stage.show({ ...pick(parts, "scene", "theme"), layers: form.values });
+    if (parts.cast) showCast(parts.cast[0]);
+    if (parts.frame) showStep(parts.frame.lanes[0], parts.frame);
+    if (parts.history && parts.frame) {
+      for (const chart of charts) {
+        chart.fill(parts.history[chart.plot.name]);
+        chart.point(warp(Math.min(parts.frame.place, parts.frame.length - 1)));
+      }
+    }
+    transport.show(pick(parts, "frame", "marks", "theme"));
+  });
+  takeKeys(model, root, signal, (event) => transport.onKey(event));
+  return root;
+}

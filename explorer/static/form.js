@@ -1,0 +1,70 @@
+// The settings, as native controls. A control that is still there keeps its focus when the form changes.
+import { h, icon, setText } from "./dom.js";
+import { explain } from "./terms.js";
+
+function control(field, choose) {
+  if (field.options) {
+    const select = h("select", { onchange: () => choose(field.options[select.selectedIndex].value) });
+    for (const { label, group } of field.options) {
+      if (group && select.lastChild?.label !== group) select.append(h("optgroup", { label: group }));
+      (group ? select.lastChild : select).append(h("option", {}, label));
+    }
+    return [select, (value) => (select.selectedIndex = field.options.findIndex((option) => option.value === value))];
+  }
+  if (field.bounds) {
+    const input = h("input", { type: "number", min: field.bounds[0], max: field.bounds[1], step: field.step });
+    input.addEventListener("change", () => choose(input.value === "" ? null : input.valueAsNumber));
+    return [input, (value) => (input.value = value ?? "")];
+  }
+  const box = h("input", { type: "checkbox", onchange: () => choose(box.checked) });
+  return [box, (value) => (box.checked = value)];
+}
+
+function row(field, choose) {
+  const [input, set] = control(field, choose);
+  const [name, note] = [h("span", {}, field.label), h("p.note")];
+  if (field.help) explain(name, [field.help], input);
+  input.setAttribute("aria-label", field.label);
+  const label = field.wide ? h("label.wide", {}, input) : h(input.type === "checkbox" ? "label.check" : "label.boxed", {}, name, input);
+  const another = { "aria-label": "Shuffle", title: "Another seed", onclick: () => choose(Math.floor(Math.random() * 10000)) };
+  const dice = field.name === "seed" && h("button.dice", another, icon("M13 8a5 5 0 1 1-1.5-3.6M12 1.8v2.9H9.1"));
+  let typing = false;
+  input.addEventListener("input", () => (typing = input.type === "number"));
+  for (const event of ["change", "blur"]) input.addEventListener(event, () => (typing = false));
+  return {
+    element: h(".field", {}, label, dice, note),
+    update({ value, note: text }) {
+      if (!typing) set(value);
+      setText(note, text ?? "");
+    },
+  };
+}
+
+export class Form {
+  constructor(send) {
+    Object.assign(this, { send, element: h("aside.form", { "aria-label": "Settings" }), sections: new Map(), rows: new Map() });
+  }
+
+  show(sections) {
+    this.values = {};
+    const arrange = (parent, children) => {
+      for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+      children.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+    };
+    arrange(this.element, sections.filter(({ fields }) => fields.length).map(({ title, folded, fields }) => {
+      if (!this.sections.has(title)) {
+        const section = folded ? h("details", {}, h("summary", {}, title)) : h("section", {}, h("h2", {}, title));
+        section.append(h(".fields"));
+        this.sections.set(title, section);
+      }
+      arrange(this.sections.get(title).lastChild, fields.map((field) => {
+        const key = JSON.stringify([field.name, field.label, field.options]);
+        if (!this.rows.has(key)) this.rows.set(key, row(field, (value) => this.send("set", { [field.name]: value })));
+        this.rows.get(key).update(field);
+        this.values[field.name] = field.value;
+        return this.rows.get(key).element;
+      }));
+      return this.sections.get(title);
+    }));
+  }
+}

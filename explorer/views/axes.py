@@ -1,0 +1,67 @@
+"""Axes that keep both the first large changes and the late small ones readable."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...core.arrays import Floats
+from ..numbers import Unit
+
+Axis = dict[str, Any]
+
+EVEN_ROUNDS = 4  # the axis of rounds is about linear up to here, and logarithmic beyond; timeline.js agrees
+EVEN_EXCESS = 0.002  # likewise for the MSE, as a share above its reference
+
+
+def axis(start: float, end: float, ticks: dict[float, str]) -> Axis:
+    return {"start": start, "end": end, "ticks": list(ticks), "labels": list(ticks.values())}
+
+
+def warp(rounds: ArrayLike) -> Floats:
+    return np.log1p(np.asarray(rounds, float) / EVEN_ROUNDS)
+
+
+def sampled(last: int) -> NDArray[np.int64]:
+    """Every early round up to `last`, and later ones evenly along the axis: some hundreds, which stay as it grows."""
+    return np.unique((EVEN_ROUNDS * np.expm1(np.arange(0, float(warp(last + 0.999)), 0.01))).astype(np.int64))
+
+
+def rounds_axis(last: int) -> Axis:
+    end = float(warp(max(last, 10)))
+    ticks = {0.0: "0"}
+    for round in sorted((m * 10**e for e in range(7) for m in (1, 2, 5)), key=lambda n: (str(n)[0] != "1", -n)):
+        x = float(warp(round))
+        if x <= end and all(abs(x - other) > end / 6.5 for other in ticks):
+            ticks[x] = f"{round:,}"
+    return axis(-0.02 * end, 1.04 * end, dict(sorted(ticks.items())))
+
+
+def count_axis(highest: int) -> Axis:
+    top = max(highest, 1)
+    return axis(-0.1 * top, 1.12 * top, {0: "0", top: f"{top:,}"})
+
+
+class Excess:
+    """Places an MSE by how far it lies above a reference. The nearer the lowest one comes, the more it magnifies."""
+
+    def __init__(self, reference: float, values: Floats) -> None:
+        self._reference, self._values, self._whole = reference, values, reference or values.max() or 1.0
+        excess = (values.min() - reference) / self._whole
+        self._even = next((even for even in (2, 0.2, 0.02) if excess > even), EVEN_EXCESS)
+
+    def __call__(self, nmse: ArrayLike) -> Floats:
+        return np.arcsinh((np.asarray(nmse) - self._reference) / (self._whole * self._even))
+
+    def axes(self, unit: Unit) -> tuple[Axis, Axis]:
+        """One in MSE, and one relative to the reference, with the same ticks."""
+        low, high = min(float(self(self._values.min())), 0.0), max(float(self(self._values.max())), 1.0)
+        start, end = low - 0.17 * (high - low), high + 0.06 * (high - low)
+        left, right = {0.0: unit.bare(self._reference, 4)}, {0.0: ""}
+        for share in (1, 0.1, 0.01, 9, 99, 999, -0.1, -0.01, -0.5, 0.5, 4, 0.001, 1e4 - 1, 1e6 - 1):
+            y = math.asinh(share / self._even)
+            if low < y < end and all(abs(y - other) > (end - start) / 7 for other in left):
+                left[y] = unit.bare(self._reference + share * self._whole, 4 if abs(share) < 0.1 else 3)
+                right[y] = (f"{100 * share:+g}%" if share < 1 else f"{share + 1:,.0f}×") if self._reference else ""
+        return axis(start, end, left), axis(start, end, right)

@@ -1,0 +1,60 @@
+"""Panel components whose scripts are the modules in `static/`."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import panel as pn
+from panel.custom import JSComponent
+
+STATIC = Path(__file__).parent.parent / "static"
+_IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
+
+
+def script(name: str, included: set[str] | None = None) -> str:
+    """A module with all that it imports put before it, since a notebook cannot fetch them. They share one scope."""
+    included = set() if included is None else included
+    if name in included:
+        return ""
+    included.add(name)
+    text = (STATIC / name).read_text("utf-8")
+    return "".join(script(other, included) for other in _IMPORT.findall(text)) + _IMPORT.sub("", text)
+
+
+def styles(*names: str) -> list[str]:
+    return [(STATIC / name).read_text("utf-8") for name in ("base.css", *names)]
+
+
+class Component(JSComponent):
+    """Talks with its script in messages. Each key of a message replaces that part of what the script shows."""
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(margin=0, **params)
+        self._latest: dict[str, Any] = {}
+        self._post: Callable[[dict[str, Any]], object] | None = None
+        self._posting = Lock()
+
+    def publish(self, **parts: Any) -> None:
+        """Send from any thread."""
+        with self._posting:
+            self._latest |= parts
+            if self._post:
+                self._post(parts)
+
+    def receive(self, name: str, value: Any) -> None:
+        raise NotImplementedError
+
+    def _handle_msg(self, data: Any) -> None:
+        if data["name"] != "hello":
+            self.receive(data["name"], data.get("value"))
+            return
+        with self._posting:  # what was sent before the script listened is lost, so it gets the whole state
+            if pn.state.curdoc and pn.state.curdoc.session_context:
+                self._post = self._send_msg
+            else:  # a notebook's document has no lock
+                self._post = partial(asyncio.get_running_loop().call_soon_threadsafe, self._send_msg)
+            self._post({"hello": True, **self._latest})

@@ -1,0 +1,50 @@
+"""The state of the buttons and of the timeline."""
+
+from typing import Any
+
+import numpy as np
+
+from ..lane import Lane
+from ..player import Player
+from ..playhead import Playhead
+from ..recording import Kind
+from ..speeds import SPEEDS
+from .axes import sampled
+
+
+def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, Any]:
+    nouns = {lane.algorithm.round for lane in lanes}
+    noun = nouns.pop() if len(nouns) == 1 else "round"
+    planned = max(lane.options.get("swaps", 0) for lane in lanes)
+    swaps = any(lane.algorithm.swaps for lane in lanes)
+
+    def may_come(kind: Kind) -> bool:
+        return swaps and (not playhead.complete or playhead.next_round(kind) is not None)
+
+    return {
+        "serial": player.sent,
+        "moving": player.moving,
+        "speed": player.speed,
+        "speeds": [name.format(round=noun) for name in SPEEDS],
+        "noun": noun,
+        "place": max(playhead.round - 1 + (playhead.phase + 1) / playhead.phases, 0),
+        "length": playhead.known if playhead.complete else max(playhead.known, planned) + 1,
+        "open": not playhead.complete and playhead.known > planned,
+        "can": {
+            "back": bool(playhead.round or playhead.phase),
+            "step": not playhead.at_end,
+            "accepted": may_come(Kind.ACCEPTED),
+            "successful": may_come(Kind.SUCCESSFUL) and lanes[0].source.data.centroids is not None,
+        },
+    }
+
+
+def marks(playhead: Playhead) -> list[list[int]]:
+    """The rounds of each Kind. Where they are too dense to tell apart, a sample of those that change nothing."""
+    found: list[list[int]] = [[] for _ in Kind]
+    for recording in playhead.recordings:
+        kinds = np.array(recording.kinds)[: len(recording) - recording.complete]
+        for kind in Kind:
+            rounds = np.arange(len(kinds)) if kind >= Kind.ACCEPTED else sampled(len(kinds) - 1)
+            found[kind] += rounds[(kinds[rounds] == kind) & (rounds > 0)].tolist()
+    return [sorted(rounds) for rounds in found]

@@ -1,0 +1,47 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from driving import Visitor, serving
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
+        if not os.path.exists(path):
+            pytest.skip("no browser: put chromium on PATH, or run `uv run playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    """The page, served as the README says."""
+    app = Path(__file__).parents[2] / "explorer" / "app.py"
+    with serving(sys.executable, "-m", "panel", "serve", app, "--address", "localhost", "--warm", "--port") as origin:
+        yield f"{origin}/app"
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, and fails the test if one of them logs an error or asks anything of another host."""
+    visitors = []
+
+    def open_page(url, **options):
+        visitors.append(Visitor(browser, url, **options))
+        return visitors[-1]
+
+    yield open_page
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest.fixture
+def visitor(visit, address):
+    return visit(address).started()
