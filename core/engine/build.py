@@ -33,6 +33,13 @@ def build(points: Floats, weights: Floats | None, leaf_tiles: int) -> tuple[Tree
     return tree, places
 
 
+@kernel
+def by_row(labels: Ints, places: Ints, result: Ints) -> None:
+    """`labels[places]`, without the 64-bit copy of the places that NumPy would make."""
+    for row in range(len(places)):
+        result[row] = at(labels, (at(places, (row,)),))
+
+
 def _aligned(*shape: int) -> Floats:
     """An array that starts on a cache line, so that no vector is read from two."""
     spare = np.empty(shape[0] * shape[1] * shape[2] + 8)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from . import draws, trials
+from .build import by_row
 from .engine import Engine
 from .sums import means
 from .tree import Partition
@@ -75,7 +76,8 @@ class Solution:
         return float(self.tally[0].sum())
 
     def labels(self) -> Ints:
-        return self.light()._tree_labels()[self.engine.rows.places]
+        by_row(self.light()._tree_labels(), self.engine.rows.places, labels := np.empty(self.engine.n, np.int32))
+        return labels
 
     def _tree_labels(self) -> Ints:
         near = None if self.engine.walks else self.partition
