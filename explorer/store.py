@@ -38,7 +38,7 @@ class Store(param.Parameterized):
     max_iterations = param.Integer(
         300, bounds=(0, 10_000), label="Iteration limit", doc="Stop here, even if points still change cluster."
     )
-    patience = param.Integer(20, bounds=(0, 1000), label="Patience", doc="Stop after so many failed swaps in a row.")
+    patience = param.Integer(None, bounds=(0, 1000), label="Patience", doc="Stop after so many failed swaps in a row.")
 
     borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
     rings = param.Boolean(

@@ -10,7 +10,7 @@ from .kmeans import converge
 from .start import checked_init, start
 from .trial import improve
 
-ITERATIONS = 4  # of k-means, first and in each trial: a chosen swap deserves more tuning than a random one
+ITERATIONS = 3  # of k-means, first and in each trial: a chosen swap deserves more tuning than a random one
 
 
 def guided_swap(
@@ -21,11 +21,15 @@ def guided_swap(
     seed: int | None = None,
     truth: ArrayLike | None = None,
     init: str | ArrayLike = "k-means++",
-    patience: int = 20,
+    patience: int | None = None,
 ) -> Run:
-    """Move a centroid that is cheap to lose into a cluster with a high error, until `patience` swaps in a row fail."""
+    """Move a centroid that is cheap to lose into a cluster with a high error, until `patience` swaps in a row fail.
+
+    The default is k / 4 and at least 10, since more clusters hold more swaps that are worth a try.
+    """
     task = Task.checked(points, k, weights, seed, truth)
-    return Run(task, _steps(task, checked_init(task, init), checks.integer("patience", patience, 0)))
+    patience = max(10, task.k // 4) if patience is None else checks.integer("patience", patience, 0)
+    return Run(task, _steps(task, checked_init(task, init), patience))
 
 
 def _steps(task: Task, init: str | Floats, patience: int) -> Steps:

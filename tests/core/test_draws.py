@@ -28,7 +28,7 @@ def test_trials_draw_from_splitmix_by_seed_and_number():
         (core.kmeans, "random", ([1138.826268115942, 270.1202898550725], 0)),
         (core.kmeans, "k-means++", ([1233.913240131579, 597.8144736842105], 0)),
         (core.random_swap, "corner", ([847.6368189102565, 229.51322115384616], 48)),
-        (core.guided_swap, "k-means++", ([1171.7106741573034, 329.13904494382024], 5)),
+        (core.guided_swap, "k-means++", ([1260.4568883384147, 638.1539634146342], 9)),
     ],
 )
 def test_a_seed_keeps_its_result(algorithm, init, expected):
