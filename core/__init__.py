@@ -1,12 +1,48 @@
 """Clustering algorithms as sequences of steps. The names below are the public ones; see docs/library.md."""
 
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from .algorithms.agglomerative import agglomerative
+from .algorithms.ball_kmeans import ball_kmeans
+from .algorithms.genetic import genetic
+from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.kmeans import kmeans
 from .algorithms.random_swap import random_swap
+from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.trial import try_swap
+from .algorithms.xmeans import xmeans
 from .index import centroid_index
 from .many import run_many
 from .run import Run
 from .step import Phase, Step
 
-__all__ = ["Phase", "Run", "Step", "centroid_index", "guided_swap", "kmeans", "random_swap", "run_many", "try_swap"]
+if TYPE_CHECKING:
+    from . import estimators
+
+__all__ = [
+    "Phase",
+    "Run",
+    "Step",
+    "agglomerative",
+    "ball_kmeans",
+    "centroid_index",
+    "estimators",
+    "genetic",
+    "global_kmeans",
+    "guided_swap",
+    "kmeans",
+    "random_swap",
+    "repeated_kmeans",
+    "run_many",
+    "try_swap",
+    "xmeans",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "estimators":  # scikit-learn takes a second to import, so only when they are used
+        return import_module(".estimators", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

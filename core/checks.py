@@ -1,7 +1,8 @@
 """Turning what callers pass into trusted arrays and numbers, or a ValueError that names the argument and the cause."""
 
 import secrets
-from numbers import Integral
+from collections.abc import Callable
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,18 @@ def integer(name: str, value: Any, low: int, high: int | None = None) -> int:
     return int(value)
 
 
+def real(name: str, value: Any, allowed: Callable[[float], bool], rule: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not allowed(float(value)):
+        raise ValueError(f"{name} must be a number {rule}, not {value!r}")
+    return float(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def seed(value: Any) -> int:
     return secrets.randbits(63) if value is None else integer("seed", value, 0, 2**63 - 1)
 
@@ -82,7 +95,7 @@ def engine(points: Any, point_weights: Any) -> Engine:
     return Engine(array, weights(point_weights, len(array)))
 
 
-def cluster_count(name: str, value: Any, data: Engine) -> int:
+def cluster_count(name: str, value: Any, data: Engine, remark: str = "") -> int:
     """A number of clusters that the distinct points with weight can fill."""
     k, size = integer(name, value, 1), 0
     if len(set(data.points_at(data.weighty[: 2 * k])[:, 0].tolist())) >= k:  # nearly always, and quick
@@ -94,4 +107,4 @@ def cluster_count(name: str, value: Any, data: Engine) -> int:
             return k
         if size >= len(data.weighty):
             which = "distinct points" if len(data.weighty) == data.n else "distinct points with weight"
-            raise ValueError(f"{name} = {k} is more than the {distinct} {which}")
+            raise ValueError(f"{name} = {k} is more than the {distinct} {which}{remark}")

@@ -18,7 +18,12 @@ class Skipped(NamedTuple):
     replay: Callable[[int], Iterator[Step]]  # the steps of the i-th
 
 
-Steps = Generator[Step | Skipped, None, Solution]
+class Busy:
+    """Yielded in the middle of long work, so that the caller gets a turn."""
+
+
+Item = Step | Skipped | Busy
+Steps = Generator[Item, None, Solution]
 
 
 @dataclass
@@ -31,6 +36,7 @@ class Task:
     truth: Floats | None
     context: Context = Context()
     hurried: bool = False  # nobody looks at the steps on the way
+    share: float = 0.0  # of the work that is done, roughly, where the algorithm can tell
 
     @classmethod
     def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any) -> "Task":
@@ -40,6 +46,10 @@ class Task:
 
     def note(self, **changes: Any) -> None:
         self.context = self.context._replace(**changes)
+
+    def begin(self, **changes: Any) -> None:
+        """Go on to the next round, unless this is all part of one attempt."""
+        self.note(round=self.context.round + (not self.context.attempt), **changes)
 
     def step(self, phase: Phase, solution: Solution) -> Step:
         if not self.hurried:
@@ -66,7 +76,7 @@ class Run(Iterator[Step]):
             self._advance(hurried=True)
         return self._done
 
-    def _advance(self, hurried: bool) -> Step | Skipped | None:
+    def _advance(self, hurried: bool) -> Item | None:
         """The next item, after a few milliseconds of work at most; None after the last."""
         if self._done is not None:
             return None
@@ -77,6 +87,6 @@ class Run(Iterator[Step]):
             if end.value is None:
                 raise RuntimeError("this run was interrupted and cannot go on; start it again") from None
             self._task.hurried = False
-            self._task.note(iteration=0, swap=None)
+            self._task.note(iteration=0, swap=None, attempt=0)
             self._done = self._task.step(Phase.DONE, end.value)
             return self._done

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .arrays import Floats, Ints, frozen
 from .engine import Solution
@@ -20,6 +20,14 @@ class Phase(StrEnum):
     ASSIGN = "assign"
     ACCEPT = "accept"
     REJECT = "reject"
+    TRIM = "trim"
+    RESTART = "restart"
+    MERGE = "merge"
+    ADD = "add"
+    SPLIT = "split"
+    POOL = "pool"
+    KEEP = "keep"
+    DISCARD = "discard"
     DONE = "done"
 
 
@@ -30,7 +38,7 @@ class Swap(NamedTuple):
 
 
 class Context(NamedTuple):
-    """Where a step stands in its run. A round is the start, a trial, or a k-means iteration outside of trials."""
+    """Where a step stands in its run. A round is the start, a trial or another attempt, or one move outside of these."""
 
     round: int = 0
     trials: int = 0
@@ -38,6 +46,8 @@ class Context(NamedTuple):
     successful: int = 0
     iteration: int = 0  # of the k-means under way, from 1
     swap: Swap | None = None  # of the trial under way
+    attempt: int = 0  # the number of the try, child or split under way, which ends in `keep` or `discard`
+    detail: Any = None  # what else its algorithm can tell of it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +71,8 @@ class Step:
     @property
     def cluster_weights(self) -> Floats:
         """Each cluster's total weight: without weights, its number of points."""
-        return frozen(self._tally[1] * self._solution.engine.scale)
+        own = self._solution.weights
+        return frozen((self._tally[1] if own is None else own) * self._solution.engine.scale)
 
     @property
     def sse(self) -> float:

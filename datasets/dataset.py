@@ -13,7 +13,7 @@ class Dataset:
 
     points: Floats
     weights: Floats | None = None
-    labels: Ints | None = None  # the true cluster of each point, from 0
+    labels: Ints | None = None  # the true cluster of each point, from 0; -1 for an outlier
     centroids: Floats | None = None  # the true centroids
     k: int | None = None
 

@@ -37,7 +37,7 @@ def _steps(task: Task, init: str | Floats, max_iterations: int) -> Steps:
 
 def converge(task: Task, solution: Solution, max_iterations: int = MAX_ITERATIONS) -> Steps:
     for iteration in range(1, max_iterations + 1):
-        task.note(round=task.context.round + 1, iteration=iteration, swap=None)
+        task.begin(iteration=iteration, swap=None)
         yield task.step(Phase.UPDATE, solution := solution.updated())
         yield task.step(Phase.ASSIGN, solution := solution.assigned())
         if not solution.partition.changed:

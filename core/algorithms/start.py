@@ -26,18 +26,30 @@ def checked_init(task: Task, init: Any) -> str | Floats:
 
 def start(task: Task, init: str | Floats) -> Steps:
     """Place the centroids, and give every point to its nearest."""
-    if not isinstance(init, str):
-        centroids = init
-    elif init == "corner":
-        centroids = _corner(task)
-    elif init == "random":
-        *_, centroids = task.engine.seeds(task.k, task.seed, spread_out=False)
-    else:
-        centroids = np.empty(0)
-        for centroids in task.engine.seeds(task.k, task.seed, spread_out=True):
-            yield task.step(Phase.SEED, Solution(task.engine, centroids))
-    yield task.step(Phase.INIT, solution := Solution(task.engine, centroids))
+    if isinstance(init, str) and init == "k-means++":
+        for seeds in task.engine.seeds(task.k, task.seed, spread_out=True):
+            yield task.step(Phase.SEED, Solution(task.engine, init := seeds))
+    yield task.step(Phase.INIT, solution := Solution(task.engine, placed(task, init, task.seed)))
     return solution
+
+
+def placed(task: Task, init: str | Floats, seed: int) -> Floats:
+    if not isinstance(init, str):
+        return init
+    if init == "corner":
+        return _corner(task)
+    *_, centroids = task.engine.seeds(task.k, seed, spread_out=init == "k-means++")
+    return centroids
+
+
+def again(init: str | Floats) -> str:
+    """How further tries start: there is no point in repeating a start that is not random."""
+    return init if isinstance(init, str) and init != "corner" else "random"
+
+
+def at_mean(task: Task) -> Floats:
+    """One centroid, for the algorithms that add the others."""
+    return Solution(task.engine, task.engine.points_at(task.engine.weighty[:1])).updated().centroids
 
 
 def _corner(task: Task) -> Floats:

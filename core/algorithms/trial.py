@@ -85,7 +85,7 @@ def improve(
         if task.hurried:
             began = perf_counter()
             errors = kept.rejections(swaps, UNTIL_CONVERGED if iterations is None else iterations)
-            batch = max(1, min(4 * batch, int(len(swaps) * SLICE / (perf_counter() - began + 1e-9))))
+            batch = next_batch(batch, min(len(errors) + 1, len(swaps)), began)
             if len(errors):
                 yield _skip(task, kept.light(), swaps[: len(errors)].copy(), errors, iterations)
             swaps = swaps[len(errors) :]
@@ -94,6 +94,11 @@ def improve(
             if new is not kept:
                 return new
     return kept
+
+
+def next_batch(batch: int, done: int, began: float) -> int:
+    """How many trials will fill a slice of time, if `done` took from `began` until now."""
+    return max(1, min(4 * batch, int(done * SLICE / (perf_counter() - began + 1e-9))))
 
 
 def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: int | None) -> Skipped:

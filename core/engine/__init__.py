@@ -1,6 +1,6 @@
 """The operations that algorithms are made of, and all that makes them fast. See docs/architecture.md."""
 
 from .engine import Engine
-from .solution import Solution
+from .solution import Labelled, Solution
 
-__all__ = ["Engine", "Solution"]
+__all__ = ["Engine", "Labelled", "Solution"]

@@ -9,7 +9,7 @@ from .jit import helper, kernel
 from .lanes import WIDTH, at, greater, lane, lesser, load, most, spread, store, where
 from .tree import Tree, box_distance, dimensions, distance, distances, tile_weights, tiles_of
 
-START, TRIAL = range(2)  # the streams of draws that a seed has
+START, TRIAL, BRANCH, ORDER = range(4)  # the streams of draws that a seed has
 
 
 class Rows(NamedTuple):
@@ -29,6 +29,23 @@ def mix(key: int, number: int) -> int:
 @helper
 def uniform(key: int, number: int) -> float:
     return ((mix(key, number) >> 11) & (2**53 - 1)) / 2.0**53
+
+
+@kernel
+def branch(seed: int, number: int) -> int:
+    """The seed of a run's own smaller runs. The first has the run's seed, so that it starts as k-means would."""
+    return mix(mix(seed, BRANCH), number) & (2**63 - 1) if number else seed
+
+
+def uniforms(seed: int, count: int) -> Floats:
+    _fill_uniforms(seed, numbers := np.empty(count))
+    return numbers
+
+
+@kernel
+def _fill_uniforms(seed: int, numbers: Floats) -> None:
+    for i in range(len(numbers)):
+        numbers[i] = uniform(mix(seed, ORDER), i)
 
 
 @helper

@@ -39,19 +39,25 @@ class Engine:
     def points_at(self, places: Ints | int) -> Floats:
         return self.tree.tiles[places // WIDTH, :, places % WIDTH]
 
+    def weights_at(self, places: Ints) -> Floats:
+        return self.tree.weights.reshape(-1)[places] if len(self.rows.cumulative) else np.ones(len(places))
+
     @cached_property
     def weighty(self) -> Ints:
         """The places of the points that have weight, in the order of their rows."""
         places = self.rows.places
-        return places[self.tree.weights.reshape(-1)[places] > 0] if len(self.rows.cumulative) else places
+        return places[self.weights_at(places) > 0] if len(self.rows.cumulative) else places
 
-    def seeds(self, k: int, seed: int, spread_out: bool) -> Iterator[Floats]:
+    def seeds(self, k: int, seed: int, spread_out: bool, first: Floats | None = None) -> Iterator[Floats]:
         """Distinct points drawn by weight, or by k-means++ if `spread_out`: the first, the first two, and so on."""
         centroids = np.empty((k, self.d))
         squares = np.empty((len(self.tree.tiles) if spread_out else 0, WIDTH))
         reach = np.empty(len(self.tree.leaves) if spread_out else 0)
         for j in range(k):
-            draws.add_seed(self.tree, self.rows, seed, centroids, j, squares, reach)
+            if j or first is None:
+                draws.add_seed(self.tree, self.rows, seed, centroids, j, squares, reach)
+            else:
+                centroids[0] = first
             yield centroids[: j + 1]
 
     def partition(self, sites: Floats, near: Partition | None) -> Partition:

@@ -1,6 +1,6 @@
 """Sixteen floats at a time, as one LLVM vector that becomes whatever registers the processor has.
 
-Lanes add, subtract and multiply with lanes and with numbers. `<` and `==` give an integer with one bit per lane.
+Lanes add, subtract, multiply and divide with lanes and with numbers. `<` and `==` give an integer with one bit per lane.
 Each lane rounds as a plain float does, so results are the same on every processor.
 """
 
@@ -60,6 +60,7 @@ def _operator(symbol: Any, result: Any, emit: Callable[..., Any]) -> None:
 _operator(operator.add, _LANES, ir.IRBuilder.fadd)
 _operator(operator.sub, _LANES, ir.IRBuilder.fsub)
 _operator(operator.mul, _LANES, ir.IRBuilder.fmul)
+_operator(operator.truediv, _LANES, ir.IRBuilder.fdiv)
 _operator(operator.lt, types.int64, lambda builder, a, b: _bits(builder, "<", a, b))
 _operator(operator.eq, types.int64, lambda builder, a, b: _bits(builder, "==", a, b))
 

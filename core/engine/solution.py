@@ -1,5 +1,6 @@
 """Centroids with a partition, and the operations that lead from one solution to the next."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..arrays import Floats, Ints
 from . import draws, trials
 from .build import by_row
 from .engine import Engine
+from .lanes import WIDTH
 from .sums import means
 from .tree import Partition
 
@@ -17,6 +19,9 @@ class Solution:
 
     A point's label is its nearest site, but the points of cluster `released` have gone to their nearest centroid.
     """
+
+    ids: Ints | None = None  # where centroids come and go: a number for each that it keeps from step to step
+    weights: Floats | None = None  # where the clusters' weights are not those of all their points
 
     def __init__(
         self,
@@ -51,7 +56,7 @@ class Solution:
     def light(self) -> "Solution":
         """The same solution without its partition, which may take memory for every point."""
         copy = Solution(self.engine, self.centroids, self.sites, released=self.released)
-        copy._tally = self._tally
+        copy._tally, copy.ids, copy.weights = self._tally, self.ids, self.weights
         return copy
 
     @property
@@ -92,10 +97,11 @@ class Solution:
         draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, swaps)
         return swaps
 
-    def rejections(self, swaps: Ints, iterations: int) -> Floats:
-        """The errors that these swaps lead to, up to the first that may be accepted."""
-        engine, errors = self.engine, np.empty(len(swaps))
-        return errors[: trials.rejections(engine.tree, self._outlook, swaps, iterations, engine.walks or None, errors)]
+    def rejections(self, swaps: Ints, iterations: int, bar: float | None = None) -> Floats:
+        """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
+        engine, errors, bar = self.engine, np.empty(len(swaps)), self.error if bar is None else bar
+        count = trials.rejections(engine.tree, self._outlook, swaps, iterations, bar, engine.walks or None, errors)
+        return errors[:count]
 
     @cached_property
     def _outlook(self) -> tuple[Partition, ...]:
@@ -103,3 +109,25 @@ class Solution:
         for _ in range(2):
             outlook.append(self.engine.partition(means(outlook[-1].sums, outlook[-1].sites), outlook[-1]))
         return tuple(outlook)
+
+
+class Labelled(Solution):
+    """Centroids whose labels are not a partition by nearest site. `make` gives them, in the order of the rows."""
+
+    def __init__(self, engine: Engine, centroids: Floats, make: Callable[[], Ints], sites: Floats | None = None) -> None:
+        super().__init__(engine, centroids, sites)
+        self._make = make
+
+    def light(self) -> "Labelled":
+        return self
+
+    def labels(self) -> Ints:
+        return self._make()
+
+    @property
+    def tally(self) -> Floats:
+        if self._tally is None:
+            labels = np.zeros(len(self.engine.tree.tiles) * WIDTH, np.int32)
+            labels[self.engine.rows.places] = self._make()
+            self._tally = self.engine.tally(labels, self.centroids)
+        return self._tally

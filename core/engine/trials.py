@@ -40,9 +40,9 @@ def _differences(a: Floats, b: Floats) -> int:
 
 @kernel
 def rejections(
-    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, memoless: bool | None, results: Floats
+    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, bar: float, memoless: Any, results: Floats
 ) -> int:
-    """The number of trials before the first that may be accepted; their SSEs go into `results`.
+    """The number of trials before the first that may beat `bar`; their SSEs go into `results`.
 
     `outlook` is the kept partition, and those that k-means would go on to.
     """
@@ -64,7 +64,7 @@ def rejections(
             sums, memo, spare = near.sums.copy(), spare, memo
             estimate, slack, changed = _repartition(tree, near, sites, sums, memo, memoless)
             new = Partition(sites, sums, memo, estimate, slack, changed)
-        if not (new.estimate - new.slack >= kept.estimate * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
+        if not (new.estimate - new.slack >= bar * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
             return trial
         results[trial] = new.estimate
     return len(swaps)

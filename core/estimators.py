@@ -1,0 +1,121 @@
+"""Stand-ins for scikit-learn's KMeans."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import checks
+from .algorithms.ball_kmeans import ball_kmeans
+from .algorithms.guided_swap import guided_swap
+from .algorithms.random_swap import random_swap
+from .arrays import Floats, Ints
+from .engine import balls
+from .run import Run
+
+__all__ = ["BallKMeans", "GuidedSwap", "RandomSwap"]
+
+_validate: Any = validate_data
+
+
+class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    _algorithm: ClassVar[Callable[..., Run]]
+    metric = "euclidean"
+
+    def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Cluster the rows of X. A whole number as `random_state` is the library's seed."""
+        points, options = _validate(self, X, dtype=np.float64), self.get_params()
+        k, seed = options.pop("n_clusters"), options.pop("random_state")
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        if checks.integer("n_clusters", k, 1) > len(points):
+            raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
+        done = type(self)._algorithm(points, k, weights=sample_weight, seed=seed, **options).finish()
+        self.cluster_weights_ = done.cluster_weights.copy()
+        self.cluster_centers_, self.labels_, self.inertia_ = done.centroids.copy(), done.labels.copy(), done.sse
+        self._n_features_out = k
+        return self
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Each row's nearest centre."""
+        return balls.nearest(self._points(X), self._centres(), self.metric)
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Each row's distance to every centre."""
+        return balls.distances(self._points(X), self._centres(), self.metric)
+
+    def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
+        """The negative of the SSE on X."""
+        squares = ((self._points(X) - self.cluster_centers_[self.predict(X)]) ** 2).sum(axis=1)
+        weights = checks.weights(sample_weight, len(squares))
+        return -float(squares.sum() if weights is None else weights @ squares)
+
+    def _points(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return np.require(_validate(self, X, dtype=np.float64, reset=False), requirements="CW")
+
+    def _centres(self) -> Floats:
+        return np.array(self.cluster_centers_, np.float64, order="C")
+
+
+class RandomSwap(_Clusterer):
+    """Random Swap clustering. The options are those of `core.random_swap`."""
+
+    _algorithm = random_swap
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        swaps: int = 5000,
+        iterations: int | None = 2,
+        init: str | ArrayLike = "random",
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters, self.random_state = n_clusters, random_state
+        self.swaps, self.iterations, self.init = swaps, iterations, init
+
+
+class GuidedSwap(_Clusterer):
+    """Guided swap, the fast solver. The options are those of `core.guided_swap`."""
+
+    _algorithm = guided_swap
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: str | ArrayLike = "k-means++",
+        patience: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters, self.random_state = n_clusters, random_state
+        self.init, self.patience = init, patience
+
+
+class BallKMeans(_Clusterer):
+    """Ball k-means. The options are those of `core.ball_kmeans`; `predict` and `transform` use the metric."""
+
+    _algorithm = ball_kmeans
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        trim_fraction: float = 0.9,
+        init: str | ArrayLike = "k-means++",
+        correct_weights: bool = True,
+        test_fraction: float = 0.0,
+        runs: int = 1,
+        metric: str = "euclidean",
+        max_iterations: int = 300,
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters, self.random_state = n_clusters, random_state
+        self.trim_fraction, self.init, self.correct_weights = trim_fraction, init, correct_weights
+        self.test_fraction, self.runs, self.metric, self.max_iterations = test_fraction, runs, metric, max_iterations
