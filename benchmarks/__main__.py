@@ -3,13 +3,15 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import page, rivals, scale
+from . import algorithms, page, rivals, scale
 from .report import DOCS, machine
 
 SECTIONS = {
     "trials": rivals.trials,
     "guided": rivals.guided,
     "codebooks": rivals.codebooks,
+    "ward": algorithms.ward,
+    "algorithms": algorithms.compare,
     "scale": scale.measure,
     "page": page.measure,
 }

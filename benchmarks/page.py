@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from .report import duration, table, verdict
+from randomswap.explorer.numbers import duration
+
+from .report import table, verdict
 
 # Counts the animation frames in which the stage's top canvas was really drawn.
 COUNT_PAINTS = """async (canvas) => {

@@ -24,11 +24,6 @@ def timed(work: Callable[..., Result], *arguments: Any, **options: Any) -> tuple
     return perf_counter() - began, result
 
 
-def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:.3g} {unit}" if seconds * scale < 999 else f"{seconds * scale:,.0f} {unit}"
-
-
 def times(ratio: float) -> str:
     return f"{ratio:.{0 if ratio >= 10 else 1}f}×"
 

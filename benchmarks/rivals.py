@@ -11,8 +11,9 @@ from sklearn.cluster import KMeans
 from randomswap import core, datasets
 from randomswap.core.arrays import Floats
 from randomswap.datasets import Dataset
+from randomswap.explorer.numbers import duration
 
-from .report import OURS, THEIRS, duration, plots, table, timed, times, verdict
+from .report import OURS, THEIRS, plots, table, timed, times, verdict
 
 TRIALS = 5000
 SOLVED = ("s1", "s2", "s3", "s4", "a1", "a2", "a3", "unbalance", "birch1", "birch2")

@@ -13,15 +13,18 @@ from time import perf_counter
 import numpy as np
 
 from randomswap import core, datasets
+from randomswap.explorer.numbers import duration
 from randomswap.explorer.recording import Recording
 
-from .report import duration, table, timed, times, verdict
+from .report import table, timed, times, verdict
 from .rivals import TRIALS, finished, unseen, warm
 
 PEAK = """
 import numpy as np
-from randomswap import core
+from randomswap import core, datasets
 peak = lambda: 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+BIG = """
 random = np.random.default_rng(0)
 core.random_swap(random.random((99, 2)), 3, swaps=9).finish().labels
 before, points = peak(), random.normal(0, 0.015, (10_000_000, 2))
@@ -59,7 +62,7 @@ def growth() -> list[str]:
 
 
 def memory() -> list[str]:
-    added, whole = fresh(PEAK)
+    added, whole = fresh(PEAK + BIG)
     result = f"{times(added)} the points, themselves included; {times(whole)} with Python and numba"
     return ["Peak memory, 10 million 2-D points, k = 100", result, verdict("under 4×", whole < 4)]
 

@@ -95,16 +95,20 @@ def engine(points: Any, point_weights: Any) -> Engine:
     return Engine(array, weights(point_weights, len(array)))
 
 
+def distinct(data: Engine, enough: int) -> int:
+    """The number of distinct points with weight, or `enough` if there are more."""
+    if len(set(data.points_at(data.weighty[: 2 * enough])[:, 0].tolist())) >= enough:  # nearly always, and quick
+        return enough
+    size = count = 0
+    while count < enough and size < len(data.weighty):
+        size = 8 * max(size, enough)
+        count = len(np.unique(data.points_at(data.weighty[:size]), axis=0))
+    return min(count, enough)
+
+
 def cluster_count(name: str, value: Any, data: Engine, remark: str = "") -> int:
     """A number of clusters that the distinct points with weight can fill."""
-    k, size = integer(name, value, 1), 0
-    if len(set(data.points_at(data.weighty[: 2 * k])[:, 0].tolist())) >= k:  # nearly always, and quick
-        return k
-    while True:
-        size = 8 * max(size, k)
-        distinct = len(np.unique(data.points_at(data.weighty[:size]), axis=0))
-        if distinct >= k:
-            return k
-        if size >= len(data.weighty):
-            which = "distinct points" if len(data.weighty) == data.n else "distinct points with weight"
-            raise ValueError(f"{name} = {k} is more than the {distinct} {which}{remark}")
+    if (count := distinct(data, k := integer(name, value, 1))) < k:
+        which = "distinct points" if len(data.weighty) == data.n else "distinct points with weight"
+        raise ValueError(f"{name} = {k} is more than the {count} {which}{remark}")
+    return k

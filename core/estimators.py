@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from numbers import Integral
 from typing import Any, ClassVar, Self
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -35,9 +37,14 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             seed = check_random_state(seed).randint(2**31 - 1)
         if checks.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
-        done = type(self)._algorithm(points, k, weights=sample_weight, seed=seed, **options).finish()
-        self.cluster_weights_ = done.cluster_weights.copy()
-        self.cluster_centers_, self.labels_, self.inertia_ = done.centroids.copy(), done.labels.copy(), done.sse
+        engine: Any = checks.engine(points, sample_weight)
+        if (distinct := checks.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
+            warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
+            options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
+        done = type(self)._algorithm(engine, distinct, seed=seed, **options).finish()
+        self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
+        self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
+        self.labels_, self.inertia_ = done.labels.copy(), done.sse
         self._n_features_out = k
         return self
 
@@ -57,7 +64,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def _points(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return np.require(_validate(self, X, dtype=np.float64, reset=False), requirements="CW")
+        return np.require(_validate(self, X, dtype=np.float64, reset=False), requirements=("C", "W"))
 
     def _centres(self) -> Floats:
         return np.array(self.cluster_centers_, np.float64, order="C")

@@ -37,6 +37,7 @@ class Task:
     context: Context = Context()
     hurried: bool = False  # nobody looks at the steps on the way
     share: float = 0.0  # of the work that is done, roughly, where the algorithm can tell
+    planned: int = 0  # trials, where these tell the share
 
     @classmethod
     def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any) -> "Task":
@@ -75,6 +76,11 @@ class Run(Iterator[Step]):
         while self._done is None:
             self._advance(hurried=True)
         return self._done
+
+    @property
+    def _share(self) -> float:
+        task = self._task
+        return task.context.trials / task.planned if task.planned else task.share
 
     def _advance(self, hurried: bool) -> Item | None:
         """The next item, after a few milliseconds of work at most; None after the last."""

@@ -38,7 +38,7 @@ class Swap(NamedTuple):
 
 
 class Context(NamedTuple):
-    """Where a step stands in its run. A round is the start, a trial or another attempt, or one move outside of these."""
+    """Where a step stands in its run. A round is the start, a trial or other attempt, or one move outside these."""
 
     round: int = 0
     trials: int = 0

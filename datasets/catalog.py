@@ -37,7 +37,9 @@ ENTRIES = {
     "many-35": Entry("Many: 35", "The number of missed clusters grows with k.", _blobs(5250, 35, 0.17, 1)),
     "many-50": Entry("Many: 50", "A good swap gets rarer with the square of k.", _blobs(7500, 50, 0.17, 1)),
     "dense-sparse": Entry("Dense and sparse", "Random starts land in the three dense clusters.", generators.unbalanced),
-    "outliers": Entry("Outliers", "Strays drag plain means; a ball leaves them out.", partial(generators.strays, False)),
+    "outliers": Entry(
+        "Outliers", "Strays drag plain means; a ball leaves them out.", partial(generators.strays, False)
+    ),
     "weighted": Entry("Weighted", "A few heavy strays drag as much as many light.", partial(generators.strays, True)),
     "grid": Entry("Grid", "Ten by ten: the last fault takes the longest to fix.", generators.grid),
     "sine": Entry("Sine curve", "With two neighbours each, a swap must hit its mark.", generators.sine),

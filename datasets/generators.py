@@ -50,18 +50,21 @@ def unbalanced() -> Dataset:
 
 def strays(weighted: bool) -> Dataset:
     """Three clusters, each with a spray of outliers (label -1) on its far side: many light ones, or a few heavy."""
-    random, angles = RandomState(1), np.pi * (0.5 + 2 * np.arange(3) / 3)
+    random, angles = RandomState(17), np.pi * (0.5 + 2 * np.arange(3) / 3)
     clean = _gaussians(random, 58 * np.column_stack([np.cos(angles), np.sin(angles)]), 500, 13)
     assert clean.labels is not None and clean.centroids is not None
     owners = np.repeat(np.arange(3), 8 if weighted else 85)
     angle, reach = angles[owners] + random.uniform(-1.2, 1.2, len(owners)), random.uniform(100, 150, len(owners))
     far = clean.centroids[owners] + reach[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    weights = np.concatenate([random.randint(1, 4, len(clean.points)), random.randint(10, 35, len(far))]) * 1.0
+    weights = np.concatenate([random.randint(1, 4, len(clean.points)), random.randint(10, 35, len(far))]).astype(
+        np.float64
+    )
     sums = [np.bincount(clean.labels, weights[:1500] * column) for column in (*clean.points.T, 1.0)]
+    order = random.permutation(len(weights))
     return Dataset(
-        points=np.vstack([clean.points, np.round(far * 64) / 64]),
-        weights=weights if weighted else None,
-        labels=np.append(clean.labels, np.full(len(far), -1, np.int32)),
+        points=np.vstack([clean.points, np.round(far * 64) / 64])[order],
+        weights=weights[order] if weighted else None,
+        labels=np.append(clean.labels, np.full(len(far), -1, np.int32))[order],
         centroids=np.column_stack(sums[:2]) / sums[2][:, None] if weighted else clean.centroids,
         k=3,
     )

@@ -7,42 +7,68 @@ from .. import core
 from ..core import Phase
 from .algorithms import ALGORITHMS
 from .narration import SENTENCES
-from .numbers import Unit
+from .numbers import Unit, plural
+from .picture import Picture, seeding_odds
 from .recording import Moment, Recording
-from .source import Source
+from .source import Reference, Source
 
 
 class Lane:
-    def __init__(self, source: Source, name: str, settings: dict[str, Any]) -> None:
-        self.source, self.name, self.algorithm = source, name, ALGORITHMS[name]
-        self.k: int = settings["k"] or source.data.k or 1
-        self.options = {option: settings.get(option, usual) for option, usual in self.algorithm.options.items()}
-        if "init" in self.options and self.options["init"] is None:
-            self.options["init"] = self.algorithm.options["init"]
-        self.kmeans_first = settings["kmeans_first"] and name == "random_swap"
-        self.reference = source.reference(self.k)
+    """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
+
+    def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
+        self.source, self.algorithm = source, ALGORITHMS[name]
+        self.k: int = settings.get("k") or source.data.k or 1
+        defaults = self.algorithm.options | ({"init": "random"} if shared_start else {})
+        self.options = {option: settings.get(option, defaults[option]) for option in self.algorithm.options}
+        if "init" in self.options:
+            self.options["init"] = self.options["init"] or defaults["init"]
+        self.options |= self.algorithm.fixed
+        self.kmeans_first = name == "random_swap" and settings.get("kmeans_first", False)
         arguments = {"seed": settings["seed"], "truth": source.data.centroids, **self.options}
-        if self.kmeans_first:
-            first = {"seed": settings["seed"], "init": arguments["init"], "max_iterations": settings["max_iterations"]}
-            arguments["init"] = core.kmeans(source.engine, self.k, **first).finish().centroids
-        self.recording = Recording(self.algorithm.function(source.engine, self.k, **arguments))
+        if self.kmeans_first or (shared_start and name == "ball_kmeans"):  # which draws a k-means++ of its own
+            limit = settings["max_iterations"] if self.kmeans_first else 0
+            first = core.kmeans(
+                source.engine, self.k, seed=settings["seed"], init=arguments["init"], max_iterations=limit
+            )
+            arguments["init"] = first.finish().centroids
+        size = (arguments.pop("k_max") or 2 * self.k) if "k_max" in arguments else self.k
+        self.run = self.algorithm.function(source.engine, size, **arguments)
+        self.recording = Recording(self.run)
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        return self.source.reference(self.k)
 
     @cached_property
     def unit(self) -> Unit:
-        return Unit.fitting(self.reference.nmse if self.reference else self.recording.results[0])
+        """The same for all runs on these data with this k: without a reference, it fits a first k-means iteration."""
+        typical = self.reference or core.kmeans(self.source.engine, self.k, seed=0, max_iterations=1).finish()
+        return Unit.fitting(typical.nmse)
 
     def caption(self, moment: Moment) -> tuple[str, str]:
         """Where the run stands, and what just happened."""
         step = moment.step
         if moment.round == 0 or step.phase == Phase.DONE:
             lead = "Done" if moment.round else "Start"
-        elif step._context.swap:
-            lead = f"Trial {step.trials:,}"
+        elif self.algorithm.lead:
+            lead = self.algorithm.lead(moment)
         else:
-            lead = f"Iteration {step._context.iteration:,}"
+            lead = f"Trial {step.trials:,}" if step._context.swap else f"Iteration {step._context.iteration:,}"
         return lead, (SENTENCES | self.algorithm.sentences)[step.phase](self, moment)
 
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
         key = f"trial-{moment.step.phase}" if moment.step._context.swap else moment.step.phase
         return next((i for i, keys in enumerate(self.algorithm.code.values()) if key in keys.split()), None)
+
+    def counters(self, moment: Moment) -> dict[str, int]:
+        usual = {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
+        return self.algorithm.counters(moment) if self.algorithm.counters else usual
+
+    def picture(self, moment: Moment) -> Picture:
+        picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Picture()
+        if moment.step.phase == Phase.SEED and len(moment.step.centroids) < self.k:
+            picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)
+            picture.legend = "The stronger a point, the likelier it is to be the next centroid"
+        return picture

@@ -30,7 +30,7 @@ def standing(lane: "Lane", moment: Moment) -> str:
 
 def _seed(lane: "Lane", moment: Moment) -> str:
     placed = len(moment.step.centroids)
-    where = "a random point" if placed == 1 else "a point drawn with a preference for those far from the others"
+    where = "a random point" if placed == 1 else "a point drawn by its squared distance from the others"
     return f"Centroid {placed - 1} starts on {where}; that makes {placed} of {lane.k}."
 
 
@@ -75,6 +75,8 @@ def _update(lane: "Lane", moment: Moment) -> str:
 
 def _assign(lane: "Lane", moment: Moment) -> str:
     if not (moved := moment.changed.sum()):
+        if moment.before.phase != Phase.UPDATE:
+            return "Every point is with its nearest centroid already."
         return "No point has a nearer centroid to go to, so k-means has converged."
     verb = "goes" if moved == 1 else "go"
     return f"{count(moved, 'point')} {verb} to a nearer centroid, and {error_change(lane, moment)}."
@@ -95,19 +97,25 @@ def _reject(lane: "Lane", moment: Moment) -> str:
     return f"Rejected: an MSE of {tried} does not beat {kept}, so everything goes back."
 
 
+def _restart(lane: "Lane", moment: Moment) -> str:
+    return f"The centroids start afresh on other points: {standing(lane, moment)}."
+
+
+def _keep(lane: "Lane", moment: Moment) -> str:
+    return f"With {standing(lane, moment)}, this is the best so far."
+
+
+def _discard(lane: "Lane", moment: Moment) -> str:
+    tried, kept = lane.unit.pair(moment.so_far[-2].nmse, moment.step.nmse)
+    return f"It ends at an MSE of {tried}, which does not beat {kept}; the stage shows the best again."
+
+
 def _done(lane: "Lane", moment: Moment) -> str:
-    step = moment.step
-    kept = f"{step.accepted:,} of {count(step.trials, 'swap')} were kept"
-    return f"{kept}, which leaves {standing(lane, moment)}{': the right structure' if step.ci == 0 else ''}."
-
-
-def kmeans_done(lane: "Lane", moment: Moment) -> str:
-    iterations, result = count(moment.round - 1, "iteration"), standing(lane, moment)
-    if moment.round - 1 == lane.options["max_iterations"]:
-        return f"k-means stops at its limit of {iterations}, with {result}."
-    if moment.step.ci == 0:
-        return f"From this start k-means finds the right structure in {iterations}, with {result}."
-    return f"k-means {'is stuck' if moment.step.ci else 'can do no more'} after {iterations}, with {result}."
+    step, result = moment.step, standing(lane, moment)
+    if not lane.algorithm.swaps:
+        return f"The run ends with {result}."
+    kept = f"{step.accepted:,} of {count(step.trials, 'swap')} {'was' if step.accepted == 1 else 'were'} kept"
+    return f"{kept}, which leaves {result}{': the right structure' if step.ci == 0 else ''}."
 
 
 SENTENCES: dict[Phase, Sentence] = {
@@ -120,5 +128,8 @@ SENTENCES: dict[Phase, Sentence] = {
     Phase.ASSIGN: _assign,
     Phase.ACCEPT: _accept,
     Phase.REJECT: _reject,
+    Phase.RESTART: _restart,
+    Phase.KEEP: _keep,
+    Phase.DISCARD: _discard,
     Phase.DONE: _done,
 }

@@ -33,4 +33,19 @@ class Unit(NamedTuple):
 
 
 def count(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,.0f} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{float(f'{seconds * scale:.3g}'):,g} {unit}"
+
+
+def about(seconds: float) -> str:
+    """A guess of a time, no more exact than it deserves."""
+    size, unit = (3600, "hour") if seconds > 5400 else (60, "minute") if seconds > 55 else (1, "second")
+    return f"about {count(max(float(f'{seconds / size:.1g}'), 1), unit)}"

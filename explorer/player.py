@@ -1,6 +1,5 @@
 """Doing a visitor's work off the event loop, at the pace that their browser can paint."""
 
-import logging
 import math
 from collections.abc import Callable
 from threading import Condition, Thread
@@ -78,6 +77,8 @@ class Player:
             playhead.goal = None if self.playing else playhead.goal
             return
         self.playing, playhead.goal = name == "play", None
+        if name == "cancel":
+            self._read_ahead = 0.0
         if name == "seek":
             playhead.seek(value)
         elif name in MOVES:
@@ -101,7 +102,6 @@ class Player:
                 try:
                     job()
                 except Exception as error:  # the page must say so, and go on answering
-                    logging.getLogger(__name__).exception("A visitor's work failed")
                     self.playhead, self.playing = None if job == self._advance else self.playhead, False
                     self._fail(error)
 

@@ -23,8 +23,8 @@ class Projection:
         self._centre = np.median(few, axis=0)
         self._axes = np.eye(d, 2) if self.flat else _principal_axes(few)
         flattened = (shown - self._centre) @ self._axes
-        self._scale = float(np.abs(flattened).max()) or 1.0
-        self.points = (flattened / self._scale).astype(np.float32)
+        self.scale = float(np.abs(flattened).max()) or 1.0
+        self.points = (flattened / self.scale).astype(np.float32)
         notes = [] if len(shown) == n else [f"A random sample of {len(shown):,} of the {n:,} points"]
         if d == 1:
             self.points[:, 1] = np.random.default_rng(0).uniform(-0.08, 0.08, len(shown))
@@ -35,7 +35,7 @@ class Projection:
         self.note = ". ".join(notes)
 
     def __call__(self, points: Floats) -> NDArray[np.float64]:
-        return (points - self._centre) @ self._axes / self._scale
+        return (points - self._centre) @ self._axes / self.scale
 
 
 def _sample(n: int, size: int) -> NDArray[np.int64]:

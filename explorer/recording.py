@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,11 @@ from numpy.typing import NDArray
 
 from ..core import Phase, Run, Step
 from ..core.arrays import Ints
-from ..core.run import Skipped
+from ..core.engine import Solution
+from ..core.run import Busy, Skipped
 
-VERDICTS = (Phase.ACCEPT, Phase.REJECT)
+GAINS, LOSSES = (Phase.ACCEPT, Phase.KEEP), (Phase.REJECT, Phase.DISCARD)
+VERDICTS = GAINS + LOSSES
 
 
 class Kind(IntEnum):
@@ -43,29 +46,35 @@ class Recording:
     def __init__(self, run: Run) -> None:
         self.kinds, self.results = array("b"), array("d")  # of each round: its Kind, and the nMSE that it reached
         self.kept: list[Kept] = []
-        self.complete = False
+        self.complete, self.seconds = False, 0.0
         self._run, self._open = run, list[Step]()
         self._firsts, self._parts = list[int](), list[list[Step] | Skipped]()
         self._replayed: tuple[int, list[Step]] = (-1, [])
-        self._labels = lru_cache(maxsize=3)(lambda step: step._solution.labels())  # `step.labels` would keep them
+        self._labels = lru_cache(maxsize=6)(lambda solution: solution.labels())  # `step.labels` would keep them
 
     def __len__(self) -> int:
         return len(self.kinds)
 
     def extend(self) -> None:
         """Record a little more: some milliseconds of work."""
-        item = self._run._advance(hurried=True)
-        if self._open and not (
-            isinstance(item, Step) and item.phase != Phase.DONE and item._context.round == len(self)
-        ):
+        began, item = thread_time(), self._run._advance(hurried=True)
+        context = item._context if isinstance(item, Step) else self._run._task.context
+        if self._open and (item is None or context.round > len(self) or self._run._done):
             self._add(self._open)
             self._open = []
         if isinstance(item, Skipped):
             self._add(item)
         elif item is None:
             self.complete = True
-        else:
+        elif not isinstance(item, Busy):
             self._open.append(item)
+        self.seconds += thread_time() - began
+
+    @property
+    def seconds_left(self) -> float:
+        """A guess, once there is something to go by."""
+        share = self._run._share
+        return self.seconds * (1 - share) / share if share and self.seconds > 0.5 and not self.complete else 0.0
 
     def _add(self, part: list[Step] | Skipped) -> None:
         self._firsts.append(len(self))
@@ -75,11 +84,11 @@ class Recording:
             self.results.extend(part.results)
             return
         last = part[-1]
-        if last.phase == Phase.REJECT:
+        if last.phase in LOSSES:
             kind, last = Kind.REJECTED, part[-2]
         else:
             success = self.kept and last.successful != self.kept[-1].step.successful
-            kind = Kind.PLAIN if last.phase != Phase.ACCEPT else Kind.SUCCESSFUL if success else Kind.ACCEPTED
+            kind = Kind.PLAIN if last.phase not in GAINS else Kind.SUCCESSFUL if success else Kind.ACCEPTED
             self.kept.append(Kept(len(self), last))
         self.kinds.append(kind)
         self.results.append(last.nmse)
@@ -113,7 +122,18 @@ class Moment:
     so_far: list[Step]  # the steps of its round, itself last
     kind: Kind
     earlier: list[Kept]
-    labels: Callable[[Step], Ints]
+    labelling: Callable[[Solution], Ints]
+
+    def labels(self, step: Step) -> Ints:
+        return self.labelling(step._solution)
+
+    @property
+    def rounds_begun(self) -> int:
+        return self.round - (self.step.phase == Phase.DONE)
+
+    @property
+    def in_attempt(self) -> bool:
+        return bool(self.step._context.swap or self.step._context.attempt)
 
     @property
     def step(self) -> Step:
@@ -129,10 +149,19 @@ class Moment:
     @property
     def kept(self) -> Step:
         """The run's solution: this step's, unless a trial is under way."""
-        on_trial = self.step._context.swap and self.step.phase not in VERDICTS
-        return self.earlier[-1].step if on_trial else self.step
+        return self.earlier[-1].step if self.in_attempt and self.step.phase not in VERDICTS else self.step
+
+    @property
+    def relabels(self) -> bool:
+        """Whether this step moves points between clusters that were there before, or into a new one."""
+        if self.step.phase == Phase.MERGE:
+            return len(self.before.centroids) - len(self.step.centroids) == 1 and self.step._solution.ids is not None
+        phases = Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT, Phase.ADD, Phase.SPLIT
+        return self.step.phase in phases
 
     @cached_property
     def changed(self) -> NDArray[np.bool_]:
         """Which points have just changed cluster."""
-        return self.labels(self.step) != self.labels(self.before)
+        solutions = self.step._solution, self.before._solution
+        new, old = (self.labelling(s) if s.ids is None else s.ids[self.labelling(s)] for s in solutions)
+        return new != old

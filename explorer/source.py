@@ -1,12 +1,13 @@
 """A data set as the explorer uses it. Nothing in one changes, so visitors share it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import core
+from ..core.arrays import Floats
 from ..core.engine import Engine
 from ..datasets import Dataset, load
 from ..datasets.catalog import ENTRIES, Entry
@@ -45,19 +46,27 @@ class Source:
             return None
         return Reference("k-means from the truth", core.kmeans(self.engine, len(truth), init=truth).finish().nmse)
 
-    def warm_up(self) -> Iterator[float]:
+    def warm_up(self, algorithms: list[Callable[..., core.Run]]) -> Iterator[float]:
         """Have the kernels for this kind of data compiled, or read from their cache. Yields the share that is done."""
-        points = np.arange(8.0 * self.d).reshape(8, -1)
-        stages = [
-            lambda: core.kmeans(points, 2),
-            lambda: next(core.kmeans(points, 2)).labels,
-            lambda: core.kmeans(points, 2).finish(),
-            lambda: [step.ci for step in core.random_swap(points, 2, swaps=1, truth=points)],
-            lambda: core.random_swap(points, 2, swaps=1).finish(),
-        ]
-        for done, stage in enumerate(stages):
+        stages = [(stage, self.d) for stage in (_build, _label, *algorithms) if (stage, self.d) not in _warm]
+        for done, (stage, d) in enumerate(stages):
             yield done / len(stages)
-            stage()
+            points = np.arange(8.0 * d).reshape(8, d)
+            stage(points, 2, truth=points).finish()
+            _warm.add((stage, d))
+
+
+_warm: set[tuple[Callable[..., core.Run], int]] = set()
+
+
+def _build(points: Floats, k: int, truth: Floats) -> core.Run:
+    return core.kmeans(points, k, max_iterations=0)
+
+
+def _label(points: Floats, k: int, truth: Floats) -> core.Run:
+    for step in (run := core.try_swap(points, points[:k], 0, points[-1], truth=truth)):
+        _ = step.labels
+    return run
 
 
 def from_catalogue(name: str, progress: Progress | None = None) -> Source:

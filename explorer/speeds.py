@@ -12,7 +12,7 @@ FRAME = 0.1
 
 def _phases(rate: float, playhead: Playhead) -> float:
     playhead.step()
-    return 1 / rate
+    return max(FRAME, 1 / rate)
 
 
 def _rounds(rate: float, playhead: Playhead) -> float:
@@ -24,9 +24,9 @@ def _highlights(playhead: Playhead) -> float:
     """The first round and the successful swaps go phase by phase; between them the pace picks up."""
     coming, success = playhead.judged + 1, playhead.next_round(Kind.SUCCESSFUL)
     if coming == 0:
-        return _phases(10, playhead)
+        return _phases(1 + playhead.phase / 3, playhead)
     if coming in (1, success) or not playhead.round_is_over:
-        pause = _phases(2.5, playhead)
+        pause = _phases(2.5 + max(playhead.phase - 7, 0) / 2, playhead)
         return 2 * pause if playhead.round_is_over else pause
     rate = 2 + coming / 3
     last = playhead.judged + max(1, round(rate * FRAME))
@@ -43,9 +43,9 @@ SPEEDS: dict[str, Callable[[Playhead], float]] = {
     "1 phase a second": partial(_phases, 1),
     "3 phases a second": partial(_phases, 3),
     "Highlights": _highlights,
-    "3 {round}s a second": partial(_rounds, 3),
-    "10 {round}s a second": partial(_rounds, 10),
-    "100 {round}s a second": partial(_rounds, 100),
+    "3 {rounds} a second": partial(_rounds, 3),
+    "10 {rounds} a second": partial(_rounds, 10),
+    "100 {rounds} a second": partial(_rounds, 100),
     "Flat out": _flat_out,
 }
 USUAL = list(SPEEDS).index("Highlights")

@@ -1,4 +1,4 @@
-"""What one visitor has chosen. The forms are made from these declarations."""
+"""What one visitor has chosen in one view. The forms are made from these declarations."""
 
 from typing import Any
 
@@ -8,15 +8,19 @@ from ..datasets.catalog import ENTRIES
 from .algorithms import ALGORITHMS
 from .source import Source
 
-MAX_K, MAX_SEED, MAX_TRIALS = 1000, 999_999_999, 100_000
+MAX_K, MAX_SEED = 1000, 999_999_999
 OWN = "own"
+LAYERS = ("borders", "rings", "centres", "trails", "changes")  # settings that change the picture, and not the run
+
+_SETS = {entry.title: name for name, entry in ENTRIES.items()}
+_ALGORITHMS = {entry.title: name for name, entry in ALGORITHMS.items()}
 
 
 class Store(param.Parameterized):
     """A setting that is None follows the data or the algorithm. One that shares its name with an option sets it."""
 
-    data = param.Selector(objects={entry.title: name for name, entry in ENTRIES.items()}, label="Data")
-    algorithm = param.Selector(objects={entry.title: name for name, entry in ALGORITHMS.items()}, label="Algorithm")
+    data = param.Selector(objects=_SETS, label="Data")
+    algorithm = param.Selector(objects=_ALGORITHMS, label="Algorithm")
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
     init = param.Selector(
@@ -28,17 +32,9 @@ class Store(param.Parameterized):
         "the squared distance to the nearest so far. The corner is terrible on purpose.",
     )
     kmeans_first = param.Boolean(False, label="After k-means", doc="Begin where k-means from this start gets stuck.")
-    swaps = param.Integer(5000, bounds=(0, MAX_TRIALS), label="Trials", doc="How many swaps to try.")
-    iterations = param.Selector(
-        objects={**{str(count): count for count in (0, 1, 2, 3, 4, 5, 10)}, "Until converged": None},
-        default=2,
-        label="k-means iterations",
-        doc="How often k-means tunes the result of a swap before it is judged.",
-    )
     max_iterations = param.Integer(
         300, bounds=(0, 10_000), label="Iteration limit", doc="Stop here, even if points still change cluster."
     )
-    patience = param.Integer(None, bounds=(0, 1000), label="Patience", doc="Stop after so many failed swaps in a row.")
 
     borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
     rings = param.Boolean(
@@ -47,28 +43,36 @@ class Store(param.Parameterized):
         doc="A true cluster is missed if no centroid has it as its nearest, and crowded if several do. "
         "During a trial the rings belong to the kept solution.",
     )
+    centres = param.Boolean(True, label="True centres", doc="A cross marks the mean of each true cluster.")
     trails = param.Boolean(True, label="Centroid trails", doc="The paths along which k-means moved the centroids.")
     changes = param.Boolean(True, label="Changed points", doc="Points that have just changed cluster are drawn bold.")
+
+    rivals = param.ListSelector(["kmeans", "random_swap"], objects=_ALGORITHMS, label="Algorithm")
+    studied = param.ListSelector(list(ALGORITHMS), objects=_ALGORITHMS, label="Algorithms")
+    sets = param.ListSelector(["blobs", "many-35", "dense-sparse"], objects=_SETS, label="Data set")
+    seeds = param.Integer(10, bounds=(1, 100), label="Seeds", doc="Each algorithm runs from seeds 1 to this.")
 
     def __init__(self, own: Source | None = None, **settings: Any) -> None:
         super().__init__(**settings)
         self.own = own
         if own:
-            self.param.data.objects = {"Your data": OWN, **self.param.data.names}
+            self.param.data.objects = {"Your data": OWN, **_SETS}
             self.data = OWN
 
     def choose(self, changes: dict[str, Any]) -> None:
         """Take what the page sent, or raise a ValueError that says what is allowed."""
         for name, value in changes.items():
             setting: Any = self.param[name]
-            if bounds := getattr(setting, "bounds", None) if isinstance(setting, param.Integer) else None:
-                low, high = bounds
-                if type(value) is not int or not low <= value <= high:
-                    raise ValueError(f"{setting.label} must be a whole number from {low:,} to {high:,}.")
+            if isinstance(setting, param.Number) and not (value is None and setting.allow_None):
+                (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
+                if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+                    raise ValueError(f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}.")
         follow: dict[str, Any] = {"k": None} if "data" in changes else {}
         if changes.keys() & {"data", "algorithm"}:
             follow["kmeans_first"] = False
         self.param.update(follow | changes)
 
 
-LAYERS = ("borders", "rings", "trails", "changes")  # settings that change the picture, and not the run
+for _algorithm in ALGORITHMS.values():
+    for _name, _setting in _algorithm.settings.items():
+        Store.param.add_parameter(_name, _setting)

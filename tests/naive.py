@@ -3,6 +3,7 @@
 from math import fsum
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 
 def distances(points, centroids):
@@ -51,3 +52,45 @@ def splitmix(key, number):
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
     return z ^ z >> 31
+
+
+def kmeans(points, weights, centroids):
+    """The centroids and the SSE at convergence."""
+    before, labels = None, nearest(points, centroids)
+    while not np.array_equal(before, labels):
+        centroids = means(points, weights, labels, centroids)
+        before, labels = labels, nearest(points, centroids)
+    return centroids, sse(points, weights, labels, centroids)
+
+
+def merged(points, weights, k):
+    """The centroids that Ward's method leaves."""
+    centroids, weights = points.copy(), weights.copy()
+    while len(centroids) > k:
+        costs = np.outer(weights, weights) / np.add.outer(weights, weights) * distances(centroids, centroids)
+        np.fill_diagonal(costs, np.inf)
+        a, b = np.unravel_index(costs.argmin(), costs.shape)
+        centroids[a] = np.average(centroids[[a, b]], axis=0, weights=weights[[a, b]])
+        weights[a] += weights[b]
+        centroids, weights = np.delete(centroids, b, axis=0), np.delete(weights, b)
+    return centroids
+
+
+def ball_passes(points, weights, centroids, trim, metric):
+    """The centroids after each pass, and the weights in their balls."""
+    history = []
+    while len(history) < 2 or (history[-1] != history[-2]).any():
+        table = cdist(points, centroids, metric)
+        radii = trim * np.sort(cdist(centroids, centroids, metric), axis=1)[:, 1]
+        history.append(labels := table.argmin(axis=1))
+        inside = weights * (table.min(axis=1) < radii[labels])
+        centroids = means(points, inside, labels, centroids)
+        yield centroids, np.bincount(labels, inside, len(centroids))
+
+
+def bic(points, weights, labels):
+    labels = np.unique(labels, return_inverse=True)[1]
+    sizes, n, k, d = np.bincount(labels, weights), weights.sum(), labels.max() + 1, points.shape[1]
+    variance = sse(points, weights, labels, means(points, weights, labels, np.zeros((k, d)))) / (d * (n - k))
+    fit = sizes @ np.log(sizes / n) - n * d / 2 * np.log(2 * np.pi * variance) - d * (n - k) / 2
+    return fit - k * (d + 1) / 2 * np.log(n)

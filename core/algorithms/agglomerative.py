@@ -37,9 +37,8 @@ def _steps(task: Task) -> Steps:
             merger.merge_toward(goal)
             task.share = merger.share
             yield Busy()
-        task.note(detail=merger.cost)
         yield task.step(Phase.MERGE, merged := _solution(task, merger))
-    task.begin(detail=None)
+    task.begin()
     result = Solution(task.engine, merged.centroids)
     result.ids = merged.ids
     yield task.step(Phase.ASSIGN, result)

@@ -49,7 +49,10 @@ def ball_kmeans(
     fitting = replace(task, engine=Engine(balls.points[balls.fitted], _fitted_weights(balls))) if count else task
     if count:
         checks.cluster_count("k", k, fitting.engine, " that test_fraction leaves")
-    limit, correct = checks.integer("max_iterations", max_iterations, 0), checks.flag("correct_weights", correct_weights)
+    limit, correct = (
+        checks.integer("max_iterations", max_iterations, 0),
+        checks.flag("correct_weights", correct_weights),
+    )
     task.note(detail=balls)
     options = checked_init(task, init), checks.integer("runs", runs, 1)
     return Run(task, _steps(task, _Passes(balls, correct, limit), fitting, *options))

@@ -32,6 +32,7 @@ def random_swap(
 
 
 def _steps(task: Task, init: str | Floats, swaps: int, iterations: int | None) -> Steps:
+    task.planned = swaps
     kept = yield from start(task, init)
     while task.context.trials < swaps and kept.error > 0:
         propose = partial(kept.random_swaps, task.seed)

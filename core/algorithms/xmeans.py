@@ -50,7 +50,9 @@ def bic(solution: Solution, scale: float = 1.0) -> float:
     if solution.error == 0:
         return math.inf
     log_variance = math.log(solution.error) + math.log(scale) - math.log(d * (n - k))
-    fit = sum(size * (math.log(size) - math.log(n)) for size in sizes) - n * d / 2 * (math.log(2 * math.pi) + log_variance)
+    fit = sum(size * (math.log(size) - math.log(n)) for size in sizes) - n * d / 2 * (
+        math.log(2 * math.pi) + log_variance
+    )
     return fit - d * (n - k) / 2 - k * (d + 1) / 2 * math.log(n)
 
 
@@ -97,7 +99,7 @@ def _two_means(task: Task) -> Steps:
     return (yield from converge(task, (yield from start(task, "k-means++"))))
 
 
-def _divided(whole: Solution, centroids: Floats, twins: Ints) -> Solution:
+def _divided(whole: Solution, centroids: Floats, twins: np.ndarray) -> Solution:
     """Each point of cluster j is with the nearer of centroids j and `twins[j]`."""
 
     def labels() -> Ints:

@@ -1,6 +1,6 @@
 """Sixteen floats at a time, as one LLVM vector that becomes whatever registers the processor has.
 
-Lanes add, subtract, multiply and divide with lanes and with numbers. `<` and `==` give an integer with one bit per lane.
+Lanes do arithmetic with lanes and with numbers. `<` and `==` give an integer with one bit per lane.
 Each lane rounds as a plain float does, so results are the same on every processor.
 """
 

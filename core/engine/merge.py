@@ -1,7 +1,7 @@
 """Merging clusters by Ward's cost, in memory linear in their number.
 
 Each cluster knows its cheapest partner, found through a copy of the tree whose boxes follow the centroids. A merge
-never makes a cheaper partner for anyone, so an outdated cost is a lower bound: it is renewed only once it is the lowest.
+never makes a cheaper partner for anyone, so an outdated cost is a lower bound: it is renewed once it is the lowest.
 """
 
 from typing import NamedTuple
@@ -46,12 +46,11 @@ class Merger:
         _prepare(self._clusters)
         self._alive, self._first = engine.weighty, len(engine.weighty)
         self._budget = 2000 if engine.walks else 16 + 20_000_000 // (engine.n * engine.d)
-        self.count, self.cost = self._first, 0.0  # clusters left, and what the last merge added to the SSE
-        self.share = 0.0
+        self.count, self.share = self._first, 0.0  # of clusters left; of the work done, at some three searches each
 
     def merge_toward(self, count: int) -> None:
         """A few milliseconds of merging, down to `count` clusters at most."""
-        done, self.cost, work = _merge(self._clusters, self._first - self.count, self._first - count, self._budget)
+        done, work = _merge(self._clusters, self._first - self.count, self._first - count, self._budget)
         self.count, self.share = self._first - done, min(self.share + work / (3.2 * self._first), 0.99)
 
     def state(self) -> tuple[Floats, Ints, Ints]:
@@ -153,19 +152,19 @@ def _search(clusters: Clusters, place: int, query: Floats) -> tuple[float, int]:
 
 
 @kernel
-def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, float, int]:
-    """Returns the merges done in all, the cost of the latest, and how much of the budget was used."""
+def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, int]:
+    """Returns the merges done in all, and how much of the budget was used."""
     tree, facts, weights = clusters.tree, clusters.facts, clusters.tree.weights
-    query, cost, work = np.empty((1, tree.tiles.shape[1])), 0.0, 0
+    query, work = np.empty((1, tree.tiles.shape[1])), 0
     while done < last and work < budget:
-        a = np.int64(clusters.winners[1]).item()
-        b = np.int64(facts[a, PARTNER]).item()
+        a = int(clusters.winners[1])
+        b = int(facts[a, PARTNER])
         if b < 0 or facts[b, CHANGED] > facts[a, SEARCHED]:
             least_cost, facts[a, PARTNER] = _search(clusters, a, query)
             facts[a, SEARCHED], work = done, work + 1
             _set_cost(clusters, a, least_cost)
             continue
-        cost, early, late = clusters.costs[a], min(facts[a, ROW], facts[b, ROW]), max(facts[a, ROW], facts[b, ROW])
+        early, late = min(facts[a, ROW], facts[b, ROW]), max(facts[a, ROW], facts[b, ROW])
         if weights[b // WIDTH, b % WIDTH] > weights[a // WIDTH, a % WIDTH]:
             a, b = b, a
         clusters.joined[late, 0], clusters.joined[late, 1], done = early, done, done + 1
@@ -177,8 +176,8 @@ def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, 
             tree.tiles[a // WIDTH, axis, a % WIDTH] += share * gap
         for place in a, b:
             _set_cost(clusters, place, -1.0 if place == a else np.inf)
-            node = clusters.homes[place // WIDTH]
+            node = int(clusters.homes[place // WIDTH])
             while node:
                 _refit(clusters, node)
-                node = clusters.parents[node]
-    return done, cost, work
+                node = int(clusters.parents[node])
+    return done, work

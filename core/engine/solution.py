@@ -114,7 +114,9 @@ class Solution:
 class Labelled(Solution):
     """Centroids whose labels are not a partition by nearest site. `make` gives them, in the order of the rows."""
 
-    def __init__(self, engine: Engine, centroids: Floats, make: Callable[[], Ints], sites: Floats | None = None) -> None:
+    def __init__(
+        self, engine: Engine, centroids: Floats, make: Callable[[], Ints], sites: Floats | None = None
+    ) -> None:
         super().__init__(engine, centroids, sites)
         self._make = make
 

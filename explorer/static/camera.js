@@ -2,7 +2,7 @@
 
 export class Camera {
   constructor(changed) {
-    Object.assign(this, { changed, width: 1, height: 1, version: 0, box: [-1, -1, 1, 1] });
+    Object.assign(this, { changed, width: 1, height: 1, version: 0, box: [-1, -1, 1, 1], followers: [] });
     this.reset();
   }
 
@@ -21,8 +21,9 @@ export class Camera {
     this.look({ zoom: 1, x: (left + right) / 2, y: (bottom + top) / 2 });
   }
 
-  look(changes) {
+  look(changes, leads = true) {
     Object.assign(this, changes);
+    for (const other of leads ? this.followers : []) other.look({ zoom: this.zoom, x: this.x, y: this.y }, false);
     const [left, bottom, right, top] = this.box;
     const margin = Math.min(56, 0.12 * this.height);
     const fit = Math.min((this.width - margin) / (right - left), (this.height - margin) / (top - bottom));

@@ -8,6 +8,7 @@ export class Chart {
   }
 
   fill({ axes, data }) {
+    this.last = { axes, data };
     for (const axis of this.axes) {
       const { start, end, ticks, labels } = axes[axis.name];
       const key = JSON.stringify(axes[axis.name]);
@@ -18,8 +19,9 @@ export class Chart {
       axis.setv({ major_label_overrides: new Map(ticks.map((tick, i) => [tick, labels[i]])) });
     }
     for (const { name, data_source: source } of this.plot.renderers) {
-      const empty = Object.fromEntries(Object.keys(source.data).map((column) => [column, []]));
-      source.setv({ data: data[name] ?? empty });
+      const { x = [], y = [], text, series = [] } = data[name] ?? {};
+      const blank = Array.from(x, () => "");
+      source.data = { x, y, text: text ?? blank, colour: blank.map((_, i) => this.colour(`series-${series[i] ?? 0}`)) };
     }
   }
 
@@ -33,13 +35,15 @@ export class Chart {
   }
 
   dress({ colour }) {
+    this.colour = colour;
+    if (this.last) this.fill(this.last);
     for (const axis of this.axes) axis.setv({ major_label_text_color: colour("muted") });
     for (const model of this.plot.center) {
       model.setv(model === this.cursor ? { line_color: colour("ink") } : { grid_line_color: colour("line") });
     }
     for (const { glyph } of this.plot.renderers) {
       for (const name of ["line_color", "fill_color", "text_color"]) {
-        if (name in glyph.properties) glyph.setv({ [name]: { value: colour(glyph.tags[0]) } });
+        if (name in glyph.properties && glyph.tags[0] !== "series") glyph.setv({ [name]: { value: colour(glyph.tags[0]) } });
       }
     }
   }

@@ -21,6 +21,9 @@ export function icon(path) {
   return svg;
 }
 
+// An algorithm's initials and colour, as in the charts.
+export const badge = ([series, initials]) => h("i.series", { style: `background: var(--series-${series % 10})`, "aria-hidden": "true" }, initials);
+
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

@@ -9,7 +9,7 @@ export class Dots {
   }
 
   // Finds the pixel of each point. This is done once for each position of the camera.
-  locate(points, camera) {
+  locate(points, stride, camera) {
     const ratio = (this.ratio = Math.min(devicePixelRatio, 2));
     const [columns, rows] = [camera.width, camera.height].map((size) => Math.max(1, Math.round(size * ratio)));
     if (this.image?.width !== columns || this.image.height !== rows) {
@@ -18,21 +18,21 @@ export class Dots {
     const [left, top] = camera.place([0, 0]).map((value) => value * ratio);
     const [scale, counts, spots] = [camera.scale * ratio, new Uint32Array(columns * rows), []];
     let seen = 0;
-    for (let i = 0; i < points.length; i += 2) {
+    for (let i = 0; i < points.length; i += 2 * stride) {
       const x = left + points[i] * scale;
       const y = top - points[i + 1] * scale;
       if (x < 0 || y < 0 || x >= columns || y >= rows) continue;
       counts[(y | 0) * columns + (x | 0)]++;
-      if (++seen <= MOST_DOTS) spots.push({ row: i / 2, x, y });
+      if (++seen <= MOST_DOTS) spots.push({ row: i / 2, dot: i / 2 / stride, x, y });
     }
     this.spots = seen <= MOST_DOTS ? spots : null;
     this.density = this.spots ? null : opacities(counts, seen, columns);
     const room = Math.sqrt((camera.width * camera.height) / Math.max(seen, 1));
-    this.radius = ratio * Math.min(Math.max(0.62 * Math.sqrt(room), 1.1), 5);
+    this.radius = ratio * Math.min(Math.max(0.62 * Math.sqrt(room), 0.8), 5);
   }
 
   // A label has twice its cluster's number, plus 1 if it has just changed. Big data has `areas` and `before` instead.
-  paint({ labels, areas, before, colours, bold, looks }) {
+  paint({ labels, areas, before, colours, bold, looks, sizes }) {
     const { width: columns, height: rows } = this.image;
     const pixels = new Uint32Array(this.image.data.buffer).fill(0);
     const [owners, old] = [areas, bold && before].map((list) => list && ownerMap(list, columns, rows, this.ratio));
@@ -47,10 +47,12 @@ export class Dots {
       const changed = [];
       for (const spot of this.spots) {
         const place = (spot.y | 0) * columns + (spot.x | 0);
-        spot.cluster = labels ? labels[spot.row] >> 1 : (owners?.[place] ?? 0);
-        const { size = 1, opacity = 1, hollow = false } = looks?.(spot.row) ?? {};
+        spot.cluster = labels ? labels[spot.dot] >> 1 : (owners?.[place] ?? 0);
+        const look = looks?.[spot.dot] ?? 80; // see stage.py
+        const [opacity, hollow] = [(look & 127) / 80, look > 127];
+        const size = (sizes?.[spot.row] ?? 1) * (hollow ? 1.5 : 1);
         const dot = [spot, colours[spot.cluster], hollow];
-        if (bold && (labels ? labels[spot.row] & 1 : old && old[place] !== spot.cluster)) changed.push([dot, size]);
+        if (bold && opacity >= 1 && (labels ? labels[spot.dot] & 1 : old && old[place] !== spot.cluster)) changed.push([dot, size]);
         else this.disc(...dot, this.radius * size, 0.68 * opacity);
       }
       for (const [dot, size] of changed) this.disc(...dot, this.radius * size * 1.45, 1);

@@ -3,26 +3,29 @@ import { Chart } from "./chart.js";
 import { connect, pick, sender, takeKeys } from "./connect.js";
 import { grouped, h, setText } from "./dom.js";
 import { Form } from "./form.js";
-import { Notice } from "./notice.js";
-import { Stage } from "./stage.js";
+import { Notice, Wait } from "./notice.js";
+import { Show } from "./show.js";
 import { term } from "./terms.js";
 import { warp } from "./timeline.js";
 import { Transport } from "./transport.js";
 
+// The algorithms that end where k-means gets stuck, and how Random Swap starts as they did.
+const STUCK = { kmeans: {}, kmeans_plus_plus: { init: "k-means++" } };
+
 export function render({ model }) {
   const send = sender(model);
-  const [form, notice, transport] = [new Form(send), new Notice(send), new Transport(send)];
-  const stage = new Stage((event) => !model.embedded || event.ctrlKey || root.matches(":focus-within"));
+  const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
+  const stage = new Show((event) => !model.embedded || event.ctrlKey || root.matches(":focus-within"));
   const charts = model.plots.map((plot) => new Chart(plot));
   const value = Object.fromEntries(
-    ["trials", "accepted", "successful", "round", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
+    ["trials", "accepted", "successful", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
   );
-  const [lead, sentence, unit, trialMse, rounds, code] = [h("b"), h("span"), h("span"), h("small"), h("span"), h("ol.code.card")];
+  const [lead, sentence, unit, trialMse, code] = [h("b"), h("span"), h("span"), h("small"), h("ol.code.card")];
   const onward = { algorithm: "random_swap", kmeans_first: true };
-  const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", onward) }, "Continue with Random Swap");
+  const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", { ...onward, ...STUCK[form.values.algorithm] }) }, "Continue with Random Swap");
   const counter = (name, label) => h(`.counter.${name}`, {}, value[name], term(name, label));
   const counters = [counter("trials", "Trials"), counter("accepted", "Accepted"), counter("successful", "Successful")];
-  const plain = h(".counter", { hidden: "" }, value.round, rounds);
+  const plain = h(".others", { hidden: "" });
   const headings = [
     [term("mse", "MSE ", unit), trialMse, value.mse],
     [term("ci", "Centroid index (CI)"), value.ci],
@@ -34,7 +37,7 @@ export function render({ model }) {
     h(".layout", {},
       form.element,
       h("section.theatre.card", { "aria-label": "Stage" },
-        h(".scene", {}, stage.element, notice.element),
+        h(".scene", {}, stage.element, wait.element, notice.element),
         h(".caption", {}, h("p", { "data-value": "caption" }, lead, " ", sentence), rescue),
         transport.element,
       ),
@@ -46,14 +49,15 @@ export function render({ model }) {
     stage.show({ cast });
     code.replaceChildren(...cast.code.map((line) => h("li", {}, line)));
     setText(unit, cast.unit);
-    setText(rounds, `${cast.round}s`);
-    setText(axisName, `${cast.round}s`);
+    setText(axisName, cast.rounds);
     for (const element of [...counters, figures[2]]) element.hidden = !cast.swaps;
     [plain.hidden, figures[1].hidden] = [cast.swaps, !cast.truth];
     charts.forEach((chart, i) => chart.labelX(i === figures.findLastIndex((figure) => !figure.hidden)));
   }
 
-  function showStep(step, { moving }) {
+  function showStep(step, { moving, wait: waiting }) {
+    wait.show(waiting);
+    plain.replaceChildren(...step.counters.map(([name, count]) => h(".counter", {}, h("b", {}, grouped(count)), h("span", {}, name))));
     stage.show({ frame: step });
     for (const [name, element] of Object.entries(value)) {
       setText(element, typeof step[name] === "number" ? grouped(step[name]) : (step[name] ?? "–"));
@@ -61,9 +65,9 @@ export function render({ model }) {
     sentence.parentNode.setAttribute("aria-live", moving ? "off" : "polite");
     setText(lead, `${step.caption[0]}.`);
     setText(sentence, step.caption[1]);
-    setText(trialMse, step.trial_mse ? `this trial ${step.trial_mse}, kept` : "");
+    setText(trialMse, step.trial_mse ? `now ${step.trial_mse}, kept` : "");
     [...code.children].forEach((line, i) => line.setAttribute("aria-current", i === step.line ? "step" : "false"));
-    rescue.hidden = !(stage.cast.name === "kmeans" && step.phase === "done" && step.ci !== 0);
+    rescue.hidden = !(form.values.algorithm in STUCK && step.phase === "done" && step.ci !== 0);
   }
 
   const signal = connect(model, root, (parts) => {

@@ -1,28 +1,33 @@
 // The settings, as native controls. A control that is still there keeps its focus when the form changes.
-import { h, icon, setText } from "./dom.js";
+import { badge, h, icon, setText } from "./dom.js";
 import { explain } from "./terms.js";
 
-function control(field, choose) {
+// Returns the control, and a function that shows a field's value in it. `current` gives the latest field.
+function control(current, choose) {
+  const field = current();
   if (field.options) {
-    const select = h("select", { onchange: () => choose(field.options[select.selectedIndex].value) });
+    const select = h("select", { onchange: () => choose(current().options[select.selectedIndex].value) });
     for (const { label, group } of field.options) {
       if (group && select.lastChild?.label !== group) select.append(h("optgroup", { label: group }));
       (group ? select.lastChild : select).append(h("option", {}, label));
     }
-    return [select, (value) => (select.selectedIndex = field.options.findIndex((option) => option.value === value))];
+    const index = (value) => current().options.findIndex((option) => JSON.stringify(option.value) === JSON.stringify(value));
+    return [select, (value) => (select.selectedIndex = index(value))];
   }
   if (field.bounds) {
-    const input = h("input", { type: "number", min: field.bounds[0], max: field.bounds[1], step: field.step });
+    const input = h("input", { type: "number", min: field.bounds[0], max: field.bounds[1], step: field.step < 1 ? "any" : 1, placeholder: "auto" });
     input.addEventListener("change", () => choose(input.value === "" ? null : input.valueAsNumber));
     return [input, (value) => (input.value = value ?? "")];
   }
-  const box = h("input", { type: "checkbox", onchange: () => choose(box.checked) });
-  return [box, (value) => (box.checked = value)];
+  const ticked = () => [...box.closest(".fields").querySelectorAll(":checked")].map((other) => other.value);
+  const box = h("input", { type: "checkbox", value: field.item, onchange: () => choose(field.item ? ticked() : box.checked) });
+  let sent; // an answer to an earlier click must not undo a later one
+  return [box, (value) => value !== sent && (box.checked = sent = value)];
 }
 
 function row(field, choose) {
-  const [input, set] = control(field, choose);
-  const [name, note] = [h("span", {}, field.label), h("p.note")];
+  const [input, set] = control(() => field, choose);
+  const [name, note] = [h("span", {}, field.series != null && badge(field.series), field.label), h("p.note")];
   if (field.help) explain(name, [field.help], input);
   input.setAttribute("aria-label", field.label);
   const label = field.wide ? h("label.wide", {}, input) : h(input.type === "checkbox" ? "label.check" : "label.boxed", {}, name, input);
@@ -33,9 +38,10 @@ function row(field, choose) {
   for (const event of ["change", "blur"]) input.addEventListener(event, () => (typing = false));
   return {
     element: h(".field", {}, label, dice, note),
-    update({ value, note: text }) {
-      if (!typing) set(value);
-      setText(note, text ?? "");
+    update(latest) {
+      field = latest;
+      if (!typing) set(field.value);
+      setText(note, field.note ?? "");
     },
   };
 }
@@ -58,7 +64,7 @@ export class Form {
         this.sections.set(title, section);
       }
       arrange(this.sections.get(title).lastChild, fields.map((field) => {
-        const key = JSON.stringify([field.name, field.label, field.options]);
+        const key = JSON.stringify([field.name, field.label, field.options?.map(({ label }) => label)]);
         if (!this.rows.has(key)) this.rows.set(key, row(field, (value) => this.send("set", { [field.name]: value })));
         this.rows.get(key).update(field);
         this.values[field.name] = field.value;

@@ -102,3 +102,25 @@ export function drawRing(context, { name, place, radius, label }, colour, paper)
   context.strokeText(name, ...label);
   context.fillText(name, ...label);
 }
+
+export function drawCross(context, [x, y], colour, paper) {
+  context.beginPath();
+  for (const [dx, dy] of [[4, 0], [0, 4]]) {
+    context.moveTo(x - dx, y - dy);
+    context.lineTo(x + dx, y + dy);
+  }
+  stroke(context, paper, 3.5);
+  stroke(context, colour, 1.3);
+}
+
+// A line through places, or a circle around one: see picture.py.
+export function drawShape(context, places, radius, ends, colour, paper) {
+  if (radius) circle(context, places[0], radius);
+  else trace(context, places);
+  stroke(context, colour, ends ? 2 : 1.5);
+  for (const place of ends ? places : []) {
+    circle(context, place, 5);
+    fill(context, paper);
+    stroke(context, colour, 1.5);
+  }
+}

@@ -1,5 +1,5 @@
 // A message over the stage: work under way, or what went wrong and a way on.
-import { h, icon } from "./dom.js";
+import { h, icon, setText } from "./dom.js";
 
 export class Notice {
   constructor(send) {
@@ -23,5 +23,22 @@ export class Notice {
       detail && h("p.note", {}, detail),
     ];
     element.replaceChildren(...parts.filter(Boolean));
+  }
+}
+
+// Says beforehand that a run will take long, and lets the visitor stop waiting for it.
+export class Wait {
+  constructor(send) {
+    [this.text, this.bar] = [h("span"), h("progress", { "aria-label": "Work done" })];
+    this.cancel = h("button", { onclick: () => send("cancel") }, "Cancel");
+    this.element = h(".wait", { hidden: "" }, this.text, this.bar, this.cancel);
+  }
+
+  show(wait) {
+    this.element.hidden = !wait;
+    if (!wait) return;
+    setText(this.text, wait.working ? `Working; the whole run needs ${wait.left} more` : `Running this to the end will take ${wait.left}`);
+    this.bar.value = wait.share;
+    this.bar.hidden = this.cancel.hidden = !wait.working;
   }
 }

@@ -8,10 +8,22 @@ export function render({ model }) {
   const toggle = h("button.theme", { "aria-label": "Dark theme", title: "Light or dark", onclick: () => choose(isDark() ? "light" : "dark") },
     icon("M8 2a6 6 0 0 0 0 12z"),
   );
+  const tab = (name, target = name) => h("button", { onmousedown: (event) => event.preventDefault(), onclick: () => (model.tab = target) }, name);
+  const [views, parts] = [[tab("Explore"), tab("Compare", "Race")], ["Race", "Time and variation", "Table"].map((name) => tab(name))];
+  const [lesser, slots] = [h("nav.parts", { "aria-label": "Compare" }, parts), model.get_child("slots").map((slot) => h("div", {}, slot))];
   const root = h(".root.frame", {},
-    h("header", {}, h("h1", {}, "Random Swap"), h("p", {}, "Why k-means gets stuck, and how one swap gets it out"), toggle),
-    h("main", {}, model.get_child("view")),
+    h("header", {}, h("h1", {}, "Random Swap"), h("nav.views", { "aria-label": "Views" }, views), lesser, toggle),
+    h("main", {}, slots),
   );
+  const showTab = () => {
+    lesser.hidden = model.tab === "Explore";
+    for (const button of [...views, ...parts]) {
+      button.setAttribute("aria-current", button === views[1] ? !lesser.hidden : button.textContent === model.tab);
+    }
+    slots.forEach((slot, i) => (slot.hidden = i !== ({ Explore: 0, Race: 1 }[model.tab] ?? 2)));
+  };
+  model.on("tab", showTab);
+  showTab();
   followTheme(root, new AbortController().signal, ({ dark }) => {
     toggle.setAttribute("aria-pressed", dark);
     document.documentElement.style.colorScheme = dark ? "dark" : "light";

@@ -3,7 +3,7 @@ import { Camera } from "./camera.js";
 import { regions } from "./cells.js";
 import { cleared, grouped, h, icon, setText } from "./dom.js";
 import { Dots } from "./dots.js";
-import { bow, bowPath, drawArrow, drawCentroid, drawRing, drawTrails, fill, nameRings, stroke, trace } from "./marks.js";
+import { bow, bowPath, drawArrow, drawCentroid, drawCross, drawRing, drawShape, drawTrails, fill, nameRings, stroke, trace } from "./marks.js";
 import { css, palette } from "./palette.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -11,8 +11,6 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 function pairs(values) {
   return Array.from({ length: values.length / 2 }, (_, i) => [values[2 * i], values[2 * i + 1]]);
 }
-
-const places = (buffer) => pairs(new Float64Array(buffer));
 
 export class Stage {
   constructor(takesWheel) {
@@ -40,22 +38,25 @@ export class Stage {
   show(parts) {
     if (parts.scene) {
       this.points = new Float32Array(parts.scene.points);
-      [this.shown, this.frame] = [null, null];
-      setText(this.note, parts.scene.note);
+      this.sizes = parts.scene.sizes && new Float32Array(parts.scene.sizes);
+      [this.shown, this.frame, this.glide] = [null, null, null];
       this.camera.frame(this.points);
     }
-    if (parts.frame) this.glideTo(places(parts.frame.partition.centroids), parts.frame);
+    if (parts.frame) this.glideTo(parts.frame);
     Object.assign(this, parts);
     this.verdict.dataset.kind = this.frame?.verdict ?? "";
-    setText(this.verdict, this.frame?.verdict ?? "");
+    setText(this.verdict, this.frame?.badge ?? "");
+    setText(this.note, [this.scene?.note, this.frame?.legend].filter(Boolean).join(". "));
     this.repaint();
   }
 
-  glideTo(targets, frame) {
+  glideTo({ partition: { centroids: targets }, ids, phase, swap }) {
     const now = performance.now();
     const duration = stillness.matches ? 0 : Math.min(450, 1.05 * (now - (this.glide?.began ?? 0)));
-    const from = targets.map((target, j) => this.shown?.[j] ?? target);
-    this.glide = { from, targets, began: now, duration, flyer: frame.phase === "swap" ? frame.swap.centroid : -1 };
+    const was = new Map(this.shown?.map((place, j) => [this.glide.ids?.[j] ?? j, place]));
+    const from = targets.map((target, j) => (phase === "pool" ? target : (was.get(ids?.[j] ?? j) ?? target)));
+    this.shown = from;
+    this.glide = { from, targets, ids, began: now, duration, flyer: phase === "swap" ? swap.centroid : -1 };
   }
 
   repaint() {
@@ -74,28 +75,28 @@ export class Stage {
   }
 
   paintPartition() {
-    const { camera, frame, scene, theme } = this;
-    if (this.located !== camera.version) this.dots.locate(this.points, camera);
-    this.located = camera.version;
+    const { camera, frame, theme } = this;
+    const view = `${camera.version} ${frame?.stride ?? 1}`;
+    if (this.located !== view) this.dots.locate(this.points, frame?.stride ?? 1, camera);
+    this.located = view;
     const context = cleared(this.canvases[0], camera.width, camera.height);
     if (!frame) return this.dots.paint({ colours: [[140, 148, 160]] });
     const areasOf = ({ sites, centroids, released }) => {
-      const onScreen = (buffer) => places(buffer).map((place) => camera.place(place));
+      const onScreen = (places) => places.map((place) => camera.place(place));
       return regions({ sites: onScreen(sites), centroids: onScreen(centroids), released }, camera.width, camera.height);
     };
-    this.colours = palette(this.glide.targets.length, theme.dark);
-    const areas = scene.flat && (scene.binned || this.layers.borders) ? areasOf(frame.partition) : [];
+    const colours = palette(3000, theme.dark);
+    this.colours = frame.tints?.map((tint) => colours[tint]) ?? colours;
+    const areas = frame.partition.sites && (!frame.labels || this.layers.borders) ? areasOf(frame.partition) : [];
     for (const { owner, polygon } of this.layers.borders ? areas : []) {
-      const lit = owner === frame.swap?.centroid && !frame.verdict;
       trace(context, polygon);
       context.closePath();
-      fill(context, css(this.colours[owner], lit ? 0.18 : 0.055));
+      fill(context, css(this.colours[owner], owner === frame.focus && !frame.verdict ? 0.18 : 0.055));
       stroke(context, theme.colour("border"), 1);
     }
-    const bold = this.layers.changes;
-    const moved = scene.binned && bold && !["update", "swap", "reject"].includes(frame.phase);
-    const labelling = scene.binned ? { areas, before: moved && areasOf(frame.before) } : { labels: new Uint16Array(frame.labels) };
-    this.dots.paint({ ...labelling, bold, colours: this.colours });
+    const [bold, looks] = [this.layers.changes, frame.looks && new Uint8Array(frame.looks)];
+    const labelling = frame.labels ? { labels: new Uint16Array(frame.labels) } : { areas, before: bold && frame.before && areasOf(frame.before) };
+    this.dots.paint({ ...labelling, bold, looks, sizes: this.sizes, colours: this.colours });
     this.rings = this.layers.rings && frame.claims ? this.findRings() : [];
     this.point(this.pointer);
   }
@@ -105,7 +106,7 @@ export class Stage {
     const centroids = this.glide.targets.map((target) => camera.place(target));
     const rings = frame.claims.flatMap((claims, i) => {
       const [x, y, spread] = this.cast.truth[i];
-      const radius = Math.max(1.65 * spread * camera.scale, 13);
+      const radius = Math.max(2.2 * spread * camera.scale, 13);
       return claims === 1 ? [] : { name: claims ? "crowded" : "missed", place: camera.place([x, y]), radius };
     });
     rings.push(...frame.spare.map((j) => ({ name: "spare", place: centroids[j], radius: 12 })));
@@ -127,9 +128,14 @@ export class Stage {
       j === glide.flyer ? bow(camera.place(glide.from[j]), camera.place(glide.targets[j]), t) : camera.place(place),
     );
     const room = Math.sqrt((camera.width * camera.height * camera.zoom) / centroids.length);
-    const radius = Math.min(Math.max(room / 16, 2.6), 6.5);
+    const radius = Math.min(Math.max(room / 15, 2.4), 6.5);
     for (const ring of this.rings) drawRing(context, ring, colour(ring.name === "missed" ? "missed" : "crowded"), paper);
-    if (this.layers.trails && frame.trails.length) {
+    for (const [x, y] of (this.layers.centres && this.cast.truth) || []) drawCross(context, camera.place([x, y]), ink, paper);
+    for (const [path, j, reach, ends] of frame.shapes ?? []) {
+      const places = path.map((place) => camera.place(place));
+      drawShape(context, places, reach * camera.scale, ends, j == null ? ink : css(this.colours[j]), paper);
+    }
+    if (this.layers.trails && frame.trails?.length) {
       const trails = frame.trails.map((buffer) => pairs(new Float32Array(buffer)).map((place) => camera.place(place)));
       drawTrails(context, trails, centroids, this.colours, ink);
     }
@@ -138,7 +144,7 @@ export class Stage {
       drawArrow(context, ...ends, radius + 3, frame.verdict ? colour(frame.verdict) : ink, paper);
     }
     centroids.forEach((place, j) => {
-      const lit = j === this.hovered || (j === frame.swap?.centroid && frame.verdict !== "rejected");
+      const lit = j === this.hovered || j === frame.focus;
       drawCentroid(context, place, radius + (lit ? 2 : 0), css(this.colours[j]), ink, paper);
     });
     return share;
@@ -148,13 +154,14 @@ export class Stage {
   point(pointer) {
     const { camera, frame } = this;
     [this.pointer, this.hovered] = [pointer, null];
-    if (pointer && frame && this.colours) {
+    if (pointer && frame?.errors && this.colours) {
       const nearest = (list) => {
         const gaps = list.map((place) => camera.place(place)).map(([x, y]) => Math.hypot(x - pointer[0], y - pointer[1]));
         return [gaps.indexOf(Math.min(...gaps)), Math.min(...gaps)];
       };
-      const [[centroid, gap], [site]] = [nearest(this.glide.targets), nearest(places(frame.partition.sites))];
-      const cell = !this.scene.flat ? null : site === frame.partition.released ? centroid : site;
+      const { centroids, sites, released } = frame.partition;
+      const [[centroid, gap], [site]] = [nearest(centroids), nearest(sites ?? [])];
+      const cell = !sites ? null : site === released ? centroid : site;
       this.hovered = gap < 10 ? centroid : (this.dots.clusterAt(pointer) ?? cell);
     }
     this.hint.hidden = this.hovered == null;
@@ -164,13 +171,13 @@ export class Stage {
 
   describe(j, [x, y]) {
     const { frame, scene, cast, camera } = this;
-    const [weight, errors] = [new Float64Array(frame.weights)[j], new Float64Array(frame.errors)];
+    const [weight, errors] = [new Float64Array(frame.sizes)[j], new Float64Array(frame.errors)];
     const mse = errors[j] / (weight * scene.dimensions) / 10 ** cast.exponent;
     const share = errors[j] / (errors.reduce((sum, error) => sum + error) || 1);
-    const size = scene.weighted ? `weight ${grouped(weight, 2)}` : `${grouped(weight)} point${weight === 1 ? "" : "s"}`;
+    const size = scene.sizes ? `weight ${grouped(weight, 2)}` : `${grouped(weight)} point${weight === 1 ? "" : "s"}`;
     const error = `MSE ${mse.toLocaleString("en-US", { maximumSignificantDigits: 4 })}${cast.unit}`;
     this.hint.replaceChildren(
-      h("b", {}, `Cluster ${j}`), ` · ${size}`,
+      h("b", {}, `Cluster ${j}`), ` · ${size}${frame.weights ? `, ${grouped(frame.weights[j], 2)} in its ball` : ""}`,
       ...(weight ? [h("br"), `${error} · ${grouped(100 * share, 1)}% of all error`] : []),
     );
     const [across, down] = [x > camera.width - 270 ? "calc(-100% - 12px)" : "14px", y > camera.height - 70 ? "-110%" : "16px"];

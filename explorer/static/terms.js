@@ -19,6 +19,14 @@ const TERMS = {
     "An accepted swap is successful if it also fixes a missed cluster. This needs the true centroids.",
     "MSE after < MSE before, and CI after < CI before",
   ],
+  race: ["The error of each algorithm's kept solution. A round is an iteration, a trial or a try, and these differ in cost: Time and variation compares by the clock.", "MSE = Σ ‖x − c(x)‖² / (N · d)"],
+  descent: ["The error that stopping at that time would have given. Only time inside the algorithm counts: no drawing, compiling or preparing of the data.", "MSE = Σ ‖x − c(x)‖² / (N · d)"],
+  spread: ["How much the result depends on luck. X-means chooses its own k, up to twice the true one, so its MSE can lie below the reference."],
+  time: ["The median processor time of a run with the default options, without drawing, compiling or preparing the data."],
+  median: ["The median of the runs' mean squared errors.", "MSE = Σ ‖x − c(x)‖² / (N · d)"],
+  excess: ["The median MSE against the best known, or k-means from the true centroids, or else the lowest found. X-means may use more clusters, and so lie below."],
+  success: ["The share of runs that found the right structure.", "runs with CI = 0 / runs"],
+  runs: ["A button for each seed, with that run's CI on it. It opens the run in Explore."],
   swaps: ["Most accepted swaps only polish the solution. The few successful ones change its structure."],
 };
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...core.arrays import Floats
-from ..numbers import Unit
+from ..numbers import Unit, duration
 
 Axis = dict[str, Any]
 
@@ -38,9 +38,29 @@ def rounds_axis(last: int) -> Axis:
     return axis(-0.02 * end, 1.04 * end, dict(sorted(ticks.items())))
 
 
-def count_axis(highest: int) -> Axis:
-    top = max(highest, 1)
-    return axis(-0.1 * top, 1.12 * top, {0: "0", top: f"{top:,}"})
+def clock_axis(seconds: list[float]) -> Axis:
+    """For the logarithms of times."""
+    start, end = min(math.log10(max(min(seconds), 1e-5)) - 1, -3), math.log10(max(*seconds, 1e-4)) + 0.25
+    return axis(start, end, {power: duration(10.0**power) for power in range(math.ceil(start), math.floor(end) + 1)})
+
+
+class Counts:
+    """Places whole numbers from 0: evenly, or by their logarithm if the highest would flatten the others."""
+
+    def __init__(self, highest: float, even_to: int = 60) -> None:
+        self._top = max(int(highest), 1)
+        self._even = self._top <= even_to
+
+    def __call__(self, counts: ArrayLike) -> Floats:
+        return np.asarray(counts, float) if self._even else np.log1p(np.asarray(counts, float))
+
+    def axis(self, most: int = 1) -> Axis:
+        """With ticks at both ends, or at about `most` round numbers."""
+        ticks = range(0, self._top + 1, -(-self._top // most))
+        if not self._even:
+            ticks = [0, *(10**power for power in range(len(str(self._top)))[most == 1 :: 1 + (most == 1)])]
+        top = float(self(self._top))
+        return axis(-0.1 * top, 1.12 * top, {float(self(tick)): f"{tick:,}" for tick in ticks})
 
 
 class Excess:
@@ -50,18 +70,30 @@ class Excess:
         self._reference, self._values, self._whole = reference, values, reference or values.max() or 1.0
         excess = (values.min() - reference) / self._whole
         self._even = next((even for even in (2, 0.2, 0.02) if excess > even), EVEN_EXCESS)
+        self._even_below = max(self._even, -excess / 2)  # with more than k centroids, an MSE can lie far below
 
     def __call__(self, nmse: ArrayLike) -> Floats:
-        return np.arcsinh((np.asarray(nmse) - self._reference) / (self._whole * self._even))
+        share = (np.asarray(nmse) - self._reference) / self._whole
+        return np.arcsinh(share / np.where(share < 0, self._even_below, self._even))
 
     def axes(self, unit: Unit) -> tuple[Axis, Axis]:
         """One in MSE, and one relative to the reference, with the same ticks."""
-        low, high = min(float(self(self._values.min())), 0.0), max(float(self(self._values.max())), 1.0)
+        low, high = min(float(self(self._values.min())), 0.0), float(self(self._values.max()))
+        high = max(high, low + 1, 0.0)
         start, end = low - 0.17 * (high - low), high + 0.06 * (high - low)
         left, right = {0.0: unit.bare(self._reference, 4)}, {0.0: ""}
-        for share in (1, 0.1, 0.01, 9, 99, 999, -0.1, -0.01, -0.5, 0.5, 4, 0.001, 1e4 - 1, 1e6 - 1):
-            y = math.asinh(share / self._even)
-            if low < y < end and all(abs(y - other) > (end - start) / 7 for other in left):
+        for share in (1, 0.1, 0.01, 9, 99, 999, -0.5, -0.1, -0.01, 0.5, 4, 0.001, 1e4 - 1, 1e6 - 1):
+            y = float(self(self._reference + share * self._whole))
+            if low <= y < end and all(abs(y - other) > (end - start) / 7.5 for other in left):
                 left[y] = unit.bare(self._reference + share * self._whole, 4 if abs(share) < 0.1 else 3)
                 right[y] = (f"{100 * share:+g}%" if share < 1 else f"{share + 1:,.0f}×") if self._reference else ""
         return axis(start, end, left), axis(start, end, right)
+
+    def across(self) -> Axis:
+        """The relative one, to lie along the bottom of a chart."""
+        _, relative = self.axes(Unit(0))
+        return (
+            relative
+            | {"start": relative["start"] + 0.1 * (relative["end"] - relative["start"]) / 1.23}
+            | {"labels": ["reference", *relative["labels"][1:]]}
+        )

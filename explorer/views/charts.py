@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import panel as pn
 from bokeh.models import ColumnDataSource, FixedTicker, LinearAxis, Range1d, Span
 from bokeh.plotting import figure
 
+from ..algorithms import ALGORITHMS
+
+COLOURS = 10  # in base.css
 FONT = "Inter, system-ui, sans-serif"
 
 
@@ -27,9 +31,16 @@ class Chart:
         self._plot = plot
 
     def add(self, glyph: str, name: str, colour: str, **style: Any) -> "Chart":
-        source = ColumnDataSource({column: [] for column in ("x", "y", *["text"] * (glyph == "text"))})
+        """With the colour "series", each mark has that of its algorithm."""
+        source = ColumnDataSource({column: [] for column in ("x", "y", "text", "colour")})
+        style |= {"color": "colour"} if colour == "series" else {}
         getattr(self._plot, glyph)("x", "y", source=source, name=name, tags=[colour], **style)
         return self
+
+    def named_lines(self) -> "Chart":
+        text = {"text_font": {"value": FONT}, "text_font_size": "9px", "text_font_style": "bold", "y_offset": 0.5}
+        self.add("multi_line", "line", "series", line_width=2).add("scatter", "end", "series", size=19)
+        return self.add("text", "initials", "paper", text_align="center", text_baseline="middle", **text)
 
     def steps(self, name: str, colour: str, **style: Any) -> "Chart":
         return self.add("step", name, colour, mode="after", line_width=2, line_join="round", **style)
@@ -44,9 +55,45 @@ class Chart:
         return pn.pane.Bokeh(self._plot, margin=0, sizing_mode="stretch_both")
 
 
+def reference_line(x_axis: dict[str, Any], name: str) -> dict[str, Any]:
+    start, end = x_axis["start"], x_axis["end"]
+    return {
+        "reference": {"x": [start, end], "y": [0, 0]},
+        "label": {"x": [start + (end - start) / 50], "y": [0], "text": [name]},
+    }
+
+
+def series(algorithms: list[str], marks: list[tuple[Any, Any]]) -> dict[str, Any]:
+    """Marks in the colours of their algorithms, and with their initials."""
+    numbers = [list(ALGORITHMS).index(name) for name in algorithms]
+    places = {name: [np.asarray(mark[i]).tolist() for mark in marks] for i, name in enumerate("xy")}
+    return places | {
+        "series": [number % COLOURS for number in numbers],
+        "text": [ALGORITHMS[name].initials for name in algorithms],
+    }
+
+
+def race() -> list[pn.pane.Bokeh]:
+    return [Chart("mse", right_axis=True).reference().named_lines().pane(), Chart("ci", right=16).named_lines().pane()]
+
+
+def survey() -> list[pn.pane.Bokeh]:
+    timed = [Chart("time-mse", right_axis=True).reference(), Chart("time-ci", right=20)]
+    for chart in timed:
+        chart.add("patches", "band", "series", alpha=0.13, line_width=0).named_lines()
+    spread = [Chart(name, left=124, right=20) for name in ("spread-mse", "spread-ci")]
+    for chart in spread:
+        chart.add("scatter", "median", "ink", marker="dash", angle=np.pi / 2, size=20, line_width=1.5)
+        chart.add("scatter", "dots", "series", size=6, alpha=0.7, line_width=0)
+    return [chart.pane() for chart in timed + spread]
+
+
 def explore() -> list[pn.pane.Bokeh]:
     mse = Chart("mse", right_axis=True).add("scatter", "rejected", "rejected", size=3.5, line_width=0, alpha=0.7)
-    mse.reference().steps("kept", "ink").add("scatter", "accepted", "accepted", size=5)
+    mse.reference().steps("kept", "ink").add("scatter", "start", "ink", size=5).add(
+        "scatter", "accepted", "accepted", size=5
+    )
     mse.add("scatter", "successful", "successful", marker="diamond", size=11)
+    ci = Chart("ci").steps("kept", "missed").add("scatter", "start", "missed", size=5)
     swaps = Chart("swaps").steps("accepted", "accepted").steps("successful", "successful")
-    return [chart.pane() for chart in (mse, Chart("ci").steps("kept", "missed"), swaps)]
+    return [chart.pane() for chart in (mse, ci, swaps)]

@@ -1,6 +1,7 @@
 """Panel components whose scripts are the modules in `static/`."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +11,8 @@ from typing import Any
 
 import panel as pn
 from panel.custom import JSComponent
+
+from ...datasets.catalog import ENTRIES
 
 STATIC = Path(__file__).parent.parent / "static"
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
@@ -29,6 +32,21 @@ def styles(*names: str) -> list[str]:
     return [(STATIC / name).read_text("utf-8") for name in ("base.css", *names)]
 
 
+def offline(name: str, error: OSError) -> dict[str, Any]:
+    """The notice for a set that could not be downloaded."""
+    entry = ENTRIES[name]
+    return {
+        "text": f"{entry.title} is not on this machine, and could not be downloaded.",
+        "detail": str(error),
+        "offer": f"Use “{ENTRIES[entry.counterpart or name].title}”, a generated set like it",
+        "settings": {"data": entry.counterpart},
+    }
+
+
+class Superseded(Exception):
+    """The settings changed again while the last ones were being worked on."""
+
+
 class Component(JSComponent):
     """Talks with its script in messages. Each key of a message replaces that part of what the script shows."""
 
@@ -44,6 +62,10 @@ class Component(JSComponent):
             self._latest |= parts
             if self._post:
                 self._post(parts)
+
+    def fail(self, error: Exception) -> None:
+        logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
+        self.publish(notice={"text": "Something went wrong. Change a setting to start again.", "detail": repr(error)})
 
     def receive(self, name: str, value: Any) -> None:
         raise NotImplementedError

@@ -6,21 +6,17 @@ from typing import Any
 
 import param
 
-from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
+from ..algorithms import ALGORITHMS
 from ..lane import Lane
 from ..player import Player
 from ..playhead import Playhead
 from ..source import Source, from_catalogue
 from ..store import LAYERS, OWN, Store
 from . import stage, transport
-from .component import Component
+from .component import Component, Superseded, offline
 
 HISTORY_INTERVAL = 0.28  # seconds between updates of the charts while playing
-
-
-class Superseded(Exception):
-    """The settings changed again while the last ones were being prepared."""
 
 
 class Theatre(Component):
@@ -30,7 +26,7 @@ class Theatre(Component):
 
     def __init__(self, store: Store, **params: Any) -> None:
         super().__init__(**params)
-        self.store, self.player = store, Player(self._show, self._fail)
+        self.store, self.player = store, Player(self._show, self.fail)
         self.lanes: list[Lane] = []
         self._settings = self._wanted = store.param.values()  # those on screen, and the newest
         self._scene: Source | None = None
@@ -41,11 +37,17 @@ class Theatre(Component):
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         raise NotImplementedError
 
+    def lane(self, source: Source, name: str, settings: dict[str, Any]) -> Lane:
+        return Lane(source, name, settings)
+
     def form(self) -> list[dict[str, Any]]:
         raise NotImplementedError
 
     def history(self, playhead: Playhead) -> dict[str, Any]:
         raise NotImplementedError
+
+    def leave(self) -> None:
+        self.receive("pause", None)
 
     def receive(self, name: str, value: Any) -> None:
         if name not in ("set", "set-and-play"):
@@ -77,11 +79,11 @@ class Theatre(Component):
             source = own or from_catalogue(settings["data"], lambda file, share: report(f"Downloading {file}", share))
             if not self.lanes:
                 self._set_scene(source)
-            for share in source.warm_up():
+            for share in source.warm_up([ALGORITHMS[name].function for name in self.algorithms(settings)]):
                 report("Compiling the clustering code for this machine. Later starts skip this", share)
             report("Placing the centroids")
-            lanes = [Lane(source, name, settings) for name in self.algorithms(settings)]
-            playhead = Playhead([lane.recording for lane in lanes])
+            lanes = [self.lane(source, name, settings) for name in self.algorithms(settings)]
+            playhead, casts = Playhead([lane.recording for lane in lanes]), [stage.cast(lane) for lane in lanes]
         except Superseded:
             return
         except (DownloadError, ValueError) as error:
@@ -90,19 +92,11 @@ class Theatre(Component):
         self.lanes, self._settings, self._history_due = lanes, settings, 0.0
         self.player.load(playhead, play)
         self._set_scene(source)
-        self.publish(notice=None, form=self.form(), cast=[stage.cast(lane) for lane in lanes], frame=None)
+        self.publish(notice=None, form=self.form(), cast=casts, frame=None)
 
     def _refuse(self, settings: dict[str, Any], error: Exception) -> None:
         """Say why, and go back to the settings of the run on screen."""
-        notice: dict[str, Any] = {"text": f"{error}."}
-        if isinstance(error, DownloadError):
-            entry = ENTRIES[settings["data"]]
-            notice = {
-                "text": f"{entry.title} is not on this machine, and could not be downloaded.",
-                "detail": str(error),
-                "offer": f"Use “{ENTRIES[entry.counterpart or ''].title}”, a generated set like it",
-                "settings": {"data": entry.counterpart},
-            }
+        notice = offline(settings["data"], error) if isinstance(error, DownloadError) else {"text": f"{error}."}
         if settings is self._wanted:
             self.store.param.update(
                 {name: old for name, old in self._settings.items() if name not in ("name", *LAYERS)}
@@ -123,9 +117,6 @@ class Theatre(Component):
             self._history_due = monotonic() + HISTORY_INTERVAL
             parts |= {"marks": transport.marks(playhead), "history": self.history(playhead)}
         self.publish(**parts)
-
-    def _fail(self, error: Exception) -> None:
-        self.publish(notice={"text": "Something went wrong. Change a setting to start again.", "detail": repr(error)})
 
     def _cleanup(self, root: Any = None) -> None:
         super()._cleanup(root)

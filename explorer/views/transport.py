@@ -5,36 +5,44 @@ from typing import Any
 import numpy as np
 
 from ..lane import Lane
+from ..numbers import about, plural
 from ..player import Player
 from ..playhead import Playhead
 from ..recording import Kind
 from ..speeds import SPEEDS
 from .axes import sampled
 
+SHORT_WAIT, LONG_WAIT = 2, 20  # seconds of work that are worth a progress bar, and a warning beforehand
+
 
 def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, Any]:
     nouns = {lane.algorithm.round for lane in lanes}
     noun = nouns.pop() if len(nouns) == 1 else "round"
-    planned = max(lane.options.get("swaps", 0) for lane in lanes)
+    planned = max(lane.options.get("swaps", lane.options.get("repeats", 0)) for lane in lanes)
     swaps = any(lane.algorithm.swaps for lane in lanes)
+    judges = swaps or any(lane.algorithm.judges or lane.options.get("runs", 1) > 1 for lane in lanes)
+    spent, left = (sum(getattr(lane.recording, name) for lane in lanes) for name in ("seconds", "seconds_left"))
 
     def may_come(kind: Kind) -> bool:
-        return swaps and (not playhead.complete or playhead.next_round(kind) is not None)
+        return judges and (not playhead.complete or playhead.next_round(kind) is not None)
 
     return {
         "serial": player.sent,
         "moving": player.moving,
         "speed": player.speed,
-        "speeds": [name.format(round=noun) for name in SPEEDS],
+        "speeds": [name.format(rounds=plural(noun)) for name in SPEEDS],
         "noun": noun,
         "place": max(playhead.round - 1 + (playhead.phase + 1) / playhead.phases, 0),
         "length": playhead.known if playhead.complete else max(playhead.known, planned) + 1,
         "open": not playhead.complete and playhead.known > planned,
+        "wait": None
+        if left < (SHORT_WAIT if playhead.goal else LONG_WAIT)
+        else {"left": about(left), "share": spent / (spent + left), "working": bool(playhead.goal)},
         "can": {
             "back": bool(playhead.round or playhead.phase),
             "step": not playhead.at_end,
             "accepted": may_come(Kind.ACCEPTED),
-            "successful": may_come(Kind.SUCCESSFUL) and lanes[0].source.data.centroids is not None,
+            "successful": may_come(Kind.SUCCESSFUL) and swaps and lanes[0].source.data.centroids is not None,
         },
     }
 

@@ -11,14 +11,16 @@ GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart]
 
 def test_generated_sets_keep_their_points():
     digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in GENERATED))
-    assert digest.hexdigest()[:16] == "08a944c3ea9df202"
+    assert digest.hexdigest()[:16] == "4c1ea0c54af895cf"
 
 
 @pytest.mark.parametrize("name", GENERATED)
 def test_true_centroids_are_the_class_means(name):
     data = datasets.load(name)
-    assert data.k == len(data.centroids) == len(np.unique(data.labels))
-    np.testing.assert_allclose(data.centroids[-1], data.points[data.labels == data.k - 1].mean(axis=0))
+    assert data.k == len(data.centroids) == data.labels.max() + 1
+    last = data.labels == data.k - 1
+    mean = np.average(data.points[last], axis=0, weights=None if data.weights is None else data.weights[last])
+    np.testing.assert_allclose(data.centroids[-1], mean)
 
 
 def test_on_the_default_set_kmeans_fails_and_random_swap_does_not():

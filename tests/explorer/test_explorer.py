@@ -3,6 +3,7 @@
 import re
 import threading
 
+import naive
 import numpy as np
 import pytest
 
@@ -70,7 +71,7 @@ AWKWARD = {
 @pytest.mark.parametrize(("points", "k"), AWKWARD.values(), ids=AWKWARD)
 def test_every_step_of_awkward_data_has_a_frame_and_a_sentence(points, k, algorithm):
     explorer = Explorer(points, k=k, truth=np.array(points)[:k])
-    shown = after(explorer, "set", {"algorithm": algorithm, "swaps": 3, "patience": 2})
+    shown = after(explorer, "set", {"algorithm": algorithm, "swaps": 3, "patience": 2, "repeats": 3, "generations": 1})
     while True:
         assert shown["notice"] is None
         assert not re.search(r"\b(nan|inf|None)\b", str([shown["frame"]["lanes"][0]["caption"], shown["history"]]))
@@ -114,3 +115,42 @@ def test_playing_stops_sending_and_working_when_nothing_is_painted():
 def test_close_errors_are_written_with_enough_digits_to_differ():
     assert Unit.fitting(1.3e9).pair(1.3279111e9, 1.3279122e9) == ("13.27911×10⁸", "13.27912×10⁸")
     assert Unit.fitting(1126.0).pair(1126.0, 1126.0) == ("1,126", "1,126")
+
+
+def looks(frame):
+    values = np.frombuffer(frame["looks"], np.uint8)
+    return (values & 127) / 80, values > 127
+
+
+def test_points_are_shaded_by_their_chance_of_being_the_next_seed():
+    weights = RANDOM.uniform(size=200)
+    explorer = Explorer(POINTS, k=5, weights=weights)
+    after(explorer, "set", {"algorithm": "kmeans_plus_plus"})
+    opacity, _ = looks(after(explorer, "step")["frame"]["lanes"][0])
+    odds = weights * naive.distances(POINTS, explorer.step.centroids).min(axis=1)
+    np.testing.assert_allclose(opacity, 0.1 + 1.3 * odds / odds.max(), atol=1 / 79)
+
+
+def test_points_outside_their_ball_fade_and_held_out_ones_are_hollow():
+    explorer = Explorer(POINTS, k=3)
+    after(explorer, "set", {"algorithm": "ball_kmeans", "test_fraction": 0.25, "trim_fraction": 0.5})
+    frame = after(explorer, "seek", 1)["frame"]["lanes"][0]
+    while frame["phase"] != "assign":
+        frame = after(explorer, "step")["frame"]["lanes"][0]
+    step, (opacity, hollow) = explorer.step, looks(frame)
+    radii = 0.5 * np.sqrt(np.sort(naive.distances(step.centroids, step.centroids))[:, 1])
+    outside = np.sqrt(naive.distances(POINTS, step.centroids).min(axis=1)) >= radii[step.labels]
+    assert hollow.sum() == 50
+    np.testing.assert_array_equal(opacity < 1, outside & ~hollow)
+    scale = explorer._view.lanes[0].source.projection.scale
+    assert [radius * scale for _, _, radius, _ in frame["shapes"]] == pytest.approx(radii)
+
+
+@pytest.mark.parametrize("metric", ["sqeuclidean", "manhattan", "cosine"])
+@pytest.mark.parametrize("d", [1, 2, 5])
+def test_every_metric_has_a_picture(metric, d):
+    explorer = Explorer(RANDOM.normal(size=(60, d)), k=2)
+    after(explorer, "set", {"algorithm": "ball_kmeans", "metric": metric, "runs": 2, "init": "random"})
+    shown = after(explorer, "step")
+    assert (shown["notice"], shown["frame"]["lanes"][0]["phase"]) == (None, "trim")
+    assert len(shown["frame"]["lanes"][0]["shapes"]) == 2 * (d == 2 or metric == "sqeuclidean")

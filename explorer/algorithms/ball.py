@@ -1,0 +1,128 @@
+"""Ball k-means."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import param
+
+from ... import core
+from ...core import Phase
+from ...core.arrays import Floats
+from ...core.engine.balls import Balls
+from ..narration import error_change, standing
+from ..numbers import count
+from ..picture import Picture, Shape, best_so_far
+from ..recording import Moment
+from .entry import START, Algorithm
+
+if TYPE_CHECKING:
+    from ..lane import Lane
+
+
+def _inside(moment: Moment) -> np.ndarray:
+    return moment.step._context.detail.inside(moment.step._solution.sites, moment.labels(moment.step))
+
+
+def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> list[Shape]:
+    if metric.endswith("euclidean"):
+        return [Shape(site[None], j, radius=math.sqrt(radius) if metric == "sqeuclidean" else radius)]
+    if len(site) != 2:
+        return []
+    if metric == "manhattan":
+        return [Shape(site + radius * np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]]), j)]
+    angles = math.atan2(site[1], site[0]) + math.acos(max(1 - radius, -1)) * np.array([-1, 0, 1])
+    return [Shape(far * np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0], [1]], j)]  # a wedge
+
+
+def _picture(lane: "Lane", moment: Moment) -> Picture:
+    balls: Balls = moment.step._context.detail
+    hollow, sites = ~balls.fitted if len(balls.held_out) else None, moment.step._solution.sites
+    picture = Picture(hollow=hollow, insets=best_so_far(moment) if lane.options["runs"] > 1 else {})
+    picture.legend = "" if hollow is None else "Hollow points are held out"
+    if moment.step.phase not in (Phase.SEED, Phase.INIT, Phase.RESTART):
+        far = 4 * float(np.abs(balls.points).max()) if balls.metric == "cosine" else 0.0
+        for j, radius in enumerate(balls.radii(sites) if len(sites) > 1 else []):
+            picture.shapes += _outline(balls.metric, sites[j], radius, j, far)
+        picture.opacity = np.where(_inside(moment) | ~balls.fitted, 1.0, 0.3)
+        picture.legend = "Faded points are outside their ball" + (
+            "" if hollow is None else "; hollow ones are held out"
+        )
+    return picture
+
+
+def _trim(lane: "Lane", moment: Moment) -> str:
+    outside = (moment.step._context.detail.fitted & ~_inside(moment)).sum()
+    reach = f"{lane.options['trim_fraction']:g} times the distance to the next centroid"
+    return f"Each ball reaches {reach}, which leaves out {count(outside, 'point')}."
+
+
+def _update(lane: "Lane", moment: Moment) -> str:
+    return f"Each centroid moves to the mean of the points in its ball, and {error_change(lane, moment)}."
+
+
+def _assign(lane: "Lane", moment: Moment) -> str:
+    return f"The points go to their nearest centroid, which is a new one for {moment.changed.sum():,} of them."
+
+
+def _verdict(lane: "Lane", moment: Moment) -> str:
+    balls: Balls = moment.step._context.detail
+    cost = balls.cost(moment.so_far[-2]._solution) * balls.engine.scale
+    judged = f"the sum of distances{' of the held-out points' if len(balls.held_out) else ''} is {cost:,.6g}"
+    return f"Kept: {judged}, the lowest so far." if moment.step.phase == Phase.KEEP else f"Dropped: {judged}."
+
+
+def _done(lane: "Lane", moment: Moment) -> str:
+    outside = count((moment.step._context.detail.fitted & ~_inside(moment)).sum(), "point")
+    return f"The balls leave out {outside}. The MSE counts these too: {standing(lane, moment)}."
+
+
+def _lead(moment: Moment) -> str:
+    context = moment.step._context
+    return f"Run {context.attempt}" if context.attempt else f"Pass {context.iteration}"
+
+
+ENTRY = Algorithm(
+    name="ball_kmeans",
+    title="Ball k-means",
+    initials="BK",
+    about="Averages only the points near a centroid. Try it on Outliers.",
+    function=core.ball_kmeans,
+    round="round",
+    code={
+        next(iter(START)): "seed init restart",
+        "repeat": "",
+        "  draw a ball around each centroid": "trim",
+        "  move each to the mean inside its ball": "update",
+        "  assign each point to its nearest": "assign",
+        "until no point changes cluster": "done",
+        "of several runs, keep the closest fit": "keep discard",
+    },
+    settings={
+        "trim_fraction": param.Number(
+            0.9, bounds=(0.01, 10), step=0.05, label="Trim", doc="Radius = trim × the distance to the next centroid."
+        ),
+        "test_fraction": param.Number(
+            0.0, bounds=(0, 0.9), step=0.05, label="Held out", doc="The share of points that only judge the runs."
+        ),
+        "runs": param.Integer(1, bounds=(1, 100), label="Runs", doc="The one with the least sum of distances is kept."),
+        "metric": param.Selector(
+            objects={"Euclidean": "euclidean", "Squared": "sqeuclidean", "Manhattan": "manhattan", "Cosine": "cosine"},
+            label="Metric",
+            doc="The distance that decides nearest centroids, balls and the best run. The MSE stays Euclidean.",
+        ),
+        "correct_weights": param.Boolean(
+            True, label="Correct weights", doc="A cluster's weight counts all its points, not only those in its ball."
+        ),
+    },
+    sentences={
+        Phase.TRIM: _trim,
+        Phase.UPDATE: _update,
+        Phase.ASSIGN: _assign,
+        Phase.KEEP: _verdict,
+        Phase.DISCARD: _verdict,
+        Phase.DONE: _done,
+    },
+    lead=_lead,
+    picture=_picture,
+)

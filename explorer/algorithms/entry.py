@@ -1,0 +1,44 @@
+"""The form of an entry."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from inspect import signature
+from typing import TYPE_CHECKING, Any
+
+import param
+
+from ...core import Phase, Run
+from ..narration import Sentence
+from ..picture import Picture
+from ..recording import Moment
+
+if TYPE_CHECKING:
+    from ..lane import Lane
+
+START = {"place k centroids, assign the points": "seed init"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm:
+    name: str
+    title: str
+    initials: str  # which mark it in charts
+    about: str
+    function: Callable[..., Run]
+    round: str  # what one of its rounds is called
+    code: dict[str, str]  # lines of pseudocode, and the phases that light them; those of a swap begin with `trial-`
+    settings: dict[str, param.Parameter] = field(default_factory=dict)  # controls for options that only it has
+    fixed: dict[str, Any] = field(default_factory=dict)  # options that are not for the visitor to choose
+    sentences: dict[Phase, Sentence] = field(default_factory=dict)  # for its own phases, or instead of the usual
+    lead: Callable[[Moment], str] | None = None  # what a caption begins with
+    counters: Callable[[Moment], dict[str, int]] | None = None  # by default its rounds, or the three kinds of swap
+    picture: Callable[["Lane", Moment], Picture] | None = None
+    swaps: bool = False
+    judges: bool = False  # whether its rounds end in `keep` or `discard`
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that the visitor may choose, with their defaults."""
+        parameters = signature(self.function).parameters.values()
+        skipped = ("points", "k", "weights", "seed", "truth", *self.fixed)
+        return {p.name: None if p.default is p.empty else p.default for p in parameters if p.name not in skipped}

@@ -1,0 +1,141 @@
+"""The algorithms that grow from one centroid: global k-means and X-means."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import param
+
+from ... import core
+from ...core import Phase
+from ...core.algorithms.xmeans import Split, bic
+from ..narration import error_change, standing
+from ..numbers import count
+from ..picture import Picture, Shape
+from ..recording import Moment
+from .entry import Algorithm
+
+if TYPE_CHECKING:
+    from ..lane import Lane
+
+
+def _init(lane: "Lane", moment: Moment) -> str:
+    return f"One centroid stands at the mean of all the points: {standing(lane, moment)}."
+
+
+def _centroids(moment: Moment) -> dict[str, int]:
+    return {"Centroids": len(moment.step.centroids)}
+
+
+def _add(lane: "Lane", moment: Moment) -> str:
+    why = "k-means ends lowest from this one" if lane.options["exact"] else "this one is sure to gain most"
+    return f"Of {count(moment.step._context.detail, 'candidate')}, {why}: {error_change(lane, moment)}."
+
+
+GLOBAL = Algorithm(
+    name="global_kmeans",
+    title="Global k-means",
+    initials="GK",
+    about="Adds one centroid at a time, at the best point for it.",
+    function=core.global_kmeans,
+    round="round",
+    code={
+        "place one centroid at the mean": "init",
+        "while there are fewer than k": "",
+        "  add one at the best candidate point": "add",
+        "  k-means: move centroids to the means": "update",
+        "  k-means: assign points to the nearest": "assign",
+    },
+    settings={
+        "exact": param.Boolean(
+            False,
+            label="Exact",
+            doc="Run k-means from every candidate. Otherwise take the largest sure gain, Σ max(D² − ‖x − xᵢ‖², 0).",
+        ),
+        "candidates": param.Integer(
+            None, bounds=(1, 10**6), label="Candidates", doc="Try a random sample of so many points. Left empty, all."
+        ),
+    },
+    sentences={
+        Phase.INIT: _init,
+        Phase.ADD: _add,
+        Phase.DONE: lambda lane, moment: f"Growing to {count(lane.k, 'centroid')} gives {standing(lane, moment)}.",
+    },
+    lead=lambda moment: f"Centroid {len(moment.step.centroids) - 1}",
+    counters=_centroids,
+    picture=lambda lane, moment: Picture(focus=len(moment.step.centroids) - 1 if moment.step.phase != "done" else None),
+)
+
+
+def _score(value: float) -> str:
+    return f"{value:,.1f}".replace("-", "−") if math.isfinite(value) else "a perfect fit" if value > 0 else "no value"
+
+
+def _split(lane: "Lane", moment: Moment) -> str:
+    split: Split = moment.step._context.detail
+    members = count((moment.labels(moment.before) == split.cluster).sum(), "point")
+    return f"k-means with two centroids divides its {members}, and {error_change(lane, moment)}."
+
+
+def _verdict(lane: "Lane", moment: Moment) -> str:
+    split: Split = moment.step._context.detail
+    change = f"the BIC of its points goes from {_score(split.before)} to {_score(split.after)}"
+    if split.forced:
+        return f"Split anyway, to look further, as no cluster wanted to: {change}."
+    return f"Split: {change}, which is higher." if moment.step.phase == Phase.KEEP else f"Left whole: {change}."
+
+
+def _done(lane: "Lane", moment: Moment) -> str:
+    score, found = _score(bic(moment.step._solution.light())), count(len(moment.step.centroids), "cluster")
+    return f"The best BIC seen, {score}, came with {found}: {standing(lane, moment)}."
+
+
+def _split_picture(lane: "Lane", moment: Moment) -> Picture:
+    if not isinstance(split := moment.step._context.detail, Split) or moment.step.phase == Phase.DONE:
+        return Picture()
+    halves = moment.so_far[0].centroids[[split.cluster, -1]]
+    opacity = np.where(moment.labels(moment.earlier[-1].step) == split.cluster, 1.0, 0.3)
+    return Picture([Shape(halves, ends=True)], opacity)
+
+
+def _xmeans_lead(moment: Moment) -> str:
+    attempt = moment.step._context.attempt
+    return f"Cluster {attempt - 1}" if attempt else f"k-means with {len(moment.step.centroids)}"
+
+
+XMEANS = Algorithm(
+    name="xmeans",
+    title="X-means",
+    initials="XM",
+    about="Finds k itself, by a score (BIC) that charges for each centroid.",
+    function=core.xmeans,
+    round="round",
+    code={
+        "place one centroid at the mean": "init",
+        "repeat while clusters split": "",
+        "  try each cluster as two": "split",
+        "  keep the split if its BIC is higher": "keep discard",
+        "  run k-means on all the points": "update assign",
+        "return the best BIC seen": "done",
+    },
+    settings={
+        "k_max": param.Integer(None, bounds=(1, 1000), label="Most clusters", doc="Left empty, twice k."),
+        "persist": param.Boolean(
+            True,
+            label="Persist",
+            doc="When no split raises the BIC, split the worse half of the clusters anyway. BIC = the log-likelihood "
+            "of round Gaussian clusters − k (d + 1) / 2 · ln N.",
+        ),
+    },
+    sentences={
+        Phase.INIT: _init,
+        Phase.SPLIT: _split,
+        Phase.KEEP: _verdict,
+        Phase.DISCARD: _verdict,
+        Phase.DONE: _done,
+    },
+    lead=_xmeans_lead,
+    counters=_centroids,
+    picture=_split_picture,
+    judges=True,
+)

@@ -1,0 +1,82 @@
+"""k-means: plain, from k-means++, and repeated."""
+
+from typing import TYPE_CHECKING
+
+import param
+
+from ... import core
+from ...core import Phase
+from ..narration import standing
+from ..numbers import count
+from ..picture import Picture, best_so_far
+from ..recording import Moment
+from .entry import START, Algorithm
+
+if TYPE_CHECKING:
+    from ..lane import Lane
+
+
+def _done(lane: "Lane", moment: Moment) -> str:
+    iterations, result = count(moment.round - 1, "iteration"), standing(lane, moment)
+    if moment.round - 1 == lane.options["max_iterations"]:
+        return f"k-means stops at its limit of {iterations}, with {result}."
+    if moment.step.ci == 0:
+        return f"From this start k-means finds the right structure in {iterations}, with {result}."
+    return f"k-means {'is stuck' if moment.step.ci else 'can do no more'} after {iterations}, with {result}."
+
+
+def _best_of_all(lane: "Lane", moment: Moment) -> str:
+    winner = moment.earlier[-1].round
+    return f"The best of {count(moment.round - 1, 'try')} was number {winner}, with {standing(lane, moment)}."
+
+
+_LOOP = {
+    "repeat": "",
+    "  move each centroid to its points' mean": "update",
+    "  assign each point to its nearest": "assign",
+    "until no point changes cluster": "done",
+}
+
+PLAIN = Algorithm(
+    name="kmeans",
+    title="k-means",
+    initials="KM",
+    about="Only ever moves a centroid to the mean of its own points.",
+    function=core.kmeans,
+    round="iteration",
+    code=START | _LOOP,
+    sentences={Phase.DONE: _done},
+)
+
+PLUS_PLUS = Algorithm(
+    name="kmeans_plus_plus",
+    title="k-means++",
+    initials="++",
+    about="k-means from a start that favours points far from the centroids so far.",
+    function=core.kmeans,
+    round="iteration",
+    code={"draw k centroids, each with a chance ∝ D²": "seed", "assign each point": "init", **_LOOP},
+    fixed={"init": "k-means++"},
+    sentences={Phase.DONE: _done},
+)
+
+REPEATED = Algorithm(
+    name="repeated_kmeans",
+    title="Repeated k-means",
+    initials="RK",
+    about="Starts k-means afresh many times, and hopes for a lucky start.",
+    function=core.repeated_kmeans,
+    round="try",
+    code={
+        "repeat for each try": "",
+        "  place k centroids, assign the points": "seed init restart",
+        "  k-means: move centroids to the means": "update",
+        "  k-means: assign points to the nearest": "assign",
+        "  keep the result if it is the best so far": "keep discard",
+    },
+    settings={"repeats": param.Integer(100, bounds=(1, 10_000), label="Tries", doc="How often k-means starts afresh.")},
+    sentences={Phase.DONE: _best_of_all},
+    lead=lambda moment: f"Try {moment.round:,}",
+    picture=lambda lane, moment: Picture(insets=best_so_far(moment)),
+    judges=True,
+)

@@ -1,0 +1,72 @@
+"""Running an algorithm against the clock."""
+
+from collections.abc import Generator
+from time import thread_time
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core import Phase, Step
+from ..core.arrays import Floats
+from .lane import Lane
+from .source import Source
+
+CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
+_RESULTS = (Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
+
+
+class Result(NamedTuple):
+    seconds: float
+    nmse: float
+    ci: int | None
+    path: Floats  # (CLOCK, 2): the nMSE and CI that stopping then would have given, or NaN
+
+
+def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None, Result]:
+    """Run with the default options, yielding a guess of the whole time every few milliseconds.
+
+    Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
+    """
+    lane = Lane(source, algorithm, {"seed": seed})
+    run, seconds, at_hand = lane.run, 0.0, dict[int, Step]()
+    while True:
+        began = thread_time()
+        step = run._advance(hurried=True)
+        seconds += thread_time() - began
+        if isinstance(step, Step) and _is_result(step, None if "k_max" in lane.options else lane.k):
+            at_hand[int(np.searchsorted(CLOCK, seconds))] = step
+            if step.phase == Phase.DONE:
+                break
+        yield seconds / (run._share or 0.25)
+    path = np.full((len(CLOCK), 2), np.nan)
+    for tick, kept in at_hand.items():
+        path[tick:] = kept.nmse, np.nan if kept.ci is None else kept.ci
+    return Result(seconds, step.nmse, step.ci, path)
+
+
+def measured(source: Source, algorithm: str, seed: int) -> Result:
+    run = measure(source, algorithm, seed)
+    try:
+        while True:
+            next(run)
+    except StopIteration as end:
+        return end.value
+
+
+def _is_result(step: Step, k: int | None) -> bool:
+    """Whether a run that stopped here would have a solution to show. One that finds k has none until it is done."""
+    on_trial = (step._context.swap or step._context.attempt) and step.phase == Phase.ASSIGN
+    return step.phase == Phase.DONE or (step.phase in _RESULTS and not on_trial and len(step.centroids) == k)
+
+
+class Summary(NamedTuple):
+    seconds: float  # the median
+    nmse: float  # the median
+    ci: float | None  # the mean
+    success: float | None  # the share of runs with CI = 0
+
+    @classmethod
+    def of(cls, results: list[Result]) -> "Summary":
+        seconds, nmse = np.median([result[:2] for result in results], axis=0).tolist()
+        cis = np.array([result.ci for result in results if result.ci is not None])
+        return cls(seconds, nmse, *((float(cis.mean()), float((cis == 0).mean())) if len(cis) else (None, None)))

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from randomswap import core, datasets
+
+KINDS = [core.estimators.RandomSwap, core.estimators.GuidedSwap, core.estimators.BallKMeans]
+DATA = datasets.load("overlap-2")
+POINTS, CLASSES = DATA.points[::10], DATA.labels[::10]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning", "ignore:n_clusters=")
+@pytest.mark.parametrize("kind", KINDS)
+def test_scikit_learns_checks(kind):
+    excused = {"check_sample_weight_equivalence_on_dense_data": "as for KMeans, random draws differ"}
+    check_estimator(kind(), expected_failed_checks=excused)
+
+
+@pytest.mark.parametrize(
+    ("kind", "algorithm"), list(zip(KINDS, [core.random_swap, core.guided_swap, core.ball_kmeans]))
+)
+def test_results_are_the_librarys_and_mean_what_those_of_kmeans_do(kind, algorithm):
+    weights = np.random.default_rng(0).uniform(size=500)
+    ours = kind(15, random_state=3).fit(POINTS, sample_weight=weights)
+    assert_array_equal(ours.cluster_centers_, algorithm(POINTS, 15, weights=weights, seed=3).finish().centroids)
+    theirs = KMeans(15).fit(POINTS)
+    theirs.cluster_centers_ = ours.cluster_centers_
+    assert_array_equal(ours.labels_, theirs.predict(POINTS))
+    assert_array_equal(ours.predict(DATA.points), theirs.predict(DATA.points))
+    assert_allclose(ours.transform(POINTS), theirs.transform(POINTS), atol=1e-4)
+    assert_allclose(
+        [ours.score(POINTS, sample_weight=weights), -ours.inertia_], theirs.score(POINTS, sample_weight=weights)
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_in_a_pipeline_and_a_search(kind):
+    steps = make_pipeline(StandardScaler(), kind(random_state=0), LogisticRegression(max_iter=500))
+    name = kind.__name__.lower()
+    search = GridSearchCV(steps.set_output(transform="pandas"), {f"{name}__n_clusters": [1, 15]}, cv=2)
+    assert search.fit(POINTS, CLASSES).best_score_ > 0.9
+    assert list(search.best_estimator_[:2].transform(POINTS).columns) == [f"{name}{j}" for j in range(15)]
+
+
+def test_ball_kmeans_predicts_by_its_metric():
+    model = core.estimators.BallKMeans(15, metric="manhattan", random_state=0).fit(POINTS)
+    assert_allclose(model.transform(POINTS), cdist(POINTS, model.cluster_centers_, "cityblock"))
+    assert_array_equal(model.predict(POINTS), model.labels_)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_too_few_distinct_points_warn_as_kmeans_does(kind):
+    with pytest.warns(ConvergenceWarning, match="only 2 distinct"):
+        model = kind(3).fit([[1], [1], [5], [5]])
+    assert (model.cluster_centers_.shape, model.inertia_, model.cluster_weights_.tolist()) == ((3, 1), 0, [2, 2, 0])

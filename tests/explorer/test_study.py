@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from randomswap import core
+from randomswap.explorer.algorithms import ALGORITHMS
+from randomswap.explorer.source import from_catalogue
+from randomswap.explorer.study import Result, Summary, measured
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_measured_run_is_the_librarys_and_its_path_ends_at_its_result(name):
+    source, entry = from_catalogue("many-20"), ALGORITHMS[name]
+    data, result = source.data, measured(source, name, 3)
+    done = entry.function(
+        data.points, 40 if name == "xmeans" else 20, seed=3, truth=data.centroids, **entry.fixed
+    ).finish()
+    assert (result.nmse, result.ci) == tuple(result.path[-1]) == (done.nmse, done.ci)
+    errors = result.path[:, 0][np.isfinite(result.path[:, 0])]
+    assert entry.function is core.ball_kmeans or (np.diff(errors) <= 0).all()
+
+
+def test_a_summary_has_medians_a_mean_ci_and_the_share_solved():
+    results = [Result(*numbers, np.empty(0)) for numbers in [(1, 10, 0), (2, 20, 0), (9, 90, 3)]]
+    assert Summary.of(results) == (2, 20, 1, 2 / 3)
+    assert Summary.of([Result(1, 10, None, np.empty(0))]) == (1, 10, None, None)
