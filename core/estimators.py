@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import checks
 from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.guided_swap import guided_swap
+from .algorithms.kmeans import MAX_ITERATIONS
 from .algorithms.random_swap import random_swap
 from .arrays import Floats, Ints
 from .engine import balls
@@ -23,6 +24,10 @@ from .run import Run
 __all__ = ["BallKMeans", "GuidedSwap", "RandomSwap"]
 
 _validate: Any = validate_data
+
+
+def _weights(sample_weight: Any, n: int) -> Floats | None:
+    return checks.weights(np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight, n)
 
 
 class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -37,7 +42,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             seed = check_random_state(seed).randint(2**31 - 1)
         if checks.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
-        engine: Any = checks.engine(points, sample_weight)
+        engine: Any = checks.engine(points, _weights(sample_weight, len(points)))
         if (distinct := checks.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
             options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
@@ -59,7 +64,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """The negative of the SSE on X."""
         squares = ((self._points(X) - self.cluster_centers_[self.predict(X)]) ** 2).sum(axis=1)
-        weights = checks.weights(sample_weight, len(squares))
+        weights = _weights(sample_weight, len(squares))
         return -float(squares.sum() if weights is None else weights @ squares)
 
     def _points(self, X: ArrayLike) -> Floats:
@@ -120,7 +125,7 @@ class BallKMeans(_Clusterer):
         test_fraction: float = 0.0,
         runs: int = 1,
         metric: str = "euclidean",
-        max_iterations: int = 300,
+        max_iterations: int = MAX_ITERATIONS,
         random_state: Any = None,
     ) -> None:
         self.n_clusters, self.random_state = n_clusters, random_state

@@ -50,8 +50,8 @@ def unbalanced() -> Dataset:
 
 def strays(weighted: bool) -> Dataset:
     """Three clusters, each with a spray of outliers (label -1) on its far side: many light ones, or a few heavy."""
-    random, angles = RandomState(17), np.pi * (0.5 + 2 * np.arange(3) / 3)
-    clean = _gaussians(random, 58 * np.column_stack([np.cos(angles), np.sin(angles)]), 500, 13)
+    random, angles = RandomState(312), np.pi * (0.5 + 2 * np.arange(3) / 3)
+    clean = _gaussians(random, 58 * np.column_stack([np.cos(angles), np.sin(angles)]), 500, 9)
     assert clean.labels is not None and clean.centroids is not None
     owners = np.repeat(np.arange(3), 8 if weighted else 85)
     angle, reach = angles[owners] + random.uniform(-1.2, 1.2, len(owners)), random.uniform(100, 150, len(owners))

@@ -5,8 +5,9 @@ from typing import Any
 
 from .. import core
 from ..core import Phase
+from ..core.algorithms.kmeans import MAX_ITERATIONS
 from .algorithms import ALGORITHMS
-from .narration import SENTENCES
+from .narration import SENTENCES, drift
 from .numbers import Unit, plural
 from .picture import Picture, seeding_odds
 from .recording import Moment, Recording
@@ -27,7 +28,7 @@ class Lane:
         self.kmeans_first = name == "random_swap" and settings.get("kmeans_first", False)
         arguments = {"seed": settings["seed"], "truth": source.data.centroids, **self.options}
         if self.kmeans_first or (shared_start and name == "ball_kmeans"):  # which draws a k-means++ of its own
-            limit = settings["max_iterations"] if self.kmeans_first else 0
+            limit = MAX_ITERATIONS if self.kmeans_first else 0
             first = core.kmeans(
                 source.engine, self.k, seed=settings["seed"], init=arguments["init"], max_iterations=limit
             )
@@ -55,7 +56,8 @@ class Lane:
             lead = self.algorithm.lead(moment)
         else:
             lead = f"Trial {step.trials:,}" if step._context.swap else f"Iteration {step._context.iteration:,}"
-        return lead, (SENTENCES | self.algorithm.sentences)[step.phase](self, moment)
+        sentence = (SENTENCES | self.algorithm.sentences)[step.phase](self, moment)
+        return lead, sentence + (drift(self, moment) if step.phase == Phase.DONE else "")
 
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""

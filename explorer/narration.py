@@ -28,6 +28,15 @@ def standing(lane: "Lane", moment: Moment) -> str:
     return f"MSE {lane.unit.full(step.nmse, 5)}" + ("" if step.ci is None else f" and CI {step.ci}")
 
 
+def drift(lane: "Lane", moment: Moment) -> str:
+    """With outliers the lowest MSE is not at the true centres, so the distance from them is worth a sentence."""
+    data = lane.source.data
+    if data.labels is None or data.centroids is None or data.labels.min() >= 0 or moment.step.ci:
+        return ""
+    gaps = np.linalg.norm(moment.step.centroids[:, None] - data.centroids, axis=2).min(axis=0)
+    return f" The centroids are up to {gaps.max():.1f} off the true centres."
+
+
 def _seed(lane: "Lane", moment: Moment) -> str:
     placed = len(moment.step.centroids)
     where = "a random point" if placed == 1 else "a point drawn by its squared distance from the others"

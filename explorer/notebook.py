@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import panel as pn
 from numpy.typing import ArrayLike
 
@@ -59,6 +60,6 @@ def _checked(data: Dataset | ArrayLike, weights: ArrayLike | None, truth: ArrayL
         data, k = data.points, data.k
     points = checks.table("points", data).copy()
     centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
-    k = (k or min(USUAL_K, len(points))) if centroids is None else len(centroids)
+    k = (k or min(USUAL_K, len(np.unique(points[:100_000], axis=0)))) if centroids is None else len(centroids)
     masses = checks.weights(weights, len(points))
     return Dataset(points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)

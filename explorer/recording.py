@@ -159,6 +159,13 @@ class Moment:
         phases = Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT, Phase.ADD, Phase.SPLIT
         return self.step.phase in phases
 
+    @property
+    def converged(self) -> bool:
+        """Whether the run is done, and its last round changed no label."""
+        if self.step.phase != Phase.DONE or len(self.earlier) < 2:
+            return False
+        return np.array_equal(self.labels(self.earlier[-1].step), self.labels(self.earlier[-2].step))
+
     @cached_property
     def changed(self) -> NDArray[np.bool_]:
         """Which points have just changed cluster."""

@@ -4,6 +4,7 @@ from typing import Any
 
 import param
 
+from ..core.algorithms.kmeans import MAX_ITERATIONS
 from ..datasets.catalog import ENTRIES
 from .algorithms import ALGORITHMS
 from .source import Source
@@ -33,7 +34,10 @@ class Store(param.Parameterized):
     )
     kmeans_first = param.Boolean(False, label="After k-means", doc="Begin where k-means from this start gets stuck.")
     max_iterations = param.Integer(
-        300, bounds=(0, 10_000), label="Iteration limit", doc="Stop here, even if points still change cluster."
+        MAX_ITERATIONS,
+        bounds=(0, 10_000),
+        label="Iteration limit",
+        doc="Stop here, even if points still change cluster.",
     )
 
     borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
@@ -58,6 +62,10 @@ class Store(param.Parameterized):
         if own:
             self.param.data.objects = {"Your data": OWN, **_SETS}
             self.data = OWN
+
+    def restore(self, settings: dict[str, Any]) -> None:
+        """Go back to earlier values of all that decides a run."""
+        self.param.update({name: value for name, value in settings.items() if name not in ("name", *LAYERS)})
 
     def choose(self, changes: dict[str, Any]) -> None:
         """Take what the page sent, or raise a ValueError that says what is allowed."""

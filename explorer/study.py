@@ -1,7 +1,8 @@
 """Running an algorithm against the clock."""
 
+import sys
+import time
 from collections.abc import Generator
-from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .source import Source
 
 CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
 _RESULTS = (Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
+_now = time.perf_counter if sys.platform == "win32" else time.thread_time  # which ticks only every 16 ms there
 
 
 class Result(NamedTuple):
@@ -28,11 +30,11 @@ def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None,
     Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
     """
     lane = Lane(source, algorithm, {"seed": seed})
-    run, seconds, at_hand = lane.run, 0.0, dict[int, Step]()
+    run, seconds, at_hand = lane.run, 1e-9, dict[int, Step]()
     while True:
-        began = thread_time()
+        began = _now()
         step = run._advance(hurried=True)
-        seconds += thread_time() - began
+        seconds += _now() - began
         if isinstance(step, Step) and _is_result(step, None if "k_max" in lane.options else lane.k):
             at_hand[int(np.searchsorted(CLOCK, seconds))] = step
             if step.phase == Phase.DONE:

@@ -38,7 +38,10 @@ def xmeans(
     the half of its clusters with the highest errors anyway, and looks on up to `k_max`.
     """
     task = Task.checked(points, 1, weights, seed, truth)
-    return Run(task, _steps(task, checks.integer("k_max", k_max, 1), checks.flag("persist", persist)))
+    k_max, total = checks.integer("k_max", k_max, 1), task.engine.total_weight * task.engine.scale
+    if not min(k_max, len(task.engine.weighty)) <= total < 1e290:
+        raise ValueError(f"weights count as numbers of points in the BIC, but add up to {total:g}; rescale them")
+    return Run(task, _steps(task, k_max, checks.flag("persist", persist)))
 
 
 def bic(solution: Solution, scale: float = 1.0) -> float:

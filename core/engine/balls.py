@@ -39,9 +39,8 @@ class Balls:
         return Labelled(self.engine, centroids, lambda: nearest(self.points, sites, self.metric), sites)
 
     def radii(self, sites: Floats) -> Floats:
-        table = distances(sites, sites, self.metric)
-        np.fill_diagonal(table, np.inf)
-        return self.trim * table.min(axis=1)
+        _nearest_other(sites, METRICS.index(self.metric), gaps := np.full(len(sites), np.inf))
+        return self.trim * gaps
 
     def inside(self, sites: Floats, labels: Ints) -> np.ndarray:
         return self.fitted & (self._to_own(sites, labels) < self.radii(sites)[labels])
@@ -91,6 +90,14 @@ def _nearest(points: Floats, centroids: Floats, metric: int, labels: Ints) -> No
             distance = _distance(points, i, centroids, j, SQUARED if metric == EUCLIDEAN else metric)
             best, label = (distance, j) if distance < best else (best, label)
         labels[i] = label
+
+
+@kernel
+def _nearest_other(sites: Floats, metric: int, gaps: Floats) -> None:
+    for i in range(len(sites)):
+        for j in range(i):
+            distance = _distance(sites, i, sites, j, metric)
+            gaps[i], gaps[j] = min(gaps[i], distance), min(gaps[j], distance)
 
 
 @kernel

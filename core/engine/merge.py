@@ -125,19 +125,22 @@ def _set_cost(clusters: Clusters, place: int, cost: float) -> None:
 
 @helper
 def _search(clusters: Clusters, place: int, query: Floats) -> tuple[float, int]:
-    """The cheapest partner of a cluster: first in its own leaf, and then wherever a cheaper one could be."""
+    """The cheapest partner of a cluster: in its own leaf, and then in the sibling of each node above."""
     tree, weight = clusters.tree, clusters.tree.weights[place // WIDTH, place % WIDTH]
     for axis in range(dimensions(tree)):
         query[0, axis] = tree.tiles[place // WIDTH, axis, place % WIDTH]
-    best, partner, home, node = np.inf, place, clusters.homes[place // WIDTH], -1
-    while node < len(tree.links) and best > 0:  # twins end up together in any order
-        if node >= 0:
-            light = clusters.lightest[node]
-            bound = weight * light / (weight + light) * box_distance(tree, node, query, 0)
-            if node == home or not bound * (1 - 1e-12) <= best:
-                node = tree.links[node, NEXT]
-                continue
-        for tile in tiles_of(tree, home if node < 0 else node) if node < 0 or is_leaf(tree, node) else range(0):
+    best, partner, top = np.inf, place, int(clusters.homes[place // WIDTH])
+    node, stop = top, top + 1
+    while best > 0 and (node < stop or top):  # twins end up together in any order
+        if node == stop:
+            parent = int(clusters.parents[top])
+            node = int(tree.links[top, NEXT]) if top == parent + 1 else parent + 1
+            top, stop = parent, int(tree.links[node, NEXT])
+        light = clusters.lightest[node]
+        if not weight * light / (weight + light) * box_distance(tree, node, query, 0) * (1 - 1e-12) <= best:
+            node = int(tree.links[node, NEXT])
+            continue
+        for tile in tiles_of(tree, node) if is_leaf(tree, node) else range(0):
             weights = load(tree.weights, (tile,))
             costs = weight * weights / (weight + weights) * distances(tree, tile, query, 0)
             waiting = ALL ^ ((best < costs) | (weights == 0.0))
@@ -177,7 +180,7 @@ def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, 
         for place in a, b:
             _set_cost(clusters, place, -1.0 if place == a else np.inf)
             node = int(clusters.homes[place // WIDTH])
-            while node:
+            while node:  # the root is searched only where it is the one leaf, and then its first box still holds
                 _refit(clusters, node)
                 node = int(clusters.parents[node])
     return done, work

@@ -1,7 +1,8 @@
 """Centroids with a partition, and the operations that lead from one solution to the next."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -119,6 +120,9 @@ class Labelled(Solution):
     ) -> None:
         super().__init__(engine, centroids, sites)
         self._make = make
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_make": partial(np.array, self._make())}  # a closure cannot be pickled
 
     def light(self) -> "Labelled":
         return self

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _done(lane: "Lane", moment: Moment) -> str:
     iterations, result = count(moment.round - 1, "iteration"), standing(lane, moment)
-    if moment.round - 1 == lane.options["max_iterations"]:
+    if not moment.converged:
         return f"k-means stops at its limit of {iterations}, with {result}."
     if moment.step.ci == 0:
         return f"From this start k-means finds the right structure in {iterations}, with {result}."

@@ -26,6 +26,7 @@ export function connect(model, root, show) {
     if (life.signal.aborted) return;
     if (!root.isConnected) return requestAnimationFrame(begin);
     followTheme(root, life.signal, (theme) => show({ theme }));
+    model.document._new_models?.clear(); // else BokehJS sends a view that was added late back to the server, whole
     greet();
   };
   setTimeout(begin);

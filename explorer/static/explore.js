@@ -9,9 +9,6 @@ import { term } from "./terms.js";
 import { warp } from "./timeline.js";
 import { Transport } from "./transport.js";
 
-// The algorithms that end where k-means gets stuck, and how Random Swap starts as they did.
-const STUCK = { kmeans: {}, kmeans_plus_plus: { init: "k-means++" } };
-
 export function render({ model }) {
   const send = sender(model);
   const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
@@ -21,8 +18,8 @@ export function render({ model }) {
     ["trials", "accepted", "successful", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
   );
   const [lead, sentence, unit, trialMse, code] = [h("b"), h("span"), h("span"), h("small"), h("ol.code.card")];
-  const onward = { algorithm: "random_swap", kmeans_first: true };
-  const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", { ...onward, ...STUCK[form.values.algorithm] }) }, "Continue with Random Swap");
+  const onward = () => ({ algorithm: "random_swap", kmeans_first: true, ...(form.values.init ? {} : { init: "k-means++" }) });
+  const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", onward()) }, "Continue with Random Swap");
   const counter = (name, label) => h(`.counter.${name}`, {}, value[name], term(name, label));
   const counters = [counter("trials", "Trials"), counter("accepted", "Accepted"), counter("successful", "Successful")];
   const plain = h(".others", { hidden: "" });
@@ -67,7 +64,7 @@ export function render({ model }) {
     setText(sentence, step.caption[1]);
     setText(trialMse, step.trial_mse ? `now ${step.trial_mse}, kept` : "");
     [...code.children].forEach((line, i) => line.setAttribute("aria-current", i === step.line ? "step" : "false"));
-    rescue.hidden = !(form.values.algorithm in STUCK && step.phase === "done" && step.ci !== 0);
+    rescue.hidden = !step.stuck;
   }
 
   const signal = connect(model, root, (parts) => {

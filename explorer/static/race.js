@@ -35,7 +35,7 @@ export function render({ model }) {
   const root = h(".root.compare", { tabindex: -1 },
     h(".layout", {},
       form.element,
-      h(".race", {}, h(".card.field-of-play", {}, track, transport.element, wait.element, notice.element), h(".pair", {}, figures)),
+      h(".contest", {}, h(".card.field-of-play", {}, track, transport.element, wait.element, notice.element), h(".pair", {}, figures)),
     ),
   );
   const shared = {};

@@ -23,7 +23,7 @@ export function render({ model }) {
   const root = h(".root.compare", { tabindex: -1 },
     h(".layout", {},
       form.element,
-      h(".survey", {}, h(".status", {}, status, bar, action, table.download), grid, table.element, notice.element),
+      h(".findings", {}, h(".status", {}, status, bar, action, table.download), grid, table.element, notice.element),
     ),
   );
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +25,8 @@ class Findings:
         self.name, self.results = name, results
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         self._has_truth = source.data.centroids is not None
-        lowest = min((r.nmse for a, runs in self._done.items() for r in runs if a != "xmeans"), default=0.0)
+        with_k = [runs for name, runs in self._done.items() if name != "xmeans"] or self._done.values()
+        lowest = min((run.nmse for runs in with_k for run in runs), default=0.0)
         self._label, self._reference = source.reference(source.data.k or 0) or ("lowest found", lowest)
         self.unit = Unit.fitting(self._reference)
 
@@ -44,10 +46,13 @@ class Findings:
             "spread-mse": self._spread(lambda run: run.nmse, final, final.across()),
         }
         if self._has_truth:
-            ci, last = Counts(np.nanmax(paths[..., CI])), Counts(max(run.ci or 0 for run in runs))
+            ci, last = Counts(math.ceil(self._highest_band(CI))), Counts(max(run.ci or 0 for run in runs))
             plots["time-ci"] = {"axes": {"x": clock, "y": ci.axis(4)}, "data": self._descents(CI, ci)}
             plots["spread-ci"] = self._spread(lambda run: run.ci, last, last.axis(6))
         return {"plots": plots, "unit": self.unit.suffix, "reference": self._label}
+
+    def _highest_band(self, column: int) -> float:
+        return max(float(np.max(y)) for y in self._descents(column, np.asarray)["band"]["y"])
 
     def _descents(self, column: int, place: Callable[[Any], Floats]) -> dict[str, Any]:
         """Each algorithm's median and middle 80%, from when all its runs have a result until half have ended."""

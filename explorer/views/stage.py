@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core import Phase
+from ...core import Phase, kmeans
 from ...core.arrays import Floats
 from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
@@ -71,6 +71,7 @@ def frame(lane: Lane, moment: Moment) -> dict[str, Any]:
         "verdict": verdict,
         "badge": BADGES.get(step.phase, verdict),
         "caption": lane.caption(moment),
+        "stuck": lane.algorithm.function is kmeans and moment.converged and step.ci != 0,
         "line": lane.line(moment),
         "mse": lane.unit.bare(kept.nmse),
         "trial_mse": None if kept is step else lane.unit.bare(step.nmse),

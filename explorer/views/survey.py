@@ -10,7 +10,7 @@ from panel.viewable import Children
 from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
 from ..algorithms import ALGORITHMS
-from ..numbers import about
+from ..numbers import about, count
 from ..source import Source, from_catalogue
 from ..store import Store
 from ..study import Result, measure
@@ -35,7 +35,7 @@ class Survey(Component):
         self._results: dict[tuple[str, str], list[Result]] = {}  # by data set and algorithm, from seed 1 on
         self._guesses: dict[tuple[str, str], float] = {}
         self._plan: dict[str, Any] | None = None
-        self._working, self._due = Lock(), 0.0
+        self._working, self._due, self._asked = Lock(), 0.0, False
 
     def enter(self, table: bool) -> None:
         self.table = table
@@ -43,6 +43,8 @@ class Survey(Component):
 
     def leave(self) -> None:
         self._plan = None
+
+    close = leave
 
     def receive(self, name: str, value: Any) -> None:
         if name == "open":
@@ -56,7 +58,7 @@ class Survey(Component):
             except ValueError as error:
                 self.publish(notice={"text": str(error)}, form=self._form())
                 return
-            self._begin(agreed=name == "resume")
+            self._begin(agreed=name == "resume" and self._asked)
 
     def _form(self) -> list[dict[str, Any]]:
         fields = form.Fields(self.store, [])
@@ -67,6 +69,7 @@ class Survey(Component):
         ]
 
     def _begin(self, agreed: bool) -> None:
+        self._asked = agreed
         plan = self._plan = self.store.param.values() | {"table": self.table}
         plan["sets"] = list(dict.fromkeys(plan["sets"])) if self.table else [plan["data"]]
         self.publish(form=self._form(), notice=None, table=self.table)
@@ -76,21 +79,27 @@ class Survey(Component):
         sources: dict[str, Source] = {}
         with self._working:
             try:
-                self._load(plan, sources)
+                sources = self._load(plan)
                 self._show(plan, sources)
                 self._study(plan, sources, agreed)
             except Superseded:
                 pass
             except Exception as error:
                 self.fail(error)
-            self._show(plan, sources)
+                self.publish(progress={"text": ""})
+            if sources:
+                self._show(plan, sources)
 
     def _report(self, plan: dict[str, Any], text: str, share: float | None = None) -> None:
         if plan is not self._plan:
             raise Superseded
         self.publish(progress={"text": f"{text}…", "share": share, "busy": True})
 
-    def _load(self, plan: dict[str, Any], sources: dict[str, Source]) -> None:
+    def _load(
+        self,
+        plan: dict[str, Any],
+    ) -> dict[str, Source]:
+        sources = {}
         for name in plan["sets"]:
             self._report(plan, f"Preparing {ENTRIES[name].title}")
             try:
@@ -103,6 +112,7 @@ class Survey(Component):
                 continue
             for share in sources[name].warm_up([ALGORITHMS[algorithm].function for algorithm in plan["studied"]]):
                 self._report(plan, "Compiling the clustering code, which is not timed", share)
+        return sources
 
     def _study(self, plan: dict[str, Any], sources: dict[str, Source], agreed: bool) -> None:
         cells = [(name, algorithm) for name in sources for algorithm in plan["studied"]]
@@ -116,6 +126,7 @@ class Survey(Component):
         if (total := sum((left := costs()).values())) > ASK_ABOVE and not agreed:
             name, algorithm = max(cells, key=left.__getitem__)
             worst = f"{ALGORITHMS[algorithm].title} on {ENTRIES[name].title} takes longest"
+            self._asked = True
             self.publish(progress={"text": f"This will take {about(total)}; {worst}.", "resume": "Run anyway"})
             return
         for seed in range(plan["seeds"]):
@@ -123,7 +134,7 @@ class Survey(Component):
                 seconds = sum(costs().values())
                 text = f"Seed {seed + 1} of {plan['seeds']}, {about(seconds)} to go"
                 self._run(plan, sources, cell, text, max(1 - seconds / total, 0), None)
-        self.publish(progress={"text": f"All {len(cells) * plan['seeds']:,} runs are done." if cells else ""})
+        self.publish(progress={"text": f"Done: {count(len(cells) * plan['seeds'], 'run')}."})
 
     def _run(self, plan: Any, sources: Any, cell: tuple[str, str], text: str, share: Any, limit: float | None) -> None:
         """The next seed of a cell. After `limit` seconds it is given up, and only a guess of its time is kept."""
@@ -156,7 +167,3 @@ class Survey(Component):
             self.publish(rows=findings.table(list(found.values())))
         else:
             self.publish(charts=next((one.charts() for one in found.values()), None))
-
-    def _cleanup(self, root: Any = None) -> None:
-        super()._cleanup(root)
-        self.leave()

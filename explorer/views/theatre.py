@@ -49,6 +49,9 @@ class Theatre(Component):
     def leave(self) -> None:
         self.receive("pause", None)
 
+    def close(self) -> None:
+        self.player.close()
+
     def receive(self, name: str, value: Any) -> None:
         if name not in ("set", "set-and-play"):
             self.player.submit(partial(self.player.command, name, value or 0))
@@ -98,9 +101,7 @@ class Theatre(Component):
         """Say why, and go back to the settings of the run on screen."""
         notice = offline(settings["data"], error) if isinstance(error, DownloadError) else {"text": f"{error}."}
         if settings is self._wanted:
-            self.store.param.update(
-                {name: old for name, old in self._settings.items() if name not in ("name", *LAYERS)}
-            )
+            self.store.restore(self._settings)
         self.publish(notice=notice, form=self.form())
 
     def _set_scene(self, source: Source) -> None:
@@ -117,8 +118,3 @@ class Theatre(Component):
             self._history_due = monotonic() + HISTORY_INTERVAL
             parts |= {"marks": transport.marks(playhead), "history": self.history(playhead)}
         self.publish(**parts)
-
-    def _cleanup(self, root: Any = None) -> None:
-        super()._cleanup(root)
-        if not self.embedded:  # a notebook may show the same view again
-            self.player.close()

@@ -47,7 +47,7 @@ def test_the_race_opens_on_kmeans_against_random_swap_from_one_start(visitor):
 def test_the_charts_hold_a_line_and_a_dot_for_every_run(visitor):
     visitor.press("Compare", "Time and variation")
     visitor.choose("Seeds", 3)
-    expect(visitor.page.get_by_text("All 30 runs are done")).to_be_visible(timeout=LONG)
+    expect(visitor.page.get_by_text("Done: 30 runs")).to_be_visible(timeout=LONG)
     marks = """([chart, name]) =>
       Bokeh.documents[0].get_model_by_name(chart).renderers.find((r) => r.name === name).data_source.data"""
     visitor.page.wait_for_function(f"({marks})(['spread-ci', 'dots']).x.length === 30")
@@ -61,7 +61,7 @@ def test_the_table_downloads_and_opens_its_runs(visitor):
     visitor.choose("Clusters k", 4)
     visitor.press("Compare", "Table")
     keep_only(visitor, "k-means++", "Agglomerative")
-    expect(visitor.page.get_by_text("All 60 runs are done")).to_be_visible(timeout=LONG)
+    expect(visitor.page.get_by_text("Done: 60 runs")).to_be_visible(timeout=LONG)
     expect(visitor.page.get_by_role("button", name=re.compile("^Open"))).to_have_count(60)
     with visitor.page.expect_download() as download:
         visitor.press("Download CSV")

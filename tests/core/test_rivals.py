@@ -1,5 +1,6 @@
 """Repeated k-means, agglomerative, global k-means, X-means and the genetic algorithm, each against an oracle."""
 
+import pickle
 from itertools import pairwise
 
 import awkward
@@ -55,6 +56,19 @@ def test_every_step_is_true_to_itself_and_finishing_gives_the_same(algorithm, op
         )
         assert_array_equal(done.labels, naive.nearest(points, done.centroids))
         assert algorithm is core.xmeans or len(done.centroids) == min(k, 8)
+
+
+@pytest.mark.parametrize(("algorithm", "options"), [*ALL, (core.ball_kmeans, {"metric": "cosine"})])
+def test_every_step_can_be_pickled(algorithm, options):
+    for step in algorithm(BLOBS[::9], 3, seed=1, **options):
+        copy = pickle.loads(pickle.dumps(step))
+        assert (copy.sse, copy.labels.tolist()) == (step.sse, step.labels.tolist())
+
+
+@pytest.mark.parametrize("weight", [1 / 500, 1e305])
+def test_xmeans_refuses_weights_that_cannot_be_counts(weight):
+    with pytest.raises(ValueError, match="weights count as numbers of points"):
+        core.xmeans(BLOBS, 30, weights=np.full(500, weight))
 
 
 @pytest.mark.parametrize(("algorithm", "options"), ALL)

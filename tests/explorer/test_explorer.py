@@ -31,7 +31,7 @@ def test_the_step_can_be_read_before_anything_is_shown():
     assert (step.phase, step.sse, step.ci) == ("init", expected.sse, expected.ci)
 
 
-@pytest.mark.parametrize(("data", "k"), [(None, 15), (datasets.load("rings"), 3), (POINTS, 8), ([1, 2, 3], 3)])
+@pytest.mark.parametrize(("data", "k"), [(None, 15), (datasets.load("rings"), 3), (POINTS, 8), ([1, 2, 3, 3], 3)])
 def test_k_defaults_to_the_datas_own(data, k):
     assert len(Explorer(data).step.centroids) == k
 
@@ -154,3 +154,12 @@ def test_every_metric_has_a_picture(metric, d):
     shown = after(explorer, "step")
     assert (shown["notice"], shown["frame"]["lanes"][0]["phase"]) == (None, "trim")
     assert len(shown["frame"]["lanes"][0]["shapes"]) == 2 * (d == 2 or metric == "sqeuclidean")
+
+
+@pytest.mark.parametrize(("limit", "words"), [(6, "stops at its limit"), (7, "is stuck")])
+def test_kmeans_is_called_stuck_only_once_it_has_converged(limit, words):
+    explorer = Explorer()
+    after(explorer, "set", {"algorithm": "kmeans", "max_iterations": limit})
+    while (frame := after(explorer, "step")["frame"]["lanes"][0])["phase"] != "done":
+        explorer._view.receive("painted", explorer._view.player.sent)
+    assert words in frame["caption"][1] and frame["stuck"] == (limit == 7)
