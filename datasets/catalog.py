@@ -28,7 +28,7 @@ def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = N
 
 
 ENTRIES = {
-    "blobs": Entry("Blobs", "Plain to the eye, yet k-means nearly always gets stuck.", _blobs(5000, 15, 0.14, 3)),
+    "blobs": Entry("Blobs", "Plain to the eye, yet k-means nearly always gets stuck.", generators.opening),
     "overlap-1": Entry("Overlap 1", "Wide gaps, which a centroid cannot cross.", _blobs(5000, 15, 0.12, 5)),
     "overlap-2": Entry("Overlap 2", "The clusters touch, and still trap k-means.", _blobs(5000, 15, 0.19, 5)),
     "overlap-3": Entry("Overlap 3", "Overlap builds bridges that centroids can cross.", _blobs(5000, 15, 0.26, 5)),

@@ -41,6 +41,14 @@ def blobs(n: int, k: int, spread: float, seed: int) -> Dataset:
     return _rounded(centres[labels] + np.column_stack([u * cos - v * sin, u * sin + v * cos]), labels)
 
 
+def opening() -> Dataset:
+    """The default set. Its rows are in an order that makes the first swap from seed 1 a textbook one."""
+    data = blobs(5000, 15, 0.14, 3)
+    assert data.labels is not None
+    order = RandomState(1347).permutation(5000)
+    return labelled(data.points[order], data.labels[order])
+
+
 def unbalanced() -> Dataset:
     centres = np.array(
         [[100, 300], [190, 390], [215, 270], [720, 480], [930, 500], [830, 320], [730, 140], [950, 160.0]]

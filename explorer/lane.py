@@ -59,6 +59,11 @@ class Lane:
         sentence = (SENTENCES | self.algorithm.sentences)[step.phase](self, moment)
         return lead, sentence + (drift(self, moment) if step.phase == Phase.DONE else "")
 
+    def misplaces(self, step: core.Step) -> bool:
+        """Whether the CI is higher than another number of centroids than of true clusters would make it anyway."""
+        truth = self.source.data.centroids
+        return truth is not None and (step.ci or 0) > abs(len(step.centroids) - len(truth))
+
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
         key = f"trial-{moment.step.phase}" if moment.step._context.swap else moment.step.phase

@@ -34,7 +34,7 @@ def drift(lane: "Lane", moment: Moment) -> str:
     if data.labels is None or data.centroids is None or data.labels.min() >= 0 or moment.step.ci:
         return ""
     gaps = np.linalg.norm(moment.step.centroids[:, None] - data.centroids, axis=2).min(axis=0)
-    return f" The centroids are up to {gaps.max():.1f} off the true centres."
+    return f" The centroids are within {np.ceil(10 * gaps.max()) / 10:g} of the true centres."
 
 
 def _seed(lane: "Lane", moment: Moment) -> str:
@@ -46,6 +46,7 @@ def _seed(lane: "Lane", moment: Moment) -> str:
 def _init(lane: "Lane", moment: Moment) -> str:
     places = {"random": "on random points", "corner": "in one corner", "k-means++": "where k-means++ put them"}
     place = "where k-means got stuck" if lane.kmeans_first else places[lane.options["init"]]
+    place = place.replace("random points", "a random point") if lane.k == 1 else place
     return f"With {count(lane.k, 'centroid')} {place}, every point joins its nearest: {standing(lane, moment)}."
 
 
@@ -53,12 +54,15 @@ def _swap(lane: "Lane", moment: Moment) -> str:
     swap, truth = moment.step._context.swap, lane.source.data.centroids
     assert swap
     if truth is None:
-        return f"Centroid {swap.centroid} leaves its cluster and lands on a point, while no label changes yet."
+        return (
+            f"Centroid {swap.centroid} lands on another point. Until its points move on, {error_change(lane, moment)}."
+        )
     claims = votes(moment.kept.centroids, truth)
     left, reached = (claims[votes(place[None], truth).argmax()] for place in (swap.origin, swap.position))
-    origin = "a crowded cluster" if left > 1 else "a cluster that it had to itself"
+    origin = "a crowded cluster" if left > 1 else "a cluster of its own"
     target = "one that has a centroid" if reached else "a missed one"
-    return f"Centroid {swap.centroid} leaves {origin} and lands in {target}."
+    move = f"Centroid {swap.centroid} leaves {origin} for {target}."
+    return f"{move} Its points stay behind, and {error_change(lane, moment)}."
 
 
 def _reallocate(lane: "Lane", moment: Moment) -> str:
@@ -116,15 +120,15 @@ def _keep(lane: "Lane", moment: Moment) -> str:
 
 def _discard(lane: "Lane", moment: Moment) -> str:
     tried, kept = lane.unit.pair(moment.so_far[-2].nmse, moment.step.nmse)
-    return f"It ends at an MSE of {tried}, which does not beat {kept}; the stage shows the best again."
+    return f"It ends at an MSE of {tried}, no lower than {kept}; the stage shows the best again."
 
 
 def _done(lane: "Lane", moment: Moment) -> str:
     step, result = moment.step, standing(lane, moment)
-    if not lane.algorithm.swaps:
+    if not step.trials:
         return f"The run ends with {result}."
     kept = f"{step.accepted:,} of {count(step.trials, 'swap')} {'was' if step.accepted == 1 else 'were'} kept"
-    return f"{kept}, which leaves {result}{': the right structure' if step.ci == 0 else ''}."
+    return f"{kept}, which leaves {result}{': no cluster is missed' if step.ci == 0 else ''}."
 
 
 SENTENCES: dict[Phase, Sentence] = {

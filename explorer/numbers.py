@@ -13,7 +13,7 @@ class Unit(NamedTuple):
 
     @classmethod
     def fitting(cls, typical: float) -> "Unit":
-        return cls(0 if typical == 0 or 0.01 <= typical < 1e5 else math.floor(math.log10(typical)) - 1)
+        return cls(0 if typical == 0 or 0.01 <= typical < 1e6 else math.floor(math.log10(typical)) - 1)
 
     @property
     def suffix(self) -> str:

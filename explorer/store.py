@@ -78,6 +78,8 @@ class Store(param.Parameterized):
         follow: dict[str, Any] = {"k": None} if "data" in changes else {}
         if changes.keys() & {"data", "algorithm"}:
             follow["kmeans_first"] = False
+        if "algorithm" in changes and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
+            follow["init"] = None if "kmeans_first" not in changes else self.init
         self.param.update(follow | changes)
 
 

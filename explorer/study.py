@@ -21,6 +21,7 @@ class Result(NamedTuple):
     seconds: float
     nmse: float
     ci: int | None
+    k: int
     path: Floats  # (CLOCK, 2): the nMSE and CI that stopping then would have given, or NaN
 
 
@@ -43,7 +44,7 @@ def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None,
     path = np.full((len(CLOCK), 2), np.nan)
     for tick, kept in at_hand.items():
         path[tick:] = kept.nmse, np.nan if kept.ci is None else kept.ci
-    return Result(seconds, step.nmse, step.ci, path)
+    return Result(seconds, step.nmse, step.ci, len(step.centroids), path)
 
 
 def measured(source: Source, algorithm: str, seed: int) -> Result:
@@ -64,11 +65,12 @@ def _is_result(step: Step, k: int | None) -> bool:
 class Summary(NamedTuple):
     seconds: float  # the median
     nmse: float  # the median
+    k: float  # the median
     ci: float | None  # the mean
     success: float | None  # the share of runs with CI = 0
 
     @classmethod
     def of(cls, results: list[Result]) -> "Summary":
-        seconds, nmse = np.median([result[:2] for result in results], axis=0).tolist()
+        seconds, nmse, k = np.median([(result.seconds, result.nmse, result.k) for result in results], axis=0).tolist()
         cis = np.array([result.ci for result in results if result.ci is not None])
-        return cls(seconds, nmse, *((float(cis.mean()), float((cis == 0).mean())) if len(cis) else (None, None)))
+        return cls(seconds, nmse, k, *((float(cis.mean()), float((cis == 0).mean())) if len(cis) else (None, None)))

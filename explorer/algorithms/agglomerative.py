@@ -31,7 +31,7 @@ def _pair(moment: Moment) -> list[int] | None:
 def _merge(lane: "Lane", moment: Moment) -> str:
     if not (pair := _pair(moment)):
         merges = len(moment.before.centroids) - len(moment.step.centroids)
-        return f"{merges:,} times the cheapest pair is merged, and {error_change(lane, moment)}."
+        return f"Over {merges:,} merges of the cheapest pair, {error_change(lane, moment)}."
     a, b = np.bincount(moment.labels(moment.before))[pair]
     return f"The cheapest pair has {a:,} and {count(b, 'point')}: {error_change(lane, moment)}."
 

@@ -74,7 +74,7 @@ def _verdict(lane: "Lane", moment: Moment) -> str:
 
 def _done(lane: "Lane", moment: Moment) -> str:
     outside = count((moment.step._context.detail.fitted & ~_inside(moment)).sum(), "point")
-    return f"The balls leave out {outside}. The MSE counts these too: {standing(lane, moment)}."
+    return f"With {outside} outside the balls, all points together have {standing(lane, moment)}."
 
 
 def _lead(moment: Moment) -> str:

@@ -35,6 +35,7 @@ class Algorithm:
     picture: Callable[["Lane", Moment], Picture] | None = None
     swaps: bool = False
     judges: bool = False  # whether its rounds end in `keep` or `discard`
+    badges: tuple[str, str] = ("best so far", "not the best")  # what the stage calls these
 
     @property
     def options(self) -> dict[str, Any]:

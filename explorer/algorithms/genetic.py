@@ -35,7 +35,7 @@ def _merge(lane: "Lane", moment: Moment) -> str:
 
 def _discard(lane: "Lane", moment: Moment) -> str:
     own, best = lane.unit.pair(moment.so_far[-2].nmse, moment.step.nmse)
-    return f"It joins the population with an MSE of {own}, which does not beat the best, {best}."
+    return f"It joins the population with an MSE of {own}, no lower than the best, {best}."
 
 
 def _picture(lane: "Lane", moment: Moment) -> Picture:

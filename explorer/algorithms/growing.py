@@ -87,6 +87,7 @@ def _verdict(lane: "Lane", moment: Moment) -> str:
 
 def _done(lane: "Lane", moment: Moment) -> str:
     score, found = _score(bic(moment.step._solution.light())), count(len(moment.step.centroids), "cluster")
+    found += ", the most that it may use" * (len(moment.step.centroids) == (lane.options["k_max"] or 2 * lane.k))
     return f"The best BIC seen, {score}, came with {found}: {standing(lane, moment)}."
 
 
@@ -107,7 +108,7 @@ XMEANS = Algorithm(
     name="xmeans",
     title="X-means",
     initials="XM",
-    about="Finds k itself, by a score (BIC) that charges for each centroid.",
+    about="Finds its own k, up to twice the one below, by a score (BIC).",
     function=core.xmeans,
     round="round",
     code={
@@ -137,5 +138,6 @@ XMEANS = Algorithm(
     lead=_xmeans_lead,
     counters=_centroids,
     picture=_split_picture,
+    badges=("split", "left whole"),
     judges=True,
 )

@@ -21,8 +21,10 @@ def _done(lane: "Lane", moment: Moment) -> str:
     if not moment.converged:
         return f"k-means stops at its limit of {iterations}, with {result}."
     if moment.step.ci == 0:
-        return f"From this start k-means finds the right structure in {iterations}, with {result}."
-    return f"k-means {'is stuck' if moment.step.ci else 'can do no more'} after {iterations}, with {result}."
+        return f"From this start k-means misses no cluster: after {iterations} it has {result}."
+    return (
+        f"k-means {'is stuck' if lane.misplaces(moment.step) else 'can do no more'} after {iterations}, with {result}."
+    )
 
 
 def _best_of_all(lane: "Lane", moment: Moment) -> str:

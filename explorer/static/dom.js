@@ -24,6 +24,15 @@ export function icon(path) {
 // An algorithm's initials and colour, as in the charts.
 export const badge = ([series, initials]) => h("i.series", { style: `background: var(--series-${series % 10})`, "aria-hidden": "true" }, initials);
 
+// Someone who set a control with the pointer wants the keys to go on playing the run, not to work that control.
+export function handBack(control) {
+  let pointed = false;
+  const leave = () => pointed && control.closest(".root")?.focus({ preventScroll: true });
+  (control.closest("label") ?? control).addEventListener("pointerdown", () => (pointed = true));
+  control.addEventListener("keyup", ({ key }) => (key === "Tab" ? (pointed = false) : key === "Enter" && leave()));
+  if (control.type !== "number") control.addEventListener("change", leave);
+}
+
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

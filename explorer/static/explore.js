@@ -17,6 +17,7 @@ export function render({ model }) {
   const value = Object.fromEntries(
     ["trials", "accepted", "successful", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
   );
+  const suffix = h("small");
   const [lead, sentence, unit, trialMse, code] = [h("b"), h("span"), h("span"), h("small"), h("ol.code.card")];
   const onward = () => ({ algorithm: "random_swap", kmeans_first: true, ...(form.values.init ? {} : { init: "k-means++" }) });
   const rescue = h("button.primary", { hidden: "", onclick: () => send("set-and-play", onward()) }, "Continue with Random Swap");
@@ -24,7 +25,7 @@ export function render({ model }) {
   const counters = [counter("trials", "Trials"), counter("accepted", "Accepted"), counter("successful", "Successful")];
   const plain = h(".others", { hidden: "" });
   const headings = [
-    [term("mse", "MSE ", unit), trialMse, value.mse],
+    [term("mse", "MSE ", unit), trialMse, h("span", {}, value.mse, suffix)],
     [term("ci", "Centroid index (CI)"), value.ci],
     [term("swaps", "Accepted and successful swaps")],
   ];
@@ -45,7 +46,7 @@ export function render({ model }) {
   function showCast(cast) {
     stage.show({ cast });
     code.replaceChildren(...cast.code.map((line) => h("li", {}, line)));
-    setText(unit, cast.unit);
+    for (const element of [unit, suffix]) setText(element, cast.unit);
     setText(axisName, cast.rounds);
     for (const element of [...counters, figures[2]]) element.hidden = !cast.swaps;
     [plain.hidden, figures[1].hidden] = [cast.swaps, !cast.truth];

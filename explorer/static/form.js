@@ -1,5 +1,5 @@
 // The settings, as native controls. A control that is still there keeps its focus when the form changes.
-import { badge, h, icon, setText } from "./dom.js";
+import { badge, h, handBack, icon, setText } from "./dom.js";
 import { explain } from "./terms.js";
 
 // Returns the control, and a function that shows a field's value in it. `current` gives the latest field.
@@ -33,6 +33,7 @@ function row(field, choose) {
   const label = field.wide ? h("label.wide", {}, input) : h(input.type === "checkbox" ? "label.check" : "label.boxed", {}, name, input);
   const another = { "aria-label": "Shuffle", title: "Another seed", onclick: () => choose(Math.floor(Math.random() * 10000)) };
   const dice = field.name === "seed" && h("button.dice", another, icon("M13 8a5 5 0 1 1-1.5-3.6M12 1.8v2.9H9.1"));
+  handBack(input);
   let typing = false;
   input.addEventListener("input", () => (typing = input.type === "number"));
   for (const event of ["change", "blur"]) input.addEventListener(event, () => (typing = false));

@@ -62,7 +62,12 @@ export function drawTrails(context, trails, centroids, colours, ink) {
   });
 }
 
-export function drawCentroid(context, place, radius, colour, ink, paper) {
+// A disc would hide a cluster that is no bigger than itself, so there the centroid is an open ring.
+export function drawCentroid(context, place, radius, colour, ink, paper, open) {
+  if (open) {
+    circle(context, place, radius + 1);
+    return stroke(context, ink, Math.min(1.5, radius / 3.5));
+  }
   circle(context, place, radius + Math.min(2.2, radius / 2.5));
   fill(context, paper);
   circle(context, place, radius);

@@ -12,6 +12,12 @@ function pairs(values) {
   return Array.from({ length: values.length / 2 }, (_, i) => [values[2 * i], values[2 * i + 1]]);
 }
 
+function gapToNearest(own, places) {
+  let least = Infinity;
+  for (const other of places) if (other !== own) least = Math.min(least, (other[0] - own[0]) ** 2 + (other[1] - own[1]) ** 2);
+  return Math.sqrt(least);
+}
+
 export class Stage {
   constructor(takesWheel) {
     this.camera = new Camera(() => this.repaint());
@@ -50,12 +56,13 @@ export class Stage {
     this.repaint();
   }
 
-  glideTo({ partition: { centroids: targets }, ids, phase, swap }) {
+  glideTo({ partition: { centroids: targets, sites }, ids, phase, swap }) {
     const now = performance.now();
     const duration = stillness.matches ? 0 : Math.min(450, 1.05 * (now - (this.glide?.began ?? 0)));
     const was = new Map(this.shown?.map((place, j) => [this.glide.ids?.[j] ?? j, place]));
     const from = targets.map((target, j) => (phase === "pool" ? target : (was.get(ids?.[j] ?? j) ?? target)));
     this.shown = from;
+    this.gaps = sites?.length > 40 ? targets.map((own) => gapToNearest(own, targets)) : null; // many must not pile up
     this.glide = { from, targets, ids, began: now, duration, flyer: phase === "swap" ? swap.centroid : -1 };
   }
 
@@ -130,7 +137,9 @@ export class Stage {
     const room = Math.sqrt((camera.width * camera.height * camera.zoom) / centroids.length);
     const radius = Math.min(Math.max(room / 15, 2.4), 6.5);
     for (const ring of this.rings) drawRing(context, ring, colour(ring.name === "missed" ? "missed" : "crowded"), paper);
-    for (const [x, y] of (this.layers.centres && this.cast.truth) || []) drawCross(context, camera.place([x, y]), ink, paper);
+    for (const [x, y, size] of (this.layers.centres && this.cast.truth) || []) {
+      if (size * camera.scale > 4) drawCross(context, camera.place([x, y]), ink, paper); // else it would hide the cluster
+    }
     for (const [path, j, reach, ends] of frame.shapes ?? []) {
       const places = path.map((place) => camera.place(place));
       drawShape(context, places, reach * camera.scale, ends, j == null ? ink : css(this.colours[j]), paper);
@@ -143,9 +152,12 @@ export class Stage {
       const ends = [frame.swap.origin, frame.swap.position].map((place) => camera.place(place));
       drawArrow(context, ...ends, radius + 3, frame.verdict ? colour(frame.verdict) : ink, paper);
     }
+    const [errors, sizes] = [frame.errors, frame.sizes].map((buffer) => new Float64Array(buffer ?? 0));
+    const spread = (j) => (Math.sqrt((2 * errors[j]) / sizes[j] / this.scene.dimensions) / this.scene.scale) * camera.scale;
     centroids.forEach((place, j) => {
       const lit = j === this.hovered || j === frame.focus;
-      drawCentroid(context, place, radius + (lit ? 2 : 0), css(this.colours[j]), ink, paper);
+      const size = this.gaps ? Math.min(radius, Math.max(0.2 * this.gaps[j] * camera.scale, 1.6)) : radius;
+      drawCentroid(context, place, lit ? radius + 2 : size, css(this.colours[j]), ink, paper, !lit && spread(j) < 0.8 * size);
     });
     return share;
   }

@@ -4,7 +4,7 @@ import { term } from "./terms.js";
 
 export class Table {
   constructor(open) {
-    const columns = ["Algorithm", term("time", "Time"), term("median", "MSE"), term("excess", "Above reference"),
+    const columns = ["Algorithm", term("time", "Median time"), term("median", "Median MSE"), term("excess", "Above reference"),
       term("ci", "Mean CI"), term("success", "Success"), term("runs", "Open a run")];
     this.head = h("thead", {}, h("tr", {}, columns.map((name) => h("th", { scope: "col" }, name))));
     this.table = h("table", {}, this.head);
@@ -32,7 +32,7 @@ export class Table {
   }
 
   fill(line, { data, title }, { algorithm, title: name, cells, runs }) {
-    cells.forEach((text, i) => setText(line.cells[i + 1], text));
+    [name, ...cells].forEach((text, i) => setText(line.cells[i], text));
     const buttons = line.lastChild;
     while (buttons.children.length > runs.length) buttons.lastChild.remove();
     for (let seed = buttons.children.length + 1; seed <= runs.length; seed++) {

@@ -9,7 +9,7 @@ const TERMS = {
     "MSE = Σ ‖x − c(x)‖² / (N · d)",
   ],
   ci: [
-    "How many true clusters are missed; 0 means the right structure. Map each centroid to its nearest true centroid " +
+    "How many true clusters are missed; at 0 each has a centroid. It judges centroids, not borders. Map each centroid to its nearest true centroid " +
       "and count those that get none, the orphans. Then do it the other way round.",
     "CI = max(true orphans, found orphans)",
   ],
@@ -25,7 +25,7 @@ const TERMS = {
   time: ["The median processor time of a run with the default options, without drawing, compiling or preparing the data."],
   median: ["The median of the runs' mean squared errors.", "MSE = Σ ‖x − c(x)‖² / (N · d)"],
   excess: ["The median MSE against the best known, or k-means from the true centroids, or else the lowest found. X-means may use more clusters, and so lie below."],
-  success: ["The share of runs that found the right structure.", "runs with CI = 0 / runs"],
+  success: ["The share of runs that miss no true cluster.", "runs with CI = 0 / runs"],
   runs: ["A button for each seed, with that run's CI on it. It opens the run in Explore."],
   swaps: ["Most accepted swaps only polish the solution. The few successful ones change its structure."],
 };

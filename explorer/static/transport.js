@@ -1,5 +1,5 @@
 // The buttons, keys, speed and timeline that move the playhead.
-import { grouped, h, icon, setText } from "./dom.js";
+import { grouped, h, handBack, icon, setText } from "./dom.js";
 import { Timeline } from "./timeline.js";
 
 const [PLAY, PAUSE] = ["M4 2.5v11l9.5-5.5z", "M4 3h2.5v10H4zM9.5 3H12v10H9.5z"];
@@ -29,13 +29,18 @@ export class Transport {
     this.speed = h("input", { type: "range", min: 0, "aria-label": "Speed", title: "Keys: − and +" });
     this.speed.addEventListener("input", () => send("speed", this.speed.valueAsNumber));
     this.round = h("input", { type: "number", min: 0 });
-    this.round.addEventListener("change", () => this.round.value && send("seek", Math.round(this.round.valueAsNumber)));
+    this.round.addEventListener("input", () => (this.typing = true));
+    this.round.addEventListener("change", () => {
+      this.typing = false;
+      send(this.round.value ? "seek" : "pause", Math.round(this.round.valueAsNumber) || 0);
+    });
     [this.pace, this.noun, this.total] = [h("span"), h("span.noun"), h("span.total")];
     this.element = h(".transport", {},
       h(".track", {}, this.timeline.element, h("label.goto", {}, this.noun, this.round, this.total)),
       h(".buttons", {}, this.buttons),
       h(".speed", {}, this.pace, this.speed),
     );
+    [this.round, this.speed].forEach(handBack);
   }
 
   press(command) {
@@ -77,6 +82,6 @@ export class Transport {
     setText(this.noun, noun);
     setText(this.total, `of ${grouped(length - 1)}${open ? "+" : ""}`);
     this.round.setAttribute("aria-label", `Go to ${noun}`);
-    if (!this.round.matches(":focus")) this.round.value = Math.min(Math.ceil(place), length - 1);
+    if (!this.typing) this.round.value = Math.min(Math.ceil(place), length - 1);
   }
 }

@@ -39,7 +39,8 @@ class Chart:
 
     def named_lines(self) -> "Chart":
         text = {"text_font": {"value": FONT}, "text_font_size": "9px", "text_font_style": "bold", "y_offset": 0.5}
-        self.add("multi_line", "line", "series", line_width=2).add("scatter", "end", "series", size=19)
+        self.add("multi_line", "line", "series", line_width=2).add("scatter", "end", "series", size=5)
+        self.add("multi_line", "leader", "series", line_width=1.25).add("scatter", "disc", "series", size=19)
         return self.add("text", "initials", "paper", text_align="center", text_baseline="middle", **text)
 
     def steps(self, name: str, colour: str, **style: Any) -> "Chart":
@@ -63,7 +64,7 @@ def reference_line(x_axis: dict[str, Any], name: str) -> dict[str, Any]:
     }
 
 
-def series(algorithms: list[str], marks: list[tuple[Any, Any]]) -> dict[str, Any]:
+def series(algorithms: list[str], marks: list[Any]) -> dict[str, Any]:
     """Marks in the colours of their algorithms, and with their initials."""
     numbers = [list(ALGORITHMS).index(name) for name in algorithms]
     places = {name: [np.asarray(mark[i]).tolist() for mark in marks] for i, name in enumerate("xy")}
@@ -71,6 +72,20 @@ def series(algorithms: list[str], marks: list[tuple[Any, Any]]) -> dict[str, Any
         "series": [number % COLOURS for number in numbers],
         "text": [ALGORITHMS[name].initials for name in algorithms],
     }
+
+
+def named_lines(algorithms: list[str], lines: list[Any], x_axis: Any, y_axis: Any, size: Any) -> dict[str, Any]:
+    """Lines that end in a disc of this `size`, as shares of the axes. One that would hide another steps aside."""
+    ends, discs = [np.array([x[-1], y[-1]]) for x, y in lines], []
+    step = np.array([axis["end"] - axis["start"] for axis in (x_axis, y_axis)]) * size
+    for end in ends:
+        places = [end + (0, 1.2 * lift * step[1]) for lift in (0, -1, 1, -2, 2, 3, -3, 4)]
+        inside = [end] + [
+            place for place in places if y_axis["start"] < place[1] - step[1] / 3 < y_axis["end"] - step[1]
+        ]
+        discs.append(next((p for p in inside if all((abs(p - other) >= step).any() for other in discs)), end))
+    marks = {"line": lines, "end": ends, "leader": [np.array(pair).T for pair in zip(ends, discs)]}
+    return {name: series(algorithms, mark) for name, mark in (marks | {"disc": discs, "initials": discs}).items()}
 
 
 def race() -> list[pn.pane.Bokeh]:

@@ -14,15 +14,15 @@ from ..algorithms import ALGORITHMS
 from ..numbers import Unit, duration
 from ..source import Source
 from ..study import CLOCK, Result, Summary
-from .axes import Counts, Excess, axis, clock_axis
-from .charts import reference_line, series
+from .axes import Axis, Counts, Excess, axis, clock_axis
+from .charts import named_lines, reference_line, series
 
 NMSE, CI = range(2)
 
 
 class Findings:
     def __init__(self, name: str, source: Source, results: dict[str, list[Result]]) -> None:
-        self.name, self.results = name, results
+        self.name, self.results, self._k = name, results, source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         self._has_truth = source.data.centroids is not None
         with_k = [runs for name, runs in self._done.items() if name != "xmeans"] or self._done.values()
@@ -41,22 +41,31 @@ class Findings:
         plots = {
             "time-mse": {
                 "axes": {"x": clock, "y": left, "right": right},
-                "data": self._descents(NMSE, mse) | reference_line(clock, self._label),
+                "data": self._descents(NMSE, mse, clock, left) | reference_line(clock, self._label),
             },
             "spread-mse": self._spread(lambda run: run.nmse, final, final.across()),
         }
         if self._has_truth:
-            ci, last = Counts(math.ceil(self._highest_band(CI))), Counts(max(run.ci or 0 for run in runs))
-            plots["time-ci"] = {"axes": {"x": clock, "y": ci.axis(4)}, "data": self._descents(CI, ci)}
+            ci, last = (
+                Counts(math.ceil(max(y.max() for _, y in self._curves(CI, np.asarray)[1]))),
+                Counts(max(run.ci or 0 for run in runs)),
+            )
+            plots["time-ci"] = {"axes": {"x": clock, "y": ci.axis(4)}, "data": self._descents(CI, ci, clock, ci.axis())}
             plots["spread-ci"] = self._spread(lambda run: run.ci, last, last.axis(6))
         return {"plots": plots, "unit": self.unit.suffix, "reference": self._label}
 
-    def _highest_band(self, column: int) -> float:
-        return max(float(np.max(y)) for y in self._descents(column, np.asarray)["band"]["y"])
+    def _title(self, algorithm: str) -> str:
+        """An error with another k is no fair rival, so that k stands beside the name."""
+        k = Summary.of(self._done[algorithm]).k if algorithm in self._done else self._k
+        return ALGORITHMS[algorithm].title + f", k = {k:g}" * (k != self._k)
 
-    def _descents(self, column: int, place: Callable[[Any], Floats]) -> dict[str, Any]:
+    def _descents(self, column: int, place: Callable[[Any], Floats], x: Axis, y: Axis) -> dict[str, Any]:
+        lines, bands = self._curves(column, place)
+        return {"band": series(list(self._done), bands), **named_lines(list(self._done), lines, x, y, (0.048, 0.09))}
+
+    def _curves(self, column: int, place: Callable[[Any], Floats]) -> tuple[list[Any], list[Any]]:
         """Each algorithm's median and middle 80%, from when all its runs have a result until half have ended."""
-        lines, bands, ends = [], [], []
+        lines, bands = [], []
         for runs in self._done.values():
             paths, end = np.array([run.path[:, column] for run in runs]), np.median([run.seconds for run in runs])
             live = np.isfinite(paths).all(axis=0) & (end > CLOCK)
@@ -64,13 +73,7 @@ class Findings:
             low, middle, high = place(np.percentile(np.column_stack([paths[:, live], paths[:, -1]]), (10, 50, 90), 0))
             lines.append((x, middle))
             bands.append((np.append(x, x[::-1]), np.append(low, high[::-1])))
-            ends.append((x[-1], middle[-1]))
-        names = list(self._done)
-        return {
-            "band": series(names, bands),
-            "line": series(names, lines),
-            **dict.fromkeys(("end", "initials"), series(names, ends)),
-        }
+        return lines, bands
 
     def _spread(self, value: Callable[[Result], Any], place: Callable[[Any], Floats], x_axis: Any) -> dict[str, Any]:
         """A row of dots for each algorithm. Dots that would hide each other fan out."""
@@ -84,7 +87,7 @@ class Findings:
                 names.append(algorithm)
                 dots.append((x[i], rows[algorithm] + lift))
             medians.append((np.median(x), rows[algorithm]))
-        y_axis = axis(0.4 - len(rows), 0.6, {row: ALGORITHMS[algorithm].title for algorithm, row in rows.items()})
+        y_axis = axis(0.4 - len(rows), 0.6, {row: self._title(algorithm) for algorithm, row in rows.items()})
         return {
             "axes": {"x": x_axis, "y": y_axis},
             "data": {"dots": series(names, dots), "median": dict(zip("xy", np.array(medians).T.tolist()))},
@@ -95,7 +98,7 @@ class Findings:
         for algorithm, runs in self.results.items():
             cells = ["…", "", "", "", ""]
             if runs:
-                seconds, nmse, ci, success = Summary.of(runs)
+                seconds, nmse, _, ci, success = Summary.of(runs)
                 cells = [
                     duration(seconds),
                     self.unit.full(nmse, 5),
@@ -105,7 +108,7 @@ class Findings:
             rows.append(
                 {
                     "algorithm": algorithm,
-                    "title": ALGORITHMS[algorithm].title,
+                    "title": self._title(algorithm),
                     "cells": [cell.replace("-0.00%", "+0.00%") for cell in cells],
                     "runs": [[self.unit.full(run.nmse, 5), run.ci] for run in runs],
                 }
@@ -115,7 +118,9 @@ class Findings:
 
 def table(findings: list[Findings]) -> dict[str, Any]:
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(["data", "algorithm", "runs", "median_cpu_seconds", "median_mse", "mean_ci", "success_rate"])
+    writer.writerow(
+        ["data", "algorithm", "runs", "median_cpu_seconds", "median_mse", "median_k", "mean_ci", "success_rate"]
+    )
     for one in findings:
         writer.writerows([one.name, name, len(runs), *Summary.of(runs)] for name, runs in one.results.items() if runs)
     groups = [{"data": one.name, "title": ENTRIES[one.name].title, "rows": one.rows()} for one in findings]

@@ -9,8 +9,8 @@ from ...core.arrays import Floats
 from ..lane import Lane
 from ..playhead import Playhead
 from ..recording import Kind
-from .axes import Counts, Excess, rounds_axis, sampled, warp
-from .charts import reference_line, series
+from .axes import Axis, Counts, Excess, rounds_axis, sampled, warp
+from .charts import named_lines, reference_line
 
 
 def kept_series(lane: Lane, last: int, playhead: Playhead) -> dict[str, Any]:
@@ -75,17 +75,16 @@ def race(lanes: list[Lane], playhead: Playhead) -> dict[str, Any]:
     (name, mse), ci = _excess(lanes, kept, np.empty(0)), Counts(max(one["ci"].max() for one in kept))
     x_axis, (left, right) = rounds_axis(max(lasts) + (not playhead.at_end)), mse.axes(lanes[0].unit)
 
-    def stairs(column: str, place: Callable[[Any], Floats]) -> dict[str, Any]:
+    def stairs(column: str, place: Callable[[Any], Floats], y_axis: Axis) -> dict[str, Any]:
         lines = [(np.repeat(one["x"], 2)[1:], np.repeat(place(one[column]), 2)[:-1]) for one in kept]
-        ends = series(names, [(x[-1], y[-1]) for x, y in lines])
-        return {"line": series(names, lines), "end": ends, "initials": ends}
+        return named_lines(names, lines, x_axis, y_axis, (0.045, 0.19))
 
     return {
         "mse": {
             "axes": {"x": x_axis, "y": left, "right": right},
-            "data": stairs("nmse", mse) | reference_line(x_axis, name),
+            "data": stairs("nmse", mse, left) | reference_line(x_axis, name),
         },
-        "ci": {"axes": {"x": x_axis, "y": ci.axis(3)}, "data": stairs("ci", ci)},
+        "ci": {"axes": {"x": x_axis, "y": ci.axis(3)}, "data": stairs("ci", ci, ci.axis())},
     }
 
 

@@ -18,7 +18,6 @@ from ..source import Source
 from ..store import MAX_K
 
 TRAIL_POINTS = 3000  # in all, so that many centroids get short trails
-BADGES = {Phase.KEEP: "kept", Phase.DISCARD: "not kept"}
 
 
 def scene(source: Source) -> dict[str, Any]:
@@ -27,7 +26,7 @@ def scene(source: Source) -> dict[str, Any]:
     return {
         "points": view.points.tobytes(),
         "sizes": None if sizes is None else sizes.astype(np.float32).tobytes(),
-        "flat": view.flat,
+        "scale": view.scale,
         "note": view.note,
         "dimensions": source.d,
     }
@@ -69,9 +68,9 @@ def frame(lane: Lane, moment: Moment) -> dict[str, Any]:
         "insets": [_inset(lane, moment, title, solution) for title, solution in picture.insets.items()],
         "focus": picture.focus,
         "verdict": verdict,
-        "badge": BADGES.get(step.phase, verdict),
+        "badge": lane.algorithm.badges[step.phase == Phase.DISCARD] if verdict and not step._context.swap else verdict,
         "caption": lane.caption(moment),
-        "stuck": lane.algorithm.function is kmeans and moment.converged and step.ci != 0,
+        "stuck": lane.algorithm.function is kmeans and moment.converged and step.ci != 0 and lane.k > 1,
         "line": lane.line(moment),
         "mse": lane.unit.bare(kept.nmse),
         "trial_mse": None if kept is step else lane.unit.bare(step.nmse),
@@ -89,7 +88,8 @@ def frame(lane: Lane, moment: Moment) -> dict[str, Any]:
     if (truth := lane.source.data.centroids) is not None and _has_its_centroids(lane, judged._solution, step.phase):
         claims, spare = votes(judged.centroids, truth), np.flatnonzero(votes(truth, judged.centroids) == 0)
         result["claims"] = claims.tolist()
-        result["spare"] = spare.tolist() if len(spare) > np.sum(claims == 0) > 0 and judged is step else []
+        decisive = len(spare) > np.sum(claims == 0) and len(judged.centroids) <= len(truth)
+        result["spare"] = spare.tolist() if decisive and judged is step else []
     return result
 
 

@@ -134,7 +134,8 @@ class Survey(Component):
                 seconds = sum(costs().values())
                 text = f"Seed {seed + 1} of {plan['seeds']}, {about(seconds)} to go"
                 self._run(plan, sources, cell, text, max(1 - seconds / total, 0), None)
-        self.publish(progress={"text": f"Done: {count(len(cells) * plan['seeds'], 'run')}."})
+        done = f"Done: {count(len(cells) * plan['seeds'], 'run')}."
+        self.publish(progress={"text": done if plan["studied"] else "Tick an algorithm."})
 
     def _run(self, plan: Any, sources: Any, cell: tuple[str, str], text: str, share: Any, limit: float | None) -> None:
         """The next seed of a cell. After `limit` seconds it is given up, and only a guess of its time is kept."""

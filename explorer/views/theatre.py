@@ -61,9 +61,8 @@ class Theatre(Component):
         except ValueError as error:
             self.publish(notice={"text": str(error)}, form=self.form())
             return
-        if set(value) <= set(LAYERS):
-            self.publish(form=self.form())
-        else:
+        self.publish(form=self.form())
+        if not set(value) <= set(LAYERS):
             self._prepare(play=name == "set-and-play")
 
     def _prepare(self, play: bool) -> None:
@@ -83,7 +82,7 @@ class Theatre(Component):
             if not self.lanes:
                 self._set_scene(source)
             for share in source.warm_up([ALGORITHMS[name].function for name in self.algorithms(settings)]):
-                report("Compiling the clustering code for this machine. Later starts skip this", share)
+                report("Compiling for this machine, which takes some seconds the first time", share)
             report("Placing the centroids")
             lanes = [self.lane(source, name, settings) for name in self.algorithms(settings)]
             playhead, casts = Playhead([lane.recording for lane in lanes]), [stage.cast(lane) for lane in lanes]

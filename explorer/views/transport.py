@@ -34,7 +34,7 @@ def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, An
         "noun": noun,
         "place": max(playhead.round - 1 + (playhead.phase + 1) / playhead.phases, 0),
         "length": playhead.known if playhead.complete else max(playhead.known, planned) + 1,
-        "open": not playhead.complete and playhead.known > planned,
+        "open": not playhead.complete and playhead.known >= planned,
         "wait": None
         if left < (SHORT_WAIT if playhead.goal else LONG_WAIT)
         else {"left": about(left), "share": spent / (spent + left), "working": bool(playhead.goal)},

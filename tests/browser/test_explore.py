@@ -60,6 +60,18 @@ def test_the_keys_go_where_the_buttons_do(visitor):
     expect(visitor.button("Play")).to_be_visible()
 
 
+def test_after_a_click_on_a_setting_the_keys_still_play(visitor):
+    visitor.field("Centroid trails").click()
+    visitor.page.keyboard.press("Space")
+    visitor.says("Trial")
+    expect(visitor.field("Centroid trails")).not_to_be_checked()
+
+
+def test_a_phone_gets_the_narrow_layout(visit, address):
+    visitor = visit(address, size=(390, 844), is_mobile=True).started()
+    assert visitor.page.locator("main").evaluate("e => e.scrollWidth") == 390
+
+
 def test_the_timeline_reaches_any_trial(visitor):
     visitor.choose("Go to trial", 4321)
     visitor.says("Trial 4,321. Rejected")

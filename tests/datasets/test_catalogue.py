@@ -11,7 +11,7 @@ GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart]
 
 def test_generated_sets_keep_their_points():
     digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in GENERATED))
-    assert digest.hexdigest()[:16] == "4096798daa7867e3"
+    assert digest.hexdigest()[:16] == "d7fb2f1b97e1226c"
 
 
 @pytest.mark.parametrize("name", GENERATED)

@@ -163,3 +163,8 @@ def test_kmeans_is_called_stuck_only_once_it_has_converged(limit, words):
     while (frame := after(explorer, "step")["frame"]["lanes"][0])["phase"] != "done":
         explorer._view.receive("painted", explorer._view.player.sent)
     assert words in frame["caption"][1] and frame["stuck"] == (limit == 7)
+
+
+def test_the_default_run_opens_with_a_textbook_swap():
+    _, sentence = after(Explorer(), "step")["frame"]["lanes"][0]["caption"]
+    assert "leaves a crowded cluster for a missed one" in sentence
