@@ -43,8 +43,8 @@ class Chart:
         self.add("multi_line", "leader", "series", line_width=1.25).add("scatter", "disc", "series", size=19)
         return self.add("text", "initials", "paper", text_align="center", text_baseline="middle", **text)
 
-    def steps(self, name: str, colour: str, **style: Any) -> "Chart":
-        return self.add("step", name, colour, mode="after", line_width=2, line_join="round", **style)
+    def steps(self, name: str, colour: str, width: float = 2) -> "Chart":
+        return self.add("step", name, colour, mode="after", line_width=width, line_join="round")
 
     def reference(self) -> "Chart":
         text = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_baseline": "top", "y_offset": 4}
@@ -110,5 +110,5 @@ def explore() -> list[pn.pane.Bokeh]:
     )
     mse.add("scatter", "successful", "successful", marker="diamond", size=11)
     ci = Chart("ci").steps("kept", "missed").add("scatter", "start", "missed", size=5)
-    swaps = Chart("swaps").steps("accepted", "accepted").steps("successful", "successful")
+    swaps = Chart("swaps").steps("accepted", "accepted", 3.5).steps("successful", "successful", 1.75)
     return [chart.pane() for chart in (mse, ci, swaps)]
