@@ -1,5 +1,8 @@
 """What `panel serve` runs, once for each visitor."""
 
+import panel as pn
+
 from randomswap.explorer.views.page import Page
 
+pn.extension()  # names none, so the browser is spared the scripts of those that Panel happens to import
 Page().servable(title="Random Swap")

@@ -110,8 +110,10 @@ class Player:
         if (playhead := self.playhead) is None:
             return math.inf
         has_room = self.sent - self.painted < IN_FLIGHT
-        if (playhead.goal and has_room) or (self._read_ahead > 0 and not playhead.complete):
+        if playhead.goal and has_room:
             return 0.0
+        if self._read_ahead > 0 and not playhead.complete:  # at half pace while a browser on this machine may paint
+            return min(max(self._due - monotonic(), 0.0), FRAME / 10) if self.playing else 0.0
         return max(self._due - monotonic(), 0.0) if self.playing and has_room else math.inf
 
     def _advance(self) -> None:

@@ -22,6 +22,7 @@ def build(points: Floats, weights: Floats | None, leaf_tiles: int) -> tuple[Tree
     _fill(points, order, tiles, places)
     tiled = np.zeros((min(count, 2) if weights is None else count, WIDTH))
     tiled.reshape(-1)[: tiled.size - (-n % WIDTH)] = 1.0 if weights is None else weights[order]
+    del order
     rounders = ladder(max(tiles.max(), -tiles.min(), 1.0) * tiled.max(), n)
     (boxes, means), moments = np.empty((2, len(links), 2, d)), np.zeros((len(links), 2))
     tree = Tree(
@@ -34,10 +35,12 @@ def build(points: Floats, weights: Floats | None, leaf_tiles: int) -> tuple[Tree
 
 
 @kernel
-def by_row(labels: Ints, places: Ints, result: Ints) -> None:
-    """`labels[places]`, without the 64-bit copy of the places that NumPy would make."""
+def by_row(labels: Ints, places: Ints) -> None:
+    """Turn labels below 2¹⁵ into `labels[places]` with no second array: the new ones wait in the upper bits."""
     for row in range(len(places)):
-        result[row] = at(labels, (at(places, (row,)),))
+        labels[row] |= (at(labels, (at(places, (row,)),)) & 0xFFFF) << 16
+    for row in range(len(places)):
+        labels[row] >>= 16
 
 
 def _aligned(*shape: int) -> Floats:

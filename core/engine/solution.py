@@ -82,8 +82,11 @@ class Solution:
         return float(self.tally[0].sum())
 
     def labels(self) -> Ints:
-        by_row(self.light()._tree_labels(), self.engine.rows.places, labels := np.empty(self.engine.n, np.int32))
-        return labels
+        labels, places = self.light()._tree_labels(), self.engine.rows.places
+        if len(self.centroids) >= 2**15:
+            return labels[places]
+        by_row(labels, places)
+        return labels[: len(places)]
 
     def _tree_labels(self) -> Ints:
         near = None if self.engine.walks else self.partition

@@ -37,7 +37,8 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export const grouped = (number, digits = 0) => number.toLocaleString("en-US", { maximumFractionDigits: digits });
+const formats = [0, 1, 2].map((digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }));
+export const grouped = (number, digits = 0) => formats[digits].format(number);
 
 // Gives a canvas the pixels of its place on screen, and returns a cleared context that draws in CSS pixels.
 export function cleared(canvas, width, height) {

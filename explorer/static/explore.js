@@ -4,6 +4,7 @@ import { connect, pick, sender, takeKeys } from "./connect.js";
 import { grouped, h, setText } from "./dom.js";
 import { Form } from "./form.js";
 import { Notice, Wait } from "./notice.js";
+import { PLOTS } from "./plots.js";
 import { Show } from "./show.js";
 import { term } from "./terms.js";
 import { warp } from "./timeline.js";
@@ -13,7 +14,7 @@ export function render({ model }) {
   const send = sender(model);
   const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
   const stage = new Show((event) => !model.embedded || event.ctrlKey || root.matches(":focus-within"));
-  const charts = model.plots.map((plot) => new Chart(plot));
+  const charts = PLOTS.explore.map((plot) => new Chart(plot));
   const value = Object.fromEntries(
     ["trials", "accepted", "successful", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
   );
@@ -29,7 +30,7 @@ export function render({ model }) {
     [term("ci", "Centroid index (CI)"), value.ci],
     [term("swaps", "Accepted and successful swaps")],
   ];
-  const figures = model.get_child("plots").map((plot, i) => h("figure", {}, h("figcaption", {}, headings[i]), h(".plot", {}, plot)));
+  const figures = charts.map((chart, i) => h("figure", {}, h("figcaption", {}, headings[i]), chart.element));
   const axisName = h(".axis-name");
   const root = h(`.root.explore${model.embedded ? ".embedded" : ""}`, { tabindex: -1 },
     h(".layout", {},
@@ -50,7 +51,7 @@ export function render({ model }) {
     setText(axisName, cast.rounds);
     for (const element of [...counters, figures[2]]) element.hidden = !cast.swaps;
     [plain.hidden, figures[1].hidden] = [cast.swaps, !cast.truth];
-    charts.forEach((chart, i) => chart.labelX(i === figures.findLastIndex((figure) => !figure.hidden)));
+    charts.forEach((chart, i) => chart.show({ labelled: i === figures.findLastIndex((figure) => !figure.hidden) }));
   }
 
   function showStep(step, { moving, wait: waiting }) {
@@ -71,15 +72,12 @@ export function render({ model }) {
   const signal = connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
     if ("notice" in parts) notice.show(parts.notice);
-    if (parts.theme) for (const chart of charts) chart.dress(parts.theme);
+    if (parts.theme) for (const chart of charts) chart.show({ theme: parts.theme });
     if (parts.scene || parts.theme || parts.form) stage.show({ ...pick(parts, "scene", "theme"), layers: form.values });
     if (parts.cast) showCast(parts.cast[0]);
     if (parts.frame) showStep(parts.frame.lanes[0], parts.frame);
-    if (parts.history && parts.frame) {
-      for (const chart of charts) {
-        chart.fill(parts.history[chart.plot.name]);
-        chart.point(warp(Math.min(parts.frame.place, parts.frame.length - 1)));
-      }
+    for (const chart of parts.history && parts.frame ? charts : []) {
+      chart.show({ content: parts.history[chart.name], cursor: warp(Math.min(parts.frame.place, parts.frame.length - 1)) });
     }
     transport.show(pick(parts, "frame", "marks", "theme"));
   });

@@ -1,4 +1,5 @@
 // What is drawn over the points. All places are in screen pixels.
+import { cleared } from "./dom.js";
 import { css } from "./palette.js";
 
 export function circle(context, [x, y], radius) {
@@ -31,9 +32,9 @@ export function bow([ax, ay], [bx, by], t) {
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const bowPath = (from, to) => Array.from({ length: 121 }, (_, i) => bow(from, to, i / 120));
 
-export function drawArrow(context, from, to, gap, colour, paper) {
-  const path = bowPath(from, to).filter((place) => apart(place, from) > gap - 2 && apart(place, to) > gap + 3);
-  if (path.length > 2) {
+export function drawArrow(context, from, to, share, gap, colour, paper) {
+  const path = bowPath(from, to).slice(0, 1 + 120 * share).filter((place) => apart(place, from) > gap - 2 && apart(place, to) > gap + 3);
+  if (path.length > 2 && apart(path[0], path.at(-1)) > 13) {
     const [[x0, y0], [x, y]] = path.slice(-2);
     const angle = Math.atan2(y - y0, x - x0);
     const barb = (turn) => [x - 12 * Math.cos(angle + turn), y - 12 * Math.sin(angle + turn)];
@@ -62,17 +63,25 @@ export function drawTrails(context, trails, centroids, colours, ink) {
   });
 }
 
+const sprites = new Map(); // copying a centroid's picture takes a fraction of the time of drawing it
+
 // A disc would hide a cluster that is no bigger than itself, so there the centroid is an open ring.
-export function drawCentroid(context, place, radius, colour, ink, paper, open) {
-  if (open) {
-    circle(context, place, radius + 1);
-    return stroke(context, ink, Math.min(1.5, radius / 3.5));
+export function drawCentroid(context, [x, y], size, colour, ink, paper, open) {
+  const radius = Math.round(2 * size) / 2;
+  const [key, half] = [[radius, open || colour, ink, devicePixelRatio].join(), Math.ceil(radius + 3)];
+  if (!sprites.has(key)) {
+    if (sprites.size > 4000) sprites.clear();
+    const own = cleared(sprites.set(key, new OffscreenCanvas(1, 1)).get(key), 2 * half, 2 * half);
+    if (!open) {
+      circle(own, [half, half], radius + Math.min(2.2, radius / 2.5));
+      fill(own, paper);
+    }
+    circle(own, [half, half], radius + open);
+    if (!open) fill(own, colour);
+    stroke(own, ink, Math.min(open ? 1.5 : 1.8, radius / 3));
   }
-  circle(context, place, radius + Math.min(2.2, radius / 2.5));
-  fill(context, paper);
-  circle(context, place, radius);
-  fill(context, colour);
-  stroke(context, ink, Math.min(1.8, radius / 3));
+  const [sprite, snap] = [sprites.get(key), (value) => Math.round(value * devicePixelRatio) / devicePixelRatio];
+  context.drawImage(sprite, snap(x - half), snap(y - half), sprite.width / devicePixelRatio, sprite.height / devicePixelRatio);
 }
 
 // Gives each ring's name the first free place around it, clear of `obstacles`; a name that finds none is left out.

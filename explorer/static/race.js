@@ -4,6 +4,7 @@ import { connect, pick, sender, takeKeys } from "./connect.js";
 import { badge, grouped, h, setText } from "./dom.js";
 import { Form } from "./form.js";
 import { Notice, Wait } from "./notice.js";
+import { PLOTS } from "./plots.js";
 import { Stage } from "./stage.js";
 import { term } from "./terms.js";
 import { warp } from "./timeline.js";
@@ -29,9 +30,9 @@ function makeLane(cast) {
 export function render({ model }) {
   const send = sender(model);
   const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
-  const [charts, track, unit] = [model.plots.map((plot) => new Chart(plot)), h(".lanes"), h("span")];
+  const [charts, track, unit] = [PLOTS.race.map((plot) => new Chart(plot)), h(".lanes"), h("span")];
   const headings = [[term("race", "MSE ", unit, " by round")], [term("ci", "Centroid index (CI) by round")]];
-  const figures = model.get_child("plots").map((plot, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), h(".plot", {}, plot)));
+  const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
   const root = h(".root.compare", { tabindex: -1 },
     h(".layout", {},
       form.element,
@@ -56,7 +57,7 @@ export function render({ model }) {
   const signal = connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
     if ("notice" in parts) notice.show(parts.notice);
-    if (parts.theme) for (const chart of charts) chart.dress(parts.theme);
+    if (parts.theme) for (const chart of charts) chart.show({ theme: parts.theme });
     Object.assign(shared, pick(parts, "scene", "theme"), { layers: form.values });
     if (parts.cast) lineUp(parts.cast);
     else if (parts.theme || parts.form) for (const { stage } of lanes) stage.show(pick(shared, "theme", "layers"));
@@ -65,8 +66,7 @@ export function render({ model }) {
       wait.show(parts.frame.wait);
     }
     for (const chart of parts.history && parts.frame ? charts : []) {
-      chart.fill(parts.history[chart.plot.name]);
-      chart.point(warp(Math.min(parts.frame.place, parts.frame.length - 1)));
+      chart.show({ content: parts.history[chart.name], cursor: warp(Math.min(parts.frame.place, parts.frame.length - 1)) });
     }
     transport.show(pick(parts, "frame", "marks", "theme"));
   });

@@ -1,4 +1,4 @@
-// The picture of one step, on three canvases: cells, points, and the marks that move.
+// The picture of one step, on four canvases: cells, points, guides, and the marks that move.
 import { Camera } from "./camera.js";
 import { regions } from "./cells.js";
 import { cleared, grouped, h, icon, setText } from "./dom.js";
@@ -21,7 +21,7 @@ function gapToNearest(own, places) {
 export class Stage {
   constructor(takesWheel) {
     this.camera = new Camera(() => this.repaint());
-    this.canvases = ["cells", "points", "marks"].map((name) => h(`canvas.${name}`));
+    this.canvases = ["cells", "points", "guides", "marks"].map((name) => h(`canvas.${name}`));
     this.dots = new Dots(this.canvases[1]);
     [this.verdict, this.note, this.hint] = [h(".verdict"), h(".stage-note"), h(".hint", { hidden: "" })];
     const tool = (name, path, onclick) => h("button", { "aria-label": name, title: name, onclick }, icon(path));
@@ -31,7 +31,7 @@ export class Stage {
       tool("Show all", "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3", () => this.camera.reset()),
     );
     this.element = h(".stage", {}, this.canvases, this.verdict, this.note, tools, this.hint);
-    const top = this.canvases[2];
+    const top = this.canvases[3];
     top.setAttribute("role", "img");
     top.setAttribute("aria-label", "The points, coloured by cluster, and their centroids");
     this.camera.listen(top, takesWheel);
@@ -45,7 +45,7 @@ export class Stage {
     if (parts.scene) {
       this.points = new Float32Array(parts.scene.points);
       this.sizes = parts.scene.sizes && new Float32Array(parts.scene.sizes);
-      [this.shown, this.frame, this.glide] = [null, null, null];
+      this.shown = this.frame = this.glide = this.painted = null;
       this.camera.frame(this.points);
     }
     if (parts.frame) this.glideTo(parts.frame);
@@ -59,11 +59,12 @@ export class Stage {
   glideTo({ partition: { centroids: targets, sites }, ids, phase, swap }) {
     const now = performance.now();
     const duration = stillness.matches ? 0 : Math.min(450, 1.05 * (now - (this.glide?.began ?? 0)));
+    const newSwap = JSON.stringify(swap) !== JSON.stringify(this.frame?.swap);
     const was = new Map(this.shown?.map((place, j) => [this.glide.ids?.[j] ?? j, place]));
     const from = targets.map((target, j) => (phase === "pool" ? target : (was.get(ids?.[j] ?? j) ?? target)));
     this.shown = from;
     this.gaps = sites?.length > 40 ? targets.map((own) => gapToNearest(own, targets)) : null; // many must not pile up
-    this.glide = { from, targets, ids, began: now, duration, flyer: phase === "swap" ? swap.centroid : -1 };
+    this.glide = { from, targets, ids, newSwap, began: now, duration, flyer: phase === "swap" ? swap.centroid : -1 };
   }
 
   repaint() {
@@ -75,7 +76,7 @@ export class Stage {
     this.request ||= requestAnimationFrame(() => {
       this.request = 0;
       if (!this.points || !this.theme || !this.layers || this.camera.width < 2) return;
-      if (this.stale) this.paintPartition();
+      if (this.stale) (this.paintPartition(), this.paintGuides(), this.point(this.pointer));
       this.stale = false;
       if (this.paintMarks() < 1) this.animate();
     });
@@ -86,6 +87,10 @@ export class Stage {
     const view = `${camera.version} ${frame?.stride ?? 1}`;
     if (this.located !== view) this.dots.locate(this.points, frame?.stride ?? 1, camera);
     this.located = view;
+    // Most trials are rejected, and leave all of this as it was.
+    const cells = frame && !frame.labels && JSON.stringify([view, theme.dark, this.layers, frame.partition, frame.before, frame.focus, frame.verdict, frame.tints]);
+    if (cells && cells === this.painted) return;
+    this.painted = cells;
     const context = cleared(this.canvases[0], camera.width, camera.height);
     if (!frame) return this.dots.paint({ colours: [[140, 148, 160]] });
     const areasOf = ({ sites, centroids, released }) => {
@@ -104,8 +109,23 @@ export class Stage {
     const [bold, looks] = [this.layers.changes, frame.looks && new Uint8Array(frame.looks)];
     const labelling = frame.labels ? { labels: new Uint16Array(frame.labels) } : { areas, before: bold && frame.before && areasOf(frame.before) };
     this.dots.paint({ ...labelling, bold, looks, sizes: this.sizes, colours: this.colours });
-    this.rings = this.layers.rings && frame.claims ? this.findRings() : [];
-    this.point(this.pointer);
+  }
+
+  paintGuides() {
+    const { camera, frame, theme: { colour } } = this;
+    const context = cleared(this.canvases[2], camera.width, camera.height);
+    if (!frame) return;
+    const [ink, paper] = [colour("ink"), colour("paper")];
+    for (const ring of this.layers.rings && frame.claims ? this.findRings() : []) {
+      drawRing(context, ring, colour(ring.name === "missed" ? "missed" : "crowded"), paper);
+    }
+    for (const [x, y, size] of (this.layers.centres && this.cast.truth) || []) {
+      if (size * camera.scale > 4) drawCross(context, camera.place([x, y]), ink, paper); // else it would hide the cluster
+    }
+    for (const [path, j, reach, ends] of frame.shapes ?? []) {
+      const places = path.map((place) => camera.place(place));
+      drawShape(context, places, reach * camera.scale, ends, j == null ? ink : css(this.colours[j]), paper);
+    }
   }
 
   findRings() {
@@ -124,7 +144,7 @@ export class Stage {
   // Returns how far the glide has come.
   paintMarks() {
     const { camera, frame, glide } = this;
-    const context = cleared(this.canvases[2], camera.width, camera.height);
+    const context = cleared(this.canvases[3], camera.width, camera.height);
     if (!frame) return 1;
     const { colour } = this.theme;
     const [ink, paper] = [colour("ink"), colour("paper")];
@@ -136,21 +156,13 @@ export class Stage {
     );
     const room = Math.sqrt((camera.width * camera.height * camera.zoom) / centroids.length);
     const radius = Math.min(Math.max(room / 15, 2.4), 6.5);
-    for (const ring of this.rings) drawRing(context, ring, colour(ring.name === "missed" ? "missed" : "crowded"), paper);
-    for (const [x, y, size] of (this.layers.centres && this.cast.truth) || []) {
-      if (size * camera.scale > 4) drawCross(context, camera.place([x, y]), ink, paper); // else it would hide the cluster
-    }
-    for (const [path, j, reach, ends] of frame.shapes ?? []) {
-      const places = path.map((place) => camera.place(place));
-      drawShape(context, places, reach * camera.scale, ends, j == null ? ink : css(this.colours[j]), paper);
-    }
     if (this.layers.trails && frame.trails?.length) {
       const trails = frame.trails.map((buffer) => pairs(new Float32Array(buffer)).map((place) => camera.place(place)));
       drawTrails(context, trails, centroids, this.colours, ink);
     }
     if (frame.swap) {
       const ends = [frame.swap.origin, frame.swap.position].map((place) => camera.place(place));
-      drawArrow(context, ...ends, radius + 3, frame.verdict ? colour(frame.verdict) : ink, paper);
+      drawArrow(context, ...ends, glide.newSwap ? t : 1, radius + 3, frame.verdict ? colour(frame.verdict) : ink, paper);
     }
     const [errors, sizes] = [frame.errors, frame.sizes].map((buffer) => new Float64Array(buffer ?? 0));
     const spread = (j) => (Math.sqrt((2 * errors[j]) / sizes[j] / this.scene.dimensions) / this.scene.scale) * camera.scale;

@@ -4,20 +4,21 @@ import { connect, sender } from "./connect.js";
 import { h, setText } from "./dom.js";
 import { Form } from "./form.js";
 import { Notice } from "./notice.js";
+import { PLOTS } from "./plots.js";
 import { Table } from "./table.js";
 import { term } from "./terms.js";
 
 export function render({ model }) {
   const send = sender(model);
   const [form, notice, table] = [new Form(send), new Notice(send), new Table((run) => send("open", run))];
-  const [charts, unit, reference] = [model.plots.map((plot) => new Chart(plot)), h("span"), h("small")];
+  const [charts, unit, reference] = [PLOTS.survey.map((plot) => new Chart(plot)), h("span"), h("small")];
   const headings = [
     [term("descent", "MSE ", unit, " against processor time"), h("small", {}, "median, and the middle 80% of the seeds")],
     [term("ci", "CI against processor time"), h("small", {}, "a disc is where half the runs have ended")],
     [term("spread", "Final MSE of each seed"), reference],
     [term("ci", "Final CI of each seed"), h("small", {}, "a stroke is the median")],
   ];
-  const figures = model.get_child("plots").map((plot, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), h(".plot", {}, plot)));
+  const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
   const [status, bar, grid] = [h("span", { role: "status" }), h("progress", { "aria-label": "Runs done", hidden: "" }), h(".quartet", {}, figures)];
   const action = h("button", { hidden: "", onclick: () => send(action.classList.contains("primary") ? "resume" : "cancel") });
   const root = h(".root.compare", { tabindex: -1 },
@@ -30,7 +31,7 @@ export function render({ model }) {
   connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
     if ("notice" in parts) notice.show(parts.notice);
-    if (parts.theme) for (const chart of charts) chart.dress(parts.theme);
+    if (parts.theme) for (const chart of charts) chart.show({ theme: parts.theme });
     if ("table" in parts) [grid.hidden, table.element.hidden, table.download.hidden] = [parts.table, !parts.table, !parts.table];
     if (parts.rows) table.show(parts.rows);
     if (parts.progress) {
@@ -45,9 +46,9 @@ export function render({ model }) {
       setText(unit, parts.charts.unit);
       setText(reference, `reference: ${parts.charts.reference}`);
       charts.forEach((chart, i) => {
-        const content = parts.charts.plots[chart.plot.name];
+        const content = parts.charts.plots[chart.name];
         figures[i].hidden = !content;
-        if (content) chart.fill(content);
+        if (content) chart.show({ content });
       });
     }
   });

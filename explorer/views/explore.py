@@ -2,25 +2,21 @@
 
 from typing import Any
 
-from panel.viewable import Children
-
 from ..algorithms import ALGORITHMS
 from ..playhead import Playhead
 from ..store import LAYERS, Store
-from . import charts, form, history
+from . import form, history
 from .component import script, styles
 from .theatre import Theatre
 
 
 class Explore(Theatre):
-    plots: Any = Children()
-
     _esm = script("explore.js")
     _stylesheets = styles("form.css", "stage.css", "transport.css", "explore.css")
 
     def __init__(self, store: Store, embedded: bool = False) -> None:
         sizing = "stretch_width" if embedded else "stretch_both"
-        super().__init__(store, plots=charts.explore(), embedded=embedded, sizing_mode=sizing)
+        super().__init__(store, embedded=embedded, sizing_mode=sizing)
 
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         return [settings["algorithm"]]

@@ -2,26 +2,22 @@
 
 from typing import Any
 
-from panel.viewable import Children
-
 from ..algorithms import ALGORITHMS
 from ..lane import Lane
 from ..playhead import Playhead
 from ..source import Source
 from ..store import LAYERS, Store
-from . import charts, form, history
+from . import form, history
 from .component import script, styles
 from .theatre import Theatre
 
 
 class Race(Theatre):
-    plots: Any = Children()
-
     _esm = script("race.js")
     _stylesheets = styles("form.css", "stage.css", "transport.css", "compare.css")
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, plots=charts.race(), sizing_mode="stretch_both")
+        super().__init__(store, sizing_mode="stretch_both")
 
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         return settings["rivals"][:4]

@@ -5,8 +5,6 @@ from threading import Lock, Thread
 from time import monotonic
 from typing import Any
 
-from panel.viewable import Children
-
 from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
 from ..algorithms import ALGORITHMS
@@ -14,7 +12,7 @@ from ..numbers import about, count
 from ..source import Source, from_catalogue
 from ..store import Store
 from ..study import Result, measure
-from . import charts, findings, form
+from . import findings, form
 from .component import Component, Superseded, offline, script, styles
 
 ASK_ABOVE = 60  # seconds of work, which are not begun unasked
@@ -24,13 +22,11 @@ PROBE = 0.2  # seconds of a run from which its whole time is guessed
 class Survey(Component):
     """Each change of settings begins a plan on a thread of its own, and ends the one before. Results are kept."""
 
-    plots: Any = Children()
-
     _esm = script("survey.js")
     _stylesheets = styles("form.css", "stage.css", "compare.css")
 
     def __init__(self, store: Store, open_run: Callable[[dict[str, Any]], None]) -> None:
-        super().__init__(plots=charts.survey(), sizing_mode="stretch_both")
+        super().__init__(sizing_mode="stretch_both")
         self.store, self.table, self._open_run = store, False, open_run
         self._results: dict[tuple[str, str], list[Result]] = {}  # by data set and algorithm, from seed 1 on
         self._guesses: dict[tuple[str, str], float] = {}

@@ -49,8 +49,9 @@ def test_the_charts_hold_a_line_and_a_dot_for_every_run(visitor):
     visitor.choose("Seeds", 3)
     expect(visitor.page.get_by_text("Done: 30 runs")).to_be_visible(timeout=LONG)
     marks = """([chart, name]) =>
-      Bokeh.documents[0].get_model_by_name(chart).renderers.find((r) => r.name === name).data_source.data"""
-    visitor.page.wait_for_function(f"({marks})(['spread-ci', 'dots']).x.length === 30")
+      Bokeh.documents.map((d) => d.get_model_by_name(chart)).findLast(Boolean)
+        ?.renderers.find((r) => r.name === name).data_source.data"""
+    visitor.page.wait_for_function(f"({marks})(['spread-ci', 'dots'])?.x.length === 30")
     dots = visitor.page.evaluate(marks, ["spread-ci", "dots"])
     runs = core.run_many(core.kmeans, BLOBS.points, 15, seeds=(1, 2, 3), truth=BLOBS.centroids)
     assert [x for x, name in zip(dots["x"], dots["text"]) if name == "KM"] == [done.ci for done in runs]
@@ -107,7 +108,9 @@ def test_every_algorithm_plays_in_explore(visitor, data):
     for entry in ALGORITHMS.values():
         visitor.choose("Algorithm", entry.title)
         expect(visitor.page.locator(".code li")).to_have_text(list(entry.code), timeout=LONG)
-        visitor.started().press(*["Step"] * 4)
+        visitor.started().press("Step")
+        for _ in range(3):  # by key, since a short run ends and disables the button
+            visitor.page.keyboard.press("ArrowRight")
         assert visitor.canvas("points").any()
         visitor.page.keyboard.press("End")
         visitor.says("Done.")

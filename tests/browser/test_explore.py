@@ -92,9 +92,10 @@ def test_flat_out_plays_to_the_end_and_the_charts_hold_the_run(visitor):
     visitor.press("Play")
     visitor.says("Done.")
     done = blobs_run().finish()
+    visitor.page.wait_for_function("Bokeh.documents.some((d) => d.get_model_by_name('swaps'))")
     drawn = visitor.page.evaluate(
         """() => Object.fromEntries(["mse", "ci", "swaps"].flatMap((chart) =>
-          Bokeh.documents[0].get_model_by_name(chart).renderers
+          Bokeh.documents.map((d) => d.get_model_by_name(chart)).find(Boolean).renderers
             .map((r) => [`${chart} ${r.name}`, [...r.data_source.data.y]])))"""
     )
     assert (drawn["ci kept"][0], drawn["ci kept"][-1]) == (next(blobs_run()).ci, 0)

@@ -91,7 +91,7 @@ def test_hovering_tells_a_clusters_size_and_error_wherever_the_view_is(visitor):
 
 def test_layers_can_be_switched_off(visitor):
     def missed_ink():
-        return (visitor.canvas("marks") == (204, 47, 61, 255)).all(axis=2).sum()
+        return (visitor.canvas("guides") == (204, 47, 61, 255)).all(axis=2).sum()
 
     assert missed_ink() > 0 and visitor.canvas("cells").any()
     for label in "Missed and crowded", "Cell borders":

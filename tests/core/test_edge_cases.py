@@ -124,3 +124,9 @@ def test_the_callers_arrays_and_the_run_leave_each_other_alone(algorithm):
     for name, array in given.items():
         assert array.tobytes() == arrays()[name].tobytes()
         assert not any(np.shares_memory(array, step.centroids) for step in (first, done))
+
+
+@pytest.mark.parametrize("k", [2**15 - 1, 2**15 + 1])
+def test_labels_of_very_many_clusters(k):
+    points = np.random.default_rng(0).permutation(k)
+    assert next(core.kmeans(points, k, init=points)).labels.tolist() == list(range(k))
