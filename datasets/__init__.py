@@ -2,5 +2,6 @@
 
 from .catalog import catalogue, load
 from .dataset import Dataset
+from .reading import read
 
-__all__ = ["Dataset", "catalogue", "load"]
+__all__ = ["Dataset", "catalogue", "load", "read"]

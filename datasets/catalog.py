@@ -1,13 +1,17 @@
 """Every set that `load` knows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
+from typing import Any
 
-from . import downloads, generators
+from ..core import checks
+from . import downloads, generators, images
 from .dataset import Dataset
 from .downloads import Progress
+
+SHAPES = {"n": (2, 10**6), "k": (1, 100), "overlap": (0.02, 0.6), "imbalance": (1, 100), "outliers": (0, 0.3)}
 
 
 @dataclass(frozen=True)
@@ -17,10 +21,16 @@ class Entry:
     make: Callable[..., Dataset]
     counterpart: str | None = None  # only a downloaded set has one: the generated set that is most like it
     best_sse: float | None = None  # the lowest known, at the set's own k
+    options: dict[str, Any] = field(default_factory=dict)  # what `load` may change, with the set's own values
 
 
-def _blobs(n: int, k: int, spread: float, seed: int) -> Callable[[], Dataset]:
-    return partial(generators.blobs, n, k, spread, seed)
+def _blobs(title: str, teaches: str, n: int, k: int, overlap: float, seed: int | None) -> Entry:
+    make = generators.opening if seed is None else partial(generators.blobs, seed)
+    return Entry(title, teaches, make, options={"n": n, "k": k, "overlap": overlap, "imbalance": 1, "outliers": 0})
+
+
+def _photograph(title: str, teaches: str, file: str) -> Entry:
+    return Entry(title, teaches, partial(images.photograph, file), options={"quantise": "colours"})
 
 
 def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = None) -> dict[str, Entry]:
@@ -28,14 +38,15 @@ def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = N
 
 
 ENTRIES = {
-    "blobs": Entry("Blobs", "Plain to the eye, yet k-means nearly always gets stuck.", generators.opening),
-    "overlap-1": Entry("Overlap 1", "Wide gaps, which a centroid cannot cross.", _blobs(5000, 15, 0.12, 5)),
-    "overlap-2": Entry("Overlap 2", "The clusters touch, and still trap k-means.", _blobs(5000, 15, 0.19, 5)),
-    "overlap-3": Entry("Overlap 3", "Overlap builds bridges that centroids can cross.", _blobs(5000, 15, 0.26, 5)),
-    "overlap-4": Entry("Overlap 4", "Hardest for the eye, easiest for k-means.", _blobs(5000, 15, 0.33, 5)),
-    "many-20": Entry("Many: 20", "More clusters give k-means more places to fail.", _blobs(3000, 20, 0.17, 1)),
-    "many-35": Entry("Many: 35", "The number of missed clusters grows with k.", _blobs(5250, 35, 0.17, 1)),
-    "many-50": Entry("Many: 50", "A good swap gets rarer with the square of k.", _blobs(7500, 50, 0.17, 1)),
+    "blobs": _blobs("Blobs", "Plain to the eye, yet k-means nearly always gets stuck.", 5000, 15, 0.14, None),
+    "dozen": Entry("Twelve points", "Few enough to check every step by hand.", generators.dozen),
+    "overlap-1": _blobs("Overlap 1", "Wide gaps, which a centroid cannot cross.", 5000, 15, 0.12, 5),
+    "overlap-2": _blobs("Overlap 2", "The clusters touch, and still trap k-means.", 5000, 15, 0.19, 5),
+    "overlap-3": _blobs("Overlap 3", "Overlap builds bridges that centroids can cross.", 5000, 15, 0.26, 5),
+    "overlap-4": _blobs("Overlap 4", "Hardest for the eye, easiest for k-means.", 5000, 15, 0.33, 5),
+    "many-20": _blobs("Many: 20", "More clusters give k-means more places to fail.", 3000, 20, 0.17, 1),
+    "many-35": _blobs("Many: 35", "The number of missed clusters grows with k.", 5250, 35, 0.17, 1),
+    "many-50": _blobs("Many: 50", "A good swap gets rarer with the square of k.", 7500, 50, 0.17, 1),
     "dense-sparse": Entry("Dense and sparse", "Random starts land in the three dense clusters.", generators.unbalanced),
     "outliers": Entry(
         "Outliers", "Strays drag plain means; a ball leaves them out.", partial(generators.strays, False)
@@ -57,12 +68,12 @@ ENTRIES = {
         )
         for d in (32, 64, 128)
     },
-    "million": Entry(
-        "A million points", "A trial costs far less than a look at every point.", _blobs(10**6, 100, 0.19, 2)
-    ),
+    "million": _blobs("A million points", "A trial costs far less than a look at every point.", 10**6, 100, 0.19, 2),
     "moons": Entry("Moons", "No straight border can part two interlocking arcs.", generators.moons),
     "rings": Entry("Rings", "Three clusters with one mean: no centroids fit them.", generators.rings),
     "arms": Entry("Spiral arms", "The lowest MSE is not always the right answer.", generators.spirals),
+    "china": _photograph("Pagoda", "A few well-chosen colours carry a whole picture.", "china.jpg"),
+    "flower": _photograph("Flower", "Smooth shades are the first to show their steps.", "flower.jpg"),
     **_suite("s1", "The classic test: clear clusters that k-means misses.", "overlap-1", 8.917616e12),
     **_suite("s2", "The running example of the Random Swap papers.", "overlap-2", 1.327911e13),
     **_suite("s3", "Overlap builds bridges that centroids can cross.", "overlap-3", 1.688959e13),
@@ -77,7 +88,10 @@ ENTRIES = {
         "Dim032", "Clusters far apart have no neighbours to help.", downloads.dim032, "separated-32", 232535.1
     ),
     "bridge": Entry(
-        "Bridge", "Blocks of a photograph: no true clusters, many small gains.", downloads.bridge, "separated-32"
+        "Bridge",
+        "Blocks of a photograph. The file has them sorted, and not their places.",
+        downloads.bridge,
+        "separated-32",
     ),
     "europe": Entry("Europe", "Real coordinates of very uneven density, with no truth.", downloads.europe, "grid"),
     **_suite("r15", "A tight ring of clusters inside a loose one.", "blobs"),
@@ -95,13 +109,27 @@ def catalogue() -> dict[str, str]:
     return {name: entry.teaches for name, entry in ENTRIES.items()}
 
 
-def load(name: str, *, progress: Progress | None = None) -> Dataset:
+def load(name: str, *, progress: Progress | None = None, **options: Any) -> Dataset:
     """Generate or download a set of the catalogue. A failed download raises an OSError.
 
-    A download shows a progress bar, or else calls `progress(file, share_done)`.
+    A download shows a progress bar, or else calls `progress(file, share_done)`. `options` reshape the sets of blobs,
+    and say how to quantise a photograph.
     """
     entry = ENTRIES.get(str(name).lower())
     if entry is None:
         like = get_close_matches(str(name).lower(), ENTRIES) or ENTRIES
         raise ValueError(f"name {name!r} is not in the catalogue; try {', '.join(like)}")
-    return entry.make(progress) if entry.counterpart else entry.make()
+    if unknown := [option for option in options if option not in entry.options]:
+        raise ValueError(f"{name} has no option {unknown[0]!r}; it has {', '.join(entry.options) or 'none'}")
+    return entry.make(progress) if entry.counterpart else entry.make(**_checked(entry.options | options))
+
+
+def _checked(options: dict[str, Any]) -> dict[str, Any]:
+    for name in SHAPES.keys() & options:
+        low, high = SHAPES[name]
+        if name in ("n", "k"):
+            checks.integer(name, options[name], int(low), int(high))
+        checks.real(name, options[name], lambda value: low <= value <= high, f"from {low} to {high}")  # noqa: B023
+    if options.get("n", 1) < options.get("k", 1):
+        raise ValueError(f"n = {options['n']} points are too few for k = {options['k']} clusters")
+    return options

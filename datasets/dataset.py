@@ -1,6 +1,7 @@
 """A data set, and what is known about it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +17,25 @@ class Dataset:
     labels: Ints | None = None  # the true cluster of each point, from 0; -1 for an outlier
     centroids: Floats | None = None  # the true centroids
     k: int | None = None
+    columns: tuple[str, ...] | None = None  # the name of each dimension
+    skipped: tuple[int, ...] = ()  # the lines of its file that are no points
+    notes: tuple[str, ...] = ()  # how its file was understood
+    _origin: Any = None  # the `Selection` or `Image` that the points come from
+    _files: tuple[Any, ...] = ()  # and the `File`s that that comes from
 
     def __repr__(self) -> str:
-        return f"Dataset({len(self.points):,} points, d={self.points.shape[1]}, k={self.k})"
+        skipped = f", {len(self.skipped):,} skipped" * bool(self.skipped)
+        return f"Dataset({len(self.points):,} points, d={self.points.shape[1]}, k={self.k}{skipped})"
+
+
+def class_means(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
+    """Points labelled −1 belong to no class."""
+    masses = np.ones(len(points)) if weights is None else weights / weights.max()
+    sums = np.column_stack([np.bincount(labels + 1, masses * column)[1:] for column in (*points.T, 1.0)])
+    return sums[:, :-1] / sums[:, -1:]
 
 
 def labelled(points: Floats, labels: Ints) -> Dataset:
     """A set whose true centroids are the means of its classes."""
-    sizes = np.bincount(labels)
-    centroids = np.column_stack([np.bincount(labels, column) / sizes for column in points.T])
-    return Dataset(points=points, labels=labels.astype(np.int32), centroids=centroids, k=len(sizes))
+    centroids = class_means(points, labels)
+    return Dataset(points=points, labels=labels.astype(np.int32), centroids=centroids, k=len(centroids))

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .dataset import Dataset, labelled
+from .images import Image, tiled
 
 Progress = Callable[[str, float], None]
 
@@ -32,7 +34,9 @@ def dim032(progress: Progress | None) -> Dataset:
 
 
 def bridge(progress: Progress | None) -> Dataset:
-    return Dataset(points=np.loadtxt(fetch(_TEXTS, "bridge.txt", progress)), k=256)
+    """The file has the blocks sorted by their pixels, so they make a mosaic, and not the photograph."""
+    grey = tiled(np.loadtxt(fetch(_TEXTS, "bridge.txt", progress), np.uint8), 256, 256)
+    return replace(Image([np.dstack([grey] * 3)], "blocks").dataset(), k=256)
 
 
 def europe(progress: Progress | None) -> Dataset:

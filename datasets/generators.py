@@ -1,6 +1,8 @@
 """Generated sets. They draw from RandomState, whose streams NumPy has frozen, and are rounded to a grid that hides
 the last bits of a platform's sine and logarithm: a name gives the same points everywhere."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
@@ -30,23 +32,41 @@ def _scattered(random: RandomState, k: int) -> tuple[Floats, float]:
     return centres, gap
 
 
-def blobs(n: int, k: int, spread: float, seed: int) -> Dataset:
-    """Oval clusters of like size. `spread` is their deviation as a share of the least distance between centres."""
+def blobs(seed: int, n: int, k: int, overlap: float, imbalance: float = 1, outliers: float = 0) -> Dataset:
+    """Oval clusters, whose deviation is `overlap` times the least distance between centres.
+
+    The largest has `imbalance` times the points of the smallest. A share `outliers` of the points lie anywhere.
+    """
     random = RandomState(seed)
     centres, gap = _scattered(random, k)
-    labels = (np.arange(n) * k // n).astype(np.int32)
-    stretch, angle = random.uniform(1, 1.35, k)[labels], random.uniform(0, np.pi, k)
-    u, v = random.standard_normal((2, n)) * spread * gap * [stretch, 1 / stretch]
+    stretch, angle = random.uniform(1, 1.35, k), random.uniform(0, np.pi, k)
+    members = max(n - round(outliers * n), k)
+    labels = (np.arange(members) * k // members).astype(np.int32)
+    if imbalance != 1:
+        shares = np.cumsum(imbalance ** -np.linspace(0, 1, k))
+        labels = np.repeat(
+            np.arange(k, dtype=np.int32),
+            1 + np.diff(np.rint((members - k) * shares / shares[-1]), prepend=0).astype(int),
+        )
+    u, v = random.standard_normal((2, members)) * overlap * gap * [stretch[labels], 1 / stretch[labels]]
     cos, sin = np.cos(angle)[labels], np.sin(angle)[labels]
-    return _rounded(centres[labels] + np.column_stack([u * cos - v * sin, u * sin + v * cos]), labels)
+    points = centres[labels] + np.column_stack([u * cos - v * sin, u * sin + v * cos])
+    strays = random.uniform((-400, -300), (1700, 1300), (n - members, 2))
+    return _rounded(np.vstack([points, strays]), np.append(labels, np.full(len(strays), -1, np.int32)))
 
 
-def opening() -> Dataset:
+def opening(**shape: Any) -> Dataset:
     """The default set. Its rows are in an order that makes the first swap from seed 1 a textbook one."""
-    data = blobs(5000, 15, 0.14, 3)
+    data = blobs(3, **shape)
     assert data.labels is not None
-    order = RandomState(1347).permutation(5000)
+    order = RandomState(1347).permutation(len(data.points))
     return labelled(data.points[order], data.labels[order])
+
+
+def dozen() -> Dataset:
+    """Small whole numbers, for calculating by hand. From seed 1, k-means is stuck and the first swap frees it."""
+    x, y = [13, 13, 3, 10, 12, 11, 8, 2, 1, 10, 11, 2], [8, 10, 7, 3, 3, 10, 1, 9, 7, 1, 8, 5]
+    return labelled(np.column_stack([x, y]).astype(np.float64), np.array([1, 1, 0, 2, 2, 1, 2, 0, 0, 2, 1, 0]))
 
 
 def unbalanced() -> Dataset:

@@ -7,6 +7,7 @@ import panel as pn
 
 from ..datasets import load
 from ..datasets.catalog import ENTRIES
+from . import batch
 
 
 def main() -> None:
@@ -15,17 +16,25 @@ def main() -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("download", help="fetch the benchmark sets, for use offline")
+    batch.declare(commands.add_parser("cluster", help="cluster a table or a picture, without a browser"))
     arguments = parser.parse_args()
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
     try:
-        if arguments.command == "download":
+        if arguments.command == "cluster":
+            batch.cluster(arguments)
+        elif arguments.command == "download":
             for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
                 print(name, load(name))
         else:
             serve(arguments.port, show=not arguments.no_browser)
+    except KeyboardInterrupt:
+        parser.exit(130, "\n")
+    except ValueError as error:
+        parser.exit(1, f"randomswap: {error}\n")
     except OSError as error:
-        cause = error if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        cause = cause if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
         parser.exit(1, f"randomswap: {cause}\n")
 
 

@@ -6,36 +6,59 @@ from typing import Any
 from .. import core
 from ..core import Phase
 from ..core.algorithms.kmeans import MAX_ITERATIONS
-from .algorithms import ALGORITHMS
+from ..core.algorithms.random_swap import checked_choices, search
+from .algorithms import ALGORITHMS, saved
 from .narration import SENTENCES, drift
 from .numbers import Unit, plural
 from .picture import Picture, seeding_odds
 from .recording import Moment, Recording
-from .source import Reference, Source
+from .source import OWN, Reference, Source
 
 
 class Lane:
     """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
 
     def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
-        self.source, self.algorithm = source, ALGORITHMS[name]
+        self.source, self.algorithm = source, saved.ENTRY if settings.get("solutions") else ALGORITHMS[name]
         self.k: int = settings.get("k") or source.data.k or 1
+        self.seed, self.takes_swaps = settings["seed"], self.algorithm.function is core.random_swap
         defaults = self.algorithm.options | ({"init": "random"} if shared_start else {})
         self.options = {option: settings.get(option, defaults[option]) for option in self.algorithm.options}
+        self.start = settings.get("start") or self.options.get("init") or defaults.get("init")
         if "init" in self.options:
-            self.options["init"] = self.options["init"] or defaults["init"]
-        self.options |= self.algorithm.fixed
-        self.kmeans_first = name == "random_swap" and settings.get("kmeans_first", False)
-        arguments = {"seed": settings["seed"], "truth": source.data.centroids, **self.options}
+            self.options["init"] = OWN if settings.get("start") else self.start
+        self.options |= {
+            name: settings[name] if value is None else value for name, value in self.algorithm.fixed.items()
+        }
+        self.chosen = {trial: (index, place) for trial, index, place in settings.get("chosen", []) if self.takes_swaps}
+        if self.chosen:  # one may come after the last trial
+            self.options["swaps"] = max(self.options["swaps"], *self.chosen)
+        self.arguments = self.options | ({"chosen": self.chosen} if self.chosen else {})
+        if self.options.get("init") == OWN:
+            self.arguments["init"] = self.start
+        self.kmeans_first = self.takes_swaps and settings.get("kmeans_first", False)
         if self.kmeans_first or (shared_start and name == "ball_kmeans"):  # which draws a k-means++ of its own
             limit = MAX_ITERATIONS if self.kmeans_first else 0
             first = core.kmeans(
-                source.engine, self.k, seed=settings["seed"], init=arguments["init"], max_iterations=limit
+                source.engine, self.k, seed=self.seed, init=self.start or "random", max_iterations=limit
             )
-            arguments["init"] = first.finish().centroids
-        size = (arguments.pop("k_max") or 2 * self.k) if "k_max" in arguments else self.k
-        self.run = self.algorithm.function(source.engine, size, **arguments)
+            self.arguments["init"] = first.finish().centroids
+        self.size = (self.arguments.pop("k_max") or 2 * self.k) if "k_max" in self.arguments else self.k
+        self.run = self.algorithm.function(
+            source.engine, self.size, seed=self.seed, truth=source.data.centroids, **self.arguments
+        )
         self.recording = Recording(self.run)
+
+    def branch_from(self, other: "Lane") -> None:
+        """Take over what another lane has recorded, which differs from this one only in its swaps by hand."""
+        differing = [
+            trial for trial in {*self.chosen, *other.chosen} if self.chosen.get(trial) != other.chosen.get(trial)
+        ]
+        last = min(*differing, len(other.recording) - other.recording.complete) - 1
+        step, task, swaps = other.recording.steps(last)[-1], self.run._task, self.options["swaps"]
+        task.context, choices = step._context, checked_choices(task, self.chosen, swaps)
+        self.run = core.Run(task, search(task, step._solution.light(), swaps, self.options["iterations"], choices))
+        self.recording = other.recording.branch(last, self.run)
 
     @cached_property
     def reference(self) -> Reference | None:
@@ -52,6 +75,8 @@ class Lane:
         step = moment.step
         if moment.round == 0 or step.phase == Phase.DONE:
             lead = "Done" if moment.round else "Start"
+        elif step.trials in self.chosen:
+            lead = f"Trial {step.trials:,}, yours"
         elif self.algorithm.lead:
             lead = self.algorithm.lead(moment)
         else:

@@ -45,6 +45,7 @@ def _seed(lane: "Lane", moment: Moment) -> str:
 
 def _init(lane: "Lane", moment: Moment) -> str:
     places = {"random": "on random points", "corner": "in one corner", "k-means++": "where k-means++ put them"}
+    places["own"] = "where you put them" if lane.k > 1 else "where you put it"
     place = "where k-means got stuck" if lane.kmeans_first else places[lane.options["init"]]
     place = place.replace("random points", "a random point") if lane.k == 1 else place
     return f"With {count(lane.k, 'centroid')} {place}, every point joins its nearest: {standing(lane, moment)}."

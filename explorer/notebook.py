@@ -1,22 +1,20 @@
 """The Explore view for a notebook cell."""
 
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import panel as pn
 from numpy.typing import ArrayLike
 
 from ..core import Step, checks
-from ..datasets import Dataset
-from .source import Source
+from ..datasets import Dataset, read
+from .source import OWN, Source
 from .store import MAX_K, MAX_SEED, Store
 from .views.explore import Explore
 
-USUAL_K = 8
-
 
 class Explorer(pn.viewable.Viewer):
-    """Watch the clustering of points, of a `Dataset`, or of the catalogue's sets.
+    """Watch the clustering of points, of a DataFrame, of a `Dataset`, or of the catalogue's sets.
 
     `k` defaults to the data set's own, else to 8. `truth` holds the true centroids, which CI is measured against.
     """
@@ -36,7 +34,9 @@ class Explorer(pn.viewable.Viewer):
         own = None if data is None else _checked(data, weights, truth)
         if k is not None:
             k = checks.integer("k", k, 1, MAX_K if own is None else min(MAX_K, len(own.points)))
-        store = Store(own and Source(own), k=k, seed=checks.integer("seed", seed, 0, MAX_SEED))
+        store = Store(k=k, seed=checks.integer("seed", seed, 0, MAX_SEED))
+        if own:
+            store.param.update(data=OWN, own=Source.own(own, own._files[0].name if own._files else "Your data"))
         self._view = Explore(store, embedded=True)
 
     @property
@@ -54,12 +54,11 @@ class Explorer(pn.viewable.Viewer):
 
 
 def _checked(data: Dataset | ArrayLike, weights: ArrayLike | None, truth: ArrayLike | None) -> Dataset:
-    k = None
-    if isinstance(data, Dataset):
-        weights, truth = data.weights if weights is None else weights, data.centroids if truth is None else truth
-        data, k = data.points, data.k
-    points = checks.table("points", data).copy()
+    if not isinstance(data, Dataset):
+        data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
+    points = checks.table("points", data.points).copy()
+    masses = checks.weights(data.weights if weights is None else weights, len(points))
+    truth = data.centroids if truth is None else truth
     centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
-    k = (k or min(USUAL_K, len(np.unique(points[:100_000], axis=0)))) if centroids is None else len(centroids)
-    masses = checks.weights(weights, len(points))
-    return Dataset(points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
+    k = data.k if centroids is None else len(centroids)
+    return replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)

@@ -7,7 +7,7 @@ from time import monotonic
 
 from .playhead import Goal, Playhead
 from .recording import Kind
-from .speeds import FRAME, SPEEDS, USUAL
+from .speeds import FRAME, SPEEDS, USUAL, watching
 
 IN_FLIGHT = 10  # frames that may be on their way; more would make Pause lag
 READ_AHEAD = 10.0  # seconds that may go into recording what nobody has asked to see yet
@@ -32,6 +32,7 @@ class Player:
         self.playhead: Playhead | None = None
         self.playing, self.speed = False, USUAL
         self.sent = self.painted = 0
+        self._watched: int | None = None  # a round to play phase by phase, and then stop
         self._show, self._fail = show, fail
         self._jobs: list[Callable[[], object]] = []
         self._lock, self._working, self._busy, self._closed = Condition(), False, False, False
@@ -61,8 +62,9 @@ class Player:
     def moving(self) -> bool:
         return self.playing or bool(self.playhead and self.playhead.goal)
 
-    def load(self, playhead: Playhead, play: bool = False) -> None:
-        self.playhead, self.playing, self._stale = playhead, play, True
+    def load(self, playhead: Playhead, play: bool = False, watch: bool = False) -> None:
+        self.playhead, self.playing, self._stale = playhead, play or watch, True
+        self._watched = playhead.round if watch else None
         self._due, self._read_ahead = monotonic() + 5 * FRAME, READ_AHEAD
 
     def command(self, name: str, value: float = 0.0) -> None:
@@ -72,6 +74,9 @@ class Player:
         if (playhead := self.playhead) is None:
             return
         self._stale, self._due = True, 0.0
+        if name == "show":
+            return
+        self._watched = None
         if name == "speed":
             self.speed = min(max(int(value), 0), len(SPEEDS) - 1)
             playhead.goal = None if self.playing else playhead.goal
@@ -121,7 +126,7 @@ class Player:
             return
         now, has_room = monotonic(), self.sent - self.painted < IN_FLIGHT
         if self.playing and has_room and not playhead.goal and now >= self._due:
-            pause = list(SPEEDS.values())[self.speed](playhead)
+            pause = (list(SPEEDS.values())[self.speed] if self._watched is None else watching)(playhead)
             self._due, self._stale = max(self._due, now - FRAME) + pause, True
         if playhead.goal:
             while playhead.goal and not self._jobs and monotonic() < now + FRAME:
@@ -133,7 +138,7 @@ class Player:
                 playhead.record()
             self._read_ahead -= monotonic() - now
             self._stale = playhead.complete or (has_room and not self.playing and now > self._shown + 5 * FRAME)
-        self.playing &= not playhead.at_end
+        self.playing &= not playhead.at_end and playhead.judged != self._watched
         if self._stale:
             self._stale, self._shown, self.sent = False, monotonic(), self.sent + 1
             self._show()

@@ -68,10 +68,10 @@ class Playhead:
         if self.round_is_over:
             self.head_for(Goal(self.round + 1, 0.0))
         else:
-            self._move(self.round, self.phase + 1)
+            self.go(self.round, self.phase + 1)
 
     def back(self) -> None:
-        self._move(*((self.round - 1, LAST) if self.round and not self.phase else (self.round, max(self.phase - 1, 0))))
+        self.go(*((self.round - 1, LAST) if self.round and not self.phase else (self.round, max(self.phase - 1, 0))))
 
     def seek(self, place: float) -> None:
         """Round r ends at place r, and its phases lie evenly before it."""
@@ -90,7 +90,7 @@ class Playhead:
         """Show how far the way to the goal has come."""
         if self.goal and self.known > self.round:
             goal = self.goal
-            self._move(self.known, LAST)
+            self.go(self.known, LAST)
             self.goal = goal
 
     def _arrive(self) -> None:
@@ -99,10 +99,10 @@ class Playhead:
         if kind is not None and (found := self.next_round(kind)) is not None and found <= round:
             round = found
         if round <= self.known or self.complete:
-            self._move(int(min(round, self.known)), 0)
-            self._move(self.round, max(math.ceil(share * self.phases - 1e-9) - 1, 0))
+            self.go(int(min(round, self.known)), 0)
+            self.go(self.round, max(math.ceil(share * self.phases - 1e-9) - 1, 0))
 
-    def _move(self, round: int, phase: int) -> None:
+    def go(self, round: int, phase: int) -> None:
         self.round, self.goal = round, None
         self.phase = min(phase, self.phases - 1)
         self.furthest = max(self.furthest, self.judged)

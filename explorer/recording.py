@@ -70,6 +70,14 @@ class Recording:
             self._open.append(item)
         self.seconds += thread_time() - began
 
+    def branch(self, last: int, run: Run) -> "Recording":
+        """These rounds up to `last`, and then those of a run that goes on from there."""
+        new, parts = Recording(run), bisect_right(self._firsts, last)
+        new.kinds, new.results = self.kinds[: last + 1], self.results[: last + 1]
+        new._firsts, new._parts = self._firsts[:parts], self._parts[:parts]
+        new.kept = [kept for kept in self.kept if kept.round <= last]
+        return new
+
     @property
     def seconds_left(self) -> float:
         """A guess, once there is something to go by."""

@@ -1,18 +1,27 @@
 """A data set as the explorer uses it. Nothing in one changes, so visitors share it."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from .. import core
+from ..core import checks
 from ..core.arrays import Floats
 from ..core.engine import Engine
 from ..datasets import Dataset, load
-from ..datasets.catalog import ENTRIES, Entry
+from ..datasets.catalog import ENTRIES
+from ..datasets.dataset import labelled
 from ..datasets.downloads import Progress
+from ..datasets.images import Image
 from .projection import Projection
+
+OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
+USUAL_K = 8
+MAX_DRAWN = 20_000
 
 
 class Reference(NamedTuple):
@@ -21,18 +30,80 @@ class Reference(NamedTuple):
 
 
 class Source:
-    def __init__(self, data: Dataset, entry: Entry | None = None) -> None:
-        self.data, self.entry = data, entry
+    stand_in = False  # whether guided swap's best solution stands in for true centroids
+
+    def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
+        self.data, self.name, self.entry = data, name, ENTRIES.get(name)
+        self.title, self.options = self.entry.title if self.entry else title, options or {}
         self.n, self.d = data.points.shape
+        self.image = data._origin if isinstance(data._origin, Image) else None
+        self._best: dict[int, core.Step] = {}
+        self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
+        self._ways: dict[str, Source] = {}
+
+    @classmethod
+    def own(cls, data: Dataset, title: str, name: str = OWN) -> Self:
+        """With a k that the points can fill."""
+        weighty = data.points[:100_000] if data.weights is None else data.points[data.weights > 0][:100_000]
+        k = data.k or USUAL_K
+        distinct = next(n for size in (4 * k, None) if (n := len(np.unique(weighty[:size], axis=0))) >= k or not size)
+        return cls(replace(data, k=min(k, distinct)), name, title)
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection(self.data.points)
+        return self._projections(None)
 
     @cached_property
     def engine(self) -> Any:
         """What the algorithms take in place of the points, so as not to prepare them again."""
         return Engine(self.data.points, self.data.weights)
+
+    def _with(self, **changes: Any) -> Self:
+        _ = self.engine, self._reference  # so that the copy shares them
+        vars(other := copy(self)).update(changes)
+        return other
+
+    def through(self, across: int | None, up: int | None) -> Self:
+        """Seen through two of its columns, or else as usual."""
+        columns = (
+            (across, up) if self.d > 2 and across is not None and up is not None and max(across, up) < self.d else None
+        )
+        return self if columns == self.projection.columns else self._with(projection=self._projections(columns))
+
+    def quantised(self, way: str | None) -> "Source":
+        if self.image is None or way in (None, self.image.way):
+            return self
+        if way not in self._ways:
+            data = replace(Image(self.image.frames, way).dataset(), notes=self.data.notes, _files=self.data._files)
+            self._ways[way] = Source.own(data, self.title)
+        return self._ways[way]
+
+    def at(self, k: int | None) -> Self:
+        """Data without truth can have any k as their own."""
+        return (
+            self
+            if k in (None, self.data.k) or self.data.centroids is not None
+            else self._with(data=replace(self.data, k=k))
+        )
+
+    def judged(self, k: int | None, working: Callable[[], object]) -> Self:
+        """With true centroids, or else those of guided swap's best run. `working` is called every few milliseconds."""
+        if self.data.centroids is not None:
+            return self
+        k = k or self.data.k or 1
+        if k not in self._best:
+            results = []
+            for seed in range(np.clip(2 * 10**7 // (self.n * self.d * k), 1, 10)):
+                run = core.guided_swap(self.engine, k, seed=2**40 + seed)  # no seed that a visitor can choose
+                while run._advance(hurried=True):
+                    working()
+                results.append(run.finish())
+            self._best[k] = min(results, key=lambda step: step.sse)
+        best = self._best[k]
+        reference = Reference("guided swap's best", best.nmse)
+        return self._with(
+            data=replace(self.data, k=k, centroids=best.centroids.copy()), stand_in=True, _reference=reference
+        )
 
     def reference(self, k: int) -> Reference | None:
         """An MSE to measure runs against, where one is known for this k."""
@@ -42,7 +113,7 @@ class Source:
     def _reference(self) -> Reference | None:
         if self.entry and self.entry.best_sse:
             return Reference("best known", self.entry.best_sse / (self.n * self.d))
-        if (truth := self.data.centroids) is None:
+        if (truth := self.data.centroids) is None or len(truth) != self.data.k:
             return None
         return Reference("k-means from the truth", core.kmeans(self.engine, len(truth), init=truth).finish().nmse)
 
@@ -69,13 +140,24 @@ def _label(points: Floats, k: int, truth: Floats) -> core.Run:
     return run
 
 
-def from_catalogue(name: str, progress: Progress | None = None) -> Source:
-    shelf = _shelf(name)
+def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:
+    options = {option: value for option, value in options.items() if value != ENTRIES[name].options[option]}
+    shelf = _shelf(name, *options.items())
     if not shelf:
-        shelf.append(Source(load(name, progress=progress), ENTRIES[name]))
+        shelf.append(Source(load(name, progress=progress, **options), name, options=options))
     return shelf[0]
 
 
 @lru_cache(maxsize=8)
-def _shelf(name: str) -> list[Source]:
+def _shelf(*key: Any) -> list[Source]:
     return []
+
+
+@lru_cache(maxsize=8)
+def from_drawing(dots: tuple[tuple[float, float, int], ...]) -> Source:
+    """Each dot is x, y and its brush. Two brushes or more are true clusters."""
+    table = checks.table("the drawing", dots, 3)
+    brushes, labels = np.unique(table[:, 2], return_inverse=True)
+    points = table[:, :2].copy()
+    data = labelled(points, labels.astype(np.int32)) if len(brushes) > 1 else Dataset(points=points, k=3)
+    return Source.own(data, "Your drawing", DRAWING)

@@ -20,6 +20,10 @@ def _rounds(rate: float, playhead: Playhead) -> float:
     return max(FRAME, 1 / rate)
 
 
+def watching(playhead: Playhead) -> float:
+    return _phases(2 + max(playhead.phase - 7, 0) / 2, playhead)
+
+
 def _highlights(playhead: Playhead) -> float:
     """The first round and the successful swaps go phase by phase; between them the pace picks up."""
     coming, success = playhead.judged + 1, playhead.next_round(Kind.SUCCESSFUL)

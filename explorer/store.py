@@ -5,22 +5,50 @@ from typing import Any
 import param
 
 from ..core.algorithms.kmeans import MAX_ITERATIONS
-from ..datasets.catalog import ENTRIES
+from ..datasets import limits
+from ..datasets.catalog import ENTRIES, SHAPES
+from ..datasets.downloads import Progress
+from ..datasets.images import WAYS
 from .algorithms import ALGORITHMS
-from .source import Source
+from .source import DRAWING, MAX_DRAWN, OWN, Source, from_catalogue, from_drawing
 
-MAX_K, MAX_SEED = 1000, 999_999_999
-OWN = "own"
-LAYERS = ("borders", "rings", "centres", "trails", "changes")  # settings that change the picture, and not the run
+MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
+SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
+DATA = ("data", "own", "drawing", "quantise", *SHAPING)  # the settings that decide the points
+HANDS = ("start", "chosen")
+LAYERS = ("borders", "rings", "centres", "trails", "changes")
+VIEW = (*LAYERS, "worksheet", "across", "up")  # the settings that change the picture, and not the run
 
-_SETS = {entry.title: name for name, entry in ENTRIES.items()}
+_SETS = {"Your data": OWN, "Your drawing": DRAWING} | {entry.title: name for name, entry in ENTRIES.items()}
 _ALGORITHMS = {entry.title: name for name, entry in ALGORITHMS.items()}
 
 
 class Store(param.Parameterized):
     """A setting that is None follows the data or the algorithm. One that shares its name with an option sets it."""
 
-    data = param.Selector(objects=_SETS, label="Data")
+    data = param.Selector(objects=_SETS, default="blobs", label="Data")
+    own = param.ClassSelector(class_=Source, default=None)
+    drawing = param.List([], item_type=list, bounds=(0, MAX_DRAWN))  # of [x, y, brush]
+    quantise = param.Selector(
+        objects=WAYS,
+        default=None,
+        allow_None=True,
+        label="Points",
+        doc="What is clustered: each pixel's red, green and blue; blocks of 4×4 grey pixels; "
+        "or such blocks of the difference between two frames.",
+    )
+    size = param.Integer(None, bounds=SHAPES["n"], label="Points N", doc="How many points there are.")
+    clusters = param.Integer(None, bounds=SHAPES["k"], label="True clusters", doc="How many clusters they form.")
+    overlap = param.Number(
+        None, bounds=SHAPES["overlap"], label="Overlap", doc="A cluster's deviation, over the least gap between two."
+    )
+    imbalance = param.Number(
+        None, bounds=SHAPES["imbalance"], label="Imbalance", doc="The largest cluster's size, over the smallest's."
+    )
+    outliers = param.Number(
+        None, bounds=SHAPES["outliers"], label="Outliers", doc="The share of points that belong to no cluster."
+    )
+
     algorithm = param.Selector(objects=_ALGORITHMS, label="Algorithm")
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
@@ -40,6 +68,14 @@ class Store(param.Parameterized):
         doc="Stop here, even if points still change cluster.",
     )
 
+    start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
+    chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
+    solutions = param.List([], item_type=tuple)  # of a saved run, to show in place of a replay
+
+    across = param.Integer(
+        None, bounds=(0, 10**6), label="Across", doc="The column to look through. Clustering uses all."
+    )
+    up = param.Integer(None, bounds=(0, 10**6), label="Up", doc="The column to look through. Clustering uses all.")
     borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
     rings = param.Boolean(
         True,
@@ -50,37 +86,64 @@ class Store(param.Parameterized):
     centres = param.Boolean(True, label="True centres", doc="A cross marks the mean of each true cluster.")
     trails = param.Boolean(True, label="Centroid trails", doc="The paths along which k-means moved the centroids.")
     changes = param.Boolean(True, label="Changed points", doc="Points that have just changed cluster are drawn bold.")
+    worksheet = param.Boolean(
+        True, label="Calculation", doc="Each step's distances, labels and means, to check by hand."
+    )
 
     rivals = param.ListSelector(["kmeans", "random_swap"], objects=_ALGORITHMS, label="Algorithm")
     studied = param.ListSelector(list(ALGORITHMS), objects=_ALGORITHMS, label="Algorithms")
     sets = param.ListSelector(["blobs", "many-35", "dense-sparse"], objects=_SETS, label="Data set")
     seeds = param.Integer(10, bounds=(1, 100), label="Seeds", doc="Each algorithm runs from seeds 1 to this.")
 
-    def __init__(self, own: Source | None = None, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.own = own
-        if own:
-            self.param.data.objects = {"Your data": OWN, **_SETS}
-            self.data = OWN
-
     def restore(self, settings: dict[str, Any]) -> None:
         """Go back to earlier values of all that decides a run."""
-        self.param.update({name: value for name, value in settings.items() if name not in ("name", *LAYERS)})
+        self.param.update({name: value for name, value in settings.items() if name not in ("name", *VIEW)})
 
-    def choose(self, changes: dict[str, Any]) -> None:
-        """Take what the page sent, or raise a ValueError that says what is allowed."""
-        for name, value in changes.items():
+    def take(self, values: dict[str, Any]) -> None:
+        """Set what a page or a link sent, or raise a ValueError that says what is allowed."""
+        for name, value in values.items():
             setting: Any = self.param[name]
             if isinstance(setting, param.Number) and not (value is None and setting.allow_None):
                 (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
                 if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
                     raise ValueError(f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}.")
-        follow: dict[str, Any] = {"k": None} if "data" in changes else {}
-        if changes.keys() & {"data", "algorithm"}:
+        if any(len(swap) != 3 or type(swap[0]) is not int or swap[0] > 200_000 for swap in values.get("chosen", [])):
+            raise ValueError("A swap must be a trial, a centroid and a position.")
+        self.param.update(values)
+
+    def choose(self, changes: dict[str, Any]) -> None:
+        """Take changes, and let go of what they outdate."""
+        changed, follow = changes.keys() - VIEW, dict[str, Any]()
+        if "data" in changed:
+            follow |= dict.fromkeys(("quantise", *SHAPING))
+        if changed & {"data", "quantise", "clusters"}:
+            follow |= {"k": None, "across": None, "up": None}
+        if changed & {*DATA, "k", "init"}:
+            follow["start"] = []
+        if changed & {"data", "algorithm", "start"}:
             follow["kmeans_first"] = False
-        if "algorithm" in changes and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
+        if changes.get("start"):
+            follow["k"] = len(changes["start"])
+        if changed:
+            follow |= {"chosen": [], "solutions": []}
+        if "algorithm" in changed and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
             follow["init"] = None if "kmeans_first" not in changes else self.init
-        self.param.update(follow | changes)
+        for one, other in ("across", "up"), ("up", "across"):  # either both are columns, or neither is
+            if one in changes and (changes[one] is None or getattr(self, other) is None):
+                follow[other] = None if changes[one] is None else int(changes[one] == 0)
+        self.take(follow | changes)
+
+
+def source_of(settings: dict[str, Any], progress: Progress | None = None) -> Source:
+    if (name := settings["data"]) == DRAWING:
+        return from_drawing(tuple(map(tuple, settings["drawing"])))
+    if name == OWN:
+        return settings["own"].quantised(settings["quantise"])
+    options = ENTRIES[name].options.copy()
+    for setting, option in (SHAPING | {"quantise": "quantise"}).items():
+        options |= {option: settings[setting]} if option in options and settings[setting] is not None else {}
+    options |= {"n": max(options["n"], options["k"])} if "n" in options else {}
+    return from_catalogue(name, progress, **options)
 
 
 for _algorithm in ALGORITHMS.values():

@@ -40,3 +40,14 @@ def real():
             pytest.skip(f"{name} is not in {folder}: get the benchmark sets with `uv run randomswap download`")
 
     return load
+
+
+@pytest.fixture(scope="session")
+def user_file():
+    """The path of a public sample file, from `user-files` beside the benchmark sets."""
+
+    def find(name):
+        path = Path(os.environ.get("RANDOMSWAP_DATA", "data")).parent / "user-files" / name
+        return path if path.exists() else pytest.skip(f"{path} is missing: docs/architecture.md says where it is from")
+
+    return find

@@ -32,6 +32,13 @@ def serving(*command, cwd=None, **environment):
         server.wait()
 
 
+def on_screen(points, size, places=None):
+    """Where the points, or places among them, belong: with one scale for both axes, and their box in the middle."""
+    size, low, high = np.array(size), points.min(axis=0), points.max(axis=0)
+    scale = ((size - min(64, 0.12 * size[1])) / (high - low)).min()
+    return size / 2 + ((points if places is None else places) - (low + high) / 2) * scale * (1, -1)
+
+
 class View:
     def __init__(self, root):
         self.root = root
@@ -84,6 +91,30 @@ class Visitor(View):
         )
         self.page.route(lambda url: not url.startswith("http://localhost:"), self._refuse)
         self.page.goto(url)
+
+    def spot(self, points, point):
+        """Where on the page the stage draws a point of a flat set."""
+        box = self.page.locator("canvas.marks").bounding_box()
+        return (on_screen(points, (box["width"], box["height"]), point) + (box["x"], box["y"])).tolist()
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        self.page.mouse.up()
+
+    def open(self, *paths, button="Open a file"):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files(paths)
+
+    def download(self, button):
+        """A file of the share dialog."""
+        self.press("Save or share")
+        with self.page.expect_download(timeout=90_000) as download:
+            self.press(button)
+        self.press("Close")
+        return download.value.path()
 
     def _refuse(self, route):
         self.faults.append(f"outside request: {route.request.url}")

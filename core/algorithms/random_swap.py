@@ -1,14 +1,17 @@
 """Random Swap (Fränti and Kivijärvi, 2000)."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats
+from ..engine import Solution
 from ..run import Run, Steps, Task
 from .start import checked_init, start
-from .trial import checked_iterations, improve
+from .trial import checked_iterations, checked_swap, improve, trial
 
 
 def random_swap(
@@ -21,20 +24,38 @@ def random_swap(
     swaps: int = 5000,
     iterations: int | None = 2,
     init: str | ArrayLike = "random",
+    chosen: Mapping[int, tuple[int, ArrayLike]] | None = None,
 ) -> Run:
     """Move a random centroid onto a random point, tune, and keep the result if it is better; `swaps` times.
 
     `iterations` is the number of k-means iterations in a trial, or None for as many as it takes to converge.
+    `chosen` gives swaps of your own: for the number of a trial, the index of a centroid and its new position.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    options = checked_init(task, init), checks.integer("swaps", swaps, 0), checked_iterations(iterations)
-    return Run(task, _steps(task, *options))
+    init, swaps = checked_init(task, init), checks.integer("swaps", swaps, 0)
+    options = swaps, checked_iterations(iterations), checked_choices(task, {} if chosen is None else chosen, swaps)
+
+    def steps() -> Steps:
+        kept = yield from start(task, init)
+        return (yield from search(task, kept, *options))
+
+    return Run(task, steps())
 
 
-def _steps(task: Task, init: str | Floats, swaps: int, iterations: int | None) -> Steps:
+def checked_choices(task: Task, chosen: Any, swaps: int) -> dict[int, tuple[int, Floats]]:
+    if not isinstance(chosen, Mapping) or not all(isinstance(s, tuple | list) and len(s) == 2 for s in chosen.values()):
+        raise ValueError("chosen must map numbers of trials to pairs of an index and a position")
+    return {checks.integer("a chosen trial", t, 1, swaps): checked_swap(task, *swap) for t, swap in chosen.items()}
+
+
+def search(
+    task: Task, kept: Solution, swaps: int, iterations: int | None, chosen: dict[int, tuple[int, Floats]]
+) -> Steps:
     task.planned = swaps
-    kept = yield from start(task, init)
-    while task.context.trials < swaps and kept.error > 0:
-        propose = partial(kept.random_swaps, task.seed)
-        kept = yield from improve(task, kept, propose, swaps - task.context.trials, iterations)
+    while (done := task.context.trials) < swaps and (kept.error > 0 or done + 1 in chosen):
+        if done + 1 in chosen:
+            kept = yield from trial(task, kept, *chosen[done + 1], iterations)
+        else:
+            last = min((number - 1 for number in chosen if number > done), default=swaps)
+            kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), last - done, iterations)
     return kept

@@ -33,15 +33,18 @@ def try_swap(
     engine = checks.engine(points, weights)
     init = checks.centroids("centroids", centroids, engine.d)
     task = Task.checked(engine, checks.cluster_count("len(centroids)", len(init), engine), None, 0, truth)
-    index = checks.integer("index", index, 0, task.k - 1)
-    target = checks.centroids("position", checks.numbers("position", position).reshape(1, -1), engine.d)[0]
-    iterations = checked_iterations(iterations)
+    swap, iterations = checked_swap(task, index, position), checked_iterations(iterations)
 
     def steps() -> Steps:
         kept = yield from start(task, init)
-        return (yield from trial(task, kept, index, target, iterations))
+        return (yield from trial(task, kept, *swap, iterations))
 
     return Run(task, steps())
+
+
+def checked_swap(task: Task, index: Any, position: Any) -> tuple[int, Floats]:
+    index = checks.integer("index", index, 0, task.k - 1)
+    return index, checks.centroids("position", checks.numbers("position", position).reshape(1, -1), task.engine.d)[0]
 
 
 def checked_iterations(iterations: Any) -> int | None:

@@ -25,7 +25,7 @@ export class Camera {
     Object.assign(this, changes);
     for (const other of leads ? this.followers : []) other.look({ zoom: this.zoom, x: this.x, y: this.y }, false);
     const [left, bottom, right, top] = this.box;
-    const margin = Math.min(56, 0.12 * this.height);
+    const margin = Math.min(64, 0.12 * this.height);
     const fit = Math.min((this.width - margin) / (right - left), (this.height - margin) / (top - bottom));
     this.scale = this.zoom * (Number.isFinite(fit) && fit > 0 ? fit : 1);
     this.version++;
@@ -34,6 +34,10 @@ export class Camera {
 
   place([x, y]) {
     return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale];
+  }
+
+  unplace([x, y]) {
+    return [this.x + (x - this.width / 2) / this.scale, this.y - (y - this.height / 2) / this.scale];
   }
 
   // Zooms about a place on screen, which stays where it is.

@@ -1,7 +1,7 @@
 // A view's line to Python: see component.py.
 import { followTheme } from "./theme.js";
 
-export const sender = (model) => (name, value = null) => model.send_msg({ name, value });
+export const sender = (model) => (name, value = null) => model.send_msg(JSON.stringify([name, value]));
 
 // Calls `show` with each message, and with the theme. Returns a signal that aborts when the view goes.
 export function connect(model, root, show) {

@@ -40,12 +40,17 @@ export function setText(element, text) {
 const formats = [0, 1, 2].map((digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }));
 export const grouped = (number, digits = 0) => formats[digits].format(number);
 
+export const letter = (i) => (i < 26 ? "" : "A") + String.fromCharCode(65 + (i % 26));
+
+// Pixels to a unit of CSS: the screen's, except while a picture is painted for download.
+export const density = () => density.forced ?? devicePixelRatio;
+
 // Gives a canvas the pixels of its place on screen, and returns a cleared context that draws in CSS pixels.
 export function cleared(canvas, width, height) {
-  const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
+  const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size * density())));
   if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
   const context = canvas.getContext("2d");
-  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.setTransform(density(), 0, 0, density(), 0, 0);
   context.clearRect(0, 0, width + 1, height + 1);
   return context;
 }

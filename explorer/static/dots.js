@@ -1,5 +1,6 @@
 // Painting the points straight into pixels: as dots while they can be told apart, and as density beyond that.
 import { ownerMap } from "./cells.js";
+import { density } from "./dom.js";
 
 const MOST_DOTS = 20000;
 
@@ -10,7 +11,7 @@ export class Dots {
 
   // Finds the pixel of each point. This is done once for each position of the camera.
   locate(points, stride, camera) {
-    const ratio = (this.ratio = Math.min(devicePixelRatio, 2));
+    const ratio = (this.ratio = Math.min(density(), 2));
     const [columns, rows] = [camera.width, camera.height].map((size) => Math.max(1, Math.round(size * ratio)));
     if (this.image?.width !== columns || this.image.height !== rows) {
       [this.canvas.width, this.canvas.height, this.image] = [columns, rows, new ImageData(columns, rows)];

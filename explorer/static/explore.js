@@ -9,11 +9,14 @@ import { Show } from "./show.js";
 import { term } from "./terms.js";
 import { warp } from "./timeline.js";
 import { Transport } from "./transport.js";
+import { Workbench } from "./workbench.js";
 
 export function render({ model }) {
-  const send = sender(model);
+  const send = (name, value) => bench.command(name, value);
   const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
   const stage = new Show((event) => !model.embedded || event.ctrlKey || root.matches(":focus-within"));
+  const bench = new Workbench(sender(model), stage.stage, notice, model.embedded);
+  stage.element.append(bench.worksheet.element);
   const charts = PLOTS.explore.map((plot) => new Chart(plot));
   const value = Object.fromEntries(
     ["trials", "accepted", "successful", "mse", "ci"].map((name) => [name, h("b", { "data-value": name })]),
@@ -25,9 +28,10 @@ export function render({ model }) {
   const counter = (name, label) => h(`.counter.${name}`, {}, value[name], term(name, label));
   const counters = [counter("trials", "Trials"), counter("accepted", "Accepted"), counter("successful", "Successful")];
   const plain = h(".others", { hidden: "" });
+  const ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI against guided swap's best")];
   const headings = [
     [term("mse", "MSE ", unit), trialMse, h("span", {}, value.mse, suffix)],
-    [term("ci", "Centroid index (CI)"), value.ci],
+    [...ciNames, value.ci],
     [term("swaps", "Accepted and successful swaps")],
   ];
   const figures = charts.map((chart, i) => h("figure", {}, h("figcaption", {}, headings[i]), chart.element));
@@ -36,21 +40,23 @@ export function render({ model }) {
     h(".layout", {},
       form.element,
       h("section.theatre.card", { "aria-label": "Stage" },
-        h(".scene", {}, stage.element, wait.element, notice.element),
-        h(".caption", {}, h("p", { "data-value": "caption" }, lead, " ", sentence), rescue),
+        h(".scene", {}, stage.element, bench.quantised.elements, wait.element, notice.element),
+        h(".caption", {}, bench.hand.element, h("p", { "data-value": "caption" }, lead, " ", sentence), rescue),
         transport.element,
       ),
       h("aside.numbers", { "aria-label": "Numbers" }, h(".counters.card", {}, counters, plain), code, h(".charts.card", {}, figures, axisName)),
     ),
+    bench.overlays,
   );
 
   function showCast(cast) {
     stage.show({ cast });
     code.replaceChildren(...cast.code.map((line) => h("li", {}, line)));
     for (const element of [unit, suffix]) setText(element, cast.unit);
+    ciNames.forEach((name, i) => (name.hidden = i !== Number(cast.stand_in)));
     setText(axisName, cast.rounds);
     for (const element of [...counters, figures[2]]) element.hidden = !cast.swaps;
-    [plain.hidden, figures[1].hidden] = [cast.swaps, !cast.truth];
+    plain.hidden = cast.swaps;
     charts.forEach((chart, i) => chart.show({ labelled: i === figures.findLastIndex((figure) => !figure.hidden) }));
   }
 
@@ -71,7 +77,6 @@ export function render({ model }) {
 
   const signal = connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
-    if ("notice" in parts) notice.show(parts.notice);
     if (parts.theme) for (const chart of charts) chart.show({ theme: parts.theme });
     if (parts.scene || parts.theme || parts.form) stage.show({ ...pick(parts, "scene", "theme"), layers: form.values });
     if (parts.cast) showCast(parts.cast[0]);
@@ -80,7 +85,9 @@ export function render({ model }) {
       chart.show({ content: parts.history[chart.name], cursor: warp(Math.min(parts.frame.place, parts.frame.length - 1)) });
     }
     transport.show(pick(parts, "frame", "marks", "theme"));
+    bench.show(parts);
   });
-  takeKeys(model, root, signal, (event) => transport.onKey(event));
+  bench.listen(root, signal);
+  takeKeys(model, root, signal, (event) => bench.onKey(event) || transport.onKey(event));
   return root;
 }

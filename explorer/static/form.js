@@ -1,6 +1,28 @@
 // The settings, as native controls. A control that is still there keeps its focus when the form changes.
-import { badge, h, handBack, icon, setText } from "./dom.js";
+import { badge, grouped, h, handBack, icon, setText } from "./dom.js";
 import { explain } from "./terms.js";
+
+// In a hundred steps, each rounded to two digits.
+function slider({ bounds: [low, high], slider: scale, name }, choose) {
+  const [there, back] = scale === "log" ? [Math.log, Math.exp] : [Number, Number];
+  const input = h("input", { type: "range", min: 0, max: 100 });
+  const value = () => Number(back(there(low) + (input.value / 100) * (there(high) - there(low))).toPrecision(2));
+  const write = (number) => input.setAttribute("aria-valuetext", (input.parentNode.dataset.shown = grouped(number, 2)));
+  let chosen;
+  input.addEventListener("input", () => (write((chosen = name === "size" || name === "clusters" ? Math.round(value()) : value())), choose(chosen)));
+  return [input, (number) => {
+    if (input.matches(":active") || number === chosen) return;
+    input.value = (100 * (there(number) - there(low))) / (there(high) - there(low));
+    write((chosen = number));
+  }];
+}
+
+function buttons({ buttons, label }, send) {
+  const element = h(".field.actions", { role: "group", "aria-label": label },
+    Object.entries(buttons).map(([name, command]) => h("button", { onmousedown: (event) => event.preventDefault(), onclick: () => send(command) }, name)),
+  );
+  return { element, update() {} };
+}
 
 // Returns the control, and a function that shows a field's value in it. `current` gives the latest field.
 function control(current, choose) {
@@ -14,6 +36,7 @@ function control(current, choose) {
     const index = (value) => current().options.findIndex((option) => JSON.stringify(option.value) === JSON.stringify(value));
     return [select, (value) => (select.selectedIndex = index(value))];
   }
+  if (field.slider) return slider(field, choose);
   if (field.bounds) {
     const input = h("input", { type: "number", min: field.bounds[0], max: field.bounds[1], step: field.step < 1 ? "any" : 1, placeholder: "auto" });
     input.addEventListener("change", () => choose(input.value === "" ? null : input.valueAsNumber));
@@ -30,7 +53,7 @@ function row(field, choose) {
   const [name, note] = [h("span", {}, field.series != null && badge(field.series), field.label), h("p.note")];
   if (field.help) explain(name, [field.help], input);
   input.setAttribute("aria-label", field.label);
-  const label = field.wide ? h("label.wide", {}, input) : h(input.type === "checkbox" ? "label.check" : "label.boxed", {}, name, input);
+  const label = field.wide ? h("label.wide", {}, input) : h({ checkbox: "label.check", range: "label.slider" }[input.type] ?? "label.boxed", {}, name, input);
   const another = { "aria-label": "Shuffle", title: "Another seed", onclick: () => choose(Math.floor(Math.random() * 10000)) };
   const dice = field.name === "seed" && h("button.dice", another, icon("M13 8a5 5 0 1 1-1.5-3.6M12 1.8v2.9H9.1"));
   handBack(input);
@@ -60,13 +83,15 @@ export class Form {
     };
     arrange(this.element, sections.filter(({ fields }) => fields.length).map(({ title, folded, fields }) => {
       if (!this.sections.has(title)) {
-        const section = folded ? h("details", {}, h("summary", {}, title)) : h("section", {}, h("h2", {}, title));
+        const section = folded ? h("details", {}, h("summary", {}, title)) : h("section", {}, title ? h("h2", {}, title) : null);
         section.append(h(".fields"));
         this.sections.set(title, section);
       }
       arrange(this.sections.get(title).lastChild, fields.map((field) => {
-        const key = JSON.stringify([field.name, field.label, field.options?.map(({ label }) => label)]);
-        if (!this.rows.has(key)) this.rows.set(key, row(field, (value) => this.send("set", { [field.name]: value })));
+        const key = JSON.stringify([field.name, field.label, field.options?.map(({ label }) => label), field.buttons]);
+        if (!this.rows.has(key)) {
+          this.rows.set(key, field.buttons ? buttons(field, this.send) : row(field, (value) => this.send("set", { [field.name]: value })));
+        }
         this.rows.get(key).update(field);
         this.values[field.name] = field.value;
         return this.rows.get(key).element;

@@ -1,5 +1,5 @@
 // What is drawn over the points. All places are in screen pixels.
-import { cleared } from "./dom.js";
+import { cleared, density } from "./dom.js";
 import { css } from "./palette.js";
 
 export function circle(context, [x, y], radius) {
@@ -68,7 +68,7 @@ const sprites = new Map(); // copying a centroid's picture takes a fraction of t
 // A disc would hide a cluster that is no bigger than itself, so there the centroid is an open ring.
 export function drawCentroid(context, [x, y], size, colour, ink, paper, open) {
   const radius = Math.round(2 * size) / 2;
-  const [key, half] = [[radius, open || colour, ink, devicePixelRatio].join(), Math.ceil(radius + 3)];
+  const [key, half] = [[radius, open || colour, ink, density()].join(), Math.ceil(radius + 3)];
   if (!sprites.has(key)) {
     if (sprites.size > 4000) sprites.clear();
     const own = cleared(sprites.set(key, new OffscreenCanvas(1, 1)).get(key), 2 * half, 2 * half);
@@ -80,8 +80,8 @@ export function drawCentroid(context, [x, y], size, colour, ink, paper, open) {
     if (!open) fill(own, colour);
     stroke(own, ink, Math.min(open ? 1.5 : 1.8, radius / 3));
   }
-  const [sprite, snap] = [sprites.get(key), (value) => Math.round(value * devicePixelRatio) / devicePixelRatio];
-  context.drawImage(sprite, snap(x - half), snap(y - half), sprite.width / devicePixelRatio, sprite.height / devicePixelRatio);
+  const [sprite, snap] = [sprites.get(key), (value) => Math.round(value * density()) / density()];
+  context.drawImage(sprite, snap(x - half), snap(y - half), sprite.width / density(), sprite.height / density());
 }
 
 // Gives each ring's name the first free place around it, clear of `obstacles`; a name that finds none is left out.
@@ -109,12 +109,15 @@ export function nameRings(rings, obstacles, width, height) {
 export function drawRing(context, { name, place, radius, label }, colour, paper) {
   circle(context, place, radius);
   stroke(context, colour, 1.6, name === "missed" ? [5, 5] : []);
-  if (!label) return;
+  if (label) drawText(context, name, label, colour, paper);
+}
+
+export function drawText(context, text, place, colour, paper) {
   Object.assign(context, { font: "600 12px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   context.setLineDash([]);
-  Object.assign(context, { strokeStyle: paper, lineWidth: 4, fillStyle: colour });
-  context.strokeText(name, ...label);
-  context.fillText(name, ...label);
+  Object.assign(context, { strokeStyle: paper, lineWidth: 4, lineJoin: "round", fillStyle: colour });
+  context.strokeText(text, ...place);
+  context.fillText(text, ...place);
 }
 
 export function drawCross(context, [x, y], colour, paper) {

@@ -12,14 +12,14 @@ export class Notice {
     const { element } = this;
     element.hidden = !notice;
     if (!notice) return element.replaceChildren();
-    const { text, busy, share, detail, offer, settings } = notice;
+    const { text, busy, share, detail, offer, settings, asks } = notice;
     element.classList.toggle("busy", Boolean(busy));
     element.setAttribute("role", busy ? "status" : "alert");
     const close = h("button.close", { "aria-label": "Dismiss", onclick: () => this.show(null) }, icon("M4 4l8 8M12 4l-8 8"));
     const parts = [
       h("p", {}, busy ? `${text}…` : text),
       busy ? h("progress", { value: share, "aria-label": text }) : close,
-      offer && h("button.primary", { onclick: () => this.send("set", settings) }, offer),
+      offer && h("button.primary", { onclick: () => this.send(asks ? "pick" : "set", settings) }, offer),
       detail && h("p.note", {}, detail),
     ];
     element.replaceChildren(...parts.filter(Boolean));

@@ -14,7 +14,7 @@ function makeLane(cast) {
   const stage = new Stage(() => true);
   const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
   const caption = h("p", { "data-value": "caption" });
-  const score = h("span.score", {}, h("span", {}, "MSE ", mse, cast.unit), cast.truth && h("span", {}, "CI ", ci));
+  const score = h("span.score", {}, h("span", {}, "MSE ", mse, cast.unit), h("span", {}, cast.stand_in ? term("standIn", "CI*") : "CI", " ", ci));
   const element = h("section.lane", { "aria-label": cast.title },
     h("header", {}, h("h2", {}, badge(cast.series), cast.title), score), h(".scene", {}, stage.element), caption,
   );
@@ -31,7 +31,7 @@ export function render({ model }) {
   const send = sender(model);
   const [form, notice, wait, transport] = [new Form(send), new Notice(send), new Wait(send), new Transport(send)];
   const [charts, track, unit] = [PLOTS.race.map((plot) => new Chart(plot)), h(".lanes"), h("span")];
-  const headings = [[term("race", "MSE ", unit, " by round")], [term("ci", "Centroid index (CI) by round")]];
+  const headings = [[term("race", "MSE ", unit, " by round")], [term("ci", "Centroid index (CI) by round"), term("standIn", "*CI against guided swap's best, by round")]];
   const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
   const root = h(".root.compare", { tabindex: -1 },
     h(".layout", {},
@@ -51,7 +51,7 @@ export function render({ model }) {
     track.replaceChildren(...lanes.map(({ element }) => element));
     track.dataset.count = lanes.length;
     setText(unit, casts[0].unit);
-    figures[1].hidden = !casts[0].truth;
+    headings[1].forEach((name, i) => (name.hidden = i !== Number(casts[0].stand_in)));
   }
 
   const signal = connect(model, root, (parts) => {

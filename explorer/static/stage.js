@@ -1,9 +1,9 @@
 // The picture of one step, on four canvases: cells, points, guides, and the marks that move.
 import { Camera } from "./camera.js";
 import { regions } from "./cells.js";
-import { cleared, grouped, h, icon, setText } from "./dom.js";
+import { cleared, grouped, h, icon, letter, setText } from "./dom.js";
 import { Dots } from "./dots.js";
-import { bow, bowPath, drawArrow, drawCentroid, drawCross, drawRing, drawShape, drawTrails, fill, nameRings, stroke, trace } from "./marks.js";
+import { bow, bowPath, drawArrow, drawCentroid, drawCross, drawRing, drawShape, drawText, drawTrails, fill, nameRings, stroke, trace } from "./marks.js";
 import { css, palette } from "./palette.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -23,14 +23,14 @@ export class Stage {
     this.camera = new Camera(() => this.repaint());
     this.canvases = ["cells", "points", "guides", "marks"].map((name) => h(`canvas.${name}`));
     this.dots = new Dots(this.canvases[1]);
-    [this.verdict, this.note, this.hint] = [h(".verdict"), h(".stage-note"), h(".hint", { hidden: "" })];
+    [this.verdict, this.gesture, this.note, this.hint] = [h(".verdict"), h(".gesture"), h("div"), h(".hint", { hidden: "" })];
     const tool = (name, path, onclick) => h("button", { "aria-label": name, title: name, onclick }, icon(path));
     const tools = h(".zoom", {},
       tool("Zoom in", "M8 3v10M3 8h10", () => this.camera.magnify(1.6)),
       tool("Zoom out", "M3 8h10", () => this.camera.magnify(1 / 1.6)),
       tool("Show all", "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3", () => this.camera.reset()),
     );
-    this.element = h(".stage", {}, this.canvases, this.verdict, this.note, tools, this.hint);
+    this.element = h(".stage", {}, this.canvases, this.verdict, h(".stage-note", {}, this.gesture, this.note), tools, this.hint);
     const top = this.canvases[3];
     top.setAttribute("role", "img");
     top.setAttribute("aria-label", "The points, coloured by cluster, and their centroids");
@@ -40,7 +40,8 @@ export class Stage {
     new ResizeObserver(([{ contentRect: { width, height } }]) => this.camera.look({ width, height })).observe(this.element);
   }
 
-  // Takes any of scene, cast, frame, layers and theme.
+  // Takes any of scene, cast, frame, layers, theme, tip, numbered (points and centroids are), bare (of its frame)
+  // and handled (so that the last swap makes way).
   show(parts) {
     if (parts.scene) {
       this.points = new Float32Array(parts.scene.points);
@@ -53,6 +54,7 @@ export class Stage {
     this.verdict.dataset.kind = this.frame?.verdict ?? "";
     setText(this.verdict, this.frame?.badge ?? "");
     setText(this.note, [this.scene?.note, this.frame?.legend].filter(Boolean).join(". "));
+    setText(this.gesture, this.tip ?? "");
     this.repaint();
   }
 
@@ -76,14 +78,24 @@ export class Stage {
     this.request ||= requestAnimationFrame(() => {
       this.request = 0;
       if (!this.points || !this.theme || !this.layers || this.camera.width < 2) return;
-      if (this.stale) (this.paintPartition(), this.paintGuides(), this.point(this.pointer));
-      this.stale = false;
-      if (this.paintMarks() < 1) this.animate();
+      const { began, duration } = this.glide ?? {};
+      const share = duration ? Math.min((performance.now() - began) / duration, 1) : 1;
+      this.paint(share);
+      if (share < 1) this.animate();
     });
   }
 
-  paintPartition() {
-    const { camera, frame, theme } = this;
+  // `share` is how far the glide has come.
+  paint(share) {
+    const [frame, { stale }] = [this.bare ? null : this.frame, this];
+    if (stale) (this.paintPartition(frame), this.paintGuides(frame), this.point(this.pointer));
+    this.stale = false;
+    this.paintMarks(frame, share);
+    if (stale) this.onPaint?.();
+  }
+
+  paintPartition(frame) {
+    const { camera, theme } = this;
     const view = `${camera.version} ${frame?.stride ?? 1}`;
     if (this.located !== view) this.dots.locate(this.points, frame?.stride ?? 1, camera);
     this.located = view;
@@ -98,7 +110,7 @@ export class Stage {
       return regions({ sites: onScreen(sites), centroids: onScreen(centroids), released }, camera.width, camera.height);
     };
     const colours = palette(3000, theme.dark);
-    this.colours = frame.tints?.map((tint) => colours[tint]) ?? colours;
+    this.colours = frame.colours ?? frame.tints?.map((tint) => colours[tint]) ?? colours;
     const areas = frame.partition.sites && (!frame.labels || this.layers.borders) ? areasOf(frame.partition) : [];
     for (const { owner, polygon } of this.layers.borders ? areas : []) {
       trace(context, polygon);
@@ -111,8 +123,8 @@ export class Stage {
     this.dots.paint({ ...labelling, bold, looks, sizes: this.sizes, colours: this.colours });
   }
 
-  paintGuides() {
-    const { camera, frame, theme: { colour } } = this;
+  paintGuides(frame) {
+    const { camera, theme: { colour } } = this;
     const context = cleared(this.canvases[2], camera.width, camera.height);
     if (!frame) return;
     const [ink, paper] = [colour("ink"), colour("paper")];
@@ -122,6 +134,10 @@ export class Stage {
     for (const [x, y, size] of (this.layers.centres && this.cast.truth) || []) {
       if (size * camera.scale > 4) drawCross(context, camera.place([x, y]), ink, paper); // else it would hide the cluster
     }
+    (this.numbered ? pairs(this.points) : []).forEach((point, i) => {
+      const [x, y] = camera.place(point);
+      drawText(context, letter(i), [x - 11, y - 11], colour("muted"), paper);
+    });
     for (const [path, j, reach, ends] of frame.shapes ?? []) {
       const places = path.map((place) => camera.place(place));
       drawShape(context, places, reach * camera.scale, ends, j == null ? ink : css(this.colours[j]), paper);
@@ -141,26 +157,24 @@ export class Stage {
     return nameRings(rings, [...centroids, ...arrow], camera.width, camera.height);
   }
 
-  // Returns how far the glide has come.
-  paintMarks() {
-    const { camera, frame, glide } = this;
+  paintMarks(frame, share) {
+    const { camera, glide } = this;
     const context = cleared(this.canvases[3], camera.width, camera.height);
-    if (!frame) return 1;
+    if (!frame) return;
     const { colour } = this.theme;
     const [ink, paper] = [colour("ink"), colour("paper")];
-    const share = glide.duration ? Math.min((performance.now() - glide.began) / glide.duration, 1) : 1;
     const t = share * share * (3 - 2 * share);
     this.shown = glide.targets.map(([x, y], j) => [x + (1 - t) * (glide.from[j][0] - x), y + (1 - t) * (glide.from[j][1] - y)]);
     const centroids = this.shown.map((place, j) =>
       j === glide.flyer ? bow(camera.place(glide.from[j]), camera.place(glide.targets[j]), t) : camera.place(place),
     );
     const room = Math.sqrt((camera.width * camera.height * camera.zoom) / centroids.length);
-    const radius = Math.min(Math.max(room / 15, 2.4), 6.5);
-    if (this.layers.trails && frame.trails?.length) {
+    const radius = (this.radius = Math.min(Math.max(room / 15, 2.4), 6.5));
+    if (this.layers.trails && !this.handled && frame.trails?.length) {
       const trails = frame.trails.map((buffer) => pairs(new Float32Array(buffer)).map((place) => camera.place(place)));
       drawTrails(context, trails, centroids, this.colours, ink);
     }
-    if (frame.swap) {
+    if (frame.swap && !this.handled) {
       const ends = [frame.swap.origin, frame.swap.position].map((place) => camera.place(place));
       drawArrow(context, ...ends, glide.newSwap ? t : 1, radius + 3, frame.verdict ? colour(frame.verdict) : ink, paper);
     }
@@ -169,9 +183,9 @@ export class Stage {
     centroids.forEach((place, j) => {
       const lit = j === this.hovered || j === frame.focus;
       const size = this.gaps ? Math.min(radius, Math.max(0.2 * this.gaps[j] * camera.scale, 1.6)) : radius;
-      drawCentroid(context, place, lit ? radius + 2 : size, css(this.colours[j]), ink, paper, !lit && spread(j) < 0.8 * size);
+      drawCentroid(context, place, lit ? radius + 2 : size, css(this.colours[j]), ink, paper, !lit && spread(j) < 0.8 * size && !this.numbered);
+      if (this.numbered) drawText(context, j, [place[0] + 14, place[1] + 12], ink, paper);
     });
-    return share;
   }
 
   // Tells of the cluster under the pointer: that of a centroid or a dot there, or else of the cell.

@@ -1,5 +1,6 @@
 // The table of algorithms by data set. Rows change in place, so a click or the focus survives an update.
 import { h, setText } from "./dom.js";
+import { save } from "./files.js";
 import { term } from "./terms.js";
 
 export class Table {
@@ -9,14 +10,8 @@ export class Table {
     this.head = h("thead", {}, h("tr", {}, columns.map((name) => h("th", { scope: "col" }, name))));
     this.table = h("table", {}, this.head);
     this.element = h(".card.sheet", { hidden: "" }, this.table);
-    this.download = h("button.download", { hidden: "", onclick: () => this.save() }, "Download CSV");
+    this.download = h("button.download", { hidden: "", onclick: () => save("randomswap-comparison.csv", this.csv) }, "Download CSV");
     this.open = open;
-  }
-
-  save() {
-    const href = URL.createObjectURL(new Blob([this.csv], { type: "text/csv" }));
-    h("a", { href, download: "randomswap-comparison.csv" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
   show({ groups, csv }) {

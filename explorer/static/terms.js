@@ -13,6 +13,12 @@ const TERMS = {
       "and count those that get none, the orphans. Then do it the other way round.",
     "CI = max(true orphans, found orphans)",
   ],
+  standIn: [
+    "These data have no true clusters, so the best solution that guided swap finds at this k stands in for them. " +
+      "The crosses are its centroids. CI counts those of them that are missed; 0 means agreement, not that they are right.",
+    "CI = max(its orphans, found orphans)",
+  ],
+  psnr: ["Peak signal-to-noise ratio: how close the rebuilt picture is to the original. Every 3 dB halve the squared error.", "PSNR = 10 log₁₀(255² / MSE of the pixels)"],
   trials: ["A trial is one swap, its repair and its tuning, kept or not."],
   accepted: ["A swap is accepted, and kept, if it lowers the error.", "MSE after < MSE before"],
   successful: [

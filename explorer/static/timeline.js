@@ -4,7 +4,7 @@ import { circle, fill, stroke, trace } from "./marks.js";
 
 export const warp = (round) => Math.log1p(round / 4); // as in axes.py
 const unwarp = (x) => 4 * Math.expm1(x);
-const EDGE = 10;
+const EDGE = 13;
 
 export class Timeline {
   constructor(seek) {
@@ -36,7 +36,7 @@ export class Timeline {
   // A click that is close to a swap's mark means that swap.
   placeAt(x, snaps) {
     const gap = (round) => Math.abs(this.x(round) - x);
-    for (const rounds of snaps ? [this.marks[3], this.marks[2]] : []) {
+    for (const rounds of snaps ? [this.marks[4], this.marks[3], this.marks[2]] : []) {
       const [nearest] = rounds.filter((round) => gap(round) < 5).sort((a, b) => gap(a) - gap(b));
       if (nearest) return nearest;
     }
@@ -50,11 +50,12 @@ export class Timeline {
     const round = Math.min(Math.ceil(frame.place), frame.length - 1);
     this.element.setAttribute("aria-valuemax", frame.length - 1);
     this.element.setAttribute("aria-valuenow", round);
-    this.element.setAttribute("aria-valuetext", `${frame.noun} ${grouped(round)}`);
+    this.element.setAttribute("aria-valuetext", `${frame.noun} ${grouped(round)}${marks[4].includes(round) ? ", yours" : ""}`);
+    this.element.title = marks[4].length ? "A ring marks a swap of yours" : "";
     const [context, y, { colour }] = [cleared(this.element, box.width, box.height), box.height / 2, theme];
     trace(context, [[EDGE, y], [box.width - EDGE, y]]);
     stroke(context, colour("line"), 2);
-    marks.forEach((rounds, kind) => {
+    marks.slice(0, 4).forEach((rounds, kind) => {
       let free = -Infinity;
       for (const round of rounds) {
         const x = this.x(round);
@@ -69,6 +70,10 @@ export class Timeline {
       }
     });
     context.globalAlpha = 1;
+    for (const x of marks[4].map((round) => this.x(round))) { // the visitor's own
+      circle(context, [x, y], 11.5);
+      stroke(context, colour("ink"), 1.25);
+    }
     trace(context, [[this.x(frame.place), 3], [this.x(frame.place), box.height - 3]]);
     stroke(context, colour("paper"), 6);
     stroke(context, colour("ink"), 3);

@@ -1,6 +1,7 @@
 """Panel components whose scripts are the modules in `static/`."""
 
 import asyncio
+import json
 import logging
 import re
 from collections.abc import Callable
@@ -63,6 +64,12 @@ class Component(JSComponent):
             if self._post:
                 self._post(parts)
 
+    def tell(self, **parts: Any) -> None:
+        """Send what happens once, and is no part of the state."""
+        with self._posting:
+            if self._post:
+                self._post(parts)
+
     def fail(self, error: Exception) -> None:
         logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
         self.publish(notice={"text": "Something went wrong. Change a setting to start again.", "detail": repr(error)})
@@ -71,8 +78,9 @@ class Component(JSComponent):
         raise NotImplementedError
 
     def _handle_msg(self, data: Any) -> None:
-        if data["name"] != "hello":
-            self.receive(data["name"], data.get("value"))
+        name, value = json.loads(data)
+        if name != "hello":
+            self.receive(name, value)
             return
         with self._posting:  # what was sent before the script listened is lost, so it gets the whole state
             if pn.state.curdoc and pn.state.curdoc.session_context:

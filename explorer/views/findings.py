@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Floats
-from ...datasets.catalog import ENTRIES
 from ..algorithms import ALGORITHMS
 from ..numbers import Unit, duration
 from ..source import Source
@@ -22,7 +21,7 @@ NMSE, CI = range(2)
 
 class Findings:
     def __init__(self, name: str, source: Source, results: dict[str, list[Result]]) -> None:
-        self.name, self.results, self._k = name, results, source.data.k
+        self.name, self.title, self.results, self._k = name, source.title, results, source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         self._has_truth = source.data.centroids is not None
         with_k = [runs for name, runs in self._done.items() if name != "xmeans"] or self._done.values()
@@ -123,5 +122,5 @@ def table(findings: list[Findings]) -> dict[str, Any]:
     )
     for one in findings:
         writer.writerows([one.name, name, len(runs), *Summary.of(runs)] for name, runs in one.results.items() if runs)
-    groups = [{"data": one.name, "title": ENTRIES[one.name].title, "rows": one.rows()} for one in findings]
+    groups = [{"data": one.name, "title": one.title, "rows": one.rows()} for one in findings]
     return {"groups": groups, "csv": text.getvalue()}

@@ -1,14 +1,19 @@
 """The store's settings as fields for `form.js`."""
 
-from typing import Any
+from typing import Any, cast
 
 import param
 
 from ...datasets.catalog import ENTRIES
+from ...datasets.limits import MEGABYTES
+from ...datasets.selection import Selection
 from ..algorithms import ALGORITHMS
+from ..exports import column_names
 from ..lane import Lane
 from ..numbers import count
-from ..store import Store
+from ..saving import SAVED_MEGABYTES
+from ..source import DRAWING, OWN
+from ..store import SHAPING, Store
 
 Field = dict[str, Any]
 
@@ -16,6 +21,7 @@ Field = dict[str, Any]
 class Fields:
     def __init__(self, store: Store, lanes: list[Lane]) -> None:
         self._store, self._lanes = store, lanes
+        self._sources = [lane.source for lane in lanes[:1]]
 
     def named(self, *names: str) -> list[Field]:
         """The fields of those names that are settings, in the order of their declaration."""
@@ -46,29 +52,76 @@ class Fields:
 
     def data(self) -> Field:
         field: Field = self._field("data") | {"wide": True}
-        for lane in self._lanes[:1]:
-            source, truth = lane.source, lane.source.data.centroids
+        for source in self._sources:
+            data = source.data
             facts = [count(source.n, "point") + f" in {source.d}-D" * (source.d != 2)]
-            facts += [] if truth is None else [count(len(truth), "cluster")]
-            field["note"] = f"{', '.join(facts)}. {source.entry.teaches if source.entry else ''}"
+            facts += [] if data.centroids is None or source.stand_in else [count(len(data.centroids), "cluster")]
+            facts += [f"{count(len(data.skipped), 'row')} skipped"] * bool(data.skipped)
+            shaped = source.options.keys() & SHAPING.values()
+            remarks = [source.entry.teaches] if source.entry and not shaped else data.notes * bool(source.image)
+            field["note"] = " ".join([f"{', '.join(facts)}.", *remarks])
         return field
+
+    def bringing(self) -> Field:
+        """Buttons, each with its command; and the sizes of file that are worth sending."""
+        buttons = {"Open a file": "pick", "Draw": "draw"}
+        if any(isinstance(source.data._origin, Selection) for source in self._sources):
+            buttons = {"Open": "pick", "Draw": "draw", "Columns": "columns"}
+        return {"name": "own", "label": "Your own data", "buttons": buttons, "value": [MEGABYTES, SAVED_MEGABYTES]}
+
+    def placing(self, undoable: bool) -> Field:
+        buttons = {"Place the start": "placing"} if "init" in ALGORITHMS[str(self._store.algorithm)].options else {}
+        buttons |= {"Undo": "undo"} if undoable or self._store.chosen else {}
+        return {"name": "start", "label": "By hand", "buttons": buttons}
+
+    def shaping(self) -> list[Field]:
+        entry = ENTRIES.get(str(self._store.data))
+        usual = entry.options if entry else {}
+        fields = [self._field(name, usual[option]) for name, option in SHAPING.items() if option in usual]
+        return [field | {"slider": "log" if field["bounds"][0] >= 1 else "even"} for field in fields]
+
+    def looking(self) -> list[Field]:
+        """How a picture is cut into points, or else which of many columns are shown."""
+        for source in self._sources:
+            if source.image and source.name != "bridge":
+                field = self._field("quantise", source.image.way)
+                return [field | {"options": field["options"][: 3 if source.entry else 1 + len(source.image.frames)]}]
+            if source.d > 2 and not source.image:
+                columns = [{"label": name, "value": i} for i, name in enumerate(column_names(source.data))]
+                fields = [self._field(name) for name in ("across", "up")]
+                return [
+                    f | {"options": [{"label": f"PCA {i + 1}", "value": None}, *columns]} for i, f in enumerate(fields)
+                ]
+        return []
 
     def algorithm(self, name: str) -> Field:
         return self._field(name) | {"wide": True, "note": ALGORITHMS[getattr(self._store, name)].about}
 
-    def _field(self, name: str) -> Field:
-        setting: Any = self._store.param[name]
-        field = {"name": name, "label": setting.label, "help": setting.doc, "value": getattr(self._store, name)}
+    def _sets(self) -> list[dict[str, Any]]:
+        own: Any = self._store.own
+        yours = {OWN: own and own.title, DRAWING: self._store.drawing and "Your drawing"}
+        options = [{"label": title, "value": name, "group": "Yours"} for name, title in yours.items() if title]
+        for name, entry in ENTRIES.items():
+            group = (
+                "Benchmark sets" if entry.counterpart else "Photographs" if "quantise" in entry.options else "Generated"
+            )
+            options.append({"label": entry.title, "value": name, "group": group})
+        return options
+
+    def _field(self, name: str, usual: Any = None) -> Field:
+        store, setting = self._store, cast(Any, self._store.param[name])
+        field = {"name": name, "label": setting.label, "help": setting.doc, "value": getattr(store, name)}
         if field["value"] is None:
-            usual = {
-                option: value for lane in self._lanes[::-1] for option, value in (lane.options | {"k": lane.k}).items()
-            }
-            field["value"] = usual.get(name)
+            field["value"] = next(
+                (value for lane in self._lanes if (value := (lane.options | {"k": lane.k}).get(name)) is not None),
+                usual,
+            )
         if isinstance(setting, param.Selector):
             field["options"] = [{"label": label, "value": value} for label, value in setting.get_range().items()]
-            for option in field["options"] if name in ("data", "sets") else ():
-                if entry := ENTRIES.get(option["value"]):
-                    option["group"] = "Benchmark sets" if entry.counterpart else "Generated"
+            if name in ("data", "sets"):
+                field["options"] = self._sets()
+            if name == "init" and store.start:
+                field |= {"options": [{"label": "Your own", "value": OWN}, *field["options"]], "value": OWN}
         elif isinstance(setting, param.Number):
             field |= {"bounds": list(setting.bounds or ()), "step": setting.step or 1}
         return field

@@ -7,7 +7,7 @@ import param
 from panel.custom import JSComponent
 from panel.viewable import Children
 
-from ..store import Store
+from ..store import DATA, Store
 from .component import script, styles
 from .explore import Explore
 from .race import Race
@@ -22,15 +22,24 @@ class Page(JSComponent):
     _stylesheets = styles("page.css")
 
     def __init__(self) -> None:
-        self._explore = Explore(self._store("blobs"))
+        self._data: dict[str, Any] = {}
+        self._explore = Explore(self._store())
         slots = [self._explore, *(pn.Column(sizing_mode="stretch_both", margin=0) for _ in range(2))]
         super().__init__(slots=slots, margin=0, sizing_mode="stretch_both")
 
-    def _store(self, data: str) -> Store:
-        """Compare opens on the data set that was chosen last, in any view."""
-        self._data, store = data, Store(data=data)
-        store.param.watch(lambda event: setattr(self, "_data", event.new), "data")
+    def _store(self) -> Store:
+        """Compare opens on the data that were chosen last, in any view."""
+        store = Store(**self._data)
+        store.param.watch(lambda *_: setattr(self, "_data", {name: getattr(store, name) for name in DATA}), list(DATA))
         return store
+
+    def _follow(self, store: Store) -> dict[str, Any]:
+        """The changes that bring a store to those data. Where they have no k of their own, it is that of Explore."""
+        explore, wanted = self._explore, self._data.copy()
+        shown = explore.lanes and all(explore.settings[name] == value for name, value in wanted.items())
+        if shown and explore.lanes[0].source.stand_in:
+            wanted["k"] = explore.lanes[0].k
+        return wanted if any(getattr(store, name) != value for name, value in wanted.items()) else {}
 
     def _views(self) -> list[Any]:
         return [self._explore, *self.slots[1], *self.slots[2]]
@@ -42,13 +51,13 @@ class Page(JSComponent):
             view.leave()
         if self.tab == "Race":
             if not len(race):
-                race.append(Race(self._store(self._data)))
-            if race[0].store.data != self._data:
-                race[0].receive("set", {"data": self._data})
+                race.append(Race(self._store()))
+            if changes := self._follow(race[0].store):
+                race[0].receive("set", changes)
         elif self.tab != "Explore":
             if not len(survey):
-                survey.append(Survey(self._store(self._data), self._open_run))
-            survey[0].store.data = self._data
+                survey.append(Survey(self._store(), self._open_run))
+            survey[0].store.choose(self._follow(survey[0].store))
             survey[0].enter(table=self.tab == "Table")
 
     def _cleanup(self, root: Any = None) -> None:
@@ -60,5 +69,5 @@ class Page(JSComponent):
         """Show a run of the survey at its end, where its numbers are those of the table."""
         self.tab = "Explore"
         self._explore.store.restore(Store().param.values())
-        self._explore.receive("set", {name: run[name] for name in ("data", "algorithm", "seed")})
+        self._explore.receive("set", run)
         self._explore.receive("finish", None)

@@ -29,7 +29,8 @@ class Race(Theatre):
         fields = form.Fields(self.store, self.lanes)
         options = [option for name in self.algorithms(self.store.param.values()) for option in ALGORITHMS[name].options]
         return [
-            {"title": "Data", "fields": [fields.data()]},
+            {"title": "Data", "fields": [fields.data(), *fields.looking()]},
+            {"title": "Shape the data", "folded": True, "fields": fields.shaping()},
             {"title": "Algorithms", "fields": [*fields.several("rivals", 2, 4), *fields.named("k", "seed")]},
             {"title": "Start and options", "folded": True, "fields": fields.named(*options)},
             {"title": "Show", "fields": fields.named(*LAYERS)},

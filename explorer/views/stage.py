@@ -27,23 +27,36 @@ def scene(source: Source) -> dict[str, Any]:
         "points": view.points.tobytes(),
         "sizes": None if sizes is None else sizes.astype(np.float32).tobytes(),
         "scale": view.scale,
-        "note": view.note,
+        "note": _note(source),
         "dimensions": source.d,
     }
+
+
+def _note(source: Source) -> str:
+    if source.image is None:
+        return source.projection.note
+    sample = f"{len(source.projection.points):,} of the " * (len(source.projection.points) < source.n)
+    return f"{sample or 'The '}{'pixels' if source.image.way == 'colours' else 'blocks'} as points, by PCA"
 
 
 def cast(lane: Lane) -> dict[str, Any]:
     algorithm = lane.algorithm
     return {
         "title": algorithm.title,
-        "series": [list(ALGORITHMS).index(algorithm.name), algorithm.initials],
+        "series": [[*ALGORITHMS, algorithm.name].index(algorithm.name), algorithm.initials],
         "code": list(algorithm.code),
         "rounds": plural(algorithm.round),
         "swaps": algorithm.swaps,
-        "truth": _true_clusters(lane.source),
+        "truth": _true_clusters(lane.source) if _marks_truth(lane) else None,
+        "stand_in": lane.source.stand_in,
         "unit": lane.unit.suffix,
         "exponent": lane.unit.exponent,
     }
+
+
+def _marks_truth(lane: Lane) -> bool:
+    """A codebook has no clusters to see, and rings for its stand-in would only bury the points."""
+    return not lane.source.stand_in or (lane.k <= 50 and not lane.source.image)
 
 
 def _true_clusters(source: Source) -> list[list[float]] | None:
@@ -85,7 +98,8 @@ def frame(lane: Lane, moment: Moment) -> dict[str, Any]:
         result["swap"] = {"centroid": swap.centroid, "origin": origin, "position": position}
         result["focus"] = None if step.phase == Phase.REJECT else swap.centroid
     judged = kept if swap else step
-    if (truth := lane.source.data.centroids) is not None and _has_its_centroids(lane, judged._solution, step.phase):
+    truth = lane.source.data.centroids
+    if truth is not None and _marks_truth(lane) and _has_its_centroids(lane, judged._solution, step.phase):
         claims, spare = votes(judged.centroids, truth), np.flatnonzero(votes(truth, judged.centroids) == 0)
         result["claims"] = claims.tolist()
         decisive = len(spare) > np.sum(claims == 0) and len(judged.centroids) <= len(truth)
@@ -115,6 +129,8 @@ def _solution(lane: Lane, moment: Moment, solution: Solution, picture: Picture |
         errors, sizes = solution.light().tally * scale if picture is None else moment.step._tally * scale
         result |= {"errors": errors.tobytes(), "sizes": sizes.tobytes()}
         result["weights"] = None if solution.weights is None else (solution.weights * scale).tolist()
+        if lane.source.image and lane.source.image.way == "colours":  # short of white and black, the stage's own
+            result["colours"] = np.rint(30 + 0.76 * solution.centroids).astype(int).tolist()
         if solution.ids is not None:
             result |= {"ids": solution.ids.tolist(), "tints": tints.tolist()}
     looks = picture and (picture.opacity is not None or picture.hollow is not None)

@@ -9,8 +9,8 @@ from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
 from ..algorithms import ALGORITHMS
 from ..numbers import about, count
-from ..source import Source, from_catalogue
-from ..store import Store
+from ..source import Source
+from ..store import DATA, Store, source_of
 from ..study import Result, measure
 from . import findings, form
 from .component import Component, Superseded, offline, script, styles
@@ -30,6 +30,7 @@ class Survey(Component):
         self.store, self.table, self._open_run = store, False, open_run
         self._results: dict[tuple[str, str], list[Result]] = {}  # by data set and algorithm, from seed 1 on
         self._guesses: dict[tuple[str, str], float] = {}
+        self._made_with: dict[str, dict[str, Any]] = {}  # the settings of each data set that has results
         self._plan: dict[str, Any] | None = None
         self._working, self._due, self._asked = Lock(), 0.0, False
 
@@ -44,7 +45,7 @@ class Survey(Component):
 
     def receive(self, name: str, value: Any) -> None:
         if name == "open":
-            self._open_run(value)
+            self._open_run(self._settings(self.store.param.values(), value["data"]) | value)
         elif name == "cancel":
             self._plan = None
             self.publish(progress={"text": "Cancelled.", "resume": "Go on"})
@@ -55,6 +56,12 @@ class Survey(Component):
                 self.publish(notice={"text": str(error)}, form=self._form())
                 return
             self._begin(agreed=name == "resume" and self._asked)
+
+    @staticmethod
+    def _settings(plan: dict[str, Any], name: str) -> dict[str, Any]:
+        """Those that decide a set's points and k. Only the chosen data can be reshaped."""
+        names = (*DATA, "k") if name == plan["data"] else ("own", "drawing")
+        return dict.fromkeys((*DATA, "k")) | {setting: plan[setting] for setting in names} | {"data": name}
 
     def _form(self) -> list[dict[str, Any]]:
         fields = form.Fields(self.store, [])
@@ -97,11 +104,17 @@ class Survey(Component):
     ) -> dict[str, Source]:
         sources = {}
         for name in plan["sets"]:
-            self._report(plan, f"Preparing {ENTRIES[name].title}")
-            try:
-                sources[name] = from_catalogue(
-                    name, lambda file, share: self._report(plan, f"Downloading {file}", share)
+            self._report(plan, "Preparing the data")
+            settings = self._settings(plan, name)
+            if self._made_with.setdefault(name, settings) != settings:
+                self._made_with[name] = settings
+                self._results, self._guesses = (
+                    {cell: v for cell, v in old.items() if cell[0] != name} for old in (self._results, self._guesses)
                 )
+            try:
+                sources[name] = source_of(
+                    settings, lambda file, share: self._report(plan, f"Downloading {file}", share)
+                ).at(settings["k"])
             except DownloadError as error:
                 instead = [ENTRIES[name].counterpart if other == name else other for other in plan["sets"]]
                 self.publish(notice=offline(name, error) | ({"settings": {"sets": instead}} if plan["table"] else {}))
@@ -121,7 +134,7 @@ class Survey(Component):
 
         if (total := sum((left := costs()).values())) > ASK_ABOVE and not agreed:
             name, algorithm = max(cells, key=left.__getitem__)
-            worst = f"{ALGORITHMS[algorithm].title} on {ENTRIES[name].title} takes longest"
+            worst = f"{ALGORITHMS[algorithm].title} on {sources[name].title} takes longest"
             self._asked = True
             self.publish(progress={"text": f"This will take {about(total)}; {worst}.", "resume": "Run anyway"})
             return

@@ -1,8 +1,9 @@
 """What the views that play runs have in common: settings in, frames out."""
 
+from collections.abc import Callable
 from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import param
 
@@ -11,12 +12,24 @@ from ..algorithms import ALGORITHMS
 from ..lane import Lane
 from ..player import Player
 from ..playhead import Playhead
-from ..source import Source, from_catalogue
-from ..store import LAYERS, OWN, Store
+from ..recording import Moment
+from ..source import Source
+from ..store import HANDS, VIEW, Store, source_of
 from . import stage, transport
 from .component import Component, Superseded, offline
 
 HISTORY_INTERVAL = 0.28  # seconds between updates of the charts while playing
+UNDO_STEPS = 100
+
+
+class Cue(NamedTuple):
+    """How a new run comes on."""
+
+    play: bool = False
+    place: tuple[int, int] = (0, 0)  # its round and phase
+    watch: bool = False  # play that round, and stop
+    undoes: bool = False
+    then: Callable[[Moment], None] | None = None
 
 
 class Theatre(Component):
@@ -28,11 +41,21 @@ class Theatre(Component):
         super().__init__(**params)
         self.store, self.player = store, Player(self._show, self.fail)
         self.lanes: list[Lane] = []
-        self._settings = self._wanted = store.param.values()  # those on screen, and the newest
-        self._scene: Source | None = None
+        self.settings = self._wanted = store.param.values()  # those on screen, and the newest
+        self.undoable: list[tuple[dict[str, Any], tuple[int, int]]] = []  # settings and places before work by hand
+        self._scene: object = None
         self._history_due = 0.0
-        self.publish(form=self.form())
-        self._prepare(play=False)
+        self.prepare(Cue())
+
+    @property
+    def playhead(self) -> Playhead:
+        if self.player.playhead is None:
+            raise ValueError("there is no run yet")
+        return self.player.playhead
+
+    @property
+    def _columns(self) -> tuple[Any, Any]:
+        return self.store.across, self.store.up
 
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         raise NotImplementedError
@@ -46,6 +69,14 @@ class Theatre(Component):
     def history(self, playhead: Playhead) -> dict[str, Any]:
         raise NotImplementedError
 
+    def scenery(self, source: Source) -> dict[str, Any]:
+        """More to send with each scene."""
+        return {}
+
+    def extras(self, playhead: Playhead, due: bool) -> dict[str, Any]:
+        """More to send with each frame. Only a few frames a second are `due` for what costs much."""
+        return {}
+
     def leave(self) -> None:
         self.receive("pause", None)
 
@@ -57,63 +88,128 @@ class Theatre(Component):
             self.player.submit(partial(self.player.command, name, value or 0))
             return
         try:
-            self.store.choose(value)
+            self.change(value, Cue(play=name == "set-and-play"))
         except ValueError as error:
-            self.publish(notice={"text": str(error)}, form=self.form())
+            self.refuse(error)
+
+    def change(self, changes: dict[str, Any], cue: Cue | None = None) -> None:
+        self.store.choose(changes)
+        if not set(changes) <= set(VIEW):
+            self.prepare(cue or Cue())
             return
         self.publish(form=self.form())
-        if not set(value) <= set(LAYERS):
-            self._prepare(play=name == "set-and-play")
+        self.player.submit(self._look)
 
-    def _prepare(self, play: bool) -> None:
+    def refuse(self, error: Exception) -> None:
+        text = str(error).rstrip(".")
+        text = text[0].upper() + text[1:] if text.split()[0].isalpha() and text[1] != " " or text[:2] == "a " else text
+        self.publish(notice={"text": f"{text}."}, form=self.form())
+
+    def prepare(self, cue: Cue) -> None:
+        """Bring on the run of the store's settings."""
         self._wanted = self.store.param.values()
-        self.player.submit(partial(self._load, self._wanted, play))
+        self.publish(form=self.form())
+        self.player.submit(partial(self._load, self._wanted, cue))
 
-    def _load(self, settings: dict[str, Any], play: bool) -> None:
+    def _load(self, settings: dict[str, Any], cue: Cue) -> None:
+        said = ("", 0.0)
+
         def report(text: str, share: float | None = None) -> None:
+            nonlocal said
             if settings is not self._wanted:
                 raise Superseded
-            self.publish(notice={"text": text, "busy": True, "share": share})
+            if text != said[0] or (share is not None and monotonic() > said[1]):
+                said = text, monotonic() + 0.1
+                self.publish(notice={"text": text, "busy": True, "share": share})
 
         try:
-            report("Preparing the data")
-            own = self.store.own if settings["data"] == OWN else None
-            source = own or from_catalogue(settings["data"], lambda file, share: report(f"Downloading {file}", share))
-            if not self.lanes:
-                self._set_scene(source)
-            for share in source.warm_up([ALGORITHMS[name].function for name in self.algorithms(settings)]):
-                report("Compiling for this machine, which takes some seconds the first time", share)
-            report("Placing the centroids")
-            lanes = [self.lane(source, name, settings) for name in self.algorithms(settings)]
+            lanes = self._lanes(settings, report)
             playhead, casts = Playhead([lane.recording for lane in lanes]), [stage.cast(lane) for lane in lanes]
+            while playhead.known < cue.place[0] and not playhead.complete:
+                report("Running up to that step", playhead.known / cue.place[0])
+                playhead.record()
+            playhead.go(min(cue.place[0], playhead.known), cue.place[1])
         except Superseded:
             return
         except (DownloadError, ValueError) as error:
-            self._refuse(settings, error)
+            self._go_back(settings, error)
             return
-        self.lanes, self._settings, self._history_due = lanes, settings, 0.0
-        self.player.load(playhead, play)
-        self._set_scene(source)
+        if not cue.undoes:
+            self._remember(settings)
+        self.lanes, self.settings, self._history_due = lanes, settings, 0.0
+        self.player.load(playhead, cue.play, cue.watch)
+        self._set_scene(lanes[0].source)
         self.publish(notice=None, form=self.form(), cast=casts, frame=None)
+        if cue.then:
+            cue.then(playhead.moments()[0])
 
-    def _refuse(self, settings: dict[str, Any], error: Exception) -> None:
+    def _lanes(self, settings: dict[str, Any], report: Callable[..., None]) -> list[Lane]:
+        report("Preparing the data")
+        source = source_of(settings, lambda file, share: report(f"Downloading {file}", share))
+        source = source.through(*self._columns)
+        if not self.lanes:
+            self._set_scene(source)
+        for share in source.warm_up([ALGORITHMS[name].function for name in self.algorithms(settings)]):
+            report("Compiling for this machine, which takes some seconds the first time", share)
+        source = source.judged(
+            settings["k"], lambda: report("Finding a solution to measure CI against, with guided swap")
+        )
+        report("Placing the centroids")
+        lanes = [self.lane(source, name, settings) for name in self.algorithms(settings)]
+        if self.lanes and lanes[0].takes_swaps and self._changed(settings) == {"chosen"}:
+            lanes[0].branch_from(self.lanes[0])
+        return lanes
+
+    def _changed(self, settings: dict[str, Any]) -> set[str]:
+        names = settings.keys() - {*VIEW, "name", "solutions"}
+        return {name for name in names if settings[name] != self.settings[name]} | (
+            {"solutions"} if self.settings["solutions"] else set()
+        )
+
+    def _remember(self, settings: dict[str, Any]) -> None:
+        """Work by hand can be undone, and so can a change that wipes it out."""
+        if (playhead := self.player.playhead) and self._changed(settings) & {*HANDS, "drawing"}:
+            self.undoable = [*self.undoable[-UNDO_STEPS:], (self.settings, (playhead.round, playhead.phase))]
+        elif self._changed(settings) and not any(settings[name] for name in HANDS):
+            self.undoable = []
+
+    def _go_back(self, settings: dict[str, Any], error: Exception) -> None:
         """Say why, and go back to the settings of the run on screen."""
-        notice = offline(settings["data"], error) if isinstance(error, DownloadError) else {"text": f"{error}."}
         if settings is self._wanted:
-            self.store.restore(self._settings)
-        self.publish(notice=notice, form=self.form())
+            self.store.restore(self.settings)
+            if not self.lanes and self._changed(settings):  # a link that came before the first run
+                self._wanted = self.settings
+                self._load(self.settings, Cue())
+        if isinstance(error, DownloadError):
+            self.publish(notice=offline(settings["data"], error), form=self.form())
+        else:
+            self.refuse(error)
+
+    def _look(self) -> None:
+        for lane in self.lanes:
+            lane.source = lane.source.through(*self._columns)
+        self.settings |= {name: getattr(self.store, name) for name in VIEW}
+        if self.lanes and self.lanes[0].source.projection is not self._scene:
+            self._set_scene(self.lanes[0].source)
+            self.publish(cast=[stage.cast(lane) for lane in self.lanes])
+            self.player.command("show")
 
     def _set_scene(self, source: Source) -> None:
-        if source is not self._scene:
-            self._scene = source
-            self.publish(scene=stage.scene(source), frame=None)
+        if source.projection is not self._scene:
+            self._scene = source.projection
+            self.publish(scene=stage.scene(source), frame=None, **self.scenery(source))
 
     def _show(self) -> None:
-        playhead = self.player.playhead
-        assert playhead
+        playhead, due = self.playhead, not self.player.moving or monotonic() >= self._history_due
         lanes = [stage.frame(lane, moment) for lane, moment in zip(self.lanes, playhead.moments())]
-        parts: dict[str, Any] = {"frame": {"lanes": lanes, **transport.state(self.player, playhead, self.lanes)}}
-        if not self.player.moving or monotonic() >= self._history_due:
+        parts = {
+            "frame": {"lanes": lanes, **transport.state(self.player, playhead, self.lanes)},
+            **self.extras(playhead, due),
+        }
+        if due:
             self._history_due = monotonic() + HISTORY_INTERVAL
-            parts |= {"marks": transport.marks(playhead), "history": self.history(playhead)}
+            parts |= {
+                "marks": [*transport.marks(playhead), list(self.lanes[0].chosen)],
+                "history": self.history(playhead),
+            }
         self.publish(**parts)

@@ -61,6 +61,7 @@ def test_the_keys_go_where_the_buttons_do(visitor):
 
 
 def test_after_a_click_on_a_setting_the_keys_still_play(visitor):
+    visitor.page.get_by_text("Show", exact=True).click()
     visitor.field("Centroid trails").click()
     visitor.page.keyboard.press("Space")
     visitor.says("Trial")

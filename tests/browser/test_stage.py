@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from driving import on_screen
 from playwright.sync_api import expect
 from scipy.spatial import KDTree
 
@@ -17,15 +18,9 @@ def evaluate(page, module, function, argument):
     return page.evaluate(f"async ([code, argument]) => ({function})({load}, argument)", [script(module), argument])
 
 
-def on_screen(points, pixels):
-    """Where the points belong, with one scale for both axes and the data's box in the middle."""
-    size, low, high = np.array(pixels.shape[1::-1]), points.min(axis=0), points.max(axis=0)
-    return size / 2 + (points - (low + high) / 2) * ((size - 56) / (high - low)).min() * (1, -1)
-
-
 def painted_labels(visitor, points, k):
     pixels = visitor.canvas("points")
-    places = on_screen(points, pixels)
+    places = on_screen(points, pixels.shape[1::-1])
     found = pixels[places[:, 1].astype(int), places[:, 0].astype(int)]
     colours = np.array(evaluate(visitor.page, "palette.js", "(m, k) => m.palette(k, false)", k))
     gaps, labels = KDTree(colours).query(found[:, :3])
@@ -90,6 +85,8 @@ def test_hovering_tells_a_clusters_size_and_error_wherever_the_view_is(visitor):
 
 
 def test_layers_can_be_switched_off(visitor):
+    visitor.page.get_by_text("Show", exact=True).click()
+
     def missed_ink():
         return (visitor.canvas("guides") == (204, 47, 61, 255)).all(axis=2).sum()
 

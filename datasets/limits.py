@@ -1,0 +1,23 @@
+"""How much a file may hold. Each limit is checked before the work that it bounds."""
+
+MEGABYTES = 200
+ROWS = 5_000_000
+COLUMNS = 5_000
+CELLS = 60_000_000
+PIXELS = 120_000_000
+CLUSTERS = 1000
+
+
+def check(amount: float, limit: int, things: str) -> None:
+    if amount > limit:
+        raise ValueError(f"it has more than the limit of {limit:,} {things}")
+
+
+def check_bytes(size: int, remark: str = "") -> None:
+    check(size / 1e6, MEGABYTES, f"MB{remark}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    check(rows, ROWS, "rows")
+    check(columns, COLUMNS, "columns")
+    check(rows * columns, CELLS, "cells")

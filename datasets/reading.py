@@ -1,0 +1,72 @@
+"""Reading a user's own data."""
+
+import os
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core import checks
+from . import files, images, limits, selection
+from .dataset import Dataset
+from .files import File
+from .numerals import AmbiguousDecimal
+from .table import Table, from_frame
+
+Source = str | os.PathLike[str]
+
+
+def read(
+    path: Source | tuple[Source, Source] | Any,
+    *,
+    features: list[str] | list[int] | None = None,
+    label: str | int | None = "auto",
+    weight: str | int | None = None,
+    standardise: bool = False,
+    truth: Source | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    quantise: str | None = None,
+) -> Dataset:
+    """Read a table, a DataFrame, a picture or a pair of pictures. Columns go by name, or by number from 1.
+
+    Skipped rows give a warning, and `notes` tells all else that was left out. Bad input raises a ValueError.
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
+    standardise, given = checks.flag("standardise", standardise), []
+    if not hasattr(path, "columns"):
+        given = [_file(one) for one in (path if isinstance(path, tuple | list) else [path])]
+    try:
+        contents = [files.opened(file, decimal, sheet) for file in given]
+        true_file = None if truth is None else _file(truth)
+        true_table = true_file and files.opened(true_file, decimal)
+    except AmbiguousDecimal as error:
+        raise AmbiguousDecimal(f"{error}; give the decimal mark, as decimal='.' or ','") from None
+    with files.blaming(given[0].name if given else "the DataFrame"):
+        if pictures := [content for content in contents if not isinstance(content, Table)]:
+            if len(pictures) < len(contents) or true_file or standardise or features or weight:
+                raise ValueError("a picture has no columns or truth to choose")
+            return replace(images.from_files(pictures, quantise), _files=tuple(given))
+        table = contents[0] if given else from_frame(path)
+        if len(contents) > 1 or quantise or not isinstance(table, Table) or isinstance(true_table, list):
+            raise ValueError("only pictures come in pairs and are quantised, and a picture is no truth")
+        if table.label and len(table.columns) == 1:  # a partition has no points
+            labels = selection.classes(table.columns[0])
+            return Dataset(points=np.empty((len(labels), 0)), labels=labels, k=int(labels.max()) + 1)
+        roles = selection.suggested(table, label, weight, features)._replace(standardise=standardise)
+        data = selection.dataset(table, roles, true_table)
+    if data.skipped:
+        warnings.warn(next(note for note in data.notes if " skipped: " in note), stacklevel=2)
+    return replace(data, _files=(*given, *filter(None, [true_file])) if given else ())
+
+
+def _file(path: Any) -> File:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must name a file, or be a DataFrame, not {type(path).__name__}")
+    path = Path(path).expanduser()
+    with files.blaming(path.name), path.open("rb") as stream:
+        limits.check_bytes(path.stat().st_size)
+        return File(path.name, stream.read(limits.MEGABYTES * 10**6 + 1))

@@ -1,0 +1,193 @@
+"""Which columns of a table are features, labels and weights, and the data set that they make."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core import checks
+from ..core.arrays import Floats, Ints
+from . import limits
+from .dataset import Dataset, class_means
+from .numerals import MISSING
+from .table import TEXT, Column, Table, listed
+
+_ID = re.compile(r"(?i:(^|[\W_])(id|index|idx|no|nr|key)\.?|^(row|node|#|number|unnamed: 0|id[\W_].*))$|[a-z]I[Dd]$")
+_LABEL = re.compile(r"(true[ _])?(class|label|cluster|species|target|kind|group|category|type|variety)(s|es)?", re.I)
+LIKELY_CLASSES = 100  # a column with more values is not taken for the label unasked
+
+
+class Roles(NamedTuple):
+    features: list[str]
+    label: str | None = None
+    weight: str | None = None
+    standardise: bool = False
+
+
+def _is_index(table: Table, column: Column) -> bool:
+    if column.numbers is None:
+        return False
+    values = np.delete(column.numbers, list(table.faults))
+    values = values[np.isfinite(values)]
+    if np.any(values != np.round(values)) or len(table.columns) == 1:
+        return False
+    if column.named and _ID.search(column.name):
+        return True
+    counts = len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+    if not column.named and any(other.named for other in table.columns):
+        return counts or len(np.unique(values)) == len(values)
+    return counts and column.name.lower() != "x" and sum(other.numbers is not None for other in table.columns) > 2
+
+
+def _is_label(table: Table, column: Column) -> bool:
+    texts = [other.name for other in table.columns if other.numbers is None]
+    called = bool(_LABEL.fullmatch(column.name))
+    if not called and not (texts == [column.name] == [table.columns[-1].name]):
+        return False
+    if column.numbers is not None and np.any(column.numbers[np.isfinite(column.numbers)] % 1):
+        return False
+    values, rows = len(set(column.cells[:100_000].tolist())), len(column.cells)
+    return 1 < values <= (min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2))
+
+
+def unfit(table: Table, column: Column) -> str | None:
+    """Why a column is no feature unless it is asked for."""
+    if column.numbers is None:
+        return "text"
+    if 2 * np.isfinite(column.numbers).sum() < len(column.numbers):
+        return "mostly empty"
+    return "an ID" if _is_index(table, column) else None
+
+
+def suggested(table: Table, label: Any = "auto", weight: Any = None, features: Any = None) -> Roles:
+    """Roles for the columns, where they are not given by name or number."""
+    weight = None if weight is None else table.column(weight).name
+    chosen = None if features is None else [table.column(name).name for name in np.atleast_1d(features).tolist()]
+    if label == "auto":
+        free = [column for column in table.columns if column.name not in [weight, *(chosen or [])]]
+        label = table.label or next(
+            (column.name for column in free if len(free) > 1 - bool(chosen) and _is_label(table, column)), None
+        )
+    label = None if label is None else table.column(label).name
+    if chosen is None:
+        chosen = [c.name for c in table.columns if c.name not in (label, weight) and not unfit(table, c)]
+    return Roles(chosen, label, weight)
+
+
+def classes(column: Column) -> Ints:
+    """Numbered from 0, in the order of their values. A missing one, or the number −1, means none."""
+    if column.numbers is not None and np.all(np.isfinite(column.numbers) | np.isin(column.cells.astype(TEXT), MISSING)):
+        values, known = column.numbers, np.isfinite(column.numbers) & (column.numbers != -1)
+    else:
+        texts = column.cells.astype(TEXT).tolist()
+        tidy = {text: unicodedata.normalize("NFKC", text).strip(" .") for text in set(texts)}
+        values = np.array([tidy[text] if len(tidy[text]) < 2 else tidy[text].casefold() for text in texts], TEXT)
+        known = ~np.isin(column.cells.astype(TEXT), [word for word in MISSING if word not in ("-", "None")])
+    labels = np.full(len(values), -1, np.int32)
+    labels[known] = np.unique(values[known], return_inverse=True)[1]
+    return labels
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Where a data set's points came from."""
+
+    table: Table
+    roles: Roles
+    truth: Table | None
+    used: np.ndarray  # which rows are points
+    centre: Floats  # a point is (row − centre) / spread
+    spread: Floats
+
+
+def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
+    features = [table.column(name) for name in roles.features]
+    weight, label = (None if name is None else table.column(name) for name in (roles.weight, roles.label))
+    if not features:
+        raise ValueError(
+            "no column is a feature: " + listed([f"“{c.name}” is {_role(table, roles, c)}" for c in table.columns])
+        )
+    used, notes = _usable(table, [*features, *filter(None, [weight])])
+    points = checks.table("points", np.column_stack([_numbers(column)[used] for column in features]))
+    weights = None if weight is None else _numbers(weight)[used]
+    if weight and weights is not None and (weights.min() < 0 or not weights.any()):
+        where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
+        raise ValueError(f"the weights of “{weight.name}” must not be negative or all 0, but {where}")
+    centre, spread = np.zeros(len(features)), np.ones(len(features))
+    if roles.standardise:
+        varies = np.ptp(points, axis=0) > 0
+        centre, spread = np.where(varies, points.mean(axis=0), points[0]), np.where(varies, points.std(axis=0), 1)
+        points = (points - centre) / spread
+    labels, centroids = None if label is None else classes(label)[used], None
+    if truth is not None:
+        labels, centroids = _truth(truth, table, roles, used)
+        centroids = None if centroids is None else (centroids - centre) / spread
+    if labels is not None:
+        present = np.unique(labels[labels >= 0] if weights is None else labels[(labels >= 0) & (weights > 0)])
+        if not 0 < len(present) <= limits.CLUSTERS:
+            raise ValueError(f"its labels have {len(present):,} classes, and must have from 1 to {limits.CLUSTERS:,}")
+        labels = np.where(np.isin(labels, present), np.searchsorted(present, labels), -1).astype(np.int32)
+        centroids = class_means(points, labels, weights)
+    if unused := [f"“{c.name}” ({_role(table, roles, c)})" for c in table.columns if c.name not in roles.features]:
+        notes.append(f"No features: {listed(unused)}.")
+    return Dataset(
+        points=points,
+        weights=weights,
+        labels=labels,
+        centroids=centroids,
+        k=None if centroids is None else len(centroids),
+        columns=tuple(roles.features),
+        skipped=tuple(table.lines[~used].tolist()),
+        notes=(*table.notes, *notes),
+        _origin=Selection(table, roles, truth, used, centre, spread),
+    )
+
+
+def _role(table: Table, roles: Roles, column: Column) -> str:
+    return (
+        {roles.label: "the label", roles.weight: "the weight"}.get(column.name) or unfit(table, column) or "not chosen"
+    )
+
+
+def _numbers(column: Column) -> Floats:
+    if column.numbers is None:
+        raise ValueError(f"column “{column.name}” holds text, not numbers")
+    return column.numbers
+
+
+def _usable(table: Table, columns: list[Column]) -> tuple[np.ndarray, list[str]]:
+    """The rows with a finite number in each of these columns, and a note that names the others."""
+    used = np.logical_and.reduce([np.isfinite(_numbers(column)) for column in columns])
+    used[list(table.faults)] = False
+    skipped, causes = np.flatnonzero(~used), []
+    for row in skipped[:5].tolist():
+        column = next((column for column in columns if not np.isfinite(_numbers(column)[row])), columns[0])
+        cell = str(column.cells[row])[:30]
+        cause = table.faults.get(row) or (f"“{column.name}” is " + (f"“{cell}”" if cell else "empty"))
+        causes.append(f"{table.line} {table.lines[row]} ({cause})")
+    names = listed(causes + table.lines[skipped[5:]].tolist(), 12)
+    if not used.any():
+        raise ValueError(f"no row has a number in every chosen column: {names}")
+    count = "1 row was" if len(skipped) == 1 else f"{len(skipped):,} rows were"
+    return used, [f"{count} skipped: {names}."] * bool(causes)
+
+
+def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[Ints | None, Floats | None]:
+    """The labels or the centroids that a second file gives."""
+    rows, counted = len(truth.lines), np.ones(len(used), bool)
+    counted[[row for row, cause in table.faults.items() if "cells" not in cause]] = False
+    if len(truth.columns) == 1 and rows in (used.sum(), counted.sum()):
+        labels = classes(truth.columns[0])
+        return labels if rows == used.sum() else labels[used[counted]], None
+    by_name = {column.name for column in truth.columns if column.named} >= set(roles.features)
+    columns = [truth.column(name) for name in (roles if by_name else suggested(truth, None)).features]
+    if truth.label or len(columns) != len(roles.features) or rows > limits.CLUSTERS:
+        wanted = f"a label for each of the {counted.sum():,} rows, or up to {limits.CLUSTERS:,} centroids"
+        raise ValueError(
+            f"the truth has {rows:,} rows of {len(columns)}, but needs {wanted} of {len(roles.features)} numbers"
+        )
+    if notes := _usable(truth, columns)[1]:
+        raise ValueError(f"every true centroid must be whole, but {notes[0].replace('skipped', 'not').rstrip('.')}")
+    return None, checks.table("truth", np.column_stack([_numbers(column) for column in columns]))

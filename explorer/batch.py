@@ -1,0 +1,106 @@
+"""`randomswap cluster`: from a file to its labels."""
+
+import argparse
+import os
+import sys
+import warnings
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..core import Step, checks
+from ..datasets import images, read
+from ..datasets.numerals import AmbiguousDecimal
+from . import exports
+from .algorithms import ALGORITHMS
+from .lane import Lane
+from .numbers import count
+from .source import Source
+from .store import MAX_K
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="a table, a picture, or two frames")
+    add("-k", type=int, help="the number of clusters; by default that of the true ones")
+    add("-o", "--output", type=Path, help="your rows with their clusters, or a picture's .png; else printed")
+    add("--centroids", type=Path, metavar="FILE", help="write the centroids too")
+    add(
+        "--algorithm",
+        default="guided_swap",
+        choices=list(ALGORITHMS),
+        metavar="NAME",
+        help=", ".join(ALGORITHMS) + " (default: %(default)s)",
+    )
+    add("--seed", type=int, default=1, help="(default: 1)")
+    add("--features", nargs="+", metavar="COLUMN", help="columns go by name, or by number from 1")
+    add("--label", default="auto", metavar="COLUMN", help="the true clusters; '' for none")
+    add("--weight", metavar="COLUMN")
+    add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
+    add("--truth", type=Path, metavar="FILE", help="true centroids, or a label for each row")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', for a file that leaves it open")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
+
+
+def cluster(arguments: argparse.Namespace) -> None:
+    output, taken = arguments.output, [*arguments.files, *filter(None, [arguments.truth])]
+    for path in filter(None, [output, arguments.centroids]):
+        if any(
+            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
+            for other in taken
+        ):
+            raise ValueError(f"{path} would be overwritten; choose another name")
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise ValueError(f"{path} cannot be written")
+        taken.append(path)
+    options = {
+        name: getattr(arguments, name)
+        for name in ("features", "weight", "standardise", "truth", "decimal", "sheet", "quantise")
+    }
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the notes say it
+            data = read(tuple(arguments.files), label=arguments.label or None, **options)
+    except AmbiguousDecimal as error:
+        raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
+    if not data.points.size:
+        raise ValueError(f"{arguments.files[0]} holds only labels; give it as --truth")
+    source = Source(data)
+    endings = (".png",) if source.image else ()
+    if output and output.suffix.lower() in {".png", ".jpg", ".jpeg", ".gif", ".xlsx", ".npy", ".gz"} - {*endings}:
+        raise ValueError(f"the output is CSV{' or PNG' * bool(endings)}, so it cannot be {output.name}")
+    _say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *data.notes)
+    if arguments.k is None and data.k is None:
+        raise ValueError("give the number of clusters with -k")
+    k = checks.integer("k", data.k if arguments.k is None else arguments.k, 1, MAX_K)
+    result = _finish(Lane(source, arguments.algorithm, {"k": k, "seed": arguments.seed}))
+    summary = f"{count(len(result.centroids), 'cluster')}, MSE {result.nmse:.6g}" + f", CI {result.ci}" * (
+        result.ci is not None
+    )
+    if source.image and output and output.suffix.lower() == ".png":
+        content = images.png(pixels := source.image.rebuilt(result.centroids, result.labels))
+        summary += f", PSNR {source.image.psnr(pixels):.2f} dB"
+    else:
+        content = exports.labels(data, result.labels)
+    (output.write_bytes if output else sys.stdout.buffer.write)(content)
+    if arguments.centroids:
+        arguments.centroids.write_bytes(exports.centroids(data, result))
+    _say(f"{summary}.")
+
+
+def _say(*lines: str) -> None:
+    for line in lines:  # a file's own text must not steer the terminal
+        print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
+
+
+def _finish(lane: Lane) -> Step:
+    run, task = lane.run, lane.run._task
+    with tqdm(
+        desc=lane.algorithm.title, total=task.planned or None, unit=f" {lane.algorithm.round}s", leave=False
+    ) as bar:
+        while item := run._advance(hurried=True):
+            bar.total = task.planned or None
+            if isinstance(item, Step) and item.phase in ("accept", "keep"):
+                bar.set_postfix_str(f"MSE {item.nmse:.6g}", refresh=False)
+            bar.update(task.context.round - bar.n)
+    return run.finish()

@@ -1,0 +1,92 @@
+"""Results as files."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..core import Step
+from ..core.arrays import Floats, Ints
+from ..datasets import Dataset
+from ..datasets.numerals import is_number
+from ..datasets.selection import Selection
+from ..datasets.table import Table
+from .lane import Lane
+from .recording import Kind
+
+
+def _guarded(cell: Any) -> Any:
+    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1
+    return f"'{cell}" if risky and not is_number(cell) else cell
+
+
+def _csv(rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(map(_guarded, row) for row in rows)
+    written = text.getvalue()
+    return written.encode("utf-8" if written.isascii() else "utf-8-sig")  # Excel needs the BOM
+
+
+def _rows(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:
+    for first in range(0, len(columns[0]), size := 1 + 200_000 // len(columns)):
+        yield from zip(*(column[first : first + size].tolist() for column in columns))
+
+
+def _with_header(names: list[str], columns: list[np.ndarray], separator: str = ",") -> bytes:
+    return _csv(chain([names], _rows(columns)), ";" if separator == ";" else ",")
+
+
+def _fresh(name: str, taken: list[str]) -> str:
+    return _fresh(f"new_{name}", taken) if name in taken else name
+
+
+def column_names(data: Dataset) -> list[str]:
+    d = data.points.shape[1]
+    return list(data.columns or ("xy"[:d] if d <= 2 else (f"x{i + 1}" for i in range(d))))
+
+
+def table(own: Table) -> bytes:
+    return _with_header([column.name for column in own.columns], [column.cells for column in own.columns])
+
+
+def labels(data: Dataset, found: Ints) -> bytes:
+    """The user's own rows and columns, and each row's cluster. A skipped row has none."""
+    if not isinstance(origin := data._origin, Selection):
+        weights = [] if data.weights is None else [data.weights]
+        return _with_header(
+            [*column_names(data), *["weight"] * len(weights), "cluster"], [*data.points.T, *weights, found]
+        )
+    clusters, names = np.full(len(origin.used), "", object), [column.name for column in origin.table.columns]
+    clusters[origin.used] = found
+    cells = [column.cells for column in origin.table.columns]
+    return _with_header([*names, _fresh("cluster", names)], [*cells, clusters], origin.table.separator)
+
+
+def in_own_units(data: Dataset, points: Floats) -> Floats:
+    origin = data._origin
+    return points * origin.spread + origin.centre if isinstance(origin, Selection) else points
+
+
+def centroids(data: Dataset, step: Step) -> bytes:
+    names = column_names(data)
+    return _with_header(
+        [_fresh("cluster", names), *names], [np.arange(len(step.centroids)), *in_own_units(data, step.centroids).T]
+    )
+
+
+def history(lane: Lane, last: int) -> bytes:
+    """A row for each round up to `last`."""
+    recording, kept = lane.recording, {entry.round: entry.step for entry in lane.recording.kept}
+    rows: list[list[Any]] = [["round", "outcome", "by_hand", "mse", "kept_mse", "k", "ci", "accepted", "successful"]]
+    step = kept[0]
+    for round in range(min(last + 1, len(recording) - recording.complete)):
+        step, kind = kept.get(round, step), Kind(recording.kinds[round])
+        outcome = "start" if not round else "" if kind == Kind.PLAIN else kind.name.lower()
+        standing = [step.nmse, len(step.centroids), step.ci, step.accepted, step.successful]
+        rows.append([round, outcome, int(round in lane.chosen), recording.results[round], *standing])
+    if lane.source.stand_in:
+        rows[0][6] = "ci_against_guided_swap"
+    return _csv(rows)

@@ -1,0 +1,52 @@
+"""The Python lines that repeat a run."""
+
+from typing import Any
+
+from ..datasets.images import Image
+from ..datasets.selection import Selection
+from .lane import Lane
+from .source import Source
+
+
+def _call(function: str, *arguments: Any, **options: Any) -> str:
+    """Arguments are code, and options are values."""
+    return f"{function}({', '.join([*map(str, arguments), *(f'{name}={value!r}' for name, value in options.items())])})"
+
+
+def _loading(source: Source) -> list[str]:
+    data, origin = source.data, source.data._origin
+    names = [file.name for file in data._files]
+    if source.entry:
+        return [f"data = {_call('datasets.load', repr(source.name), **source.options)}"]
+    if isinstance(origin, Image) and names:
+        return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]
+    if isinstance(origin, Selection):
+        table = origin.table
+        more = {
+            "truth": origin.truth and names and names[-1],
+            "decimal": table.decimal,
+            "sheet": table.sheets[1:] and table.sheets[0],
+        }
+        options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
+        return [
+            f"data = {_call('datasets.read', repr(names[0]) if names else 'frame', **options)}"
+            + "  # your DataFrame" * (not names)
+        ]
+    if source.n * source.d > 40_000:
+        return [f"data = datasets.Dataset(points=points{', weights=weights' * (data.weights is not None)})  # your own"]
+    known = {"points": data.points, "weights": data.weights, "centroids": None if source.stand_in else data.centroids}
+    return [f"data = {_call('datasets.Dataset', **{name: v.tolist() for name, v in known.items() if v is not None})}"]
+
+
+def lines(lane: Lane) -> str:
+    shared, code = ["data.points", lane.size], _loading(lane.source)
+    weights = ["weights=data.weights"] * (lane.source.data.weights is not None)
+    truth = ["truth=data.centroids"] * (lane.source.data.centroids is not None and not lane.source.stand_in)
+    options = dict(lane.arguments)
+    if lane.kmeans_first:
+        code.append(f"stuck = {_call('core.kmeans', *shared, *weights, seed=lane.seed, init=lane.start)}.finish()")
+        del options["init"]
+        weights.append("init=stuck.centroids")
+    run = _call(f"core.{lane.algorithm.function.__name__}", *shared, *weights, *truth, seed=lane.seed, **options)
+    ending = ["result = run.finish()  # or: for step in run", "print(result)", ""]
+    return "\n".join(["from randomswap import core, datasets", "", *code, f"run = {run}", *ending])

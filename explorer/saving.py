@@ -1,0 +1,169 @@
+"""Links and saved runs. docs/data.md has the formats; whatever a release wrote must open in every later one."""
+
+import base64
+import io
+import json
+import math
+import zipfile
+import zlib
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core import checks
+from ..datasets import Dataset, limits
+from ..datasets.files import File
+from ..datasets.images import Image
+from ..datasets.selection import Selection
+from . import exports
+from .intake import Intake, described
+from .lane import Lane
+from .recording import Moment
+from .source import OWN, Source
+from .store import DATA, HANDS, MAX_K, VIEW, Store
+
+FORMAT = 1
+SAVED_MEGABYTES = 1500  # what the largest table and its file can come to
+SOLUTION_NUMBERS = 4_000_000  # past so many, a saved run holds an even sample of the solutions
+_ARRAYS = ("points", "weights", "labels", "centroids")
+
+
+class Newer(ValueError):
+    pass
+
+
+class Bookmark(NamedTuple):
+    settings: dict[str, Any]  # all of a Store's
+    place: tuple[int, int]  # round and phase
+    mse: float  # of the step there, by which a replay is checked
+    own: dict[str, Any] | None  # the description of own data
+
+    def matches(self, moment: Moment) -> bool:
+        return moment.round == self.place[0] and math.isclose(moment.step.nmse, self.mse, rel_tol=1e-9)
+
+
+def _state(settings: dict[str, Any], lane: Lane, moment: Moment) -> dict[str, Any]:
+    """Defaults are spelled out, so that a later change of one does not change the run."""
+    names = {*DATA, *HANDS, *VIEW, "algorithm", "seed", "kmeans_first"} - {
+        "own",
+        *["drawing"] * (settings["data"] != "drawing"),
+    }
+    chosen = {name: settings[name] for name in sorted(names)} | {"k": lane.k}
+    chosen |= {
+        name: lane.options[name] for name in lane.algorithm.options if (name, lane.options[name]) != ("init", OWN)
+    }
+    chosen |= {"swaps": settings["swaps"]} if "swaps" in chosen else {}
+    own = described(lane.source.data) if settings["data"] == OWN else None
+    return {
+        "format": FORMAT,
+        "settings": chosen,
+        "place": [moment.round, len(moment.so_far) - 1],
+        "mse": moment.step.nmse,
+        "own": own,
+    }
+
+
+def _bookmark(state: Any) -> Bookmark:
+    if state["format"] > FORMAT:
+        raise Newer("was made by a newer randomswap; upgrade to open it")
+    store, (round, phase) = Store(), (checks.integer("place", number, 0, 10**7) for number in state["place"])
+    store.take(state["settings"])
+    own = state["own"] and state["own"] | {
+        "files": list(map(str, state["own"]["files"])),
+        "fingerprint": int(state["own"]["fingerprint"]),
+    }
+    if (store.data == OWN) != bool(own):
+        raise ValueError("its data are not described")
+    return Bookmark(store.param.values(), (round, phase), float(state["mse"]), own)
+
+
+def _refusal(thing: str, error: Exception, advice: str) -> ValueError:
+    return ValueError(f"{thing} {error}" if isinstance(error, Newer) else f"{thing} is damaged or incomplete; {advice}")
+
+
+def link(settings: dict[str, Any], lane: Lane, moment: Moment) -> str:
+    packed = zlib.compress(json.dumps(_state(settings, lane, moment), separators=(",", ":")).encode(), 9)
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def open_link(text: str) -> Bookmark:
+    try:
+        unpacker = zlib.decompressobj()
+        state = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text + "=="), 20_000_000))
+        if not unpacker.eof:  # only at its end is the checksum checked
+            raise EOFError
+        return _bookmark(state)
+    except Exception as error:
+        raise _refusal("this link", error, "copy all of it again") from None
+
+
+def saved(settings: dict[str, Any], lane: Lane, moment: Moment) -> bytes:
+    kept = [
+        (round, step) for round, step in [*moment.earlier, (moment.round, moment.kept)] if len(step.centroids) <= MAX_K
+    ]
+    kept = kept[:: -(1 + len(kept) * lane.k * lane.source.d // SOLUTION_NUMBERS)][::-1]
+    state = _state(settings, lane, moment) | {"solutions": [[round, len(step.centroids)] for round, step in kept]}
+    arrays: dict[str, Any] = {
+        "solutions": np.vstack([np.empty((0, lane.source.d)), *(step.centroids for _, step in kept)])
+    }
+    if state["own"]:
+        data = settings["own"].data
+        state["own"] |= {"title": lane.source.title, "columns": data.columns}
+        if isinstance(data._origin, Image):
+            arrays["frames"], state["own"]["way"] = np.stack(data._origin.frames), data._origin.way
+        else:
+            arrays |= {name: array for name in _ARRAYS if (array := getattr(data, name)) is not None}
+            given = (
+                data._files or [File("table.csv", exports.table(data._origin.table))]
+                if isinstance(data._origin, Selection)
+                else []
+            )
+            arrays |= {f"file{i}": np.frombuffer(file.content, np.uint8) for i, file in enumerate(given)}
+            state["own"]["files"] = [file.name for file in given]
+    np.savez_compressed(file := io.BytesIO(), randomswap=np.frombuffer(json.dumps(state).encode(), np.uint8), **arrays)
+    return file.getvalue()
+
+
+def is_saved(file: File) -> bool:
+    return file.content[30:44] == b"randomswap.npy" or file.name.lower().endswith(".randomswap")
+
+
+def open_saved(file: File) -> tuple[Bookmark, list[tuple[int, np.ndarray]]]:
+    """The run, and the centroids that it kept, by round."""
+    try:
+        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
+        limits.check(size / 1e6, SAVED_MEGABYTES, "MB when unpacked")
+        arrays = np.load(io.BytesIO(file.content), allow_pickle=False)
+        bookmark = _bookmark(state := json.loads(arrays["randomswap"].tobytes()))
+        if bookmark.own:
+            bookmark.settings["own"] = Source.own(_own(bookmark.own, arrays), str(bookmark.own["title"]))
+        rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
+        return bookmark, list(zip(rounds.tolist(), np.split(arrays["solutions"], np.cumsum(sizes))))
+    except Exception as error:
+        if "limit" in str(error):
+            raise ValueError(f"{file.name}: {error}") from None
+        raise _refusal(file.name, error, "save the run again") from None
+
+
+def _own(facts: dict[str, Any], arrays: Any) -> Dataset:
+    """The numbers that were saved. Their file adds its other columns, as long as it still reads the same."""
+    if "frames" in arrays:
+        frames = arrays["frames"].astype(np.uint8)
+        limits.check(frames[..., 2].size, limits.PIXELS, "pixels")
+        return replace(
+            Image(list(frames), facts["way"]).dataset(), _files=tuple(File(name, b"") for name in facts["files"])
+        )
+    points = checks.table("points", arrays["points"])
+    limits.check_shape(*points.shape)
+    centroids = checks.centroids("truth", arrays["centroids"], points.shape[1]) if "centroids" in arrays else None
+    given = [File(name, arrays[f"file{i}"].tobytes()) for i, name in enumerate(facts["files"])]
+    read = Intake.again(given, facts) if given else None
+    return replace(
+        read or Dataset(points=points, columns=facts["columns"] and tuple(map(str, facts["columns"]))),
+        points=points,
+        weights=checks.weights(arrays.get("weights"), len(points)),
+        labels=arrays.get("labels"),
+        centroids=centroids,
+        k=None if centroids is None else len(centroids),
+    )
