@@ -68,13 +68,12 @@ def test_the_start_is_placed_by_pointer_and_by_keyboard(visitor):
     visitor.press("Place the start", "Clear")
     for count, spot in enumerate(spots[:3], 1):
         visitor.page.mouse.click(*spot)
-        visitor.says(f"{count} centroid")
+        expect(k).to_have_value(str(count))
     visitor.drag(spots[0], spots[3])
     visitor.page.mouse.click(*spots[1])
-    visitor.says("2 centroids")
+    expect(k).to_have_value("2")
     for key, count in [("c", 2), ("ArrowRight", 2), ("ArrowRight", 2), ("Enter", 3), ("Delete", 2)]:
         visitor.page.keyboard.press(key)
-        visitor.says(f"{count} centroids")
         expect(k).to_have_value(str(count))
     visitor.press("Done")
     np.testing.assert_allclose(centroids(visitor), places[[3, 2]], atol=4)

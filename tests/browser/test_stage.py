@@ -66,7 +66,7 @@ def test_hovering_tells_a_clusters_size_and_error_wherever_the_view_is(visitor):
     visitor.press("Finish")
     visitor.says("Done.")
     box, mouse = visitor.page.locator(".stage").bounding_box(), visitor.page.mouse
-    x, y = on_screen(data.points, visitor.canvas("points"))[2000] + (box["x"], box["y"])
+    x, y = on_screen(data.points, (box["width"], box["height"]))[2000] + (box["x"], box["y"])
     members = data.points[done.labels == (j := done.labels[2000])]
     mse = ((members - done.centroids[j]) ** 2).mean()
     text = f"Cluster {j} · {len(members)} pointsMSE {float(f'{mse:.4g}'):,g} "
