@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from . import theory
 from .algorithms.agglomerative import agglomerative
 from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.genetic import genetic
@@ -37,6 +38,7 @@ __all__ = [
     "random_swap",
     "repeated_kmeans",
     "run_many",
+    "theory",
     "try_swap",
     "xmeans",
 ]

@@ -127,6 +127,14 @@ def photograph(file: str, quantise: str = "colours") -> Dataset:
     return Image([pixels[:, :-2], pixels[:, 2:]] if quantise == "difference" else [pixels], quantise).dataset()
 
 
+def sample_blocks() -> Dataset:
+    """As many blocks as bridge has, and as many codes."""
+    from sklearn.datasets import load_sample_image
+
+    pixels: Any = load_sample_image("china.jpg")
+    return replace(Image([pixels[120:376, 60:316]], "blocks").dataset(), k=256)
+
+
 def png(pixels: Pixels, side: int | None = None) -> bytes:
     """With `side` it is for the screen: quick to make, and no wider or higher."""
     from PIL import Image

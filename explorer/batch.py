@@ -43,9 +43,10 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
 
 
-def cluster(arguments: argparse.Namespace) -> None:
-    output, taken = arguments.output, [*arguments.files, *filter(None, [arguments.truth])]
-    for path in filter(None, [output, arguments.centroids]):
+def check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+    """Before the work, and not after it."""
+    taken = inputs.copy()
+    for path in filter(None, outputs):
         if any(
             path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
             for other in taken
@@ -54,6 +55,12 @@ def cluster(arguments: argparse.Namespace) -> None:
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
             raise ValueError(f"{path} cannot be written")
         taken.append(path)
+
+
+def cluster(arguments: argparse.Namespace) -> None:
+    check_outputs(
+        [output := arguments.output, arguments.centroids], [*arguments.files, *filter(None, [arguments.truth])]
+    )
     options = {
         name: getattr(arguments, name)
         for name in ("features", "weight", "standardise", "truth", "decimal", "sheet", "quantise")
@@ -69,7 +76,7 @@ def cluster(arguments: argparse.Namespace) -> None:
     endings = (".png",) if source.image else ()
     if output and output.suffix.lower() in {".png", ".jpg", ".jpeg", ".gif", ".xlsx", ".npy", ".gz"} - {*endings}:
         raise ValueError(f"the output is CSV{' or PNG' * bool(endings)}, so it cannot be {output.name}")
-    _say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *data.notes)
+    say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *data.notes)
     if arguments.k is None and data.k is None:
         raise ValueError("give the number of clusters with -k")
     k = checks.integer("k", data.k if arguments.k is None else arguments.k, 1, MAX_K)
@@ -85,10 +92,10 @@ def cluster(arguments: argparse.Namespace) -> None:
     (output.write_bytes if output else sys.stdout.buffer.write)(content)
     if arguments.centroids:
         arguments.centroids.write_bytes(exports.centroids(data, result))
-    _say(f"{summary}.")
+    say(f"{summary}.")
 
 
-def _say(*lines: str) -> None:
+def say(*lines: str) -> None:
     for line in lines:  # a file's own text must not steer the terminal
         print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
 

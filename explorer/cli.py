@@ -8,6 +8,7 @@ import panel as pn
 from ..datasets import load
 from ..datasets.catalog import ENTRIES
 from . import batch
+from .theory import command
 
 
 def main() -> None:
@@ -17,12 +18,15 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("download", help="fetch the benchmark sets, for use offline")
     batch.declare(commands.add_parser("cluster", help="cluster a table or a picture, without a browser"))
+    command.declare(commands.add_parser("experiment", help="run an experiment of the Theory view, and write its table"))
     arguments = parser.parse_args()
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
     try:
         if arguments.command == "cluster":
             batch.cluster(arguments)
+        elif arguments.command == "experiment":
+            command.experiment(arguments)
         elif arguments.command == "download":
             for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
                 print(name, load(name))

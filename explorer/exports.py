@@ -52,6 +52,11 @@ def table(own: Table) -> bytes:
     return _with_header([column.name for column in own.columns], [column.cells for column in own.columns])
 
 
+def frame(found: Any) -> bytes:
+    """Of a DataFrame, where what is missing is left empty."""
+    return _csv([found.columns, *found.astype(object).where(found.notna(), "").itertuples(index=False)])
+
+
 def labels(data: Dataset, found: Ints) -> bytes:
     """The user's own rows and columns, and each row's cluster. A skipped row has none."""
     if not isinstance(origin := data._origin, Selection):

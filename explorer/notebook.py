@@ -1,14 +1,13 @@
 """The Explore view for a notebook cell."""
 
-from dataclasses import replace
 from typing import Any
 
 import panel as pn
 from numpy.typing import ArrayLike
 
 from ..core import Step, checks
-from ..datasets import Dataset, read
-from .source import OWN, Source
+from ..datasets import Dataset
+from .source import OWN, given
 from .store import MAX_K, MAX_SEED, Store
 from .views.explore import Explore
 
@@ -31,12 +30,12 @@ class Explorer(pn.viewable.Viewer):
         super().__init__()
         if data is None and not (weights is None and truth is None):
             raise ValueError("weights and truth need the points that they belong to")
-        own = None if data is None else _checked(data, weights, truth)
+        own = None if data is None else given(data, weights, truth)
         if k is not None:
-            k = checks.integer("k", k, 1, MAX_K if own is None else min(MAX_K, len(own.points)))
+            k = checks.integer("k", k, 1, MAX_K if own is None else min(MAX_K, own.n))
         store = Store(k=k, seed=checks.integer("seed", seed, 0, MAX_SEED))
         if own:
-            store.param.update(data=OWN, own=Source.own(own, own._files[0].name if own._files else "Your data"))
+            store.param.update(data=OWN, own=own)
         self._view = Explore(store, embedded=True)
 
     @property
@@ -51,14 +50,3 @@ class Explorer(pn.viewable.Viewer):
         if not pn.extension._loaded:
             pn.extension(inline=True)  # inline, so that nothing is fetched from the web
         return self._view._repr_mimebundle_(include, exclude)
-
-
-def _checked(data: Dataset | ArrayLike, weights: ArrayLike | None, truth: ArrayLike | None) -> Dataset:
-    if not isinstance(data, Dataset):
-        data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
-    points = checks.table("points", data.points).copy()
-    masses = checks.weights(data.weights if weights is None else weights, len(points))
-    truth = data.centroids if truth is None else truth
-    centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
-    k = data.k if centroids is None else len(centroids)
-    return replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)

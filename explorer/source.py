@@ -1,18 +1,18 @@
 """A data set as the explorer uses it. Nothing in one changes, so visitors share it."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .. import core
 from ..core import checks
 from ..core.arrays import Floats
 from ..core.engine import Engine
-from ..datasets import Dataset, load
+from ..datasets import Dataset, load, read
 from ..datasets.catalog import ENTRIES
 from ..datasets.dataset import labelled
 from ..datasets.downloads import Progress
@@ -60,8 +60,13 @@ class Source:
 
     def _with(self, **changes: Any) -> Self:
         _ = self.engine, self._reference  # so that the copy shares them
-        vars(other := copy(self)).update(changes)
+        vars(other := object.__new__(type(self))).update(vars(self) | changes)
         return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine gets the numbers, and prepares them itself."""
+        data = replace(self.data, labels=None, _origin=None, _files=())
+        return Source, (data, self.name, self.title), {"stand_in": self.stand_in}
 
     def through(self, across: int | None, up: int | None) -> Self:
         """Seen through two of its columns, or else as usual."""
@@ -138,6 +143,19 @@ def _label(points: Floats, k: int, truth: Floats) -> core.Run:
     for step in (run := core.try_swap(points, points[:k], 0, points[-1], truth=truth)):
         _ = step.labels
     return run
+
+
+def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
+    """What a program passes, checked and copied."""
+    if not isinstance(data, Dataset):
+        data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
+    points = checks.table("points", data.points).copy()
+    masses = checks.weights(data.weights if weights is None else weights, len(points))
+    truth = data.centroids if truth is None else truth
+    centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
+    k = data.k if centroids is None else len(centroids)
+    data = replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
+    return Source.own(data, data._files[0].name if data._files else "Your data")
 
 
 def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:

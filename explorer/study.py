@@ -3,18 +3,21 @@
 import sys
 import time
 from collections.abc import Generator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core import Phase, Step
 from ..core.arrays import Floats
+from . import runner
 from .lane import Lane
 from .source import Source
 
 CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
+PROBE = 0.2  # seconds of a run from which its whole time is guessed
 _RESULTS = (Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
-_now = time.perf_counter if sys.platform == "win32" else time.thread_time  # which ticks only every 16 ms there
+now = time.perf_counter if sys.platform == "win32" else time.thread_time  # which ticks only every 16 ms there
 
 
 class Result(NamedTuple):
@@ -33,9 +36,9 @@ def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None,
     lane = Lane(source, algorithm, {"seed": seed})
     run, seconds, at_hand = lane.run, 1e-9, dict[int, Step]()
     while True:
-        began = _now()
+        began = now()
         step = run._advance(hurried=True)
-        seconds += _now() - began
+        seconds += now() - began
         if isinstance(step, Step) and _is_result(step, None if "k_max" in lane.options else lane.k):
             at_hand[int(np.searchsorted(CLOCK, seconds))] = step
             if step.phase == Phase.DONE:
@@ -47,13 +50,21 @@ def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None,
     return Result(seconds, step.nmse, step.ci, len(step.centroids), path)
 
 
-def measured(source: Source, algorithm: str, seed: int) -> Result:
-    run = measure(source, algorithm, seed)
+def probe(source: Source, algorithm: str) -> Generator[float, None, Result | float]:
+    """The result from seed 1 or, if that takes long, a guess of its time."""
+    run, spent = measure(source, algorithm, 1), 0.0
     try:
         while True:
-            next(run)
+            began, guess = now(), next(run)
+            if (spent := spent + now() - began) > PROBE:
+                return guess
+            yield guess
     except StopIteration as end:
         return end.value
+
+
+def measured(source: Source, algorithm: str, seed: int) -> Result:
+    return runner.result(partial(measure, source, algorithm, seed))
 
 
 def _is_result(step: Step, k: int | None) -> bool:

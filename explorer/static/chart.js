@@ -60,6 +60,7 @@ export class Chart {
       }
     }
     if (!content && !theme) return;
+    if (this.content.margin) this.plot.setv({ min_border_left: this.content.margin });
     for (const axis of axes) this.scale(axis, this.content.axes[axis.name]);
     for (const { name, data_source: source } of renderers) {
       const { x = [], y = [], text, series = [] } = this.content.data[name] ?? {};

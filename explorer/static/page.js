@@ -11,19 +11,19 @@ export function render({ model }) {
   );
   let compared = "Race";
   const tab = (name, target = () => name) => h("button", { onmousedown: (event) => event.preventDefault(), onclick: () => (model.tab = target()) }, name);
-  const [views, parts] = [[tab("Explore"), tab("Compare", () => compared)], ["Race", "Time and variation", "Table"].map((name) => tab(name))];
+  const [views, parts] = [[tab("Explore"), tab("Compare", () => compared), tab("Theory")], ["Race", "Time and variation", "Table"].map((name) => tab(name))];
   const [lesser, slots] = [h("nav.parts", { "aria-label": "Compare" }, parts), model.get_child("slots").map((slot) => h("div", {}, slot))];
   const root = h(".root.frame", {},
     h("header", {}, h("h1", {}, "Random Swap"), h("nav.views", { "aria-label": "Views" }, views), lesser, toggle),
     h("main", {}, slots),
   );
   const showTab = () => {
-    lesser.hidden = model.tab === "Explore";
+    lesser.hidden = !parts.some((part) => part.textContent === model.tab);
     if (!lesser.hidden) compared = model.tab;
     for (const button of [...views, ...parts]) {
       button.setAttribute("aria-current", button === views[1] ? !lesser.hidden : button.textContent === model.tab);
     }
-    slots.forEach((slot, i) => (slot.hidden = i !== ({ Explore: 0, Race: 1 }[model.tab] ?? 2)));
+    slots.forEach((slot, i) => (slot.hidden = i !== ({ Explore: 0, Race: 1, Theory: 3 }[model.tab] ?? 2)));
   };
   model.on("tab", showTab);
   showTab();

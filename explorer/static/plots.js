@@ -20,6 +20,12 @@ const SWAPS = [
   spots("rejected", "rejected", 3.5, { line_width: 0, fill_alpha: 0.7 }), ...REFERENCE, stairs("kept", "ink"),
   spots("start", "ink", 5), spots("accepted", "accepted", 5), spots("successful", "successful", 11, { marker: "diamond" }),
 ];
+export const FIGURE = [
+  BANDS[0], ["Patches", "box", "series", { fill_alpha: 0.85, line_width: 0 }], NAMED_LINES[0],
+  ["MultiLine", "whisker", "series", { line_width: 1.25, line_alpha: 0.5 }], spots("dots", "series", 7, { marker: { field: "text" } }),
+  ["MultiLine", "predicted", "series", { line_width: 1.5, line_dash: [6, 4] }],
+  ["Text", "note", "ink", { text_font_size: "12px", text_baseline: "middle", x_offset: 6 }],
+];
 
 export const PLOTS = {
   explore: [

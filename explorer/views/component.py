@@ -74,6 +74,14 @@ class Component(JSComponent):
         logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
         self.publish(notice={"text": "Something went wrong. Change a setting to start again.", "detail": repr(error)})
 
+    def form(self) -> list[dict[str, Any]]:
+        raise NotImplementedError
+
+    def refuse(self, error: Exception) -> None:
+        text = str(error).rstrip(".")
+        text = text[0].upper() + text[1:] if text.split()[0].isalpha() and text[1] != " " or text[:2] == "a " else text
+        self.publish(notice={"text": f"{text}."}, form=self.form())
+
     def receive(self, name: str, value: Any) -> None:
         raise NotImplementedError
 

@@ -83,7 +83,7 @@ class Fields:
     def looking(self) -> list[Field]:
         """How a picture is cut into points, or else which of many columns are shown."""
         for source in self._sources:
-            if source.image and source.name != "bridge":
+            if source.image and (not source.entry or "quantise" in source.entry.options):
                 field = self._field("quantise", source.image.way)
                 return [field | {"options": field["options"][: 3 if source.entry else 1 + len(source.image.frames)]}]
             if source.d > 2 and not source.image:

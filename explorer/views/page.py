@@ -12,11 +12,12 @@ from .component import script, styles
 from .explore import Explore
 from .race import Race
 from .survey import Survey
+from .theory import Theory, TheoryStore
 
 
 class Page(JSComponent):
     slots: Any = Children()
-    tab = param.Selector(objects=["Explore", "Race", "Time and variation", "Table"])
+    tab = param.Selector(objects=["Explore", "Race", "Time and variation", "Table", "Theory"])
 
     _esm = script("page.js")
     _stylesheets = styles("page.css")
@@ -24,12 +25,12 @@ class Page(JSComponent):
     def __init__(self) -> None:
         self._data: dict[str, Any] = {}
         self._explore = Explore(self._store())
-        slots = [self._explore, *(pn.Column(sizing_mode="stretch_both", margin=0) for _ in range(2))]
+        slots = [self._explore, *(pn.Column(sizing_mode="stretch_both", margin=0) for _ in range(3))]
         super().__init__(slots=slots, margin=0, sizing_mode="stretch_both")
 
-    def _store(self) -> Store:
-        """Compare opens on the data that were chosen last, in any view."""
-        store = Store(**self._data)
+    def _store(self, kind: type[Store] = Store) -> Store:
+        """A view opens on the data that were chosen last, in any view."""
+        store = kind(**self._data)
         store.param.watch(lambda *_: setattr(self, "_data", {name: getattr(store, name) for name in DATA}), list(DATA))
         return store
 
@@ -42,11 +43,11 @@ class Page(JSComponent):
         return wanted if any(getattr(store, name) != value for name, value in wanted.items()) else {}
 
     def _views(self) -> list[Any]:
-        return [self._explore, *self.slots[1], *self.slots[2]]
+        return [self._explore, *(view for slot in self.slots[1:] for view in slot)]
 
     @param.depends("tab", watch=True)
     def _switch(self) -> None:
-        _, race, survey = self.slots
+        _, race, survey, theory = self.slots
         for view in self._views():
             view.leave()
         if self.tab == "Race":
@@ -54,6 +55,11 @@ class Page(JSComponent):
                 race.append(Race(self._store()))
             if changes := self._follow(race[0].store):
                 race[0].receive("set", changes)
+        elif self.tab == "Theory":
+            if not len(theory):
+                theory.append(Theory(self._store(TheoryStore)))
+            theory[0].store.choose(self._follow(theory[0].store))
+            theory[0].enter()
         elif self.tab != "Explore":
             if not len(survey):
                 survey.append(Survey(self._store(), self._open_run))

@@ -63,9 +63,6 @@ class Theatre(Component):
     def lane(self, source: Source, name: str, settings: dict[str, Any]) -> Lane:
         return Lane(source, name, settings)
 
-    def form(self) -> list[dict[str, Any]]:
-        raise NotImplementedError
-
     def history(self, playhead: Playhead) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -99,11 +96,6 @@ class Theatre(Component):
             return
         self.publish(form=self.form())
         self.player.submit(self._look)
-
-    def refuse(self, error: Exception) -> None:
-        text = str(error).rstrip(".")
-        text = text[0].upper() + text[1:] if text.split()[0].isalpha() and text[1] != " " or text[:2] == "a " else text
-        self.publish(notice={"text": f"{text}."}, form=self.form())
 
     def prepare(self, cue: Cue) -> None:
         """Bring on the run of the store's settings."""

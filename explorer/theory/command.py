@@ -1,0 +1,70 @@
+"""`randomswap experiment`: from a question to its table."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from .. import exports, runner
+from ..batch import check_outputs, say
+from . import EXPERIMENTS, NOTHING
+
+_OPTIONS = {
+    "seed": (int, "of the first run (default: 1)"),
+    "runs": (int, "by default fewer the larger the data are"),
+    "trials": (int, "of each run"),
+    "alpha": (float, "for the calculator; by default measured"),
+    "swaps": (int, "for the calculator: how many are needed"),
+    "risk": (float, "for the calculator: the accepted chance of falling short"),
+}
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", choices=list(EXPERIMENTS), metavar="NAME", help=", ".join(EXPERIMENTS))
+    add("-o", "--output", type=Path, help="a CSV file; else the table is printed")
+    add(
+        "--data",
+        nargs="+",
+        default=["blobs"],
+        metavar="SET",
+        help="a name or a file; several for failure or iterations",
+    )
+    add("-k", type=int, help="the number of clusters; by default that of the true ones")
+    for name, (kind, text) in _OPTIONS.items():
+        add(f"--{name}", type=kind, help=text)
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to run there and not on threads")
+
+
+def experiment(arguments: argparse.Namespace) -> None:
+    entry, data = EXPERIMENTS[arguments.name], arguments.data
+    options = {name: value for name in ("k", *_OPTIONS) if (value := getattr(arguments, name)) is not None}
+    if unknown := [name for name in options if name not in entry.options]:
+        raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
+    if len(data) > 1 and not entry.suites:
+        raise ValueError(f"{arguments.name} takes one data set")
+    check_outputs([arguments.output], [Path(name) for name in data if Path(name).exists()])
+    bar = tqdm(desc=entry.question, total=100, bar_format="{l_bar}{bar}| {remaining}", leave=False)
+    audience = runner.Audience(show=lambda rows, share: bar.update(int(100 * share) - bar.n))
+    with bar, _cluster(arguments.scheduler), runner.watched(audience):
+        table = entry.function(data if entry.suites else data[0], **options)
+    (arguments.output.write_bytes if arguments.output else sys.stdout.buffer.write)(exports.frame(table))
+    say(entry.module.report(table).sentence if len(table) else NOTHING)
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[None]:
+    if address is None:
+        yield
+        return
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("--scheduler needs Dask: install randomswap with its extra, as randomswap[dask]") from None
+    with Client(address, timeout=10), parallel_config(backend="dask"):
+        yield

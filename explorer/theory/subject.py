@@ -1,0 +1,130 @@
+"""The data of an experiment, and the pieces of work that several experiments share."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ... import core
+from ...core import Phase, Run, Step, checks, neighbours
+from ...core.arrays import Floats
+from ...core.engine.draws import branch, uniforms
+from ...datasets import read
+from ...datasets.catalog import ENTRIES
+from .. import runner
+from ..runner import Rows, Work
+from ..source import Source, from_catalogue, given
+from ..study import now
+
+Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
+
+
+def subject(data: Data, k: int | None) -> Source:
+    """With centroids that a run can reach: the true ones, or at another k than theirs, guided swap's best."""
+    if isinstance(data, str) and (data.lower() in ENTRIES or not os.path.exists(data)):
+        data = from_catalogue(data.lower())
+    elif not isinstance(data, Source):
+        data = given(read(data) if isinstance(data, str | os.PathLike) else data)
+    k = checks.cluster_count("k", data.data.k if k is None else k, data.engine)
+    if k < 2:
+        raise ValueError("k must be at least 2, or there is nothing to swap")
+    if k != data.data.k:
+        data = Source(replace(data.data, centroids=None, labels=None, k=k), title=data.title)
+    list(data.warm_up([core.random_swap]))  # or the first job would be timed with the compiler
+    return data.judged(k, runner.audience().check)
+
+
+def subjects(data: Data, k: int | None) -> list[Source]:
+    several = isinstance(data, list | tuple) and data and all(isinstance(one, str | Source) for one in data)
+    return [subject(one, k) for one in (data if several else [data])]
+
+
+def size(source: Source) -> int:
+    return source.data.k or 1
+
+
+def seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 3) -> range:
+    """Run r has seed + r. Larger data than the default set get fewer runs than `usual`, by no clock."""
+    if runs is None:
+        runs = max(round(usual * min(150_000 / (source.n * source.d * size(source)), 1) ** 0.8), least)
+    return range(first := checks.integer("seed", seed, 0, 2**62), first + checks.integer("runs", runs, 1))
+
+
+def finished(run: Run) -> Work[Step]:
+    while run._advance(hurried=True):
+        yield
+    return run.finish()
+
+
+def _settle(source: Source) -> Work[tuple[Floats, list[neighbours.Pair]]]:
+    truth: Any = source.data.centroids
+    good, found = (yield from finished(core.kmeans(source.engine, len(truth), init=truth))).centroids.copy(), []
+    for pair in neighbours.pairs(source.engine, good):
+        yield found.append(pair)
+    return good, found
+
+
+def settled(source: Source) -> tuple[Floats, list[neighbours.Pair]]:
+    """A good solution, which is k-means from the true centroids, and its possible neighbours."""
+    return runner.result(partial(_settle, source))
+
+
+def facts(source: Source) -> dict[str, Any]:
+    """The columns that say what was measured."""
+    return {"data": source.title, "k": size(source), "alpha": neighbours.size(settled(source)[1], size(source))}
+
+
+def stuck(source: Source, ci: int, seed: int) -> Work[Floats | None]:
+    """Where k-means ends with this CI once so many true centroids are moved to random points, if it ever does."""
+    engine, k = source.engine, size(source)
+    for attempt in range(1, 60):
+        draws, start = uniforms(branch(seed, attempt), k + ci), np.array(source.data.centroids)
+        places = engine.weighty[(draws[k:] * len(engine.weighty)).astype(int)]
+        start[np.argsort(draws[:k])[:ci]] = engine.points_at(places)
+        end = yield from finished(core.kmeans(engine, k, init=start, truth=source.data.centroids))
+        if end.ci == ci:
+            return end.centroids.copy()
+    return None
+
+
+def descent(source: Source, seed: int, init: Any = "random") -> Work[tuple[list[tuple[int, int]], float]]:
+    """Random Swap until CI = 0 or a limit: (trial, CI) at its start, at each new low and at its end; and its time."""
+    limit = min(1000 + 20 * size(source) ** 2, 5000 if source.stand_in else 100_000)
+    run = core.random_swap(source.engine, size(source), seed=seed, truth=source.data.centroids, swaps=limit, init=init)
+    lows, seconds = list[tuple[int, int]](), 0.0
+    while not lows or lows[-1][1]:
+        began, step = now(), run._advance(hurried=True)
+        seconds += now() - began
+        if step is None:
+            return [*lows, (run.finish().trials, lows[-1][1])], seconds
+        if isinstance(step, Step) and step.phase in (Phase.INIT, Phase.ACCEPT):
+            lows += [(step.trials, step.ci or 0)] * (not lows or (step.ci or 0) < lows[-1][1])
+        yield
+    return lows, seconds
+
+
+def ladder(last: int) -> list[int]:
+    """0, and some thirty whole numbers up to `last` that are even on a logarithmic scale."""
+    return [0, *np.unique(np.geomspace(1, last, 32).round().astype(int)).tolist()]
+
+
+def trace(run: Run, rounds: Iterable[int]) -> Work[Rows]:
+    """The kept solution after each of these rounds, and the processor time until then."""
+    kept, clock, seconds = list[Step](), {0: 0.0}, 0.0
+    while True:
+        began, step = now(), run._advance(hurried=True)
+        clock[run._task.context.round] = seconds = seconds + now() - began
+        if step is None:
+            break
+        if isinstance(step, Step) and step.phase in (Phase.INIT, Phase.ACCEPT if step.trials else Phase.ASSIGN):
+            kept.append(step)
+        yield
+    rows = []
+    for round in rounds:
+        step = next(step for step in reversed(kept) if step._context.round <= round)
+        seconds = float(np.interp(round, list(clock), list(clock.values())))  # the engine runs trials in batches
+        yield rows.append({"round": round, "seconds": seconds, "mse": step.nmse, "ci": step.ci})
+    return rows
