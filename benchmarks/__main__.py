@@ -3,7 +3,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, page, rivals, scale
+from . import algorithms, page, rivals, scale, theory
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -14,6 +14,7 @@ SECTIONS = {
     "algorithms": algorithms.compare,
     "scale": scale.measure,
     "page": page.measure,
+    "theory": theory.published,
 }
 
 parser = argparse.ArgumentParser(description="Measure, and rewrite the tables and plots of the docs.")

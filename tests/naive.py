@@ -94,3 +94,18 @@ def bic(points, weights, labels):
     variance = sse(points, weights, labels, means(points, weights, labels, np.zeros((k, d)))) / (d * (n - k))
     fit = sizes @ np.log(sizes / n) - n * d / 2 * np.log(2 * np.pi * variance) - d * (n - k) / 2
     return fit - k * (d + 1) / 2 * np.log(n)
+
+
+def neighbourhood(points, centroids):
+    labels, pairs = nearest(points, centroids), 0
+    for a in range(len(centroids)):
+        for b in range(a):
+            own, other = points[labels == a], points[labels == b]
+            middle = (centroids[a] + centroids[b]) / 2
+            if len(own) and len(other) and nearest(middle[None], centroids)[0] in (a, b):
+                gaps = cdist(own, other)
+                i, j = np.unravel_index(gaps.argmin(), gaps.shape)
+                pairs += gaps[i, j] < min(
+                    np.linalg.norm(own[i] - centroids[a]), np.linalg.norm(other[j] - centroids[b])
+                )
+    return 1 + 2 * pairs / len(centroids)

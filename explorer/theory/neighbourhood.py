@@ -33,8 +33,8 @@ def report(table: Any) -> Report:
     k, d, near = int(table.k[0]), int(table.d[0]), table[table.verdict == "neighbours"]
     alpha, tested = 1 + 2 * len(near) / k, (table.verdict != "blocked").sum()
     sentence = (
-        f"Of {count(k * (k - 1) / 2, 'pair')} of clusters, {tested:,} have their midpoint to themselves, and "
-        f"{len(near):,} of those are neighbours. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
+        f"The midpoint test lets {tested:,} of {count(k * (k - 1) / 2, 'pair')} of clusters through, and the closest "
+        f"points {len(near):,} of those. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
     )
     figures = [_histogram("Neighbours of a cluster", near, k, 0)]
     if table.voronoi.isna().all():
@@ -44,7 +44,7 @@ def report(table: Any) -> Report:
     top = np.bincount(_degrees(touching, k)).max()
     figures[1].predicted("bound on the mean", [bound] * 2, [0, top])
     rule = "6 − 12/k" if d == 2 and k > 2 else "k − 1"
-    voronoi = f"A Voronoi cell has {plain(2 * len(touching) / k)} neighbours on average"
+    voronoi = f"The mean number of Voronoi neighbours is {plain(2 * len(touching) / k)}"
     return Report(f"{sentence} {voronoi}, against a bound of {rule} = {plain(bound)}.", figures)
 
 

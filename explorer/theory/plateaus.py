@@ -60,7 +60,7 @@ def report(table: Any) -> Report:
     gap = f"at most {percent(last.gap.max())}" if last.gap.max() > 1e-6 else "less than one part in a million"
     found = f"After {count(last.trials.max(), 'trial')}, {runs} differ in MSE by {gap}"
     if not last.ci.max():
-        sentence = f"{found}, and the CI between any two is 0: these data have one optimum. Photo blocks has many."
+        sentence = f"{found}, and the CI between any two is 0: they all found the same optimum. Try Photo blocks."
     else:
         verdict = "a plateau of different solutions" if last.gap.mean() < 0.01 else "too early to speak of a plateau"
         between = f"{plain(last.ci.mean())}, or {last.ci.mean() / k:.0%} of k"

@@ -46,6 +46,7 @@ def _levels(source: Source) -> Iterator[tuple[Source, dict[str, Any]]]:
             own = None if source.data.weights is None else weights
             truth = core.kmeans(points, len(start), weights=own, init=start).finish().centroids.copy()
             varied = Source(Dataset(points=points, weights=own, centroids=truth, k=len(truth)), title=source.title)
+            varied.stand_in = source.stand_in
             yield varied, facts(varied) | {"factor": factor, "n": varied.n, "w": 1}
 
     for n in (len(points) // share for share in (16, 8, 4, 2, 1)):
@@ -121,7 +122,9 @@ def report(table: Any) -> Report:
     if not ours:
         return Report("Too few of the varied sets have trapped k-means so far to fit a slope.", counts + efforts)
     verdicts = [
-        verb + " and ".join(laws[fit]) for fit, verb in [(True, "fits "), (False, "does not fit ")] if laws[fit]
+        verb + (" and " if fit else " or ").join(laws[fit])
+        for fit, verb in [(True, "fits "), (False, "does not fit ")]
+        if laws[fit]
     ]
     sentence = f"The textbook's count of distances {'; it '.join(verdicts)}. Our time has slopes of {', '.join(ours)}."
     unsolved = f" Runs that stopped at their limit, and count with it: {(~table.solved).sum()}."

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 import panel as pn
@@ -55,7 +55,7 @@ class Component(JSComponent):
         super().__init__(margin=0, **params)
         self._latest: dict[str, Any] = {}
         self._post: Callable[[dict[str, Any]], object] | None = None
-        self._posting = Lock()
+        self._posting = RLock()
 
     def publish(self, **parts: Any) -> None:
         """Send from any thread."""

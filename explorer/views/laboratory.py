@@ -47,8 +47,9 @@ class Laboratory(Component):
         Thread(target=attempt, name="randomswap-laboratory", daemon=True).start()
 
     def report(self, text: str, share: float | None = None) -> None:
-        runner.audience().check()
-        self.publish(progress={"text": f"{text}…", "share": share, "busy": True})
+        with self._posting:  # so that it cannot come after the word that the work has stopped
+            runner.audience().check()
+            self.publish(progress={"text": f"{text}…", "share": share, "busy": True})
 
     def is_due(self) -> bool:
         """Whether it is time to show the results again."""

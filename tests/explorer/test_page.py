@@ -5,7 +5,7 @@ from randomswap.explorer.views.page import Page
 
 def surveys_ended():
     for thread in threading.enumerate():
-        if thread.name == "randomswap-survey":
+        if thread.name == "randomswap-laboratory":
             thread.join()
 
 

@@ -1,0 +1,167 @@
+import io
+import json
+import sys
+import threading
+from functools import partial
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+
+from randomswap import core, datasets
+from randomswap.core.engine import Solution
+from randomswap.explorer import cli, experiments, runner
+from randomswap.explorer.theory import EXPERIMENTS, failure, scaling
+from randomswap.explorer.theory.figure import Figure, Scale, against, percent, wilson
+from randomswap.explorer.theory.subject import stuck, subject
+
+BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)
+
+
+def small(name, data="blobs", k=None):
+    entry = EXPERIMENTS[name]
+    return entry.function(data, k, **{o: v for o, v in {"runs": 2, "trials": 60}.items() if o in entry.options})
+
+
+def untimed(table):
+    return table.drop(columns="seconds", errors="ignore")
+
+
+def swapped(seed, swaps, **options):
+    return core.random_swap(BLOBS.points, 15, seed=seed, swaps=swaps, truth=BLOBS.centroids, **options)
+
+
+@pytest.fixture
+def command(monkeypatch, capsysbinary):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["randomswap", "experiment", *map(str, arguments)])
+        cli.main()
+        return capsysbinary.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_table_is_the_same_on_one_thread_and_on_three(name):
+    with joblib.parallel_config(backend="sequential"):
+        alone = small(name)
+    with joblib.parallel_config(n_jobs=3):
+        pd.testing.assert_frame_equal(untimed(small(name)), untimed(alone))
+    assert getattr(experiments, name) is EXPERIMENTS[name].function
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize(
+    ("data", "k"), [("dozen", None), ("weighted", None), (RANDOM.integers(0, 3, (99, 2)), 5), (np.eye(3), 3)]
+)
+def test_awkward_data_give_a_report_with_no_number_missing(name, data, k):
+    if len(table := small(name, data, k)):
+        sentence, figures = EXPERIMENTS[name].module.report(table)
+        assert sentence.endswith(".") and "nan" not in sentence
+        json.dumps([figure.content() for figure in figures], allow_nan=False)
+    else:
+        assert name in ("good_swap", "scaling")
+
+
+def test_failure_counts_the_trials_of_the_librarys_runs():
+    runs = failure.by_run(experiments.failure(seed=5, runs=4))
+    assert runs.trials.to_dict() == {
+        seed: next(step.trials for step in swapped(seed, 999) if step.phase == "accept" and not step.ci)
+        for seed in range(5, 9)
+    }
+    assert runs.ci.tolist() == [next(swapped(seed, 0)).ci for seed in range(5, 9)]
+
+
+def test_good_swap_counts_what_single_trials_give():
+    source = subject("blobs", None)
+    kept = runner.result(partial(stuck, source, 1, 1))
+    verdicts = [
+        core.try_swap(BLOBS.points, kept, index, source.engine.points_at(place), truth=BLOBS.centroids).finish()
+        for index, place in Solution(source.engine, kept).random_swaps(1, 1, 200).tolist()
+    ]
+    row = experiments.good_swap(runs=1, trials=200).iloc[0]
+    assert core.centroid_index(kept, BLOBS.centroids) == 1
+    assert row.successful == sum(step.successful for step in verdicts) > 0
+    assert row.accepted == sum(step.accepted for step in verdicts)
+
+
+def test_checkpoints_are_the_ends_of_shorter_runs():
+    for row in experiments.iterations(runs=1, trials=80).iloc[::9].itertuples():
+        assert row.mse == swapped(1, row.trials, iterations=row.iterations).finish().nmse
+    for row in experiments.starts(runs=1).query("algorithm == 'k-means'").iloc[::7].itertuples():
+        assert row.mse == core.kmeans(BLOBS.points, 15, seed=1, init=row.start, max_iterations=row.round).finish().nmse
+
+
+@pytest.mark.parametrize(("data", "n", "k"), [("blobs", 5000, 15), ("weighted", 1524, 3), ("separated-32", 1024, 16)])
+def test_the_three_methods_make_the_same_trials(data, n, k):
+    table = experiments.cost(data, runs=1).set_index(["method", "phase"])
+    assert table.mse.to_numpy() == pytest.approx(table.mse.iloc[0], rel=1e-9)
+    assert table.counted["activity detection", "k-means"] <= table.counted["full search", "k-means"] == 2 * k * n
+
+
+def test_scaling_varies_one_thing_at_a_time():
+    kinds = small("scaling").groupby("factor")[["n", "k", "w"]].nunique()
+    assert kinds.T.to_dict("list") == {"alpha": [1, 1, 1], "k": [1, 6, 1], "n": [5, 1, 1], "w": [1, 1, 4]}
+    assert scaling.slope(x := np.array([1.0, 3, 8]), 5 * x**2)[0] == pytest.approx(2)
+
+
+def test_the_neighbourhood_table_gives_alpha():
+    table = experiments.neighbourhood()
+    assert 1 + 2 * (table.verdict == "neighbours").sum() / 15 == experiments.calculator().alpha[0]
+    row = table[table.verdict == "apart"].iloc[0]
+    assert row.reach < row.gap == pytest.approx(np.linalg.norm(BLOBS.points[row.point_a] - BLOBS.points[row.point_b]))
+
+
+def test_intervals_verdicts_and_a_floor_that_says_so():
+    assert wilson(10, 100) == pytest.approx((0.0552, 0.1744), abs=1e-4)
+    assert [against(2, 1.9, 2.1, theory).split()[-1] for theory in (2.05, 2.4, 0.5)] == ["out", "20%", "4"]
+    (figure := Figure("", "", y=Scale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
+    assert figure.content()["axes"]["y"]["labels"][0] == "≤0.5%"
+
+
+@pytest.mark.parametrize("shares", [False, True])
+def test_jobs_without_an_end_can_be_cancelled(shares):
+    begun = threading.Event()
+
+    def endless():
+        while True:
+            yield begun.set()
+
+    def check():
+        if begun.is_set():
+            raise InterruptedError
+
+    with runner.watched(runner.Audience(check, shares=shares)), pytest.raises(InterruptedError):
+        runner.rows_of([endless] * 5)
+
+
+def test_a_dask_cluster_gives_the_table_that_threads_give(command):
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        done = cluster.scheduler.task_prefixes
+        for arguments in ["failure", "--data", "blobs", "weighted", "--runs", 9], ["plateaus", "-k", 9, "--runs", 3]:
+            assert command(*arguments, "--scheduler", cluster.scheduler_address) == command(*arguments)
+        assert sum(prefix.state_counts["memory"] for prefix in done.values()) > 10
+
+
+def test_the_command_takes_a_file_whose_name_stays_text(command, tmp_path):
+    np.savetxt(path := tmp_path / "=1+1.txt", BLOBS.points[:400])
+    table = pd.read_csv(io.BytesIO(command("calculator", "--data", path, "-k", 10, "--alpha", 5, "--risk", 0.2)))
+    assert table.iloc[0][["data", "needed"]].tolist() == ["'=1+1.txt", 6]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["cost", "--risk", 0.1], "no option --risk"),
+        (["cost", "--data", "s1", "s2"], "takes one"),
+        (["cost", "--data", "blobz"], "try blobs"),
+        (["cost", "--runs", 0], "runs must be"),
+        (["cost", "-k", 1], "k must be at least 2"),
+    ],
+)
+def test_the_command_names_what_is_wrong(command, capsysbinary, arguments, cause):
+    with pytest.raises(SystemExit):
+        command(*arguments)
+    assert cause in capsysbinary.readouterr().err.decode()
