@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from randomswap import core, datasets
-from randomswap.core import theory
 from randomswap.explorer import experiments
 from randomswap.explorer.theory.failure import by_run, expected
 from randomswap.explorer.theory.figure import percent, plain
@@ -17,20 +15,19 @@ ALPHAS = {
     "s1 s2 s3 s4": "4.1 to 4.8",
     "unbalance": "2.3",
     "dim032": "1.1",
-    "birch1 birch2": "5.8, 3.1",
+    "birch1 birch2": "5.8; 3.1",
     "bridge": "5.4",
 }
 
 
-def _alpha(name: str) -> float:
-    data = datasets.load(name)
-    good = core.guided_swap(data.points, data.k or 0, seed=1).finish()
-    return theory.neighborhood_size(data.points, good.centroids)
-
-
 def _rows() -> Iterator[tuple[str, str, Any, Any]]:
     for names, slides in ALPHAS.items():
-        yield "α", names.replace(" ", ", "), slides, [f"{_alpha(name):.1f}" for name in names.split()]
+        yield (
+            "α",
+            names.replace(" ", ", "),
+            slides,
+            [f"{experiments.calculator(name).alpha[0]:.1f}" for name in names.split()],
+        )
     sets, listed = [*S_SETS, "dim032"], "s1 to s4, dim032"
     swaps: Any = [experiments.good_swap(name, runs=50).mean(numeric_only=True) for name in sets]
     shares = [percent(mean.successful / mean.trials) for mean in swaps]
@@ -46,7 +43,7 @@ def _rows() -> Iterator[tuple[str, str, Any, Any]]:
     yield "Best k-means iterations per trial, at equal time", "bridge, birch2", "2", found
     starts: Any = [experiments.starts(name, runs=200, trials=1) for name in ("s1", "s4", "a3", "unbalance")]
     ends = [f"{one[(one.start == 'random') & (one['round'] == 300)].ci.mean():.1f}" for one in starts]
-    yield "Mean CI of k-means from random points", "s1, s4, a3, unbalance", "1.9, 0.9, 6.7, 3.9", ends
+    yield "Mean CI of k-means from random points", "s1, s4, a3, unbalance", "1.9; 0.9; 6.7; 3.9", ends
     pairs: Any = experiments.plateaus("bridge", runs=4, trials=100_000).query("trials == 100_000")
     gap = percent((abs(pairs.mse_a - pairs.mse_b) / pairs.mse_a).max())
     yield "Largest gap in MSE between long runs", "bridge", "under 0.3%", gap
@@ -54,5 +51,5 @@ def _rows() -> Iterator[tuple[str, str, Any, Any]]:
 
 
 def published() -> str:
-    rows = [[cell if isinstance(cell, str) else ", ".join(cell) for cell in row] for row in _rows()]
+    rows = [[cell if isinstance(cell, str) else "; ".join(cell) for cell in row] for row in _rows()]
     return table("Figure | Sets | Published | Ours", rows)

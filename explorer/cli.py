@@ -8,6 +8,7 @@ import panel as pn
 from ..datasets import load
 from ..datasets.catalog import ENTRIES
 from . import batch
+from .learning.command import copy_or_check
 from .theory import command
 
 
@@ -19,6 +20,8 @@ def main() -> None:
     commands.add_parser("download", help="fetch the benchmark sets, for use offline")
     batch.declare(commands.add_parser("cluster", help="cluster a table or a picture, without a browser"))
     command.declare(commands.add_parser("experiment", help="run an experiment of the Theory view, and write its table"))
+    lessons = commands.add_parser("lessons", help="copy the lessons to a new folder, or check those that are there")
+    lessons.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
@@ -27,6 +30,8 @@ def main() -> None:
             batch.cluster(arguments)
         elif arguments.command == "experiment":
             command.experiment(arguments)
+        elif arguments.command == "lessons":
+            copy_or_check(arguments.folder)
         elif arguments.command == "download":
             for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
                 print(name, load(name))

@@ -1,0 +1,150 @@
+"""What a lesson can say about a step, and conditions on it such as `ci = 0 and yours <= 3`."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core import Phase, Step, theory
+from ...core.engine import Labelled
+from ...core.engine.nearest import votes
+from ...datasets.dataset import class_means
+from ..lane import Lane
+from ..recording import Moment
+from ..theory.figure import percent, plain
+from ..theory.subject import facts as known
+
+
+@dataclass(frozen=True)
+class Sight:
+    lane: Lane
+    moment: Moment
+    step: Step
+
+    @classmethod
+    def of(cls, lane: Lane, moment: Moment) -> "Sight":
+        return cls(lane, moment, moment.step)
+
+    def having(self, name: str) -> Any:
+        if (found := getattr(self.lane.source, name, getattr(self.lane.source.data, name, None))) is None:
+            raise ValueError(f"{self.lane.source.title} has no {name}")
+        return found
+
+    @property
+    def claims(self) -> np.ndarray:
+        return votes(self.step.centroids, self.having("centroids"))
+
+    @property
+    def alpha(self) -> float:
+        return known(self.lane.source)["alpha"]
+
+
+def _drift(sight: Sight) -> float:
+    return np.linalg.norm(sight.step.centroids[:, None] - sight.having("centroids"), axis=2).min(axis=0).max()
+
+
+def _agreement(sight: Sight) -> float:
+    truth, found = sight.having("labels"), sight.moment.labels(sight.step)
+    np.add.at(shared := np.zeros((found.max() + 1, truth.max() + 2)), (found, truth + 1), 1)
+    return shared.max(axis=1).sum() / len(truth)
+
+
+def _true_mse(sight: Sight) -> float:
+    source, labels = sight.lane.source, sight.having("labels").clip(0)
+    truth = Labelled(source.engine, class_means(source.data.points, labels, source.data.weights), lambda: labels)
+    return source.engine.nmse(truth.error)
+
+
+def _psnr(sight: Sight) -> float:
+    image = sight.having("image")
+    return image.psnr(image.rebuilt(sight.step.centroids, sight.moment.labels(sight.step)))
+
+
+class Fact(NamedTuple):
+    name: str  # for the learner
+    value: Callable[[Sight], Any]
+    write: Callable[[Any], str] | None = "{:,}".format  # None for an MSE, which has the unit of its run
+
+
+FACTS = {
+    "n": Fact("points", lambda s: s.lane.source.n),
+    "k": Fact("k", lambda s: len(s.step.centroids)),
+    "seed": Fact("seed", lambda s: s.lane.seed, str),
+    "phase": Fact("phase", lambda s: str(s.step.phase), str),
+    "rounds": Fact("rounds", lambda s: s.moment.rounds_begun),
+    "mse": Fact("MSE", lambda s: s.step.nmse, None),
+    "true_mse": Fact("MSE of the true clusters", _true_mse, None),
+    "ci": Fact("CI", lambda s: s.step.ci),
+    "missed": Fact("missed", lambda s: int(np.sum(s.claims == 0))),
+    "crowded": Fact("crowded", lambda s: int(np.sum(s.claims > 1))),
+    "changed": Fact("changed points", lambda s: int(s.moment.changed.sum())),
+    "trials": Fact("trials", lambda s: s.step.trials),
+    "accepted": Fact("accepted", lambda s: s.step.accepted),
+    "successful": Fact("successful", lambda s: s.step.successful),
+    "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.lane.chosen)),
+    "drift": Fact("drift", _drift, "{:,.1f}".format),
+    "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
+    "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
+    "alpha": Fact("α", lambda s: s.alpha, plain),
+    "chance": Fact("chance of a good swap", lambda s: min(s.alpha / s.lane.k, 1) ** 2, percent),
+    "needed": Fact("trials needed", lambda s: math.ceil(theory.trials_needed(s.lane.k, s.alpha, 0.01, s.step.ci or 1))),
+}
+WHOSE = ("", "before", "card", "other")
+_SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def fact(term: str) -> tuple[str, Fact]:
+    whose, _, name = term.rpartition(".")
+    if whose not in WHOSE or name not in FACTS:
+        raise ValueError(f"{term!r} is no fact; there are {', '.join(FACTS)}")
+    return whose, FACTS[name]
+
+
+def clauses(condition: Any) -> list[tuple[str, str, Any]]:
+    """Each is a fact, a sign, and a number, a phase or another fact."""
+    found = []
+    for clause in str(condition).split(" and "):
+        if not (match := re.fullmatch(r"\s*([\w.]+)\s*([<>!]?=|[<>])\s*(\d*\.?\d+|[\w.]+)\s*", clause)):
+            raise ValueError(f"{clause!r} is no condition; write one such as ci <= 2")
+        left, sign, right = match.groups()
+        right = Phase(right) if left.endswith("phase") else float(right) if re.fullmatch(r"[\d.]+", right) else right
+        for term in [left, right][: 1 + (type(right) is str)]:
+            fact(str(term))
+        found.append((left, sign, right))
+    return found
+
+
+class Facts(NamedTuple):
+    """The steps that a term can be about."""
+
+    here: Sight
+    card: Sight
+    other: Sight | None = None
+
+    def _sight(self, whose: str) -> Sight:
+        before = replace(self.here, step=self.here.moment.before)
+        if (sight := {"": self.here, "before": before, "card": self.card, "other": self.other}[whose]) is None:
+            raise ValueError("a fact of `other` needs that setting")
+        return sight
+
+    def value(self, term: Any) -> Any:
+        if type(term) is not str:
+            return term
+        whose, kind = fact(term)
+        return kind.value(self._sight(whose))
+
+    def written(self, term: str) -> str:
+        (whose, kind), value = fact(term), self.value(term)
+        return kind.write(value) if kind.write else self._sight(whose).lane.unit.full(value, 5)
+
+    def hold(self, condition: str) -> bool:
+        return all(_SIGNS[sign](self.value(left), self.value(right)) for left, sign, right in clauses(condition))
+
+    def standing(self, condition: str) -> str:
+        """The values that a condition is about."""
+        terms = dict.fromkeys(left for left, _, _ in clauses(condition))
+        return " · ".join(f"{fact(term)[1].name} {self.written(term)}" for term in terms)
