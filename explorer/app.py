@@ -2,7 +2,7 @@
 
 import panel as pn
 
-from randomswap.explorer.views.page import Page
+from randomswap.explorer.views.page import welcome
 
 pn.extension()  # names none, so the browser is spared the scripts of those that Panel happens to import
-Page().servable(title="Random Swap")
+welcome().servable(title="Random Swap")

@@ -1,4 +1,4 @@
-"""`randomswap cluster`: from a file to its labels."""
+"""`randomswap cluster` and `randomswap export`: one run, without a browser."""
 
 import argparse
 import os
@@ -9,14 +9,15 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..core import Step, checks
+from ..core.algorithms.start import STARTS
 from ..datasets import images, read
 from ..datasets.numerals import AmbiguousDecimal
-from . import exports
+from . import exports, standalone
 from .algorithms import ALGORITHMS
 from .lane import Lane
 from .numbers import count
-from .source import Source
-from .store import MAX_K
+from .source import Source, named
+from .store import MAX_K, Store
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +42,28 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', for a file that leaves it open")
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
+
+
+def declare_export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="SET", help="a name of the catalogue, or a file")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as run.html")
+    add("-k", type=int, help="the number of clusters; by default that of the true ones")
+    add("--algorithm", default="random_swap", choices=list(ALGORITHMS), metavar="NAME", help=", ".join(ALGORITHMS))
+    add("--seed", type=int, default=1, help="(default: 1)")
+    add("--init", choices=STARTS, help="where the centroids start")
+    add("--swaps", type=int, default=standalone.ROUNDS, help="the trials, or other rounds, to record (default: 300)")
+
+
+def export(arguments: argparse.Namespace) -> None:
+    check_outputs([arguments.output], [Path(arguments.data)] * Path(arguments.data).exists())
+    (store := Store()).take({name: getattr(arguments, name) for name in ("k", "seed", "init", "swaps")})
+    source, settings = named(arguments.data), store.param.values()
+    lane = Lane(source.judged(arguments.k, lambda: None), arguments.algorithm, settings)
+    with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
+        page = standalone.page(lane, settings, arguments.swaps, lambda share: bar.update(int(100 * share) - bar.n))
+    arguments.output.write_bytes(page)
+    say(f"{arguments.output} has {len(page) / 1e6:.1f} MB.")
 
 
 def check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:

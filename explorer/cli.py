@@ -3,40 +3,48 @@
 import argparse
 from pathlib import Path
 
-import panel as pn
-
 from ..datasets import load
 from ..datasets.catalog import ENTRIES
 from . import batch
 from .learning.command import copy_or_check
+from .serving import serve
 from .theory import command
 
 
-def main() -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="randomswap", description="Open the explorer in a browser.")
-    parser.add_argument("--port", type=int, default=5006, help="the port to listen on, on this machine only")
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add = parser.add_argument
+    add("--port", type=int, default=5006, help="the port to listen on (default: 5006)")
+    add("--no-browser", action="store_true", help="only print the address")
+    add("--room", action="append", metavar="NAME", help="serve the network too, under this machine's name or address")
+    add("--lessons", type=Path, metavar="FOLDER", help="your own lessons, in place of the usual ones")
+    parser.set_defaults(work=lambda given: serve(given.port, not given.no_browser, given.room, given.lessons))
     commands = parser.add_subparsers(dest="command")
-    commands.add_parser("download", help="fetch the benchmark sets, for use offline")
-    batch.declare(commands.add_parser("cluster", help="cluster a table or a picture, without a browser"))
-    command.declare(commands.add_parser("experiment", help="run an experiment of the Theory view, and write its table"))
-    lessons = commands.add_parser("lessons", help="copy the lessons to a new folder, or check those that are there")
-    lessons.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
+
+    def add_command(name: str, work: object, help: str) -> argparse.ArgumentParser:
+        (own := commands.add_parser(name, help=help, description=help)).set_defaults(work=work)
+        return own
+
+    add_command("download", _download, "fetch the benchmark sets, for use offline")
+    batch.declare(add_command("cluster", batch.cluster, "cluster a table or a picture, without a browser"))
+    batch.declare_export(add_command("export", batch.export, "write a run as one web page that needs no server"))
+    command.declare(add_command("experiment", command.experiment, "run an experiment, and write its table"))
+    lessons = "copy the lessons to a new folder, or check those that are there"
+    add_command("lessons", lambda given: copy_or_check(given.folder), lessons).add_argument("folder", type=Path)
+    return parser
+
+
+def _download(_: argparse.Namespace) -> None:
+    for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
+        print(name, load(name))
+
+
+def main() -> None:
+    arguments = (parser := _parser()).parse_args()
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
     try:
-        if arguments.command == "cluster":
-            batch.cluster(arguments)
-        elif arguments.command == "experiment":
-            command.experiment(arguments)
-        elif arguments.command == "lessons":
-            copy_or_check(arguments.folder)
-        elif arguments.command == "download":
-            for name in (name for name, entry in ENTRIES.items() if entry.counterpart):
-                print(name, load(name))
-        else:
-            serve(arguments.port, show=not arguments.no_browser)
+        arguments.work(arguments)
     except KeyboardInterrupt:
         parser.exit(130, "\n")
     except ValueError as error:
@@ -45,9 +53,3 @@ def main() -> None:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         cause = cause if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
         parser.exit(1, f"randomswap: {cause}\n")
-
-
-def serve(port: int, show: bool) -> None:
-    origins = [f"localhost:{port}", f"127.0.0.1:{port}"]
-    app = {"/": str(Path(__file__).with_name("app.py"))}
-    pn.serve(app, port=port, address="localhost", websocket_origin=origins, show=show, warm=True)  # pyright: ignore

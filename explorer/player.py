@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable
 from threading import Condition, Thread
-from time import monotonic
+from time import monotonic, thread_time
 
-from .playhead import Goal, Playhead
+from . import turns
+from .playhead import LAST, Goal, Playhead
 from .recording import Kind
 from .speeds import FRAME, SPEEDS, USUAL, watching
 
 IN_FLIGHT = 10  # frames that may be on their way; more would make Pause lag
+RATION = 0.01  # of a processor, with which a visitor may always play on, however long the queue is
 READ_AHEAD = 10.0  # seconds that may go into recording what nobody has asked to see yet
 
 MOVES: dict[str, Callable[[Playhead], None]] = {
@@ -32,11 +34,12 @@ class Player:
         self.playhead: Playhead | None = None
         self.playing, self.speed = False, USUAL
         self.sent = self.painted = 0
-        self._watched: int | None = None  # a round to play phase by phase, and then stop
+        self._until: tuple[int, int] | None = None  # a round and phase to stop playing at
+        self._slowly = False  # phase by phase, whatever the speed
         self._show, self._fail = show, fail
         self._jobs: list[Callable[[], object]] = []
         self._lock, self._working, self._busy, self._closed = Condition(), False, False, False
-        self._due = self._shown = self._read_ahead = 0.0
+        self._due = self._shown = self._read_ahead = self._turn = self._ration = 0.0
         self._stale = False
 
     def submit(self, job: Callable[[], object]) -> None:
@@ -64,8 +67,11 @@ class Player:
 
     def load(self, playhead: Playhead, play: bool = False, watch: bool = False) -> None:
         self.playhead, self.playing, self._stale = playhead, play or watch, True
-        self._watched = playhead.round if watch else None
+        self._until, self._slowly = (playhead.round, LAST) if watch else None, watch
         self._due, self._read_ahead = monotonic() + 5 * FRAME, READ_AHEAD
+
+    def play_until(self, place: tuple[int, int]) -> None:
+        self.playing, self._until = True, place
 
     def command(self, name: str, value: float = 0.0) -> None:
         if name == "painted":
@@ -76,12 +82,12 @@ class Player:
         self._stale, self._due = True, 0.0
         if name == "show":
             return
-        self._watched = None
+        self._slowly = False
         if name == "speed":
             self.speed = min(max(int(value), 0), len(SPEEDS) - 1)
             playhead.goal = None if self.playing else playhead.goal
             return
-        self.playing, playhead.goal = name == "play", None
+        self.playing, self._until, playhead.goal = name == "play", None, None
         if name == "cancel":
             self._read_ahead = 0.0
         if name == "seek":
@@ -114,31 +120,44 @@ class Player:
         """The seconds until there is something to do."""
         if (playhead := self.playhead) is None:
             return math.inf
-        has_room = self.sent - self.painted < IN_FLIGHT
-        if playhead.goal and has_room:
-            return 0.0
-        if self._read_ahead > 0 and not playhead.complete:  # at half pace while a browser on this machine may paint
-            return min(max(self._due - monotonic(), 0.0), FRAME / 10) if self.playing else 0.0
-        return max(self._due - monotonic(), 0.0) if self.playing and has_room else math.inf
+        times = [self._turn] if self._read_ahead > 0 and not playhead.complete and not playhead.goal else []
+        if self.moving and self.sent - self.painted < IN_FLIGHT:
+            times.append(min(self._turn, self._ration) if playhead.goal else self._due)
+        return max(min(times, default=math.inf) - monotonic(), 0.0)
 
     def _advance(self) -> None:
         if (playhead := self.playhead) is None:
             return
         now, has_room = monotonic(), self.sent - self.painted < IN_FLIGHT
         if self.playing and has_room and not playhead.goal and now >= self._due:
-            pause = (list(SPEEDS.values())[self.speed] if self._watched is None else watching)(playhead)
-            self._due, self._stale = max(self._due, now - FRAME) + pause, True
-        if playhead.goal:
-            while playhead.goal and not self._jobs and monotonic() < now + FRAME:
-                playhead.pursue()
-            playhead.catch_up()
-            self._stale = True
-        elif not self._stale and self._read_ahead > 0 and not playhead.complete:
-            while not playhead.complete and monotonic() < now + FRAME / 10:
-                playhead.record()
-            self._read_ahead -= monotonic() - now
+            pause = (watching if self._slowly else list(SPEEDS.values())[self.speed])(playhead)
+            self._due, self._stale = max(self._due, now - FRAME) + pause, self._stale or not playhead.goal
+        if playhead.goal and has_room and now >= min(self._turn, self._ration):
+            self._take_turn(playhead.pursue, lambda: bool(playhead.goal))
+            if not playhead.goal or monotonic() > self._shown + FRAME:
+                playhead.catch_up()
+                self._stale = True
+        elif not (self._stale or playhead.goal or playhead.complete) and self._read_ahead > 0 and now >= self._turn:
+            self._read_ahead -= (spent := self._take_turn(playhead.record, lambda: not playhead.complete))
+            self._turn += spent * self.playing  # at half pace while a browser on this machine may paint
             self._stale = playhead.complete or (has_room and not self.playing and now > self._shown + 5 * FRAME)
-        self.playing &= not playhead.at_end and playhead.judged != self._watched
+        if (until := self._until) and (playhead.judged >= until[0] or (playhead.round, playhead.phase) >= until):
+            playhead.go(*until)
+            playhead.furthest, self.playing, self._until = max(playhead.judged, 0), False, None
+        self.playing &= not playhead.at_end
         if self._stale:
-            self._stale, self._shown, self.sent = False, monotonic(), self.sent + 1
+            self._stale, self._shown, self.sent, began = False, monotonic(), self.sent + 1, thread_time()
             self._show()
+            turns.charge_frame(thread_time() - began)
+
+    def _take_turn(self, work: Callable[[], None], wanted: Callable[[], bool]) -> float:
+        now, began = monotonic(), thread_time()
+        while wanted() and not self._jobs and monotonic() < now + turns.TURN:
+            work()
+        spent = thread_time() - began
+        if now < self._turn:
+            self._ration = max(self._ration, now - turns.TURN / RATION) + spent / RATION
+            turns.charge(spent)
+        else:
+            self._turn = turns.charge(spent)
+        return spent

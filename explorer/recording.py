@@ -47,6 +47,7 @@ class Recording:
         self.kinds, self.results = array("b"), array("d")  # of each round: its Kind, and the nMSE that it reached
         self.kept: list[Kept] = []
         self.complete, self.seconds = False, 0.0
+        self.ended = False  # whether its last round is the `done` step
         self._run, self._open = run, list[Step]()
         self._firsts, self._parts = list[int](), list[list[Step] | Skipped]()
         self._replayed: tuple[int, list[Step]] = (-1, [])
@@ -65,7 +66,7 @@ class Recording:
         if isinstance(item, Skipped):
             self._add(item)
         elif item is None:
-            self.complete = True
+            self.complete = self.ended = True
         elif not isinstance(item, Busy):
             self._open.append(item)
         self.seconds += thread_time() - began
@@ -77,6 +78,12 @@ class Recording:
         new._firsts, new._parts = self._firsts[:parts], self._parts[:parts]
         new.kept = [kept for kept in self.kept if kept.round <= last]
         return new
+
+    def until(self, last: int) -> "Recording":
+        """These rounds up to `last`, as if there were no more."""
+        cut = self.branch(last, self._run)
+        cut.complete, cut.ended = True, False
+        return cut
 
     @property
     def seconds_left(self) -> float:

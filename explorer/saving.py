@@ -24,9 +24,13 @@ from .source import OWN, Source
 from .store import DATA, HANDS, MAX_K, VIEW, Store
 
 FORMAT = 1
-SAVED_MEGABYTES = 1500  # what the largest table and its file can come to
 SOLUTION_NUMBERS = 4_000_000  # past so many, a saved run holds an even sample of the solutions
 _ARRAYS = ("points", "weights", "labels", "centroids")
+
+
+def megabytes() -> int:
+    """What the largest table and its file can come to, in a saved run."""
+    return 15 * limits.MEGABYTES // 2
 
 
 class Newer(ValueError):
@@ -133,7 +137,7 @@ def open_saved(file: File) -> tuple[Bookmark, list[tuple[int, np.ndarray]]]:
     """The run, and the centroids that it kept, by round."""
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
-        limits.check(size / 1e6, SAVED_MEGABYTES, "MB when unpacked")
+        limits.check(size / 1e6, megabytes(), "MB when unpacked")
         arrays = np.load(io.BytesIO(file.content), allow_pickle=False)
         bookmark = _bookmark(state := json.loads(arrays["randomswap"].tobytes()))
         if bookmark.own:

@@ -1,5 +1,6 @@
 """A data set as the explorer uses it. Nothing in one changes, so visitors share it."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -156,6 +157,12 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
     k = data.k if centroids is None else len(centroids)
     data = replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
     return Source.own(data, data._files[0].name if data._files else "Your data")
+
+
+def named(name: str | os.PathLike[str]) -> Source:
+    """A set of the catalogue, or else a file. Only for programs and the command line: never for a visitor's text."""
+    known = isinstance(name, str) and (name.lower() in ENTRIES or not (os.path.exists(name) or "." in name))
+    return from_catalogue(str(name).lower()) if known else given(read(name))
 
 
 def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:

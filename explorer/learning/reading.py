@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,11 @@ def folder() -> Path:
 def lessons(where: Path) -> list[Lesson]:
     if not (paths := sorted(where.glob("*.md"))):
         raise ValueError(f"the folder {where.name} holds no lessons, which are files that end in .md")
-    return [read(path) for path in paths]
+    return [_read(path, path.stat().st_mtime_ns) for path in paths]
 
 
-def read(path: Path) -> Lesson:
+@lru_cache(maxsize=100)
+def _read(path: Path, changed_at: int) -> Lesson:
     import yaml
 
     lesson = Lesson(path.stem, [])

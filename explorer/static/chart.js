@@ -1,14 +1,20 @@
 // A Bokeh plot that is made and filled in the browser, which spares the server half a second for each visitor.
-import { h } from "./dom.js";
+import { h, magnification } from "./dom.js";
 
 const FONT = "Inter, system-ui, sans-serif";
 const make = (type, properties = {}) => new Bokeh.Models[type](properties);
 
+// Bokeh cannot measure a magnified element, so base.css undoes that for a plot, and its sizes grow instead.
+const magnified = (style) => Object.fromEntries(
+  Object.entries(style).filter(([name]) => /size|width|offset/.test(name))
+    .map(([name, size]) => [name, { value: typeof size === "string" ? `${parseFloat(size) * magnification()}px` : size * magnification() }]),
+);
+
 // `glyphs` is a list of [type, the name of its data, its colour, its style]: see plots.js.
-function makePlot({ name, glyphs, rightAxis, left = 54, right = 50 }) {
+function makePlot({ name, glyphs, rightAxis }) {
   const axis = (name) => make("LinearAxis", {
     name, ticker: make("FixedTicker"), axis_line_color: null, major_tick_line_color: null, major_tick_out: 0,
-    major_label_text_font: FONT, major_label_text_font_size: "11px", major_label_standoff: 7,
+    major_label_text_font: FONT, major_label_standoff: 7,
   });
   const renderers = glyphs.map(([type, name, colour, style]) => {
     const [x, y] = ["MultiLine", "Patches"].includes(type) ? ["xs", "ys"] : ["x", "y"];
@@ -20,8 +26,7 @@ function makePlot({ name, glyphs, rightAxis, left = 54, right = 50 }) {
     name, renderers, below: [axis("x")], left: [y], right: rightAxis ? [axis("right")] : [],
     center: [make("Grid", { dimension: 1, ticker: y.ticker }), make("Span", { dimension: "height", line_width: 1, line_alpha: 0.45 })],
     x_range: make("Range1d"), y_range: make("Range1d"), toolbar_location: null, title: null, sizing_mode: "stretch_both", min_height: 40,
-    // Fixed borders: the plots line up, and new tick labels cost no layout.
-    min_border_left: left, min_border_right: right, min_border_top: 4, min_border_bottom: 6,
+    min_border_top: 4, min_border_bottom: 6,
     background_fill_color: null, border_fill_color: null, outline_line_color: null,
   });
 }
@@ -50,7 +55,8 @@ export class Chart {
     below[0].setv({ visible: this.labelled });
     cursor.setv({ location: this.cursor ?? null });
     if (theme) {
-      for (const axis of axes) axis.setv({ major_label_text_color: colour("muted") });
+      for (const axis of axes) axis.setv({ major_label_text_color: colour("muted"), major_label_text_font_size: `${11 * magnification()}px` });
+      renderers.forEach(({ glyph }, i) => glyph.setv(magnified(this.layout.glyphs[i][3])));
       grid.setv({ grid_line_color: colour("line") });
       cursor.setv({ line_color: colour("ink") });
       for (const { glyph, tags: [tag] } of renderers) {
@@ -60,7 +66,9 @@ export class Chart {
       }
     }
     if (!content && !theme) return;
-    if (this.content.margin) this.plot.setv({ min_border_left: this.content.margin });
+    // Fixed borders: the plots line up, and new tick labels cost no layout.
+    const [min_border_left, min_border_right] = [this.content.margin ?? this.layout.left ?? 54, this.layout.right ?? 50].map((size) => Math.round(size * magnification()));
+    this.plot.setv({ min_border_left, min_border_right });
     for (const axis of axes) this.scale(axis, this.content.axes[axis.name]);
     for (const { name, data_source: source } of renderers) {
       const { x = [], y = [], text, series = [] } = this.content.data[name] ?? {};

@@ -1,17 +1,26 @@
 // A view's line to Python: see component.py.
+import { kept } from "./dom.js";
+import { unpack } from "./packing.js";
 import { followTheme } from "./theme.js";
 
 export const sender = (model) => (name, value = null) => model.send_msg(JSON.stringify([name, value]));
 
 // Calls `show` with each message, and with the theme. Returns a signal that aborts when the view goes.
-export function connect(model, root, show) {
+// A view with a `name` keeps its place in the browser's tab, and asks for it again after a reload.
+export function connect(model, root, show, name) {
   const [send, life] = [sender(model), new AbortController()];
-  let [answered, acknowledged, latest] = [false, 0, 0];
+  const left = name && kept.inTab[`randomswap-${name}`];
+  let [answered, acknowledged, latest, resume, at] = [false, 0, 0];
   model.on("remove", () => life.abort());
-  model.on("msg:custom", (parts) => {
+  model.on("msg:custom", (message) => {
+    const parts = unpack(message);
     answered ||= parts.hello;
     if (!answered) return;
+    if (parts.hello && left && !location.hash.startsWith("#run=")) send("resume", JSON.parse(left));
     show(parts);
+    if (parts.cast) resume = at = null;
+    [resume, at] = [parts.resume ?? resume, parts.frame?.at ?? at];
+    if (name && resume && at) kept.inTab[`randomswap-${name}`] = JSON.stringify({ at, ...resume });
     latest = parts.frame?.serial ?? latest;
     if (latest < acknowledged + 5) return;
     acknowledged = latest;
@@ -41,5 +50,3 @@ export function takeKeys(model, root, signal, onKey) {
   };
   (model.embedded ? root : document).addEventListener("keydown", listener, { signal });
 }
-
-export const pick = (parts, ...names) => Object.fromEntries(names.filter((name) => name in parts).map((name) => [name, parts[name]]));

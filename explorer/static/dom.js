@@ -33,6 +33,18 @@ export function handBack(control) {
   if (control.type !== "number") control.addEventListener("change", leave);
 }
 
+export const pick = (parts, ...names) => Object.fromEntries(names.filter((name) => name in parts).map((name) => [name, parts[name]]));
+
+// The browser's two stores, which a visitor may have forbidden.
+const store = (name) => {
+  try {
+    return window[name] ?? {};
+  } catch {
+    return {};
+  }
+};
+export const kept = { always: store("localStorage"), inTab: store("sessionStorage") };
+
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -42,8 +54,10 @@ export const grouped = (number, digits = 0) => formats[digits].format(number);
 
 export const letter = (i) => (i < 26 ? "" : "A") + String.fromCharCode(65 + (i % 26));
 
+export const magnification = () => Number(document.body.dataset.randomswapScale ?? 1); // see present.js
+
 // Pixels to a unit of CSS: the screen's, except while a picture is painted for download.
-export const density = () => density.forced ?? devicePixelRatio;
+export const density = () => density.forced ?? devicePixelRatio * magnification();
 
 // Gives a canvas the pixels of its place on screen, and returns a cleared context that draws in CSS pixels.
 export function cleared(canvas, width, height) {

@@ -72,7 +72,7 @@ function row(field, choose) {
 
 export class Form {
   constructor(send) {
-    Object.assign(this, { send, element: h("aside.form", { "aria-label": "Settings" }), sections: new Map(), rows: new Map() });
+    Object.assign(this, { send, element: h("section.form", { "aria-label": "Settings" }), sections: new Map(), rows: new Map() });
   }
 
   show(sections) {
@@ -81,7 +81,8 @@ export class Form {
       for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
       children.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
     };
-    arrange(this.element, sections.filter(({ fields }) => fields.length).map(({ title, folded, fields }) => {
+    for (const { name, value } of sections.flatMap(({ fields }) => fields)) this.values[name] = value;
+    arrange(this.element, sections.filter(({ fields, hidden }) => fields.length && !hidden).map(({ title, folded, fields }) => {
       if (!this.sections.has(title)) {
         const section = folded ? h("details", {}, h("summary", {}, title)) : h("section", {}, title ? h("h2", {}, title) : null);
         section.append(h(".fields"));
@@ -93,7 +94,6 @@ export class Form {
           this.rows.set(key, field.buttons ? buttons(field, this.send) : row(field, (value) => this.send("set", { [field.name]: value })));
         }
         this.rows.get(key).update(field);
-        this.values[field.name] = field.value;
         return this.rows.get(key).element;
       }));
       return this.sections.get(title);

@@ -6,7 +6,7 @@ import { css } from "./palette.js";
 
 const TOUCH = matchMedia("(pointer: coarse)").matches;
 const CLICK = TOUCH ? "Tap" : "Click";
-export const GESTURES = `Drag a centroid to swap it, or ${CLICK.toLowerCase()} it to see where that would help${TOUCH ? "" : " (keyboard: C)"}`;
+const GESTURES = `Drag a centroid to swap it, or ${CLICK.toLowerCase()} it to see where that would help${TOUCH ? "" : " (keyboard: C)"}`;
 
 export class Hand {
   constructor(stage, send) {
@@ -78,7 +78,24 @@ export class Hand {
     }
   }
 
+  show({ scene, map, frame, grips = this.grips }) {
+    this.grips = grips;
+    if (scene) this.release();
+    if (map) this.odds.add(map);
+    if (frame) this.stage.show({ tip: grips && !frame.moving ? GESTURES : "" });
+  }
+
   // Returns whether the key was for the hand.
+  takeKey(event) {
+    const [[target], command] = [event.composedPath(), event.ctrlKey || event.metaKey];
+    if (target.matches?.("select, input:not([type=checkbox])") || event.altKey || (event.key === "Enter" && target.matches?.("button, summary"))) return false;
+    if (command && event.key === "z") (this.placing || this.release(), this.send("undo"));
+    else if (command || !this.onKey(event)) return false;
+    event.preventDefault();
+    this.element.closest(".root").focus({ preventScroll: true });
+    return true;
+  }
+
   onKey({ key, shiftKey }) {
     const [step, { spots }] = [{ ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key], this];
     const { width, height } = this.stage.camera;

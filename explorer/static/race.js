@@ -1,7 +1,7 @@
 // The race: a stage for each algorithm, over shared charts and one transport.
 import { Chart } from "./chart.js";
-import { connect, pick, sender, takeKeys } from "./connect.js";
-import { badge, grouped, h, setText } from "./dom.js";
+import { connect, sender, takeKeys } from "./connect.js";
+import { badge, grouped, h, pick, setText } from "./dom.js";
 import { Form } from "./form.js";
 import { Notice, Wait } from "./notice.js";
 import { PLOTS } from "./plots.js";
@@ -69,7 +69,7 @@ export function render({ model }) {
       chart.show({ content: parts.history[chart.name], cursor: warp(Math.min(parts.frame.place, parts.frame.length - 1)) });
     }
     transport.show(pick(parts, "frame", "marks", "theme"));
-  });
+  }, "race");
   takeKeys(model, root, signal, (event) => transport.onKey(event));
   return root;
 }

@@ -13,16 +13,19 @@ export class Share extends Dialog {
     const ends = ["From", "To"].map((name) => h("input", { type: "number", min: 0, "aria-label": name }));
     const film = h("button", { onclick: () => (this.say({ text: "Making the GIF", busy: true }), send("film", ends.map((end) => end.valueAsNumber || 0))) }, "GIF");
     const address = h("input.address", { type: "text", readonly: "", hidden: "", "aria-label": "Link", onfocus: () => address.select() });
-    const [image, noun] = [take("image", "Quantised image"), h("span")];
+    const [image, noun, nouns] = [take("image", "Quantised image"), h("span"), h("span")];
+    const rounds = h("input", { type: "number", min: 0, "aria-label": "Rounds in the page" });
     super("share", "Save or share",
       row("Come back to this step", embedded ? "A saved run holds your data too." : "A saved run also holds your own data; a link does not.",
         !embedded && take("link", "Copy link"), take("run", "Save run")),
       address,
       row("This step", "Labels come with your own rows and columns.", take("labels", "Labels"), take("centroids", "Centroids"), take("stage", "PNG"), image),
       row("The run", "Each round so far, or lines that repeat it.", take("history", "History"), take("python", "Python")),
+      row("For slides and course pages", "One file that plays without a server.", "First", rounds, nouns,
+        h("button", { onclick: () => send("page", rounds.valueAsNumber || 0) }, "Web page")),
       row("A stretch of it", "Of a long one, the rounds that matter.", noun, ends[0], "to", ends[1], film),
     );
-    Object.assign(this, { send, stage, files, ends, address, image, noun });
+    Object.assign(this, { send, stage, files, ends, address, image, noun, nouns, rounds });
   }
 
   offer({ place, length, noun }, hasImage) {
@@ -31,6 +34,8 @@ export class Share extends Dialog {
     [this.ends[0].value, this.ends[1].value] = [0, round || Math.min(20, length - 1)];
     [this.image.hidden, this.address.hidden] = [!hasImage, true];
     setText(this.noun, noun);
+    setText(this.nouns, this.stage.cast.rounds);
+    this.rounds.value = Math.min(length - 1, 300);
     this.open();
   }
 

@@ -1,6 +1,5 @@
 // A stage, with the small stages that an algorithm may put beside it.
-import { pick } from "./connect.js";
-import { h, setText } from "./dom.js";
+import { h, pick, setText } from "./dom.js";
 import { Stage } from "./stage.js";
 
 export class Show {

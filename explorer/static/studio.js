@@ -1,6 +1,5 @@
 // Pictures of steps, with their captions, painted by a stage that is not on screen.
-import { pick } from "./connect.js";
-import { density, h } from "./dom.js";
+import { density, h, pick } from "./dom.js";
 import { Stage } from "./stage.js";
 
 const STRIP = 70; // the height of the caption

@@ -1,11 +1,12 @@
 // The Theory view: a list of questions, and the chosen one's claim, sentence and figures.
-import { connect, sender } from "./connect.js";
+import { connect, sender, takeKeys } from "./connect.js";
 import { h, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { save } from "./files.js";
 import { Form } from "./form.js";
 import { Neighbours } from "./neighbours.js";
 import { Notice } from "./notice.js";
+import { isPresenting } from "./theme.js";
 
 export function render({ model }) {
   const send = sender(model);
@@ -45,7 +46,16 @@ export function render({ model }) {
     [empty.hidden, download.hidden, grid.hidden] = [Boolean(results), !results, !results];
   }
 
-  connect(model, root, (parts) => {
+  // A clicker runs the experiment, and then goes on to the next.
+  function onKey(event) {
+    const by = { PageUp: -1, PageDown: 1, ...(isPresenting() && { ArrowLeft: -1, ArrowRight: 1 }) }[event.key];
+    if (!by || event.composedPath()[0].matches?.("select, input")) return;
+    event.preventDefault();
+    if (by > 0 && !state.results && bar.hidden) return send("run");
+    list.children[state.experiment.questions.findIndex(([name]) => name === state.experiment.name) + by]?.firstChild.click();
+  }
+
+  const signal = connect(model, root, (parts) => {
     Object.assign(state, parts);
     if (parts.form) form.show(parts.form);
     if ("notice" in parts) notice.show(parts.notice);
@@ -58,5 +68,6 @@ export function render({ model }) {
     [bar.hidden, bar.value] = [!busy, share ?? 0];
     sentence.setAttribute("aria-live", busy ? "off" : "polite");
   });
+  takeKeys(model, root, signal, onKey);
   return root;
 }

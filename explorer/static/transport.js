@@ -7,9 +7,9 @@ const [PLAY, PAUSE] = ["M4 2.5v11l9.5-5.5z", "M4 3h2.5v10H4zM9.5 3H12v10H9.5z"];
 // A command, its name, its keys, and what must be possible for it.
 const BUTTONS = [
   ["restart", "Restart", ["Home", "R"], "back"],
-  ["back", "Back", ["ArrowLeft"], "back"],
-  ["play", "Play", ["Space"]],
-  ["step", "Step", ["ArrowRight"], "step"],
+  ["back", "Back", ["ArrowLeft", "PageUp"], "back"],
+  ["play", "Play", ["Space", ".", "B"]], // the last two are a clicker's third button
+  ["step", "Step", ["ArrowRight", "PageDown"], "step"],
   ["accepted", "Next accepted", ["A"], "accepted"],
   ["successful", "Next successful", ["S"], "successful"],
   ["finish", "Finish", ["End", "F"], "step"],

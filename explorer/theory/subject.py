@@ -12,11 +12,9 @@ from ... import core
 from ...core import Phase, Run, Step, checks, neighbours
 from ...core.arrays import Floats
 from ...core.engine.draws import branch, uniforms
-from ...datasets import read
-from ...datasets.catalog import ENTRIES
 from .. import runner
 from ..runner import Rows, Work
-from ..source import Source, from_catalogue, given
+from ..source import Source, given, named
 from ..study import now
 
 Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
@@ -24,10 +22,8 @@ Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
 
 def subject(data: Data, k: int | None) -> Source:
     """With centroids that a run can reach: the true ones, or at another k than theirs, guided swap's best."""
-    if isinstance(data, str) and (data.lower() in ENTRIES or not os.path.exists(data)):
-        data = from_catalogue(data.lower())
-    elif not isinstance(data, Source):
-        data = given(read(data) if isinstance(data, str | os.PathLike) else data)
+    if not isinstance(data, Source):
+        data = named(data) if isinstance(data, str | os.PathLike) else given(data)
     k = checks.cluster_count("k", data.data.k if k is None else k, data.engine)
     if k < 2:
         raise ValueError("k must be at least 2, or there is nothing to swap")

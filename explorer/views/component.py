@@ -14,6 +14,7 @@ import panel as pn
 from panel.custom import JSComponent
 
 from ...datasets.catalog import ENTRIES
+from ..packing import pack
 
 STATIC = Path(__file__).parent.parent / "static"
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
@@ -91,8 +92,8 @@ class Component(JSComponent):
             self.receive(name, value)
             return
         with self._posting:  # what was sent before the script listened is lost, so it gets the whole state
-            if pn.state.curdoc and pn.state.curdoc.session_context:
-                self._post = self._send_msg
-            else:  # a notebook's document has no lock
-                self._post = partial(asyncio.get_running_loop().call_soon_threadsafe, self._send_msg)
+            send = self._send_msg
+            if not (pn.state.curdoc and pn.state.curdoc.session_context):  # a notebook's document has no lock
+                send = partial(asyncio.get_running_loop().call_soon_threadsafe, send)
+            self._post = lambda parts: send(pack(parts))
             self._post({"hello": True, **self._latest})

@@ -3,6 +3,7 @@
 import base64
 from typing import Any
 
+from ...core import checks
 from ...datasets import Dataset, files, limits
 from ...datasets.files import File
 from ...datasets.numerals import AmbiguousDecimal
@@ -32,7 +33,7 @@ class Door:
         if piece["file"] >= len(self._arriving):
             return  # the rest of what was refused
         self._arriving[-1][1].extend(base64.b64decode(piece["data"]))
-        if sum(len(content) for _, content in self._arriving) > saving.SAVED_MEGABYTES * 1e6:
+        if sum(len(content) for _, content in self._arriving) > saving.megabytes() * 1e6:
             self._arriving = []
             raise ValueError(f"these files have more than the limit of {limits.MEGABYTES} MB")
 
@@ -118,10 +119,18 @@ class Door:
         self._view.change({"data": OWN, "own": Source.own(data, title)})
 
     def link(self, text: Any) -> None:
-        bookmark = saving.open_link(str(text))
+        self.resume({"link": text})
+
+    def resume(self, kept: dict[str, Any]) -> None:
+        """A link, perhaps with another step than its own."""
+        bookmark = saving.open_link(str(kept["link"]))
+        if at := kept.get("at"):
+            place = checks.integer("the round", at[0], 0, 10**7), checks.integer("the phase", at[1], 0)
+            bookmark = bookmark._replace(place=place, mse=at[2])
         if bookmark.own:
             self._awaited = bookmark
-            text = f"This link is to a run on {listed(bookmark.own['files'])}, which a link does not hold."
+            self._view.publish(resume=kept | {"at": [*bookmark.place, bookmark.mse]})
+            text = f"This run is on {listed(bookmark.own['files'])}, which only you have."
             self._view.publish(notice={"text": text, "offer": "Open it", "asks": True})
         else:
             self._restore(bookmark)

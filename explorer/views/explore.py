@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from .. import saving
 from ..algorithms import ALGORITHMS
 from ..playhead import Playhead
 from ..source import Source
@@ -23,12 +24,12 @@ class Explore(Theatre):
 
     def __init__(self, store: Store, embedded: bool = False) -> None:
         hands, door = Hands(self), Door(self)
+        self._hands = hands
         takeaway = Takeaway(self, door.arrived)
         jobs = [hands.grab, hands.swap, hands.probe, hands.begin, hands.place, hands.undo]
-        jobs += [door.piece, door.open, door.columns, door.revise, door.truth, door.use, door.dismiss, door.link]
-        self._jobs: dict[str, Callable[[Any], None]] = {
-            job.__name__: job for job in [*jobs, takeaway.take, takeaway.film, takeaway.gif]
-        }
+        jobs += [door.piece, door.open, door.columns, door.revise, door.truth, door.use, door.dismiss]
+        jobs += [door.link, door.resume, takeaway.take, takeaway.film, takeaway.gif, takeaway.page]
+        self._jobs: dict[str, Callable[[Any], None]] = {job.__name__: job for job in jobs}
         self._rebuilt: Any = None  # the step whose picture is on screen
         super().__init__(store, embedded=embedded, sizing_mode="stretch_width" if embedded else "stretch_both")
 
@@ -38,11 +39,8 @@ class Explore(Theatre):
         else:
             super().receive(name, value)
 
-    def _do(self, job: Callable[[Any], None], value: Any) -> None:
-        try:
-            job(value)
-        except ValueError as error:
-            self.refuse(error)
+    def bookmark(self) -> dict[str, Any]:
+        return {"link": saving.link(self.settings, self.lanes[0], self.playhead.moments()[0])}
 
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         return [settings["algorithm"]]

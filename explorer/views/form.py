@@ -4,14 +4,14 @@ from typing import Any, cast
 
 import param
 
+from ...datasets import limits
 from ...datasets.catalog import ENTRIES
-from ...datasets.limits import MEGABYTES
 from ...datasets.selection import Selection
+from .. import saving
 from ..algorithms import ALGORITHMS
 from ..exports import column_names
 from ..lane import Lane
 from ..numbers import count
-from ..saving import SAVED_MEGABYTES
 from ..source import DRAWING, OWN
 from ..store import SHAPING, Store
 
@@ -67,7 +67,12 @@ class Fields:
         buttons = {"Open a file": "pick", "Draw": "draw"}
         if any(isinstance(source.data._origin, Selection) for source in self._sources):
             buttons = {"Open": "pick", "Draw": "draw", "Columns": "columns"}
-        return {"name": "own", "label": "Your own data", "buttons": buttons, "value": [MEGABYTES, SAVED_MEGABYTES]}
+        return {
+            "name": "own",
+            "label": "Your own data",
+            "buttons": buttons,
+            "value": [limits.MEGABYTES, saving.megabytes()],
+        }
 
     def placing(self, undoable: bool) -> Field:
         buttons = {"Place the start": "placing"} if "init" in ALGORITHMS[str(self._store.algorithm)].options else {}

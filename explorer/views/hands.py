@@ -19,7 +19,7 @@ class Hands:
         self._view = view
         self._probes: Floats | None = None  # the places of the map on screen
 
-    def _held(self) -> Moment:
+    def held(self) -> Moment:
         """Stop at a solution that a swap can start from: in Random Swap, the one before the trial under way."""
         self._view.player.command("pause")
         playhead, lane = self._view.playhead, self._view.lanes[0]
@@ -38,15 +38,17 @@ class Hands:
         return source.data.points[view.rows][((view.points - place) ** 2).sum(axis=1).argmin()].tolist()
 
     def grab(self, _: Any) -> None:
-        self._held()
+        self.held()
 
     def swap(self, move: dict[str, Any]) -> None:
+        probes, probe = self._probes, move.get("probe")
+        position = self._position(move["place"]) if probe is None or probes is None else probes[probe].tolist()
+        self.make(move["centroid"], position)
+
+    def make(self, centroid: int, position: list[float]) -> None:
         """Another algorithm's centroids become the start of Random Swap."""
-        step, lane, probe = self._held().step, self._view.lanes[0], move.get("probe")
-        position = (
-            self._position(move["place"]) if probe is None or self._probes is None else self._probes[probe].tolist()
-        )
-        swap = [trial := step.trials + 1 if lane.takes_swaps else 1, move["centroid"], position]
+        step, lane = self.held().step, self._view.lanes[0]
+        swap = [trial := step.trials + 1 if lane.takes_swaps else 1, centroid, position]
         if lane.takes_swaps:
             changes = {"chosen": [*(earlier for earlier in self._view.settings["chosen"] if earlier[0] < trial), swap]}
         else:
@@ -58,7 +60,7 @@ class Hands:
         """Map where a centroid would help, or with None stop."""
         self._probes = None
         if wish:
-            centroids, source = self._held().step.centroids, self._view.lanes[0].source
+            centroids, source = self.held().step.centroids, self._view.lanes[0].source
             index = checks.integer("the centroid", wish["centroid"], 0, len(centroids) - 1)
             self._probes, gap = probing.places(source, wish["view"])
             trials = probing.outcomes(source, centroids, index, self._probes, self._view.settings["iterations"])

@@ -20,7 +20,7 @@ def kept_series(lane: Lane, last: int, playhead: Playhead) -> dict[str, Any]:
     kinds = np.array([lane.recording.kinds[round] for round in rounds])
     stretch = np.searchsorted(sampled(last), rounds)
     chosen = np.flatnonzero((np.diff(stretch, append=-1) != 0) | (kinds == Kind.SUCCESSFUL))
-    ended = lane.recording.complete and playhead.furthest > last  # its result need not be its latest solution
+    ended = lane.recording.ended and playhead.furthest > last  # its result need not be its latest solution
     steps = [*(kept[i].step for i in chosen), (lane.recording.kept if ended else kept)[-1].step]
     return {
         "x": warp([*rounds[chosen], last]),
@@ -31,7 +31,7 @@ def kept_series(lane: Lane, last: int, playhead: Playhead) -> dict[str, Any]:
 
 
 def _last(lane: Lane, playhead: Playhead) -> int:
-    return max(min(playhead.furthest, len(lane.recording) - 1 - lane.recording.complete), 0)
+    return max(min(playhead.furthest, len(lane.recording) - 1 - lane.recording.ended), 0)
 
 
 def explore(lane: Lane, playhead: Playhead) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The page around the views. It builds each one when it is first opened."""
 
-from typing import Any
+import math
+from typing import Any, ClassVar
 
 import panel as pn
 import param
@@ -10,14 +11,18 @@ from panel.viewable import Children
 from ..store import DATA, Store
 from .component import script, styles
 from .explore import Explore
+from .learn import Learn
 from .race import Race
 from .survey import Survey
+from .theatre import Cue
 from .theory import Theory, TheoryStore
 
 
 class Page(JSComponent):
     slots: Any = Children()
-    tab = param.Selector(objects=["Explore", "Race", "Time and variation", "Table", "Theory"])
+    tab = param.Selector(objects=["Explore", "Race", "Time and variation", "Table", "Theory", "Learn"])
+    room: ClassVar[float] = math.inf  # how many may be open at once
+    open: ClassVar[set["Page"]] = set()
 
     _esm = script("page.js")
     _stylesheets = styles("page.css")
@@ -25,7 +30,7 @@ class Page(JSComponent):
     def __init__(self) -> None:
         self._data: dict[str, Any] = {}
         self._explore = Explore(self._store())
-        slots = [self._explore, *(pn.Column(sizing_mode="stretch_both", margin=0) for _ in range(3))]
+        slots = [self._explore, *(pn.Column(sizing_mode="stretch_both", margin=0) for _ in range(4))]
         super().__init__(slots=slots, margin=0, sizing_mode="stretch_both")
 
     def _store(self, kind: type[Store] = Store) -> Store:
@@ -47,7 +52,7 @@ class Page(JSComponent):
 
     @param.depends("tab", watch=True)
     def _switch(self) -> None:
-        _, race, survey, theory = self.slots
+        _, race, survey, theory, learn = self.slots
         for view in self._views():
             view.leave()
         if self.tab == "Race":
@@ -55,6 +60,9 @@ class Page(JSComponent):
                 race.append(Race(self._store()))
             if changes := self._follow(race[0].store):
                 race[0].receive("set", changes)
+        elif self.tab == "Learn":
+            if not len(learn):
+                learn.append(Learn(self._open_step))
         elif self.tab == "Theory":
             if not len(theory):
                 theory.append(Theory(self._store(TheoryStore)))
@@ -69,7 +77,15 @@ class Page(JSComponent):
     def _cleanup(self, root: Any = None) -> None:
         for view in self._views():  # by now Panel has forgotten that they are children
             view.close()
+        Page.open.discard(self)
         super()._cleanup(root)
+
+    def _open_step(self, settings: dict[str, Any], place: tuple[int, int]) -> None:
+        self.tab = "Explore"
+        self._explore.store.restore(
+            settings | {name: getattr(self._explore.store, name) for name in ("own", "drawing")}
+        )
+        self._explore.prepare(Cue(place=place))
 
     def _open_run(self, run: dict[str, Any]) -> None:
         """Show a run of the survey at its end, where its numbers are those of the table."""
@@ -77,3 +93,13 @@ class Page(JSComponent):
         self._explore.store.restore(Store().param.values())
         self._explore.receive("set", run)
         self._explore.receive("finish", None)
+
+
+def welcome() -> pn.viewable.Viewable:
+    """A new visitor's page."""
+    if document := pn.state.curdoc:  # a session cannot go on after frames were lost, so the page offers a reload
+        document.config.update(reconnect_session=False, notify_connection_status=False)
+    if len(Page.open) >= Page.room:
+        return pn.pane.Markdown(f"This server is full, with {Page.room} visitors. Reload the page in a moment.")
+    Page.open.add(page := Page())
+    return page

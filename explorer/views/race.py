@@ -5,11 +5,11 @@ from typing import Any
 from ..algorithms import ALGORITHMS
 from ..lane import Lane
 from ..playhead import Playhead
-from ..source import Source
+from ..source import OWN, Source
 from ..store import LAYERS, Store
 from . import form, history
 from .component import script, styles
-from .theatre import Theatre
+from .theatre import Cue, Theatre
 
 
 class Race(Theatre):
@@ -21,6 +21,17 @@ class Race(Theatre):
 
     def algorithms(self, settings: dict[str, Any]) -> list[str]:
         return settings["rivals"][:4]
+
+    def bookmark(self) -> dict[str, Any]:
+        names = self.settings.keys() - {"name", "own", "solutions", "sets"}
+        return {"settings": {name: self.settings[name] for name in names} if self.settings["data"] != OWN else {}}
+
+    def receive(self, name: str, value: Any) -> None:
+        if name != "resume":
+            super().receive(name, value)
+        elif value["settings"]:
+            self.store.take(value["settings"])
+            self.prepare(Cue(place=(int(value["at"][0]), int(value["at"][1]))))
 
     def lane(self, source: Source, name: str, settings: dict[str, Any]) -> Lane:
         return Lane(source, name, settings, shared_start=True)

@@ -10,7 +10,7 @@ import numpy as np
 from ...core import checks
 from ...datasets.files import File
 from ...datasets.images import png
-from .. import exports, recipe, saving
+from .. import exports, recipe, saving, standalone, turns
 from ..recording import Kind
 from ..source import OWN
 from . import stage
@@ -56,6 +56,7 @@ class Takeaway:
         first = checks.integer(f"the first {lane.algorithm.round}", stretch[0], 0)
         last, recording = checks.integer(f"the last {lane.algorithm.round}", stretch[1], first), lane.recording
         while len(recording) <= last and not recording.complete:
+            turns.pace()
             recording.extend()
         rounds = list(range(min(first, len(recording) - 1), min(last + 1, len(recording))))
         for least in (None, Kind.ACCEPTED, Kind.SUCCESSFUL):
@@ -74,6 +75,19 @@ class Takeaway:
         ending = rounds[-1], len(recording.steps(rounds[-1])) - 1
         places += [ending] * (ending not in places)
         view.tell(film=[stage.frame(lane, recording.moment(*place)) for place in places])
+
+    def page(self, last: int) -> None:
+        view, said = self._view, -1
+
+        def working(share: float) -> None:
+            nonlocal said
+            turns.pace()
+            if said != (said := int(20 * share)):
+                view.publish(notice={"text": f"Making the page, {share:.0%}", "busy": True})
+
+        view.player.command("pause")
+        last = checks.integer(f"the last {view.lanes[0].algorithm.round}", last, 0)
+        self._give(".html", standalone.page(view.lanes[0], view.settings, last, working))
 
     def gif(self, milliseconds: list[int]) -> None:
         """Join the pictures that the browser painted of those steps."""

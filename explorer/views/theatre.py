@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import param
 
 from ...datasets.downloads import DownloadError
+from .. import turns
 from ..algorithms import ALGORITHMS
 from ..lane import Lane
 from ..player import Player
@@ -26,7 +27,7 @@ class Cue(NamedTuple):
     """How a new run comes on."""
 
     play: bool = False
-    place: tuple[int, int] = (0, 0)  # its round and phase
+    place: tuple[int, int] | Callable[..., tuple[int, int]] = (0, 0)  # its round and phase, or what finds them
     watch: bool = False  # play that round, and stop
     undoes: bool = False
     then: Callable[[Moment], None] | None = None
@@ -45,6 +46,9 @@ class Theatre(Component):
         self.undoable: list[tuple[dict[str, Any], tuple[int, int]]] = []  # settings and places before work by hand
         self._scene: object = None
         self._history_due = 0.0
+        self.open()
+
+    def open(self) -> None:
         self.prepare(Cue())
 
     @property
@@ -74,10 +78,15 @@ class Theatre(Component):
         """More to send with each frame. Only a few frames a second are `due` for what costs much."""
         return {}
 
+    def bookmark(self) -> dict[str, Any]:
+        """What the browser keeps, and sends back with the place of its last frame after a reload."""
+        raise NotImplementedError
+
     def leave(self) -> None:
         self.receive("pause", None)
 
     def close(self) -> None:
+        self._wanted = {}  # which ends a load that is under way
         self.player.close()
 
     def receive(self, name: str, value: Any) -> None:
@@ -110,6 +119,7 @@ class Theatre(Component):
             nonlocal said
             if settings is not self._wanted:
                 raise Superseded
+            turns.pace()
             if text != said[0] or (share is not None and monotonic() > said[1]):
                 said = text, monotonic() + 0.1
                 self.publish(notice={"text": text, "busy": True, "share": share})
@@ -117,10 +127,12 @@ class Theatre(Component):
         try:
             lanes = self._lanes(settings, report)
             playhead, casts = Playhead([lane.recording for lane in lanes]), [stage.cast(lane) for lane in lanes]
-            while playhead.known < cue.place[0] and not playhead.complete:
-                report("Running up to that step", playhead.known / cue.place[0])
+            running = partial(report, "Running up to that step")
+            round, phase = cue.place(lanes[0].recording, running) if callable(cue.place) else cue.place
+            while playhead.known < round and not playhead.complete:
+                running(playhead.known / round)
                 playhead.record()
-            playhead.go(min(cue.place[0], playhead.known), cue.place[1])
+            playhead.go(min(round, playhead.known), phase)
         except Superseded:
             return
         except (DownloadError, ValueError) as error:
@@ -133,7 +145,14 @@ class Theatre(Component):
         self._set_scene(lanes[0].source)
         self.publish(notice=None, form=self.form(), cast=casts, frame=None)
         if cue.then:
-            cue.then(playhead.moments()[0])
+            self._do(cue.then, playhead.moments()[0])
+        self.publish(resume=self.bookmark())
+
+    def _do(self, job: Callable[[Any], None], value: Any) -> None:
+        try:
+            job(value)
+        except ValueError as error:
+            self.refuse(error)
 
     def _lanes(self, settings: dict[str, Any], report: Callable[..., None]) -> list[Lane]:
         report("Preparing the data")
@@ -181,6 +200,8 @@ class Theatre(Component):
         for lane in self.lanes:
             lane.source = lane.source.through(*self._columns)
         self.settings |= {name: getattr(self.store, name) for name in VIEW}
+        if self.lanes:
+            self.publish(resume=self.bookmark())
         if self.lanes and self.lanes[0].source.projection is not self._scene:
             self._set_scene(self.lanes[0].source)
             self.publish(cast=[stage.cast(lane) for lane in self.lanes])

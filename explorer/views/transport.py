@@ -15,6 +15,10 @@ from .axes import sampled
 SHORT_WAIT, LONG_WAIT = 2, 20  # seconds of work that are worth a progress bar, and a warning beforehand
 
 
+def place(playhead: Playhead) -> float:
+    return max(playhead.round - 1 + (playhead.phase + 1) / playhead.phases, 0)
+
+
 def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, Any]:
     nouns = {lane.algorithm.round for lane in lanes}
     noun = nouns.pop() if len(nouns) == 1 else "round"
@@ -32,7 +36,8 @@ def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, An
         "speed": player.speed,
         "speeds": [name.format(rounds=plural(noun)) for name in SPEEDS],
         "noun": noun,
-        "place": max(playhead.round - 1 + (playhead.phase + 1) / playhead.phases, 0),
+        "place": place(playhead),
+        "at": [playhead.round, playhead.phase, playhead.moments()[0].step.nmse],
         "length": playhead.known if playhead.complete else max(playhead.known, planned) + 1,
         "open": not playhead.complete and playhead.known >= planned,
         "wait": None
@@ -51,7 +56,7 @@ def marks(playhead: Playhead) -> list[list[int]]:
     """The rounds of each Kind. Where they are too dense to tell apart, a sample of those that change nothing."""
     found: list[list[int]] = [[] for _ in Kind]
     for recording in playhead.recordings:
-        kinds = np.array(recording.kinds)[: len(recording) - recording.complete]
+        kinds = np.array(recording.kinds)[: len(recording) - recording.ended]
         for kind in Kind:
             rounds = np.arange(len(kinds)) if kind >= Kind.ACCEPTED else sampled(len(kinds) - 1)
             found[kind] += rounds[(kinds[rounds] == kind) & (rounds > 0)].tolist()
