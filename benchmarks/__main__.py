@@ -3,7 +3,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, page, rivals, scale, theory
+from . import algorithms, page, rivals, room, scale, theory
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -14,6 +14,7 @@ SECTIONS = {
     "algorithms": algorithms.compare,
     "scale": scale.measure,
     "page": page.measure,
+    "room": room.measure,
     "theory": theory.published,
 }
 

@@ -1,17 +1,13 @@
 """The page, in headless Chromium on the same machine as its server."""
 
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from randomswap.explorer.numbers import duration
 
+from .client import server
 from .report import table, verdict
 
 # Counts the animation frames in which the stage's top canvas was really drawn.
@@ -67,24 +63,15 @@ def playing(page: Page, title: str, size: str) -> list[list[str]]:
 
 
 def measure() -> str:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    app = Path(__file__).parent.parent / "explorer" / "app.py"
-    command = [sys.executable, "-m", "panel", "serve", app, "--address", "localhost", "--warm", "--port", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server, sync_playwright() as playwright:
-        try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            time.sleep(10)  # for the server to start
-            opening = []
-            for _ in range(5):
-                page = browser.new_page(viewport={"width": 1366, "height": 768})
-                opening.append(first_picture(page, f"http://localhost:{port}/app"))
-                if len(opening) < 5:
-                    page.close()
-            result = f"{duration(float(np.median(opening)))}; worst {duration(max(opening))}"
-            rows = [["First picture, empty browser cache, median of 5", result, verdict("2 s", max(opening) <= 2)]]
-            [page] = browser.contexts[-1].pages
-            rows += playing(page, "Blobs", "5,000") + playing(page, "A million points", "1,000,000")
-        finally:
-            server.terminate()
+    with server() as (address, _), sync_playwright() as playwright:
+        browser, opening = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
+        for _ in range(5):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            opening.append(first_picture(page, address))
+            if len(opening) < 5:
+                page.close()
+        result = f"{duration(float(np.median(opening)))}; worst {duration(max(opening))}"
+        rows = [["First picture, empty browser cache, median of 5", result, verdict("2 s", max(opening) <= 2)]]
+        [page] = browser.contexts[-1].pages
+        rows += playing(page, "Blobs", "5,000") + playing(page, "A million points", "1,000,000")
     return table("Measure | Result | Target", rows)

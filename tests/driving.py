@@ -5,6 +5,7 @@ import io
 import os
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -12,11 +13,15 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from randomswap.explorer.views.component import script
+
+COMMAND = sys.executable, "-c", "from randomswap.explorer.cli import main; main()", "--no-browser"
+
 
 @contextmanager
-def serving(*command, cwd=None, **environment):
+def serving(*command, cwd=None, port=0, **environment):
     """Run a command that ends in its port flag, and give its origin once it listens."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     server = subprocess.Popen([*command, str(port)], cwd=cwd, env=os.environ | environment)
     try:
@@ -89,13 +94,23 @@ class Visitor(View):
         self.page.on(
             "console", lambda note: note.type == "error" and self.faults.append(f"{note.text} {note.location}")
         )
-        self.page.route(lambda url: not url.startswith("http://localhost:"), self._refuse)
+        self.page.route(lambda url: not url.startswith(("http://localhost:", "file:")), self._refuse)
         self.page.goto(url)
 
     def spot(self, points, point):
         """Where on the page the stage draws a point of a flat set."""
-        box = self.page.locator("canvas.marks").bounding_box()
+        box = self.page.locator("canvas.marks:visible").bounding_box()
         return (on_screen(points, (box["width"], box["height"]), point) + (box["x"], box["y"])).tolist()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def evaluate(self, module, function, argument):
+        """Call `function(module, argument)` on one of the page's modules."""
+        load = "await import(URL.createObjectURL(new Blob([code], {type: 'text/javascript'})))"
+        call = f"async ([code, argument]) => ({function})({load}, argument)"
+        return self.page.evaluate(call, [script(module), argument])
 
     def drag(self, start, end):
         self.page.mouse.move(*start)

@@ -1,5 +1,7 @@
 // Which part of the scene is on screen, with one scale for both axes, and the gestures that change it.
 
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
 export class Camera {
   constructor(changed) {
     Object.assign(this, { changed, width: 1, height: 1, version: 0, box: [-1, -1, 1, 1], followers: [] });
@@ -45,6 +47,14 @@ export class Camera {
     const zoom = Math.min(Math.max(this.zoom * factor, 0.5), 1e5);
     const shift = (1 - this.zoom / zoom) / this.scale;
     this.look({ zoom, x: this.x + (x - this.width / 2) * shift, y: this.y - (y - this.height / 2) * shift });
+  }
+
+  takeKey(event) {
+    const [across, down] = ARROWS[event.key] ?? [];
+    if (across == null) return;
+    this.look({ x: this.x + (60 * across) / this.scale, y: this.y - (60 * down) / this.scale });
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   // Drag pans, and the wheel or two fingers zoom. `takesWheel` may leave the wheel to the page.

@@ -1,7 +1,6 @@
 // A Bokeh plot that is made and filled in the browser, which spares the server half a second for each visitor.
-import { h, magnification } from "./dom.js";
+import { FONT, h, magnification } from "./dom.js";
 
-const FONT = "Inter, system-ui, sans-serif";
 const make = (type, properties = {}) => new Bokeh.Models[type](properties);
 
 // Bokeh cannot measure a magnified element, so base.css undoes that for a plot, and its sizes grow instead.

@@ -52,6 +52,8 @@ export function setText(element, text) {
 const formats = [0, 1, 2].map((digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }));
 export const grouped = (number, digits = 0) => formats[digits].format(number);
 
+export const FONT = "Inter, -apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Arial, sans-serif"; // as in base.css
+
 export const letter = (i) => (i < 26 ? "" : "A") + String.fromCharCode(65 + (i % 26));
 
 export const magnification = () => Number(document.body.dataset.randomswapScale ?? 1); // see present.js

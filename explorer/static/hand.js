@@ -1,4 +1,5 @@
 // Taking hold of centroids, by pointer or by keyboard: see hands.py. Places are the stage's, and spots are on screen.
+import { ARROWS } from "./camera.js";
 import { cleared, grouped, h } from "./dom.js";
 import { circle, drawArrow, drawCentroid, drawCross, stroke } from "./marks.js";
 import { Odds } from "./odds.js";
@@ -97,7 +98,7 @@ export class Hand {
   }
 
   onKey({ key, shiftKey }) {
-    const [step, { spots }] = [{ ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key], this];
+    const [step, { spots }] = [ARROWS[key], this];
     const { width, height } = this.stage.camera;
     const at = (this.keyboard && this.at) || spots[this.held] || [width / 2, height / 2];
     if (key === "Escape" && (this.busy || this.keyboard)) this.carried != null && this.placing ? this.update({ carried: null }) : this.release();

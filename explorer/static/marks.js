@@ -1,5 +1,5 @@
 // What is drawn over the points. All places are in screen pixels.
-import { cleared, density } from "./dom.js";
+import { cleared, density, FONT } from "./dom.js";
 import { css } from "./palette.js";
 
 export function circle(context, [x, y], radius) {
@@ -113,7 +113,7 @@ export function drawRing(context, { name, place, radius, label }, colour, paper)
 }
 
 export function drawText(context, text, place, colour, paper) {
-  Object.assign(context, { font: "600 12px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { font: `600 12px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   context.setLineDash([]);
   Object.assign(context, { strokeStyle: paper, lineWidth: 4, lineJoin: "round", fillStyle: colour });
   context.strokeText(text, ...place);

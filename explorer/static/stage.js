@@ -24,8 +24,8 @@ export class Stage {
     this.canvases = ["cells", "points", "guides", "marks"].map((name) => h(`canvas.${name}`));
     this.dots = new Dots(this.canvases[1]);
     [this.verdict, this.gesture, this.note, this.hint] = [h(".verdict"), h(".gesture"), h("div"), h(".hint", { hidden: "" })];
-    const tool = (name, path, onclick) => h("button", { "aria-label": name, title: name, onclick }, icon(path));
-    const tools = h(".zoom", {},
+    const tool = (name, path, onclick) => h("button", { "aria-label": name, title: `${name}; arrows then pan`, onclick }, icon(path));
+    const tools = h(".zoom", { onkeydown: (event) => this.camera.takeKey(event), onmousedown: (event) => event.preventDefault() },
       tool("Zoom in", "M8 3v10M3 8h10", () => this.camera.magnify(1.6)),
       tool("Zoom out", "M3 8h10", () => this.camera.magnify(1 / 1.6)),
       tool("Show all", "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3", () => this.camera.reset()),

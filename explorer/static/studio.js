@@ -1,5 +1,5 @@
 // Pictures of steps, with their captions, painted by a stage that is not on screen.
-import { density, h, pick } from "./dom.js";
+import { density, FONT, h, pick } from "./dom.js";
 import { Stage } from "./stage.js";
 
 const STRIP = 70; // the height of the caption
@@ -28,11 +28,11 @@ export class Studio {
     context.fillRect(0, 0, width, height + STRIP);
     for (const layer of stage.canvases) context.drawImage(layer, 0, 0, width, height);
     const write = (text, y, size, ink) => {
-      Object.assign(context, { font: `${size}px Inter, system-ui, sans-serif`, fillStyle: colour(ink) });
+      Object.assign(context, { font: `${size}px ${FONT}`, fillStyle: colour(ink) });
       context.fillText(text, 12, height + y, width - 24);
     };
     const words = `${frame.caption[0]}. ${frame.caption[1]}`.split(" ");
-    context.font = "14px Inter, system-ui, sans-serif";
+    context.font = `14px ${FONT}`;
     const fitting = words.findLastIndex((_, i) => context.measureText(words.slice(0, i + 1).join(" ")).width < width - 24) + 1;
     [words.slice(0, fitting), words.slice(fitting)].forEach((line, i) => write(line.join(" "), 22 + 18 * i, 14, "ink"));
     const ci = frame.ci != null && `CI ${frame.ci}${stage.cast.stand_in ? " against guided swap's best" : ""}`;

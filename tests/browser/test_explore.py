@@ -1,8 +1,7 @@
 import re
-import sys
 
 import pytest
-from driving import serving
+from driving import COMMAND, serving
 from playwright.sync_api import expect
 
 from randomswap import core, datasets
@@ -155,10 +154,8 @@ def test_visitors_share_no_state(visitor, visit, address):
 
 
 def test_offline_the_command_offers_the_generated_counterpart(visit, tmp_path):
-    command = [sys.executable, "-c", "from randomswap.explorer.cli import main; main()", "--no-browser", "--port"]
-    with serving(
-        *command, cwd=tmp_path, **dict.fromkeys(["RANDOMSWAP_DATA", "XDG_CACHE_HOME"], str(tmp_path))
-    ) as origin:
+    folders = dict.fromkeys(["RANDOMSWAP_DATA", "XDG_CACHE_HOME"], str(tmp_path))
+    with serving(*COMMAND, "--port", cwd=tmp_path, **folders) as origin:
         visitor = visit(origin).started()
         visitor.choose("Data", "S2")
         expect(visitor.page.get_by_role("alert")).to_contain_text("S2 is not on this machine")

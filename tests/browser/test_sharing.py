@@ -43,7 +43,7 @@ def test_own_data_travel_in_a_saved_run_and_are_asked_for_by_a_link(visitor, vis
     visitor.press("Next accepted")
     visitor.says("Trial")
     linked, loaded = visit(link(visitor)), visit(address).started()
-    linked.shows("a run on mine.txt")
+    linked.shows("This run is on mine.txt")
     linked.open(path, button="Open it")
     loaded.open(shutil.copy(visitor.download("Save run"), tmp_path / "mine.randomswap"))
     for other in linked, loaded:

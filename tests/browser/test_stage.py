@@ -9,20 +9,13 @@ from playwright.sync_api import expect
 from scipy.spatial import KDTree
 
 from randomswap import core, datasets
-from randomswap.explorer.views.component import script
-
-
-def evaluate(page, module, function, argument):
-    """Call `function(module, argument)` on one of the page's modules."""
-    load = "await import(URL.createObjectURL(new Blob([code], {type: 'text/javascript'})))"
-    return page.evaluate(f"async ([code, argument]) => ({function})({load}, argument)", [script(module), argument])
 
 
 def painted_labels(visitor, points, k):
     pixels = visitor.canvas("points")
     places = on_screen(points, pixels.shape[1::-1])
     found = pixels[places[:, 1].astype(int), places[:, 0].astype(int)]
-    colours = np.array(evaluate(visitor.page, "palette.js", "(m, k) => m.palette(k, false)", k))
+    colours = np.array(visitor.evaluate("palette.js", "(m, k) => m.palette(k, false)", k))
     gaps, labels = KDTree(colours).query(found[:, :3])
     return places, np.where((gaps < 8) & (found[:, 3] > 80), labels, -1), found[:, 3]
 
@@ -116,5 +109,5 @@ def test_many_dimensions_are_labelled_as_a_projection_and_get_no_borders(visitor
 )
 def test_cells_of_few_collinear_and_twin_centroids(visit, address, sites, areas):
     square = "(m, sites) => m.voronoi(sites, [[0, 0], [6, 0], [6, 6], [0, 6]])"
-    cells = [np.reshape(cell, (-1, 2)).T for cell in evaluate(visit(address).page, "cells.js", square, sites)]
+    cells = [np.reshape(cell, (-1, 2)).T for cell in visit(address).evaluate("cells.js", square, sites)]
     assert [abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 for x, y in cells] == pytest.approx(areas)

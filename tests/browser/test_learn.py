@@ -1,0 +1,91 @@
+import re
+
+import pytest
+from driving import COMMAND, serving
+from playwright.sync_api import expect
+
+from randomswap import core, datasets
+from randomswap.explorer.learning import reading
+
+LESSONS = reading.lessons(reading.OURS)
+
+
+def at_card(visitor, title):
+    expect(visitor.page.get_by_role("heading", name=title, exact=True)).to_be_visible(timeout=90_000)
+
+
+def test_a_first_visit_is_offered_the_first_lesson_once(visitor):
+    visitor.press("Step")
+    visitor.says("Trial 1.")
+    visitor.press("Start with lesson 1")
+    at_card(visitor, LESSONS[0].cards[0].title)
+    visitor.press("Explore")
+    visitor.says("Trial 1.")
+    expect(visitor.button("Start with lesson 1")).to_be_hidden()
+
+
+@pytest.mark.parametrize("number", range(len(LESSONS)))
+def test_one_key_of_a_clicker_walks_a_lesson(visit, address, number):
+    visitor = visit(f"{address}#learn")
+    at_card(visitor, LESSONS[0].cards[0].title)
+    visitor.field("Lesson").select_option(index=number)
+    visitor.field("Lesson").blur()
+    outcome = visitor.page.locator("[data-value=outcome]")
+    for card in LESSONS[number].cards:
+        at_card(visitor, card.title)
+        if card.options:
+            visitor.page.get_by_role("group", name="Answers").get_by_role("button").first.click()
+            expect(visitor.page.locator(".options [aria-pressed=true]")).to_be_visible()
+            visitor.page.locator(".learn .timeline").focus()
+            expect(outcome).to_contain_text(re.compile("Right|Not this time"), timeout=90_000)
+        while card.goal and not outcome.inner_text():
+            standing = visitor.page.locator("[data-value=standing]")
+            before = standing.inner_text()
+            visitor.keys("PageDown")
+            expect(standing).not_to_have_text(before, timeout=90_000)
+        assert "{" not in visitor.page.get_by_role("region", name="Card").inner_text()
+        visitor.keys("PageDown")
+
+
+def test_a_swap_by_hand_meets_a_goal_and_opens_in_explore_at_that_step(visit, address):
+    data, visitor = datasets.load("blobs"), visit(f"{address}#learn")
+    at_card(visitor, LESSONS[0].cards[0].title)
+    visitor.field("Lesson").select_option(index=2)
+    for card in LESSONS[2].cards[:2]:
+        at_card(visitor, card.title)
+        visitor.press("Next")
+    at_card(visitor, "Fill a hole")
+    stuck = core.kmeans(data.points, 15, seed=4, truth=data.centroids).finish()
+    owners = [((data.centroids - centroid) ** 2).sum(axis=1).argmin() for centroid in stuck.centroids]
+    spare = next(j for j, owner in enumerate(owners) if owners.count(owner) > 1)
+    missed = next(i for i in range(15) if i not in owners)
+    visitor.page.wait_for_timeout(600)  # the centroids glide to their places
+    visitor.drag(*(visitor.spot(data.points, place) for place in (stuck.centroids[spare], data.centroids[missed])))
+    expect(visitor.value("outcome")).to_contain_text(f"The CI is down to {stuck.ci - 1}")
+    caption = visitor.value("caption").inner_text()
+    visitor.press("Open in Explore")
+    visitor.shows("Save or share")
+    expect(visitor.value("caption")).to_have_text(caption)
+
+
+def test_a_teachers_lesson_is_served_and_its_text_stays_text(visit, tmp_path):
+    lesson = "# <b>Mine</b>\n## A <i>card</i>\n```\ndata: dozen\n```\n{n} points ![x](http://x.invalid/y) <img src=z>"
+    (tmp_path / "mine.md").write_text(lesson)
+    with serving(*COMMAND, "--lessons", tmp_path, "--port") as origin:
+        visitor = visit(f"{origin}/#learn")
+        at_card(visitor, "A <i>card</i>")
+        visitor.shows("12 points x <img src=z>")
+        expect(visitor.field("Lesson")).to_have_text("1. <b>Mine</b>")
+        visitor.page.close()
+
+
+def test_presenting_magnifies_and_a_clicker_steps(visit, address):
+    visitor = visit(address, size=(1920, 1080)).started()
+    small = visitor.value("ci").bounding_box()["height"]
+    visitor.press("Present")
+    expect(visitor.field("Data")).to_have_count(0)
+    assert visitor.value("ci").bounding_box()["height"] > 1.7 * small
+    visitor.keys("PageDown", "ArrowRight", "PageUp")
+    visitor.says("Trial 1. Swap")
+    visitor.keys("Escape")
+    expect(visitor.field("Data")).to_be_visible()

@@ -1,0 +1,56 @@
+import numpy as np
+from driving import COMMAND, serving
+from playwright.sync_api import expect
+
+
+def test_a_reload_after_a_restart_returns_to_the_step(visit):
+    with serving(*COMMAND, "--port") as origin:
+        visitor = visit(origin).started()
+        visitor.choose("Seed", 7)
+        visitor.choose("Go to trial", 41)
+        visitor.says("Trial 41.")
+        visitor.press("Back")
+        expect(visitor.page.locator("[aria-current=step]")).to_contain_text("assign points")
+        caption = visitor.value("caption").inner_text()
+    visitor.shows("The connection to the server is lost")
+    with serving(*COMMAND, "--port", port=int(origin.rpartition(":")[2])):
+        visitor.press("Reload")
+        expect(visitor.page.get_by_text("The connection to the server is lost")).to_be_hidden()
+        expect(visitor.value("caption")).to_have_text(caption, timeout=60_000)
+        visitor.page.close()
+
+
+def test_a_reload_asks_for_own_data_again_however_often(visitor, tmp_path):
+    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 2)))
+    visitor.open(path)
+    visitor.press("Use these data")
+    visitor.says("With 8 centroids")
+    visitor.press("Next accepted")
+    visitor.says("Trial")
+    caption = visitor.value("caption").inner_text()
+    for _ in range(2):
+        visitor.page.reload()
+        visitor.shows("This run is on mine.txt")
+    visitor.open(path, button="Open it")
+    expect(visitor.value("caption")).to_have_text(caption)
+
+
+def test_a_reload_returns_to_the_view_its_card_and_its_race(visitor):
+    visitor.press("Compare")
+    visitor.shows("Algorithms")
+    visitor.choose("Go to round", 5)
+    visitor.shows("Trial 5.")
+    visitor.press("Learn", "Next")
+    visitor.shows("Card 2 of")
+    visitor.page.reload()
+    visitor.shows("Card 2 of")
+    visitor.field("Lesson").select_option(index=1)
+    visitor.shows("An easy case?")
+    visitor.press("Next")
+    visitor.says("stuck")
+    visitor.press("Open in Explore")
+    visitor.shows("Continue with Random Swap")
+    visitor.page.reload()
+    visitor.shows("Continue with Random Swap")
+    visitor.press("Compare")
+    visitor.shows("Trial 5.")
