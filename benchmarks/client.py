@@ -47,6 +47,8 @@ class Client:
         page = await AsyncHTTPClient().fetch(address, request_timeout=PATIENCE)
         [token] = re.findall(r'"token":"([^"]+)"', page.body.decode())
         self._socket = await websocket_connect(f"ws{address[4:]}/ws", subprotocols=["bokeh", token])
+        self._socket.protocol.set_nodelay(True)  # as browsers do
+        await self._socket.read_message()  # the server listens once it has said so
         self._reader = asyncio.create_task(self._read())
         self._write("PULL-DOC-REQ", {})
         await self.until(lambda _: "Explore" in self._models)
@@ -55,13 +57,14 @@ class Client:
         return self
 
     async def go_to(self, view: str) -> None:
-        change = {"kind": "ModelChanged", "model": {"id": self._models["Parameters"]}, "attr": "tab", "new": view}
+        change = {"kind": "ModelChanged", "model": {"id": self._models["Page parameters"]}, "attr": "tab", "new": view}
         self._write("PATCH-DOC", {"events": [change]})
         await self.until(lambda _: view in self._models)
         self._view = view
         self.send("hello")
 
     def close(self) -> None:
+        self._reader.cancel()
         self._socket.close()
 
     def send(self, name: str, value: Any = None) -> None:
@@ -92,15 +95,13 @@ class Client:
             if isinstance(message, bytes):
                 self._show(orjson.loads(message[4 : 4 + int.from_bytes(message[:4], "little")]))
             else:
-                for id, name in re.findall(r'"id":"(\w+)","attributes":{"name":"([A-Za-z]+)', message):
-                    self._models.setdefault(name, id)
-                for id in re.findall(r'"id":"(\w+)","attributes":{[^{}]*"tab":', message):
-                    self._models["Parameters"] = id
+                found = re.findall(r'"id":"(\w+)","attributes":{"name":"([A-Za-z]+)(\d*)"', message)
+                self._models |= {name + " parameters" * bool(number): id for id, name, number in found}
             self._news.set()
 
     def _show(self, parts: dict[str, Any]) -> None:
         self.shown |= parts
-        if frame := parts.get("frame"):
+        if (frame := parts.get("frame")) and self._view == "Explore":
             self.updates += [time.perf_counter()] * frame["moving"]
             if frame["serial"] >= self._acknowledged + 5:
                 self._acknowledged = frame["serial"]

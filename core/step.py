@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from .arrays import Floats, Ints, frozen
 from .engine import Solution
 from .index import orphans
+from .lazy import cached_property
 
 
 class Phase(StrEnum):

@@ -12,6 +12,7 @@ from .speeds import FRAME, SPEEDS, USUAL, watching
 
 IN_FLIGHT = 10  # frames that may be on their way; more would make Pause lag
 RATION = 0.01  # of a processor, with which a visitor may always play on, however long the queue is
+LINGER = 2.0  # seconds for which an idle thread waits for the next click
 READ_AHEAD = 10.0  # seconds that may go into recording what nobody has asked to see yet
 
 MOVES: dict[str, Callable[[Playhead], None]] = {
@@ -39,7 +40,7 @@ class Player:
         self._show, self._fail = show, fail
         self._jobs: list[Callable[[], object]] = []
         self._lock, self._working, self._busy, self._closed = Condition(), False, False, False
-        self._due = self._shown = self._read_ahead = self._turn = self._ration = 0.0
+        self._due = self._shown = self._read_ahead = self._ahead = self._turn = self._ration = 0.0
         self._stale = False
 
     def submit(self, job: Callable[[], object]) -> None:
@@ -59,7 +60,9 @@ class Player:
         return self.playhead
 
     def close(self) -> None:
-        self._closed = True
+        with self._lock:
+            self._closed = True
+            self._lock.notify_all()
 
     @property
     def moving(self) -> bool:
@@ -102,11 +105,12 @@ class Player:
             with self._lock:
                 self._busy = False
                 self._lock.notify_all()
-                if self._closed or not (self._jobs or (wait := self._wait()) < math.inf):
+                wait = 0.0 if self._jobs or self._closed else self._wait()
+                if wait:
+                    self._lock.wait(LINGER if wait == math.inf else wait)
+                if self._closed or (wait == math.inf and not self._jobs):
                     self._working = False
                     return
-                if not self._jobs:
-                    self._lock.wait(wait)  # pyright: ignore[reportPossiblyUnboundVariable]
                 jobs, self._jobs = self._jobs, []
                 self._busy = bool(jobs)
             for job in [*jobs, self._advance]:
@@ -120,7 +124,7 @@ class Player:
         """The seconds until there is something to do."""
         if (playhead := self.playhead) is None:
             return math.inf
-        times = [self._turn] if self._read_ahead > 0 and not playhead.complete and not playhead.goal else []
+        times = [self._ahead] if self._read_ahead > 0 and not playhead.complete and not playhead.goal else []
         if self.moving and self.sent - self.painted < IN_FLIGHT:
             times.append(min(self._turn, self._ration) if playhead.goal else self._due)
         return max(min(times, default=math.inf) - monotonic(), 0.0)
@@ -128,27 +132,30 @@ class Player:
     def _advance(self) -> None:
         if (playhead := self.playhead) is None:
             return
-        now, has_room = monotonic(), self.sent - self.painted < IN_FLIGHT
+        now, has_room, began = monotonic(), self.sent - self.painted < IN_FLIGHT, thread_time()
         if self.playing and has_room and not playhead.goal and now >= self._due:
             pause = (watching if self._slowly else list(SPEEDS.values())[self.speed])(playhead)
             self._due, self._stale = max(self._due, now - FRAME) + pause, self._stale or not playhead.goal
         if playhead.goal and has_room and now >= min(self._turn, self._ration):
-            self._take_turn(playhead.pursue, lambda: bool(playhead.goal))
+            began += self._take_turn(playhead.pursue, lambda: bool(playhead.goal))
             if not playhead.goal or monotonic() > self._shown + FRAME:
                 playhead.catch_up()
                 self._stale = True
-        elif not (self._stale or playhead.goal or playhead.complete) and self._read_ahead > 0 and now >= self._turn:
-            self._read_ahead -= (spent := self._take_turn(playhead.record, lambda: not playhead.complete))
-            self._turn += spent * self.playing  # at half pace while a browser on this machine may paint
-            self._stale = playhead.complete or (has_room and not self.playing and now > self._shown + 5 * FRAME)
+        elif not (self._stale or playhead.goal or playhead.complete) and self._read_ahead > 0 and now >= self._ahead:
+            self._ahead = now + 3 * FRAME
+            if turns.is_quiet():
+                self._read_ahead -= (spent := self._take_turn(playhead.record, lambda: not playhead.complete))
+                began += spent
+                self._ahead = self._turn + spent * self.playing  # at half pace while a browser may need to paint
+                self._stale = playhead.complete or (has_room and not self.playing and now > self._shown + 5 * FRAME)
         if (until := self._until) and (playhead.judged >= until[0] or (playhead.round, playhead.phase) >= until):
             playhead.go(*until)
             playhead.furthest, self.playing, self._until = max(playhead.judged, 0), False, None
         self.playing &= not playhead.at_end
         if self._stale:
-            self._stale, self._shown, self.sent, began = False, monotonic(), self.sent + 1, thread_time()
+            self._stale, self._shown, self.sent = False, monotonic(), self.sent + 1
             self._show()
-            turns.charge_frame(thread_time() - began)
+            self._due = max(self._due, turns.charge_frame(thread_time() - began))
 
     def _take_turn(self, work: Callable[[], None], wanted: Callable[[], bool]) -> float:
         now, began = monotonic(), thread_time()

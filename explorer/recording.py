@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from time import thread_time
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..core import Phase, Run, Step
 from ..core.arrays import Ints
 from ..core.engine import Solution
+from ..core.lazy import cached_property
 from ..core.run import Busy, Skipped
 
 GAINS, LOSSES = (Phase.ACCEPT, Phase.KEEP), (Phase.REJECT, Phase.DISCARD)

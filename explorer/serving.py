@@ -1,5 +1,6 @@
 """The server of the `randomswap` command, for this machine or for a room."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def serve(port: int, show: bool, room: list[str] | None, lessons: Path | None) -
         Page.room = ROOM_VISITORS
         print("Open to the network, at", " and ".join(f"http://{name}:{port}" for name in room), flush=True)
     sys.setswitchinterval(0.001)  # so that a thread at work soon lets the event loop in
+    gc.freeze()  # Panel collects garbage after each visit, and need not go through the libraries
     options: dict[str, Any] = {
         "address": "0.0.0.0" if room else "localhost",
         "websocket_origin": [f"{name}:{port}" for name in ("localhost", "127.0.0.1", *(room or ()))],

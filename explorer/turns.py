@@ -23,10 +23,18 @@ def charge(seconds: float) -> float:
         return _free_at
 
 
-def charge_frame(seconds: float) -> None:
-    """Frames never wait, but push back those who do. Sending one costs about as much again as making it."""
+def charge_frame(seconds: float) -> float:
+    """Say when the next frame may come. Light ones never wait, but push back those who do."""
+    if seconds > TURN / 2:
+        return charge(seconds)
     if _free_at < monotonic() + _LONGEST:
-        charge(2 * seconds)
+        charge(2 * seconds)  # sending one costs about as much again as making it
+    return 0.0
+
+
+def is_quiet() -> bool:
+    """Whether nobody waits, so that there is time for work that has not been asked for."""
+    return _free_at < monotonic() + TURN / 4
 
 
 def pace() -> None:

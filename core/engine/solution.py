@@ -1,12 +1,13 @@
 """Centroids with a partition, and the operations that lead from one solution to the next."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..lazy import cached_property
 from . import draws, trials
 from .build import by_row
 from .engine import Engine

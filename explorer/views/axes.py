@@ -23,9 +23,12 @@ def warp(rounds: ArrayLike) -> Floats:
     return np.log1p(np.asarray(rounds, float) / EVEN_ROUNDS)
 
 
+_SAMPLE = np.unique((EVEN_ROUNDS * np.expm1(np.arange(0, 20, 0.01))).astype(np.int64))
+
+
 def sampled(last: int) -> NDArray[np.int64]:
     """Every early round up to `last`, and later ones evenly along the axis: some hundreds, which stay as it grows."""
-    return np.unique((EVEN_ROUNDS * np.expm1(np.arange(0, float(warp(last + 0.999)), 0.01))).astype(np.int64))
+    return _SAMPLE[: np.searchsorted(_SAMPLE, last, "right")]
 
 
 def rounds_axis(last: int) -> Axis:

@@ -86,6 +86,6 @@ def test_presenting_magnifies_and_a_clicker_steps(visit, address):
     expect(visitor.field("Data")).to_have_count(0)
     assert visitor.value("ci").bounding_box()["height"] > 1.7 * small
     visitor.keys("PageDown", "ArrowRight", "PageUp")
-    visitor.says("Trial 1. Swap")
+    visitor.says("Trial 1. Centroid")
     visitor.keys("Escape")
     expect(visitor.field("Data")).to_be_visible()

@@ -6,7 +6,8 @@ import pytest
 from randomswap import core, datasets
 from randomswap.datasets.catalog import ENTRIES
 
-GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart and "quantise" not in entry.options]
+PHOTOGRAPHS = "photo-blocks", "china", "flower"
+GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart and name not in PHOTOGRAPHS]
 
 
 def test_generated_sets_keep_their_points():
@@ -60,7 +61,7 @@ def test_a_bad_option_is_named(name, options, message):
 
 
 def test_every_download_has_a_generated_counterpart():
-    assert {entry.counterpart for entry in ENTRIES.values()} <= {None, *GENERATED}
+    assert {entry.counterpart for entry in ENTRIES.values()} <= {None, *GENERATED, *PHOTOGRAPHS}
     assert list(datasets.catalogue()) == list(ENTRIES)
 
 

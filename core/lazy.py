@@ -1,0 +1,15 @@
+"""Values that are computed when first asked for."""
+
+import functools
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
+
+
+class cached_property(functools.cached_property[Value]):
+    """Without the lock of Python 3.11, which all instances share, so that threads would take turns."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Value:  # pyright: ignore[reportIncompatibleMethodOverride]
+        if instance is None:
+            return self  # pyright: ignore[reportReturnType]
+        return vars(instance).setdefault(self.attrname, self.func(instance))
