@@ -1,9 +1,17 @@
 import re
+import shlex
+import shutil
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
+from randomswap.datasets.catalog import ENTRIES
 from randomswap.explorer.algorithms import ALGORITHMS
+from randomswap.explorer.cli import main
+from randomswap.explorer.learning import reading, walking
 from randomswap.explorer.source import from_catalogue
 from randomswap.explorer.study import measured
 
@@ -23,6 +31,27 @@ def test_examples_run_and_links_lead_somewhere(page):
     run_examples(page)
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_lesson_in_the_manual_is_true(tmp_path):
+    [lesson] = re.findall(r"````markdown\n(.*?)````", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "mine.md").write_text(lesson)
+    assert [list(walking.faults(card)) for card in reading.lessons(tmp_path)[0].cards] == [[], []]
+
+
+COMMANDS = [line for page in PAGES for line in re.findall(r"^randomswap .*", page.read_text("utf-8"), re.MULTILINE)]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_of_the_manual_writes_its_file(command, tmp_path, monkeypatch, real, user_file):
+    shutil.copy(user_file("penguins.csv"), tmp_path)
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (30, 30, 3), np.uint8)).save("photo.jpg")
+    for name in set(words := shlex.split(command, comments=True)) & set(ENTRIES):
+        real(name)
+    monkeypatch.setattr(sys, "argv", words)
+    main()
+    assert Path(words[words.index("-o") + 1] if "-o" in words else words[-1]).stat().st_size
 
 
 def test_the_algorithm_that_the_manual_adds_works(monkeypatch):

@@ -86,7 +86,7 @@ FACTS = {
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),
     "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.lane.chosen)),
-    "drift": Fact("drift", _drift, "{:,.1f}".format),
+    "drift": Fact("drift", _drift, plain),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
     "alpha": Fact("α", lambda s: s.alpha, plain),

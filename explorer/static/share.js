@@ -21,7 +21,7 @@ export class Share extends Dialog {
       address,
       row("This step", "Labels come with your own rows and columns.", take("labels", "Labels"), take("centroids", "Centroids"), take("stage", "PNG"), image),
       row("The run", "Each round so far, or lines that repeat it.", take("history", "History"), take("python", "Python")),
-      row("For slides and course pages", "One file that plays without a server.", "First", rounds, nouns,
+      row("For slides and course pages", "One file that plays without a server.", h("span", {}, "First"), rounds, nouns,
         h("button", { onclick: () => send("page", rounds.valueAsNumber || 0) }, "Web page")),
       row("A stretch of it", "Of a long one, the rounds that matter.", noun, ends[0], "to", ends[1], film),
     );

@@ -25,6 +25,7 @@ def serve(monkeypatch):
     for owner, name in (limits, "MEGABYTES"), (limits, "CELLS"), (limits, "PIXELS"), (Page, "room"):
         monkeypatch.setattr(owner, name, getattr(owner, name))
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
     monkeypatch.setattr(pn, "serve", lambda _, **given: options.update(given))
     return lambda room: server.serve(5006, False, room, None) or options
 
