@@ -3,7 +3,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, page, rivals, room, scale, theory
+from . import algorithms, film, page, rivals, room, scale, theory
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "page": page.measure,
     "room": room.measure,
     "theory": theory.published,
+    "film": film.film,
 }
 
 parser = argparse.ArgumentParser(description="Measure, and rewrite the tables and plots of the docs.")

@@ -5,7 +5,7 @@ from scipy.cluster import hierarchy
 
 from randomswap import core, datasets
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.numbers import duration
+from randomswap.explorer.notation import duration
 from randomswap.explorer.source import from_catalogue
 from randomswap.explorer.study import Summary, measured
 

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from randomswap.explorer.numbers import duration
+from randomswap.explorer.notation import duration
 
 from .client import server
 from .report import table, verdict

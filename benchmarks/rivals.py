@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from randomswap import core, datasets
 from randomswap.core.arrays import Floats
 from randomswap.datasets import Dataset
-from randomswap.explorer.numbers import duration
+from randomswap.explorer.notation import duration
 
 from .report import OURS, THEIRS, plots, table, timed, times, verdict
 

@@ -8,7 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
-from randomswap.explorer.numbers import duration
+from randomswap.explorer.notation import duration
 from randomswap.explorer.serving import GRACE
 from randomswap.explorer.speeds import SPEEDS
 

@@ -13,7 +13,7 @@ from time import perf_counter
 import numpy as np
 
 from randomswap import core, datasets
-from randomswap.explorer.numbers import duration
+from randomswap.explorer.notation import duration
 from randomswap.explorer.recording import Recording
 
 from .report import table, timed, times, verdict

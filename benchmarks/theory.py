@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from randomswap.explorer import experiments
+from randomswap.explorer.notation import percent, plain
 from randomswap.explorer.theory.failure import by_run, expected
-from randomswap.explorer.theory.figure import percent, plain
 from randomswap.explorer.theory.iterations import at_equal_time
 
 from .report import table

@@ -11,7 +11,7 @@ __all__ = ["failure_probability", "neighborhood_size", "trial_bounds", "trials_n
 
 def failure_probability(k: int, alpha: float, trials: float, swaps: int = 1) -> float:
     """The chance that so many trials miss one of `swaps` good swaps, where each has the chance (α/k)² in a trial."""
-    p, swaps = _good_swap(k, alpha), checks.integer("swaps", swaps, 1)
+    p, swaps = chance(k, alpha), checks.integer("swaps", swaps, 1)
     trials = checks.real("trials", trials, lambda value: 0 <= value < math.inf, "from 0")
     missed = math.exp(trials * math.log1p(-p)) if p < 1 else float(trials < 1)
     return -math.expm1(swaps * math.log1p(-missed)) if missed < 1 else 1.0
@@ -19,13 +19,13 @@ def failure_probability(k: int, alpha: float, trials: float, swaps: int = 1) -> 
 
 def trials_needed(k: int, alpha: float, q: float, swaps: int = 1) -> float:
     """The trials after which the chance of falling short is `q`, not rounded."""
-    p, surety = _good_swap(k, alpha), _surety(q, swaps)
+    p, surety = chance(k, alpha), _surety(q, swaps)
     return surety / -math.log1p(-p) if p < 1 else 1.0
 
 
 def trial_bounds(k: int, alpha: float, q: float, swaps: int = 1) -> tuple[float, float]:
     """A bound below `trials_needed`, and one above. They show that it grows with (k/α)²."""
-    p, surety = _good_swap(k, alpha), _surety(q, swaps)
+    p, surety = chance(k, alpha), _surety(q, swaps)
     return (surety * (1 - p) / p, surety / p) if p < 1 else (1.0, 1.0)
 
 
@@ -36,7 +36,8 @@ def neighborhood_size(points: ArrayLike, centroids: ArrayLike) -> float:
     return neighbours.size(neighbours.pairs(checks.engine(table, None), centres), len(centres))
 
 
-def _good_swap(k: int, alpha: float) -> float:
+def chance(k: int, alpha: float) -> float:
+    """Of a good swap in one trial."""
     alpha = checks.real("alpha", alpha, lambda value: 1 <= value < math.inf, "from 1, as a cluster counts itself")
     return min(alpha / checks.integer("k", k, 1), 1.0) ** 2
 

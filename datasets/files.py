@@ -108,7 +108,7 @@ def _workbook(content: bytes, decimal: str | None, sheet: str | None) -> Table:
             rows = _cells(pages[name])
             table = find(iter(rows), len(rows), "", decimal)
         except ValueError as error:
-            if type(error) is not ValueError or "limit" in str(error):
+            if type(error) is not ValueError:
                 raise
             errors.append(error)
             continue

@@ -4,13 +4,13 @@ import io
 import math
 import warnings
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Floats, Ints
+from ..core.lazy import cached_property
 from . import limits
 from .dataset import Dataset
 
@@ -38,7 +38,7 @@ def frames(content: bytes) -> Frames | None:
     except Image.DecompressionBombError:
         return limits.check(math.inf, limits.PIXELS, "pixels")
     except (UnidentifiedImageError, OSError, ValueError) as error:
-        if "limit" in str(error) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8")):
+        if isinstance(error, limits.Exceeded) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8")):
             raise
         return None  # a table may well begin with BMI or P1
     shrink, found = math.sqrt(WORKING_PIXELS / (image.width * image.height)), Frames()

@@ -8,9 +8,13 @@ PIXELS = 120_000_000
 CLUSTERS = 1000
 
 
+class Exceeded(ValueError):
+    pass
+
+
 def check(amount: float, limit: int, things: str) -> None:
     if amount > limit:
-        raise ValueError(f"it has more than the limit of {limit:,} {things}")
+        raise Exceeded(f"it has more than the limit of {limit:,} {things}")
 
 
 def check_bytes(size: int, remark: str = "") -> None:

@@ -15,17 +15,17 @@ from .files import File
 from .numerals import AmbiguousDecimal
 from .table import Table, from_frame
 
-Source = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 def read(
-    path: Source | tuple[Source, Source] | Any,
+    path: FilePath | tuple[FilePath, FilePath] | Any,
     *,
     features: list[str] | list[int] | None = None,
     label: str | int | None = "auto",
     weight: str | int | None = None,
     standardise: bool = False,
-    truth: Source | None = None,
+    truth: FilePath | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     quantise: str | None = None,

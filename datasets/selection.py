@@ -14,7 +14,8 @@ from .dataset import Dataset, class_means
 from .numerals import MISSING
 from .table import TEXT, Column, Table, listed
 
-_ID = re.compile(r"(?i:(^|[\W_])(id|index|idx|no|nr|key)\.?|^(row|node|#|number|unnamed: 0|id[\W_].*))$|[a-z]I[Dd]$")
+_ID = re.compile(r"(?i:(^|[\W_])id\.?|^id[\W_].*)$|[a-z]I[Dd]$")
+_COUNTER = re.compile(r"((^|[\W_])(index|idx|no|nr|key)\.?|^(row|node|#|number|unnamed: 0))$", re.I)  # or a UV index
 _LABEL = re.compile(r"(true[ _])?(class|label|cluster|species|target|kind|group|category|type|variety)(s|es)?", re.I)
 LIKELY_CLASSES = 100  # a column with more values is not taken for the label unasked
 
@@ -35,9 +36,12 @@ def _is_index(table: Table, column: Column) -> bool:
         return False
     if column.named and _ID.search(column.name):
         return True
+    distinct = len(np.unique(values)) == len(values)
+    if column.named and _COUNTER.search(column.name) and (distinct or np.all(np.diff(values) >= 0)):
+        return True
     counts = len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
     if not column.named and any(other.named for other in table.columns):
-        return counts or len(np.unique(values)) == len(values)
+        return counts or distinct
     return counts and column.name.lower() != "x" and sum(other.numbers is not None for other in table.columns) > 2
 
 
@@ -72,7 +76,10 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
         )
     label = None if label is None else table.column(label).name
     if chosen is None:
-        chosen = [c.name for c in table.columns if c.name not in (label, weight) and not unfit(table, c)]
+        free = [c for c in table.columns if c.name not in (label, weight) and not unfit(table, c)]
+        chosen = [
+            c.name for c in free if not (label and c.name == "cluster" and _is_label(table, c))
+        ]  # an earlier result
     return Roles(chosen, label, weight)
 
 
@@ -178,8 +185,9 @@ def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[
     """The labels or the centroids that a second file gives."""
     rows, counted = len(truth.lines), np.ones(len(used), bool)
     counted[[row for row, cause in table.faults.items() if "cells" not in cause]] = False
-    if len(truth.columns) == 1 and rows in (used.sum(), counted.sum()):
-        labels = classes(truth.columns[0])
+    naming = [column for column in truth.columns if len(truth.columns) == 1 or _is_label(truth, column)]
+    if naming and rows in (used.sum(), counted.sum()):
+        labels = classes(naming[-1])
         return labels if rows == used.sum() else labels[used[counted]], None
     by_name = {column.name for column in truth.columns if column.named} >= set(roles.features)
     columns = [truth.column(name) for name in (roles if by_name else suggested(truth, None)).features]

@@ -34,7 +34,7 @@ class Table:
     def column(self, name: str | int) -> Column:
         """By name, or by number from 1."""
         names = [column.name for column in self.columns]
-        if name in names:
+        if str(name) in names:
             return self.columns[names.index(str(name))]
         if str(name).isdecimal() and 1 <= int(name) <= len(names):
             return self.columns[int(name) - 1]
@@ -83,7 +83,7 @@ def from_frame(data: Any) -> Table:
         values = pd.to_numeric(column, errors="coerce") if column.dtype.kind == "O" else column
         counts = not isinstance(column.dtype, pd.CategoricalDtype) and 2 * values.count() > column.count()
         names.append(str(name))
-        numbers.append(values.to_numpy(np.float64, na_value=np.nan) if counts and values.dtype.kind in "iuf" else None)
+        numbers.append(values.to_numpy(np.float64, na_value=np.nan) if counts and values.dtype.kind in "biuf" else None)
         whole = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf" and not column.hasnans
         cells.append(column.to_numpy(copy=True) if whole else np.where(column.isna(), "", column.map(str)).astype(TEXT))
     numbers = [None if values is None else values.copy() for values in numbers]

@@ -1,9 +1,7 @@
 """`randomswap cluster` and `randomswap export`: one run, without a browser."""
 
 import argparse
-import os
 import sys
-import warnings
 from pathlib import Path
 
 from tqdm import tqdm
@@ -12,12 +10,14 @@ from ..core import Step, checks
 from ..core.algorithms.start import STARTS
 from ..datasets import images, read
 from ..datasets.numerals import AmbiguousDecimal
-from . import exports, standalone
+from . import exports
 from .algorithms import ALGORITHMS
 from .lane import Lane
-from .numbers import count
+from .notation import count
 from .source import Source, named
 from .store import MAX_K, Store
+from .terminal import CSV, check_outputs, say
+from .views import standalone
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def declare_export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="SET", help="a name of the catalogue, or a file")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as run.html")
-    add("-k", type=int, help="the number of clusters; by default that of the true ones")
+    add("-k", type=int, help="the number of clusters; by default that of the true ones, or else 8")
     add("--algorithm", default="random_swap", choices=list(ALGORITHMS), metavar="NAME", help=", ".join(ALGORITHMS))
     add("--seed", type=int, default=1, help="(default: 1)")
     add("--init", choices=STARTS, help="where the centroids start")
@@ -56,54 +56,37 @@ def declare_export(parser: argparse.ArgumentParser) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    check_outputs([arguments.output], [Path(arguments.data)] * Path(arguments.data).exists())
+    check_outputs([(arguments.output, (".html", ".htm"))], [Path(arguments.data)] * Path(arguments.data).exists())
     (store := Store()).take({name: getattr(arguments, name) for name in ("k", "seed", "init", "swaps")})
     source, settings = named(arguments.data), store.param.values()
+    say(*source.data.notes)
     lane = Lane(source.judged(arguments.k, lambda: None), arguments.algorithm, settings)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
         page = standalone.page(lane, settings, arguments.swaps, lambda share: bar.update(int(100 * share) - bar.n))
     arguments.output.write_bytes(page)
-    say(f"{arguments.output} has {len(page) / 1e6:.1f} MB.")
-
-
-def check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
-    """Before the work, and not after it."""
-    taken = inputs.copy()
-    for path in filter(None, outputs):
-        if any(
-            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
-            for other in taken
-        ):
-            raise ValueError(f"{path} would be overwritten; choose another name")
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise ValueError(f"{path} cannot be written")
-        taken.append(path)
+    say(f"{arguments.output} shows k = {lane.k}, and has {len(page) / 1e6:.1f} MB.")
 
 
 def cluster(arguments: argparse.Namespace) -> None:
-    check_outputs(
-        [output := arguments.output, arguments.centroids], [*arguments.files, *filter(None, [arguments.truth])]
-    )
+    output, inputs = arguments.output, [*arguments.files, *filter(None, [arguments.truth])]
+    check_outputs([(output, (*CSV, ".png")), (arguments.centroids, CSV)], inputs)
     options = {
         name: getattr(arguments, name)
         for name in ("features", "weight", "standardise", "truth", "decimal", "sheet", "quantise")
     }
     try:
-        with warnings.catch_warnings(action="ignore"):  # the notes say it
-            data = read(tuple(arguments.files), label=arguments.label or None, **options)
+        data = read(tuple(arguments.files), label=arguments.label or None, **options)
     except AmbiguousDecimal as error:
         raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
     if not data.points.size:
         raise ValueError(f"{arguments.files[0]} holds only labels; give it as --truth")
     source = Source(data)
-    endings = (".png",) if source.image else ()
-    if output and output.suffix.lower() in {".png", ".jpg", ".jpeg", ".gif", ".xlsx", ".npy", ".gz"} - {*endings}:
-        raise ValueError(f"the output is CSV{' or PNG' * bool(endings)}, so it cannot be {output.name}")
+    check_outputs([(output, CSV)] * (not source.image), [])
     say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *data.notes)
     if arguments.k is None and data.k is None:
         raise ValueError("give the number of clusters with -k")
     k = checks.integer("k", data.k if arguments.k is None else arguments.k, 1, MAX_K)
-    result = _finish(Lane(source, arguments.algorithm, {"k": k, "seed": arguments.seed}))
+    result = _finish(Lane(source, arguments.algorithm, {"k": k, "k_max": k, "seed": arguments.seed}))
     summary = f"{count(len(result.centroids), 'cluster')}, MSE {result.nmse:.6g}" + f", CI {result.ci}" * (
         result.ci is not None
     )
@@ -116,11 +99,6 @@ def cluster(arguments: argparse.Namespace) -> None:
     if arguments.centroids:
         arguments.centroids.write_bytes(exports.centroids(data, result))
     say(f"{summary}.")
-
-
-def say(*lines: str) -> None:
-    for line in lines:  # a file's own text must not steer the terminal
-        print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
 
 
 def _finish(lane: Lane) -> Step:

@@ -1,6 +1,7 @@
 """The `randomswap` command."""
 
 import argparse
+import warnings
 from pathlib import Path
 
 from ..datasets import load
@@ -43,6 +44,7 @@ def main() -> None:
     arguments = (parser := _parser()).parse_args()
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
+    warnings.filterwarnings("ignore", ".* skipped: ")  # a command prints all of a file's notes
     try:
         arguments.work(arguments)
     except KeyboardInterrupt:
@@ -51,5 +53,9 @@ def main() -> None:
         parser.exit(1, f"randomswap: {error}\n")
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        cause = cause if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
+        cause = (
+            cause
+            if arguments.command or error.filename
+            else f"port {arguments.port}: {error.strerror}; choose another with --port"
+        )
         parser.exit(1, f"randomswap: {cause}\n")

@@ -1,15 +1,15 @@
 """One algorithm at work on one data set, as the settings ask."""
 
-from functools import cached_property
 from typing import Any
 
 from .. import core
 from ..core import Phase
 from ..core.algorithms.kmeans import MAX_ITERATIONS
 from ..core.algorithms.random_swap import checked_choices, search
+from ..core.lazy import cached_property
 from .algorithms import ALGORITHMS, saved
 from .narration import SENTENCES, drift
-from .numbers import Unit, plural
+from .notation import Unit, plural
 from .picture import Picture, seeding_odds
 from .recording import Moment, Recording
 from .source import OWN, Reference, Source

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core import Phase
 from ..core.engine.nearest import votes
-from .numbers import count
+from .notation import count
 from .recording import Kind, Moment
 
 if TYPE_CHECKING:
@@ -28,13 +28,18 @@ def standing(lane: "Lane", moment: Moment) -> str:
     return f"MSE {lane.unit.full(step.nmse, 5)}" + ("" if step.ci is None else f" and CI {step.ci}")
 
 
+def farthest(truth: np.ndarray, centroids: np.ndarray) -> float:
+    """The largest distance from a true centre to its nearest centroid."""
+    return np.linalg.norm(centroids[:, None] - truth, axis=2).min(axis=0).max()
+
+
 def drift(lane: "Lane", moment: Moment) -> str:
     """With outliers the lowest MSE is not at the true centres, so the distance from them is worth a sentence."""
     data = lane.source.data
     if data.labels is None or data.centroids is None or data.labels.min() >= 0 or moment.step.ci:
         return ""
-    gaps = np.linalg.norm(moment.step.centroids[:, None] - data.centroids, axis=2).min(axis=0)
-    return f" The centroids are within {np.ceil(10 * gaps.max()) / 10:g} of the true centres."
+    gap = farthest(data.centroids, moment.step.centroids)
+    return f" The centroids are within {np.ceil(10 * gap) / 10:g} of the true centres."
 
 
 def _seed(lane: "Lane", moment: Moment) -> str:
@@ -53,11 +58,7 @@ def _init(lane: "Lane", moment: Moment) -> str:
 
 def _swap(lane: "Lane", moment: Moment) -> str:
     swap, truth = moment.step._context.swap, lane.source.data.centroids
-    assert swap
-    if truth is None:
-        return (
-            f"Centroid {swap.centroid} lands on another point. Until its points move on, {error_change(lane, moment)}."
-        )
+    assert swap and truth is not None
     claims = votes(moment.kept.centroids, truth)
     left, reached = (claims[votes(place[None], truth).argmax()] for place in (swap.origin, swap.position))
     origin = "a crowded cluster" if left > 1 else "a cluster of its own"

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..datasets.images import Image
 from ..datasets.selection import Selection
+from .algorithms import saved
 from .lane import Lane
 from .source import Source
 
@@ -30,7 +31,9 @@ def _loading(source: Source) -> list[str]:
         options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
         return [
             f"data = {_call('datasets.read', repr(names[0]) if names else 'frame', **options)}"
-            + "  # your DataFrame" * (not names)
+            + "  # your DataFrame" * (not names),
+            *["data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your weights"]
+            * (data.weights is not None and not origin.roles.weight),
         ]
     if source.n * source.d > 40_000:
         return [f"data = datasets.Dataset(points=points{', weights=weights' * (data.weights is not None)})  # your own"]
@@ -39,6 +42,8 @@ def _loading(source: Source) -> list[str]:
 
 
 def lines(lane: Lane) -> str:
+    if lane.algorithm is saved.ENTRY:
+        raise ValueError("these solutions are shown as they were saved, and no lines here would repeat them")
     shared, code = ["data.points", lane.size], _loading(lane.source)
     weights = ["weights=data.weights"] * (lane.source.data.weights is not None)
     truth = ["truth=data.centroids"] * (lane.source.data.centroids is not None and not lane.source.stand_in)

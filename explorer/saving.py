@@ -144,9 +144,9 @@ def open_saved(file: File) -> tuple[Bookmark, list[tuple[int, np.ndarray]]]:
             bookmark.settings["own"] = Source.own(_own(bookmark.own, arrays), str(bookmark.own["title"]))
         rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
         return bookmark, list(zip(rounds.tolist(), np.split(arrays["solutions"], np.cumsum(sizes))))
+    except limits.Exceeded as error:
+        raise ValueError(f"{file.name}: {error}") from None
     except Exception as error:
-        if "limit" in str(error):
-            raise ValueError(f"{file.name}: {error}") from None
         raise _refusal(file.name, error, "save the run again") from None
 
 

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
+from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,11 +14,13 @@ from .. import core
 from ..core import checks
 from ..core.arrays import Floats
 from ..core.engine import Engine
+from ..core.lazy import cached_property
 from ..datasets import Dataset, load, read
 from ..datasets.catalog import ENTRIES
 from ..datasets.dataset import labelled
 from ..datasets.downloads import Progress
 from ..datasets.images import Image
+from ..datasets.selection import Selection
 from .projection import Projection
 
 OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
@@ -40,6 +43,7 @@ class Source:
         self.image = data._origin if isinstance(data._origin, Image) else None
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
+        self._building = Lock()  # a whole class may ask at once
         self._ways: dict[str, Source] = {}
 
     @classmethod
@@ -57,7 +61,10 @@ class Source:
     @cached_property
     def engine(self) -> Any:
         """What the algorithms take in place of the points, so as not to prepare them again."""
-        return Engine(self.data.points, self.data.weights)
+        with self._building:
+            if "engine" not in vars(self):
+                vars(self)["engine"] = Engine(self.data.points, self.data.weights)
+            return self.engine
 
     def _with(self, **changes: Any) -> Self:
         _ = self.engine, self._reference  # so that the copy shares them
@@ -152,6 +159,8 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
         data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
     points = checks.table("points", data.points).copy()
     masses = checks.weights(data.weights if weights is None else weights, len(points))
+    if weights is not None and isinstance(origin := data._origin, Selection):
+        data = replace(data, _origin=replace(origin, roles=origin.roles._replace(weight=None)))
     truth = data.centroids if truth is None else truth
     centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
     k = data.k if centroids is None else len(centroids)
@@ -167,15 +176,16 @@ def named(name: str | os.PathLike[str]) -> Source:
 
 def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:
     options = {option: value for option, value in options.items() if value != ENTRIES[name].options[option]}
-    shelf = _shelf(name, *options.items())
-    if not shelf:
-        shelf.append(Source(load(name, progress=progress, **options), name, options=options))
+    shelf, lock = _shelf(name, *options.items())
+    with lock:
+        if not shelf:
+            shelf.append(Source(load(name, progress=progress, **options), name, options=options))
     return shelf[0]
 
 
 @lru_cache(maxsize=8)
-def _shelf(*key: Any) -> list[Source]:
-    return []
+def _shelf(*key: Any) -> tuple[list[Source], Any]:
+    return [], Lock()
 
 
 @lru_cache(maxsize=8)

@@ -137,6 +137,8 @@ class Store(param.Parameterized):
 def source_of(settings: dict[str, Any], progress: Progress | None = None) -> Source:
     if (name := settings["data"]) == DRAWING:
         return from_drawing(tuple(map(tuple, settings["drawing"])))
+    if name == OWN and settings["own"] is None:
+        raise ValueError("no file is open, so choose a data set of the catalogue")
     if name == OWN:
         return settings["own"].quantised(settings["quantise"])
     options = ENTRIES[name].options.copy()

@@ -44,7 +44,8 @@ COMMANDS = [line for page in PAGES for line in re.findall(r"^randomswap .*", pag
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_of_the_manual_writes_its_file(command, tmp_path, monkeypatch, real, user_file):
-    shutil.copy(user_file("penguins.csv"), tmp_path)
+    for name in "penguins.csv", "iris.csv":
+        shutil.copy(user_file(name), tmp_path)
     monkeypatch.chdir(tmp_path)
     Image.fromarray(np.random.default_rng(1).integers(0, 256, (30, 30, 3), np.uint8)).save("photo.jpg")
     for name in set(words := shlex.split(command, comments=True)) & set(ENTRIES):

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Floats, Ints, frozen
+from ..lazy import cached_property
 from . import activity, draws, walk
 from .build import build
 from .lanes import WIDTH

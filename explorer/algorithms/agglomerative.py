@@ -7,7 +7,7 @@ import numpy as np
 from ... import core
 from ...core import Phase
 from ..narration import error_change, standing
-from ..numbers import count
+from ..notation import count
 from ..picture import Picture, Shape
 from ..recording import Moment
 from .entry import Algorithm

@@ -11,7 +11,7 @@ from ...core import Phase
 from ...core.arrays import Floats
 from ...core.engine.balls import Balls
 from ..narration import error_change, standing
-from ..numbers import count
+from ..notation import count
 from ..picture import Picture, Shape, best_so_far
 from ..recording import Moment
 from .entry import START, Algorithm

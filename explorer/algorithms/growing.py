@@ -10,7 +10,7 @@ from ... import core
 from ...core import Phase
 from ...core.algorithms.xmeans import Split, bic
 from ..narration import error_change, standing
-from ..numbers import count
+from ..notation import count
 from ..picture import Picture, Shape
 from ..recording import Moment
 from .entry import Algorithm

@@ -7,7 +7,7 @@ import param
 from ... import core
 from ...core import Phase
 from ..narration import standing
-from ..numbers import count
+from ..notation import count
 from ..picture import Picture, best_so_far
 from ..recording import Moment
 from .entry import START, Algorithm

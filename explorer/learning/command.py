@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from ..batch import say
-from ..numbers import count
+from ..notation import count
+from ..terminal import say
 from .reading import OURS, lessons
 from .walking import faults
 

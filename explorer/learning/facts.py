@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core import Phase, Step, theory
-from ...core.engine import Labelled
+from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
-from ...datasets.dataset import class_means
 from ..lane import Lane
+from ..narration import farthest
+from ..notation import percent, plain
 from ..recording import Moment
-from ..theory.figure import percent, plain
 from ..theory.subject import facts as known
 
 
@@ -43,10 +43,6 @@ class Sight:
         return known(self.lane.source)["alpha"]
 
 
-def _drift(sight: Sight) -> float:
-    return np.linalg.norm(sight.step.centroids[:, None] - sight.having("centroids"), axis=2).min(axis=0).max()
-
-
 def _agreement(sight: Sight) -> float:
     truth, found = sight.having("labels"), sight.moment.labels(sight.step)
     np.add.at(shared := np.zeros((found.max() + 1, truth.max() + 2)), (found, truth + 1), 1)
@@ -54,8 +50,11 @@ def _agreement(sight: Sight) -> float:
 
 
 def _true_mse(sight: Sight) -> float:
-    source, labels = sight.lane.source, sight.having("labels").clip(0)
-    truth = Labelled(source.engine, class_means(source.data.points, labels, source.data.weights), lambda: labels)
+    """An outlier counts for its nearest centre."""
+    source, labels, centres = sight.lane.source, sight.having("labels"), sight.having("centroids")
+    truth = Labelled(
+        source.engine, centres, lambda: np.where(labels < 0, Solution(source.engine, centres).labels(), labels)
+    )
     return source.engine.nmse(truth.error)
 
 
@@ -86,11 +85,11 @@ FACTS = {
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),
     "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.lane.chosen)),
-    "drift": Fact("drift", _drift, plain),
+    "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), plain),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
     "alpha": Fact("α", lambda s: s.alpha, plain),
-    "chance": Fact("chance of a good swap", lambda s: min(s.alpha / s.lane.k, 1) ** 2, percent),
+    "chance": Fact("chance of a good swap", lambda s: theory.chance(s.lane.k, s.alpha), percent),
     "needed": Fact("trials needed", lambda s: math.ceil(theory.trials_needed(s.lane.k, s.alpha, 0.01, s.step.ci or 1))),
 }
 WHOSE = ("", "before", "card", "other")

@@ -58,7 +58,7 @@ def _read(path: Path, changed_at: int) -> Lesson:
 
     lesson = Lesson(path.stem, [])
     try:
-        for tags, token in _blocks(path.read_text("utf-8-sig")):
+        for tags, token in _blocks(path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")):
             if "h1" in tags:
                 lesson.title = token.content
             elif "h2" in tags:
@@ -133,5 +133,6 @@ def changed(settings: dict[str, Any], changes: Any) -> dict[str, Any]:
     if unknown := sorted(map(str, changes.keys() - _SETTINGS - {"show"})):
         raise ValueError(f"{unknown[0]!r} is no setting")
     store = Store(**{name: value for name, value in settings.items() if name != "name"})
-    store.choose({name: value for name, value in changes.items() if name != "show"})
+    wanted = {name: value for name, value in changes.items() if name != "show"}
+    store.choose({name: Store.param[name].default if value is None else value for name, value in wanted.items()})
     return store.param.values()

@@ -2,7 +2,7 @@
 import { ownerMap } from "./cells.js";
 import { density } from "./dom.js";
 
-const MOST_DOTS = 20000;
+const MOST_DOTS = 20000; // as in projection.py
 
 export class Dots {
   constructor(canvas) {

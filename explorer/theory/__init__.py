@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from . import calculator, cost, failure, good_swap, iterations, neighbourhood, plateaus, scaling, starts
+from .figure import Report
 
 NOTHING = "k-means never got stuck on these data in the way that this experiment needs."
 
@@ -15,6 +16,11 @@ class Experiment(NamedTuple):
     claim: str
     suites: dict[str, list[str]] = {}  # sets to run it on together
     instant: bool = False  # so that it need not wait for Run
+    judged: bool = True  # whether it depends on the true clusters
+
+    def report(self, table: Any, caveats: str) -> Report:
+        sentence, figures = self.module.report(table) if len(table) else (NOTHING, [])
+        return Report(sentence + caveats * self.judged, figures)
 
     @property
     def question(self) -> str:
@@ -73,6 +79,7 @@ EXPERIMENTS = {
         "More iterations give each swap a better chance, and leave time for fewer swaps. The papers advise two, and "
         "say that the choice is not critical. Bands are 95% intervals of the mean.",
         {"Photo blocks and Sine curve": ["photo-blocks", "sine"], "Bridge and Birch2": ["bridge", "birch2"]},
+        judged=False,
     ),
     "starts": Experiment(
         starts,
@@ -83,5 +90,6 @@ EXPERIMENTS = {
         plateaus,
         "Data with clear clusters have one best solution. Others have many with nearly the same MSE and different "
         "centroids: on bridge, long runs differ by under 0.3% in MSE, and by 9% of k in CI.",
+        judged=False,
     ),
 }

@@ -10,10 +10,10 @@ from pandas import DataFrame
 from ... import core
 from ...core import checks, theory
 from .. import runner
-from ..numbers import count, duration
+from ..notation import count, duration, percent, plain
 from ..source import Source
 from ..study import now
-from .figure import THEORY, Figure, Report, Scale, percent, plain
+from .figure import THEORY, Figure, Report, Scale
 from .subject import Data, facts, size, subject
 
 RISKS = (0.5, 0.1, 0.01, 0.001, 0.0001)

@@ -9,8 +9,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from .. import exports, runner
-from ..batch import check_outputs, say
-from . import EXPERIMENTS, NOTHING
+from ..notation import count
+from ..terminal import CSV, check_outputs, say
+from . import EXPERIMENTS
+from .subject import caveats, subjects
 
 _OPTIONS = {
     "seed": (int, "of the first run (default: 1)"),
@@ -33,7 +35,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         metavar="SET",
         help="a name or a file; several for failure or iterations",
     )
-    add("-k", type=int, help="the number of clusters; by default that of the true ones")
+    add("-k", type=int, help="the number of clusters; by default that of the true ones, or else 8")
     for name, (kind, text) in _OPTIONS.items():
         add(f"--{name}", type=kind, help=text)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to run there and not on threads")
@@ -46,13 +48,19 @@ def experiment(arguments: argparse.Namespace) -> None:
         raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
     if len(data) > 1 and not entry.suites:
         raise ValueError(f"{arguments.name} takes one data set")
-    check_outputs([arguments.output], [Path(name) for name in data if Path(name).exists()])
+    check_outputs([(arguments.output, CSV)], [Path(name) for name in data if Path(name).exists()])
+    sources = subjects(data, arguments.k)
+    for source in sources:
+        say(
+            f"{source.title}: {source.n:,} points in {count(source.d, 'dimension')}, k = {source.data.k}.",
+            *source.data.notes,
+        )
     bar = tqdm(desc=entry.question, total=100, bar_format="{l_bar}{bar}| {remaining}", leave=False)
     audience = runner.Audience(show=lambda rows, share: bar.update(int(100 * share) - bar.n))
     with bar, _cluster(arguments.scheduler), runner.watched(audience):
-        table = entry.function(data if entry.suites else data[0], **options)
+        table = entry.function(sources if entry.suites else sources[0], **options)
     (arguments.output.write_bytes if arguments.output else sys.stdout.buffer.write)(exports.frame(table))
-    say(entry.module.report(table).sentence if len(table) else NOTHING)
+    say(entry.report(table, caveats(sources)).sentence)
 
 
 @contextmanager
@@ -65,6 +73,6 @@ def _cluster(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask: install randomswap with its extra, as randomswap[dask]") from None
+        raise ValueError("--scheduler needs Dask: install it with pip install distributed") from None
     with Client(address, timeout=10), parallel_config(backend="dask"):
         yield

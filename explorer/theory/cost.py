@@ -10,11 +10,11 @@ from pandas import DataFrame
 from ... import core
 from ...core.arrays import Floats
 from ...core.engine import Engine, Solution, counting
-from ..numbers import duration
+from ..notation import duration, plain
 from ..runner import Rows, Work, rows_of
 from ..source import Source
 from ..study import now
-from .figure import Figure, Report, Scale, plain
+from .figure import Figure, Report, Scale
 from .subject import Data, facts, finished, seeds, size, subject
 
 METHODS, PHASES = ("full search", "activity detection", "tree"), ("swap", "repartition", "k-means")

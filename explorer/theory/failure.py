@@ -9,17 +9,17 @@ from pandas import DataFrame
 
 from ...core import theory
 from ...core.arrays import Floats
-from ..numbers import count
+from ..notation import count, percent, plain
 from ..runner import Rows, Work, rows_of
 from ..source import Source
-from .figure import THEORY, Figure, Report, Scale, against, means, percent, plain, wilson
+from .figure import THEORY, Figure, Report, Scale, against, means, wilson
 from .subject import Data, descent, facts, seeds, subjects
 
 
 def failure(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> DataFrame:
     """A row for each CI that a run from a random start went through, with the `trials` that it spent there.
 
-    A run ends at CI = 0, where it is `solved`, or at a limit. `data` may be a list of names.
+    A run ends at CI = 0, where it is `solved`, or at a limit. `data` may be a list.
     """
     sources = subjects(data, k)
     plans = [(source, facts(source), seeds(source, seed, runs, 1000 // len(sources), 20)) for source in sources]
@@ -44,10 +44,13 @@ def predicted(runs: Any, trials: Any) -> Floats:
     return np.array([sum(s * theory.failure_probability(k, alpha, float(t), w) for s, w in terms) for t in trials])
 
 
+def _chance(runs: Any) -> float:
+    return theory.chance(runs.k.iloc[0], runs.alpha.iloc[0])
+
+
 def expected(runs: Any) -> float:
     """The mean number of trials that theory predicts."""
-    chance = min(runs.alpha.iloc[0] / runs.k.iloc[0], 1) ** 2
-    return float(np.mean([sum(1 / w for w in range(1, swaps + 1)) for swaps in runs.ci])) / chance
+    return float(np.mean([sum(1 / w for w in range(1, swaps + 1)) for swaps in runs.ci])) / _chance(runs)
 
 
 def report(table: Any) -> Report:
@@ -72,7 +75,7 @@ def report(table: Any) -> Report:
         spread.predicted("theory", middles, -np.diff(predicted(runs, edges - 1)), colour)
         levels, *spent = means(rows[rows.ci > 0].groupby("ci").trials)
         stay.dots(name, levels, *spent, series=series)
-        stay.predicted("theory", levels, 1 / (levels * min(runs.alpha.iloc[0] / runs.k.iloc[0], 1) ** 2), colour)
+        stay.predicted("theory", levels, 1 / (levels * _chance(runs)), colour)
         parts.append(_verdict(groups[series][0], runs, rows, brief=len(groups) > 1))
     return Report(" ".join(parts), [fails, spread, stay])
 

@@ -9,21 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats
+from ..notation import plain
 from ..views.axes import Axis, axis
 
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle")  # so that colour is never alone
 THEORY = 6  # the colour of a prediction that belongs to no one series
-
-
-def plain(value: float) -> str:
-    """To three digits."""
-    rounded = float(f"{value:.3g}")
-    size, prefix = next((unit for unit in [(1e9, " bn"), (1e6, " M")] if abs(rounded) >= unit[0]), (1, ""))
-    return f"{rounded / size:,g}{prefix}".replace("-", "−")
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share >= 1e-5 or not share else f"{share:.0e}".replace("e-0", "e-")
 
 
 def wilson(hits: ArrayLike, tries: ArrayLike) -> tuple[Floats, Floats]:
@@ -137,7 +127,7 @@ class Report(NamedTuple):
 def against(measured: float, low: float, high: float, predicted: float) -> str:
     """The verdict on a prediction, from a measurement and its 95% interval."""
     if low <= predicted <= high:
-        return "which the measurement bears out"
+        return "which the measurement bears out" if 3 * low >= high else "which takes more runs to judge"
     ratio = max(measured, predicted) / max(min(measured, predicted), 1e-300)
     by = f"{ratio - 1:.0%}" if ratio < 1.5 else f"a factor of {plain(round(ratio, 1))}" if measured else "far"
     return f"which is too {'high' if predicted > measured else 'low'} by {by}"

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame
 
-from ...core import checks
+from ...core import checks, theory
 from ...core.algorithms.trial import improve
 from ...core.engine import Solution
 from ...core.run import Task
-from ..numbers import count
+from ..notation import count, percent, plain
 from ..runner import Rows, Work, rows_of
 from ..source import Source
-from .figure import Figure, Report, Scale, against, percent, plain, wilson
+from .figure import Figure, Report, Scale, against, wilson
 from .subject import Data, facts, seeds, size, stuck, subject
 
 
@@ -23,7 +23,8 @@ def good_swap(
     """A row for each solution at which k-means is stuck with CI = 1: how many of `trials` swaps from it succeed."""
     source, trials = subject(data, k), checks.integer("trials", trials, 1)
     known = facts(source)
-    return DataFrame(rows_of([partial(_run, source, known, one, trials) for one in seeds(source, seed, runs, 100, 10)]))
+    rows = rows_of([partial(_run, source, known, one, trials) for one in seeds(source, seed, runs, 100, 10)])
+    return DataFrame(rows, columns=[*known, "seed", "trials", "accepted", "successful", "predicted"])
 
 
 def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[Rows]:
@@ -34,7 +35,7 @@ def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[
     while (done := task.context.trials) < trials:  # whatever a swap gains is let go
         yield from improve(task, kept, partial(kept.random_swaps, seed), trials - done, 2)
     counts = {"trials": trials, "accepted": task.context.accepted, "successful": task.context.successful}
-    return [known | {"seed": seed} | counts | {"predicted": min(known["alpha"] / task.k, 1) ** 2}]
+    return [known | {"seed": seed} | counts | {"predicted": theory.chance(task.k, known["alpha"])}]
 
 
 def report(table: Any) -> Report:

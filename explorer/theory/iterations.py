@@ -8,10 +8,10 @@ from pandas import DataFrame
 
 from ... import core
 from ...core import checks
-from ..numbers import duration
+from ..notation import duration, percent
 from ..runner import Rows, Work, rows_of
 from ..source import Source
-from .figure import Figure, Report, Scale, means, percent
+from .figure import Figure, Report, Scale, means
 from .subject import Data, ladder, seeds, size, subjects, trace
 
 

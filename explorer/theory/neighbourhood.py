@@ -6,8 +6,8 @@ import numpy as np
 from pandas import DataFrame
 
 from ...core import neighbours
-from ..numbers import count
-from .figure import Figure, Report, Scale, plain
+from ..notation import count, plain
+from .figure import Figure, Report, Scale
 from .subject import Data, settled, size, subject
 
 _COLUMNS = ["data", "k", "d", "a", "b", "verdict", "voronoi", "gap", "reach", "point_a", "point_b"]

@@ -12,9 +12,9 @@ from ...core import checks
 from ...core.arrays import Floats
 from ...core.engine.draws import branch
 from .. import runner
-from ..numbers import count
+from ..notation import count, percent, plain
 from ..source import Source
-from .figure import Figure, Report, Scale, means, percent, plain
+from .figure import Figure, Report, Scale, means
 from .subject import Data, finished, seeds, size, subject
 
 PUBLISHED = 0.003, 0.09  # on bridge: the gap in MSE, and the CI as a share of k

@@ -9,14 +9,16 @@ import numpy as np
 from pandas import DataFrame
 
 from ... import core
+from ...core import theory
 from ...core.arrays import Floats, Ints
 from ...core.engine import Solution
 from ...core.engine.draws import uniforms
 from ...datasets import Dataset
+from ..notation import plain
 from ..runner import Rows, Work, rows_of
 from ..source import Source
 from . import cost
-from .figure import Figure, Report, Scale, means, plain
+from .figure import Figure, Report, Scale, means
 from .subject import Data, descent, facts, seeds, settled, size, stuck, subject
 
 FACTORS = {"n": "points N", "k": "clusters k", "w": "swaps needed w", "alpha": "neighbourhood α"}
@@ -98,7 +100,8 @@ def _slope(x: Floats, y: Floats, low: Floats | None = None) -> str:
 
 
 def report(table: Any) -> Report:
-    chance, harmonic = (table.alpha / table.k).clip(upper=1) ** 2, np.cumsum(1 / np.arange(1, table.w.max() + 1))
+    chance = np.vectorize(theory.chance)(table.k, table.alpha)
+    harmonic = np.cumsum(1 / np.arange(1, table.w.max() + 1))
     table = table.assign(expected=harmonic[table.w - 1] / chance)
     counts, efforts, laws, ours = [], [], {True: [], False: []}, []
     for factor, across in FACTORS.items():

@@ -10,9 +10,10 @@ from ... import core
 from ...core import checks
 from ...core.algorithms.kmeans import MAX_ITERATIONS
 from ...core.algorithms.start import STARTS
+from ..notation import plain
 from ..runner import Rows, Work, rows_of
 from ..source import Source
-from .figure import Figure, Report, Scale, means, plain
+from .figure import Figure, Report, Scale, means
 from .subject import Data, facts, ladder, seeds, size, subject, trace
 
 
@@ -39,7 +40,7 @@ def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[
 
 
 def report(table: Any) -> Report:
-    figures, parts, miss = [], [], 1 - min(table.alpha[0] / table.k[0], 1) ** 2
+    figures, parts, miss = [], [], 1 - core.theory.chance(table.k[0], table.alpha[0])
     y = Scale(holds=[0, table[table["round"] == 0].groupby("start").ci.mean().max()])
     x = Scale(True, names={float(np.log10(max(r, 0.5))): f"{r:,}" for r in (0, 1, 10, 100, 1000, 10**4)}, floor=0.5)
     for name, rows in table.groupby("algorithm", sort=False):

@@ -12,6 +12,7 @@ from ... import core
 from ...core import Phase, Run, Step, checks, neighbours
 from ...core.arrays import Floats
 from ...core.engine.draws import branch, uniforms
+from ...datasets import Dataset
 from .. import runner
 from ..runner import Rows, Work
 from ..source import Source, given, named
@@ -34,8 +35,32 @@ def subject(data: Data, k: int | None) -> Source:
 
 
 def subjects(data: Data, k: int | None) -> list[Source]:
-    several = isinstance(data, list | tuple) and data and all(isinstance(one, str | Source) for one in data)
-    return [subject(one, k) for one in (data if several else [data])]
+    several = isinstance(data, list | tuple) and data and all(_is_a_set(one) for one in data)
+    sources = [subject(one, k) for one in (data if several else [data])]
+    if len({source.title for source in sources}) < len(sources):  # results go by title
+        return [source._with(title=f"{source.title} ({i})") for i, source in enumerate(sources, 1)]
+    return sources
+
+
+def _is_a_set(data: Data) -> bool:
+    return isinstance(data, str | os.PathLike | Source | Dataset) or hasattr(data, "columns")
+
+
+def caveats(sources: list[Source]) -> str:
+    """What CI means on these data, where that is not plain."""
+    said = ""
+    for source in sources:
+        if source.stand_in:
+            said = " With no true clusters at this k, guided swap's best solution stands in for them."
+        elif ci := runner.result(partial(_best, source)).ci:
+            return f" On {source.title} a low MSE misses the true clusters: guided swap ends at CI = {ci}." + said
+    return said
+
+
+def _best(source: Source) -> Work[Step]:
+    return finished(
+        core.guided_swap(source.engine, size(source), init=source.data.centroids, seed=1, truth=source.data.centroids)
+    )
 
 
 def size(source: Source) -> int:

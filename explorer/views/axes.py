@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...core.arrays import Floats
-from ..numbers import Unit, duration
+from ..notation import Unit, duration
 
 Axis = dict[str, Any]
 

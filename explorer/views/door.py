@@ -33,9 +33,11 @@ class Door:
         if piece["file"] >= len(self._arriving):
             return  # the rest of what was refused
         self._arriving[-1][1].extend(base64.b64decode(piece["data"]))
-        if sum(len(content) for _, content in self._arriving) > saving.megabytes() * 1e6:
+        name, first = self._arriving[0]
+        most = saving.megabytes() if saving.is_saved(File(name, bytes(first[:99]))) else limits.MEGABYTES
+        if sum(len(content) for _, content in self._arriving) > most * 1e6:
             self._arriving = []
-            raise ValueError(f"these files have more than the limit of {limits.MEGABYTES} MB")
+            raise ValueError(f"these files have more than the limit of {most:,} MB")
 
     def arrived(self) -> list[File]:
         arrived, self._arriving = self._arriving, []

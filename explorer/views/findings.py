@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ..algorithms import ALGORITHMS
-from ..numbers import Unit, duration
+from ..notation import Unit, duration
 from ..source import Source
 from ..study import CLOCK, Result, Summary
 from .axes import Axis, Counts, Excess, axis, clock_axis

@@ -11,7 +11,7 @@ from .. import saving
 from ..algorithms import ALGORITHMS
 from ..exports import column_names
 from ..lane import Lane
-from ..numbers import count
+from ..notation import count
 from ..source import DRAWING, OWN
 from ..store import SHAPING, Store
 

@@ -45,7 +45,6 @@ def explore(lane: Lane, playhead: Playhead) -> dict[str, Any]:
     accepted, successful = (kept["kind"] == kind for kind in (Kind.ACCEPTED, Kind.SUCCESSFUL))
     ci, swaps = Counts(kept["ci"].max()), Counts(kept["accepted"].max(), 10**6)
     start = slice(int(playhead.furthest > 0 or playhead.judged >= 0))  # none while seeds are being placed
-    counted = ("accepted",) if lane.source.data.centroids is None else ("accepted", "successful")
     return {
         "mse": {
             "axes": {"x": x_axis, "y": left, "right": right},
@@ -64,7 +63,7 @@ def explore(lane: Lane, playhead: Playhead) -> dict[str, Any]:
         },
         "swaps": {
             "axes": {"x": x_axis, "y": swaps.axis()},
-            "data": {name: {"x": x, "y": kept[name]} for name in counted},
+            "data": {name: {"x": x, "y": kept[name]} for name in ("accepted", "successful")},
         },
     }
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...datasets import Dataset
 from ..intake import Intake
-from ..numbers import count
+from ..notation import count
 
 ROWS, COLUMNS = 8, 60
 

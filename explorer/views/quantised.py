@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...datasets.images import Image, png, tiled
-from ..numbers import count
+from ..notation import count
 from ..recording import Moment
 from ..store import MAX_K
 

@@ -10,7 +10,7 @@ from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
 from ..algorithms import ALGORITHMS
 from ..lane import Lane
-from ..numbers import plural
+from ..notation import plural
 from ..picture import Picture
 from ..projection import MAX_DOTS
 from ..recording import VERDICTS, Moment

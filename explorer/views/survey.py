@@ -7,7 +7,7 @@ from typing import Any
 from ...datasets.catalog import ENTRIES
 from .. import runner
 from ..algorithms import ALGORITHMS
-from ..numbers import about, count
+from ..notation import about, count
 from ..source import Source
 from ..store import DATA, Store
 from ..study import Result, measure, probe

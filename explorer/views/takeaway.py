@@ -10,10 +10,10 @@ import numpy as np
 from ...core import checks
 from ...datasets.files import File
 from ...datasets.images import png
-from .. import exports, recipe, saving, standalone, turns
+from .. import exports, recipe, saving, turns
 from ..recording import Kind
 from ..source import OWN
-from . import stage
+from . import stage, standalone
 from .theatre import Theatre
 
 FILM_STEPS = 60

@@ -10,11 +10,11 @@ from ... import core
 from ...datasets.catalog import ENTRIES
 from .. import exports, runner
 from ..lane import Lane
-from ..numbers import about, duration
+from ..notation import about, duration
 from ..source import Source
 from ..store import DATA, Store
-from ..theory import EXPERIMENTS, NOTHING
-from ..theory.subject import settled, subject
+from ..theory import EXPERIMENTS
+from ..theory.subject import caveats, settled, subject
 from . import form, stage
 from .component import script, styles
 from .laboratory import Laboratory, Plan
@@ -109,26 +109,24 @@ class Theory(Laboratory):
             sources.append(subject(source, settings["k"]))
         named = {_ARGUMENTS.get(name, name): plan[name] for name in (*OPTIONS, "seed") if plan[name] is not None}
         options = {name: value for name, value in named.items() if name in experiment.options}
-        began = monotonic()
+        caveat, began = caveats(sources), monotonic()
 
         def show(rows: runner.Rows, share: float) -> None:
             if rows and self.is_due():
                 left = (monotonic() - began) * (1 - share) / share
-                self._show(plan, sources, DataFrame(rows), "Stopped early.")
+                self._show(plan, sources, DataFrame(rows), caveat, "Stopped early.")
                 self.report("Measuring" + f", {about(left)} to go" * (left > _LONG), share)
 
         self.report("Measuring")
         with runner.watched(runner.audience()._replace(show=show)):
             table = experiment.function(sources if suite else sources[0], **options)
         done = f"Measured in {duration(monotonic() - began)}." * (not experiment.instant)
-        self._show(plan, sources, table, done)
+        self._show(plan, sources, table, caveat, done)
         self.publish(progress={"text": done})
 
-    def _show(self, plan: Plan, sources: list[Source], table: Any, status: str) -> None:
+    def _show(self, plan: Plan, sources: list[Source], table: Any, caveat: str, status: str) -> None:
         name = plan["experiment"]
-        sentence, figures = EXPERIMENTS[name].module.report(table) if len(table) else (NOTHING, [])
-        if any(source.stand_in for source in sources) and name not in ("iterations", "plateaus"):
-            sentence += " With no true clusters at this k, guided swap's best solution stands in for them."
+        sentence, figures = EXPERIMENTS[name].report(table, caveat)
         results = {"sentence": sentence, "figures": [figure.content() for figure in figures]}
         results |= {"stage": _picture(sources[0], table)} if name == "neighbourhood" else {}
         runner.audience().check()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..lane import Lane
-from ..numbers import about, plural
+from ..notation import about, plural
 from ..player import Player
 from ..playhead import Playhead
 from ..recording import Kind
@@ -47,7 +47,7 @@ def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, An
             "back": bool(playhead.round or playhead.phase),
             "step": not playhead.at_end,
             "accepted": may_come(Kind.ACCEPTED),
-            "successful": may_come(Kind.SUCCESSFUL) and swaps and lanes[0].source.data.centroids is not None,
+            "successful": may_come(Kind.SUCCESSFUL) and swaps,
         },
     }
 

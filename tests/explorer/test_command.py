@@ -52,7 +52,9 @@ def test_a_picture_is_quantised(cluster):
         ("data.csv -k 201", "k = 201"),
         ("data.csv -k 3 -o ./data.csv", "data.csv would be overwritten"),
         ("data.csv -k 3 -o no/labels.csv", "cannot be written"),
-        ("data.csv -k 3 -o labels.xlsx", "the output is CSV"),
+        ("data.csv -k 3 -o labels.xlsx", "end it in .csv"),
+        ("data.csv -k 3 -o labels.png", "end it in .csv"),
+        ("data.csv -k 3 --centroids c.json", "end it in .csv"),
         ("gone.csv -k 3", "gone.csv: No such file"),
     ],
 )

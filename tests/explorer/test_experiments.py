@@ -13,8 +13,9 @@ from distributed import LocalCluster
 from randomswap import core, datasets
 from randomswap.core.engine import Solution
 from randomswap.explorer import cli, experiments, runner
+from randomswap.explorer.notation import percent
 from randomswap.explorer.theory import EXPERIMENTS, failure, scaling
-from randomswap.explorer.theory.figure import Figure, Scale, against, percent, wilson
+from randomswap.explorer.theory.figure import Figure, Scale, against, wilson
 from randomswap.explorer.theory.subject import stuck, subject
 
 BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)

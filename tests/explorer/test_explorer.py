@@ -10,7 +10,7 @@ import pytest
 from randomswap import core, datasets
 from randomswap.explorer import Explorer
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.numbers import Unit
+from randomswap.explorer.notation import Unit
 from randomswap.explorer.player import IN_FLIGHT
 
 RANDOM = np.random.default_rng(1)

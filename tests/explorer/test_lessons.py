@@ -61,7 +61,7 @@ def test_a_mistake_is_named_with_its_file_and_card(tmp_path, card, message):
 
 def test_a_lesson_reads_the_same_as_windows_saves_it(tmp_path):
     text = (reading.OURS / "07-how-many.md").read_text("utf-8")
-    saved, ours = read(tmp_path, text, encoding="utf-8-sig", newline="\r\n"), LESSONS[6]
+    saved, ours = read(tmp_path, text.replace(" ", "\xa0"), encoding="utf-8-sig", newline="\r\n"), LESSONS[6]
     assert [(c.text, c.options, c.outcome, c.show) for c in saved.cards] == [
         (c.text, c.options, c.outcome, c.show) for c in ours.cards
     ]

@@ -10,15 +10,15 @@ from typing import Any
 import bokeh
 import numpy as np
 
-from .lane import Lane
-from .packing import pack
-from .player import Player
-from .playhead import Playhead
-from .speeds import SPEEDS
-from .store import LAYERS
-from .views import history, stage, transport
-from .views.component import script, styles
-from .views.worksheet import worksheet
+from ..lane import Lane
+from ..packing import pack
+from ..player import Player
+from ..playhead import Playhead
+from ..speeds import SPEEDS
+from ..store import LAYERS
+from . import history, stage, transport
+from .component import script, styles
+from .worksheet import worksheet
 
 ROUNDS = 300  # by default
 MOST_STEPS, MOST_LABELS = 20_000, 3 * 10**8  # the second is steps × points

@@ -32,6 +32,17 @@ class Unit(NamedTuple):
         return self.full(a, digits), self.full(b, digits)
 
 
+def plain(value: float) -> str:
+    """To three digits."""
+    rounded = float(f"{value:.3g}")
+    size, prefix = next((unit for unit in [(1e9, " bn"), (1e6, " M")] if abs(rounded) >= unit[0]), (1, ""))
+    return f"{rounded / size:,g}{prefix}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%" if share >= 1e-5 or not share else f"{share:.0e}".replace("e-0", "e-")
+
+
 def count(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun if number == 1 else plural(noun)}"
 
