@@ -77,9 +77,8 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
     label = None if label is None else table.column(label).name
     if chosen is None:
         free = [c for c in table.columns if c.name not in (label, weight) and not unfit(table, c)]
-        chosen = [
-            c.name for c in free if not (label and c.name == "cluster" and _is_label(table, c))
-        ]  # an earlier result
+        earlier = [c.name for c in free if label and c.name == "cluster" and _is_label(table, c)]  # a result of ours
+        chosen = [c.name for c in free if c.name not in earlier]
     return Roles(chosen, label, weight)
 
 

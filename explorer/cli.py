@@ -52,10 +52,5 @@ def main() -> None:
     except ValueError as error:
         parser.exit(1, f"randomswap: {error}\n")
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        cause = (
-            cause
-            if arguments.command or error.filename
-            else f"port {arguments.port}: {error.strerror}; choose another with --port"
-        )
-        parser.exit(1, f"randomswap: {cause}\n")
+        cause = error if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
+        parser.exit(1, f"randomswap: {f'{error.filename}: {error.strerror}' if error.filename else cause}\n")

@@ -29,12 +29,10 @@ def _loading(source: Source) -> list[str]:
             "sheet": table.sheets[1:] and table.sheets[0],
         }
         options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
-        return [
-            f"data = {_call('datasets.read', repr(names[0]) if names else 'frame', **options)}"
-            + "  # your DataFrame" * (not names),
-            *["data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your weights"]
-            * (data.weights is not None and not origin.roles.weight),
-        ]
+        reading = _call("datasets.read", repr(names[0]) if names else "frame", **options)
+        weighing = "data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your own"
+        apart = data.weights is not None and not origin.roles.weight
+        return [f"data = {reading}" + "  # your DataFrame" * (not names), *[weighing] * apart]
     if source.n * source.d > 40_000:
         return [f"data = datasets.Dataset(points=points{', weights=weights' * (data.weights is not None)})  # your own"]
     known = {"points": data.points, "weights": data.weights, "centroids": None if source.stand_in else data.centroids}

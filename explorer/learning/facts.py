@@ -52,10 +52,8 @@ def _agreement(sight: Sight) -> float:
 def _true_mse(sight: Sight) -> float:
     """An outlier counts for its nearest centre."""
     source, labels, centres = sight.lane.source, sight.having("labels"), sight.having("centroids")
-    truth = Labelled(
-        source.engine, centres, lambda: np.where(labels < 0, Solution(source.engine, centres).labels(), labels)
-    )
-    return source.engine.nmse(truth.error)
+    labels = np.where(labels < 0, Solution(source.engine, centres).labels(), labels)
+    return source.engine.nmse(Labelled(source.engine, centres, lambda: labels).error)
 
 
 def _psnr(sight: Sight) -> float:

@@ -1,23 +1,22 @@
 // A card of a lesson: see learn.py.
-import { h, handBack, icon, setText } from "./dom.js";
-import { isPresenting } from "./theme.js";
+import { aloofButton, CROSS, h, handBack, icon, setText } from "./dom.js";
+import { turnOf } from "./present.js";
 
 const rich = (text) => text.map(([words, tag]) => (tag ? h(tag, {}, words) : words));
 
 export class Card {
   constructor(send, controls) {
     this.send = send;
-    const button = (kind, name, onclick) => h(kind, { onclick, onmousedown: (event) => event.preventDefault() }, name);
     this.menu = h("select", { "aria-label": "Lesson", onchange: () => send("card", [this.menu.selectedIndex, 0]) });
     [this.count, this.heading, this.text, this.options] = [h("p.note"), h("h2"), h("p.words"), h(".options", { role: "group", "aria-label": "Answers" })];
     [this.standing, this.outcome] = [h("p.standing", { "data-value": "standing" }), h(".outcome", { "data-value": "outcome", role: "status" })];
-    this.hint = button("button", "Show me", () => send("hint"));
-    [this.previous, this.next] = [button("button", "Previous", () => this.turn(-1)), button("button", "Next", () => this.turn(1))];
-    this.task = h(".task", {}, this.standing, this.hint, button("button", "Start over", () => this.turn(0)));
+    this.hint = aloofButton("Show me", () => send("hint"));
+    [this.previous, this.next] = [aloofButton("Previous", () => this.turn(-1)), aloofButton("Next", () => this.turn(1))];
+    this.task = h(".task", {}, this.standing, this.hint, aloofButton("Start over", () => this.turn(0)));
     this.element = h("section.lesson.card", { "aria-label": "Card" },
       h(".field", {}, h("label.wide", {}, this.menu)),
       h(".page", { tabindex: 0 }, h("div", { "aria-live": "polite" }, this.count, this.heading, this.text), this.options, controls, this.task, this.outcome),
-      h("footer", {}, button("button.quiet", "Open in Explore", () => send("explore")), this.previous, this.next),
+      h("footer", {}, aloofButton("Open in Explore", () => send("explore"), "button.quiet"), this.previous, this.next),
     );
     handBack(this.menu);
   }
@@ -29,8 +28,8 @@ export class Card {
 
   // A clicker has one key to go on with, so that key first shows a card's answer.
   onKey(event) {
-    const by = { PageUp: -1, PageDown: 1, ...(isPresenting() && { ArrowLeft: -1, ArrowRight: 1 }) }[event.key];
-    if (!by || !this.card || event.composedPath()[0].matches?.("select, input")) return false;
+    const by = turnOf(event);
+    if (!by || !this.card) return false;
     const { options, hint, outcome, chosen } = this.card;
     if (by < 0 || outcome || !(options.length || hint)) this.turn(by);
     else if (hint) this.send("hint");
@@ -53,7 +52,7 @@ export class Card {
     [...this.options.children].forEach((button, i) => {
       button.setAttribute("aria-pressed", i === chosen);
       button.querySelector("svg")?.remove();
-      if (outcome && (i === right || i === chosen)) button.append(icon(i === right ? "M3 8.5l3.5 3.5L13 4.5" : "M4 4l8 8M12 4l-8 8"));
+      if (outcome && (i === right || i === chosen)) button.append(icon(i === right ? "M3 8.5l3.5 3.5L13 4.5" : CROSS));
     });
     [this.task.hidden, this.hint.hidden] = [standing == null, !hint || Boolean(outcome)];
     setText(this.standing, standing ?? "");

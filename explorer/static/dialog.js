@@ -1,10 +1,10 @@
 // A panel over the view, for what needs room and is not needed often.
-import { h, icon, setText } from "./dom.js";
+import { CROSS, h, icon, setText } from "./dom.js";
 
 export class Dialog {
   constructor(kind, title, ...content) {
     [this.heading, this.status] = [h("h2", {}, title), h("p.said", { role: "status" })];
-    const close = h("button.close", { "aria-label": "Close", onclick: () => this.element.close() }, icon("M4 4l8 8M12 4l-8 8"));
+    const close = h("button.close", { "aria-label": "Close", onclick: () => this.element.close() }, icon(CROSS));
     this.element = h(`dialog.${kind}`, { "aria-label": title, tabindex: -1 }, h("header", {}, this.heading, close), ...content, this.status);
     this.element.addEventListener("keydown", (event) => event.stopPropagation()); // the run's keys rest
     this.element.addEventListener("close", () => this.element.closest(".root").focus({ preventScroll: true }));

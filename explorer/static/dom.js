@@ -21,6 +21,11 @@ export function icon(path) {
   return svg;
 }
 
+export const CROSS = "M4 4l8 8M12 4l-8 8";
+
+// A click on it leaves the focus where it is, so that Space goes on meaning Play.
+export const aloofButton = (name, onclick, selector = "button") => h(selector, { onclick, onmousedown: (event) => event.preventDefault() }, name);
+
 // An algorithm's initials and colour, as in the charts.
 export const badge = ([series, initials]) => h("i.series", { style: `background: var(--series-${series % 10})`, "aria-hidden": "true" }, initials);
 

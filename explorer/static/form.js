@@ -1,5 +1,5 @@
 // The settings, as native controls. A control that is still there keeps its focus when the form changes.
-import { badge, grouped, h, handBack, icon, setText } from "./dom.js";
+import { aloofButton, badge, grouped, h, handBack, icon, setText } from "./dom.js";
 import { explain } from "./terms.js";
 
 // In a hundred steps, each rounded to two digits.
@@ -19,7 +19,7 @@ function slider({ bounds: [low, high], slider: scale, name }, choose) {
 
 function buttons({ buttons, label }, send) {
   const element = h(".field.actions", { role: "group", "aria-label": label },
-    Object.entries(buttons).map(([name, command]) => h("button", { onmousedown: (event) => event.preventDefault(), onclick: () => send(command) }, name)),
+    Object.entries(buttons).map(([name, command]) => aloofButton(name, () => send(command))),
   );
   return { element, update() {} };
 }

@@ -7,7 +7,7 @@ import { css } from "./palette.js";
 
 const TOUCH = matchMedia("(pointer: coarse)").matches;
 const CLICK = TOUCH ? "Tap" : "Click";
-const GESTURES = `Drag a centroid to swap it, or ${CLICK.toLowerCase()} it to see where that would help${TOUCH ? "" : " (keyboard: C)"}`;
+const GESTURES = TOUCH ? "Drag a centroid to swap it, or tap it for hints" : "Drag a centroid to swap it, or click it to see where that would help (keyboard: C)";
 
 export class Hand {
   constructor(stage, send) {

@@ -1,5 +1,5 @@
 // A message over the stage: work under way, or what went wrong and a way on.
-import { h, icon, setText } from "./dom.js";
+import { CROSS, h, icon, setText } from "./dom.js";
 
 export class Notice {
   constructor(send) {
@@ -15,7 +15,7 @@ export class Notice {
     const { text, busy, share, detail, offer, settings, asks } = notice;
     element.classList.toggle("busy", Boolean(busy));
     element.setAttribute("role", busy ? "status" : "alert");
-    const close = h("button.close", { "aria-label": "Dismiss", onclick: () => this.show(null) }, icon("M4 4l8 8M12 4l-8 8"));
+    const close = h("button.close", { "aria-label": "Dismiss", onclick: () => this.show(null) }, icon(CROSS));
     const parts = [
       h("p", {}, busy ? `${text}…` : text),
       busy ? h("progress", { value: share, "aria-label": text }) : close,

@@ -4,7 +4,7 @@ import { cleared, grouped, h, setText } from "./dom.js";
 import { circle, fill, stroke, trace } from "./marks.js";
 import { css, palette } from "./palette.js";
 
-const [FIELD_WIDTH, FIELD_HEIGHT, BRUSHES, MOST_DRAWN] = [130, 90, 9, 20000];
+const [FIELD_WIDTH, FIELD_HEIGHT, BRUSHES, MOST_DRAWN] = [130, 90, 9, 20000]; // the last as in source.py
 const TOOLS = { "Single points": 0, "Small spray": 5, "Large spray": 11, Eraser: 6 }; // and how far each reaches
 
 export class Pad extends Dialog {

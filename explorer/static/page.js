@@ -1,5 +1,5 @@
 // The header, and the view under it.
-import { h, icon, kept } from "./dom.js";
+import { aloofButton, CROSS, h, icon, kept } from "./dom.js";
 import { presentButton } from "./present.js";
 import { followTheme, isDark } from "./theme.js";
 
@@ -19,12 +19,12 @@ export function render({ model }) {
     icon("M8 2a6 6 0 0 0 0 12z"),
   );
   let compared = "Race";
-  const tab = (name, target = () => name) => h("button", { onmousedown: (event) => event.preventDefault(), onclick: () => (model.tab = target()) }, name);
+  const tab = (name, target = () => name) => aloofButton(name, () => (model.tab = target()));
   const [views, parts] = [[tab("Explore"), tab("Compare", () => compared), tab("Theory"), tab("Learn")], PARTS.map((name) => tab(name))];
   const [lesser, slots] = [h("nav.parts", { "aria-label": "Compare" }, parts), model.get_child("slots").map((slot) => h("div", {}, slot))];
   const decline = () => ((kept.always.randomswapOffered = "yes"), (offer.hidden = true));
   const offer = h(".offer", {}, "New here?", tab("Start with lesson 1", () => "Learn"),
-    h("button", { "aria-label": "No lesson, thanks", onclick: decline }, icon("M4 4l8 8M12 4l-8 8")),
+    h("button", { "aria-label": "No lesson, thanks", onclick: decline }, icon(CROSS)),
   );
   const lost = h(".lost", { role: "alert", hidden: "" }, "The connection to the server is lost. Reloading comes back to this step.",
     h("button.primary", { onclick: () => location.reload() }, "Reload"),

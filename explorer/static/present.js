@@ -4,6 +4,12 @@ import { isPresenting } from "./theme.js";
 
 const [WIDE, HIGH] = [1060, 596];
 
+// Which way a clicker's key turns the page, if it is one.
+export function turnOf(event) {
+  const keys = { PageUp: -1, PageDown: 1, ...(isPresenting() && { ArrowLeft: -1, ArrowRight: 1 }) };
+  return event.composedPath()[0].matches?.("select, input") ? undefined : keys[event.key];
+}
+
 export function presentButton(frame) {
   const { dataset } = document.body;
   const fit = (on = isPresenting()) => {

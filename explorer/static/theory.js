@@ -6,7 +6,7 @@ import { save } from "./files.js";
 import { Form } from "./form.js";
 import { Neighbours } from "./neighbours.js";
 import { Notice } from "./notice.js";
-import { isPresenting } from "./theme.js";
+import { turnOf } from "./present.js";
 
 export function render({ model }) {
   const send = sender(model);
@@ -48,8 +48,8 @@ export function render({ model }) {
 
   // A clicker runs the experiment, and then goes on to the next.
   function onKey(event) {
-    const by = { PageUp: -1, PageDown: 1, ...(isPresenting() && { ArrowLeft: -1, ArrowRight: 1 }) }[event.key];
-    if (!by || event.composedPath()[0].matches?.("select, input")) return;
+    const by = turnOf(event);
+    if (!by) return;
     event.preventDefault();
     if (by > 0 && !state.results && bar.hidden) return send("run");
     list.children[state.experiment.questions.findIndex(([name]) => name === state.experiment.name) + by]?.firstChild.click();

@@ -58,9 +58,8 @@ def caveats(sources: list[Source]) -> str:
 
 
 def _best(source: Source) -> Work[Step]:
-    return finished(
-        core.guided_swap(source.engine, size(source), init=source.data.centroids, seed=1, truth=source.data.centroids)
-    )
+    truth: Any = source.data.centroids
+    return finished(core.guided_swap(source.engine, len(truth), init=truth, seed=1, truth=truth))
 
 
 def size(source: Source) -> int:

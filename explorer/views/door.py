@@ -22,6 +22,7 @@ class Door:
     def __init__(self, view: Theatre) -> None:
         self._view = view
         self._arriving: list[tuple[str, bytearray]] = []
+        self._refusal = ""  # of those files
         self._intake: Intake | None = None
         self._unclear: list[File] = []  # until the visitor says which decimal mark they have
         self._awaited: Bookmark | None = None  # a link to data that the visitor has yet to open
@@ -33,14 +34,15 @@ class Door:
         if piece["file"] >= len(self._arriving):
             return  # the rest of what was refused
         self._arriving[-1][1].extend(base64.b64decode(piece["data"]))
-        name, first = self._arriving[0]
-        most = saving.megabytes() if saving.is_saved(File(name, bytes(first[:99]))) else limits.MEGABYTES
-        if sum(len(content) for _, content in self._arriving) > most * 1e6:
-            self._arriving = []
-            raise ValueError(f"these files have more than the limit of {most:,} MB")
+        name, content = self._arriving[-1]
+        most = saving.megabytes() if saving.is_saved(File(name, bytes(content[:99]))) else limits.MEGABYTES
+        if len(content) > most * 1e6 or sum(len(one) for _, one in self._arriving) > saving.megabytes() * 1e6:
+            self._arriving, self._refusal = [], f"{name}: it has more than the limit of {most:,} MB"
 
     def arrived(self) -> list[File]:
-        arrived, self._arriving = self._arriving, []
+        arrived, refusal, self._arriving, self._refusal = self._arriving, self._refusal, [], ""
+        if refusal:
+            raise ValueError(refusal)
         return [File(name, bytes(content)) for name, content in arrived]
 
     def open(self, _: Any) -> None:

@@ -237,3 +237,22 @@ def test_a_dataframe_reads_as_its_file_does(read):
     data, same = datasets.read(frame), read(WIDE)
     frame.loc[0, "mass"] = 99
     assert (data.points.tolist(), data.labels.tolist()) == (same.points.tolist(), same.labels.tolist())
+
+
+def test_a_frames_numbered_columns_go_by_their_names_and_flags_are_numbers():
+    frame = pd.DataFrame(ROWS).assign(male=[True, False] * 3)
+    assert datasets.read(frame, features=[1]).points[:, 0].tolist() == [y for _, y in ROWS]
+    assert datasets.read(frame, features=[0, 1]).columns == ("0", "1")
+    assert datasets.read(frame).points[:, 2].tolist() == [1, 0] * 3
+
+
+def test_a_column_that_is_only_named_like_a_counter_is_a_feature():
+    columns = {"No.": [7, 7, 8, 9, 9, 12], "UV index": [3, 1, 3, 7, 1, 2], "user id": [5, 2, 5, 2, 9, 2]}
+    assert datasets.read(pd.DataFrame(ROWS, columns=["x", "y"]).assign(**columns)).columns == ("x", "y", "UV index")
+
+
+def test_our_own_labels_are_a_truth_and_no_feature(tmp_path):
+    frame = pd.DataFrame(ROWS, columns=["x", "y"]).assign(species=list("aaabbb"))
+    frame.assign(cluster=[0, 1, 2] * 2).to_csv(path := tmp_path / "labels.csv", index=False)
+    assert datasets.read(frame, truth=path).labels.tolist() == [0, 1, 2] * 2
+    assert datasets.read(path).columns == ("x", "y")

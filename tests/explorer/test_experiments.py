@@ -16,7 +16,7 @@ from randomswap.explorer import cli, experiments, runner
 from randomswap.explorer.notation import percent
 from randomswap.explorer.theory import EXPERIMENTS, failure, scaling
 from randomswap.explorer.theory.figure import Figure, Scale, against, wilson
-from randomswap.explorer.theory.subject import stuck, subject
+from randomswap.explorer.theory.subject import caveats, stuck, subject
 
 BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)
 
@@ -166,3 +166,17 @@ def test_the_command_names_what_is_wrong(command, capsysbinary, arguments, cause
     with pytest.raises(SystemExit):
         command(*arguments)
     assert cause in capsysbinary.readouterr().err.decode()
+
+
+def test_a_report_says_when_the_ci_is_not_what_it_seems():
+    assert caveats([subject("blobs", None)]) == ""
+    assert "stands in" in caveats([subject("blobs", 8)])
+    truth = np.outer(np.arange(4), (0, 9))
+    stripes = np.random.default_rng(1).normal(size=(400, 2)) * (100, 1) + np.tile(truth, (100, 1))
+    assert "misses the true clusters" in caveats([subject(datasets.Dataset(points=stripes, centroids=truth), None)])
+    assert against(50, -20, 120, 8) == "which takes more runs to judge"
+
+
+def test_several_sets_of_one_name_stay_apart():
+    frames = [pd.DataFrame(datasets.load("blobs", n=n, k=3).points) for n in (50, 90)]
+    assert experiments.failure(frames, 3, runs=2).data.unique().tolist() == ["Your data (1)", "Your data (2)"]

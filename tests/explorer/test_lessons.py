@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from randomswap import datasets
 from randomswap.explorer.learning import reading, walking
 from randomswap.explorer.learning.command import copy_or_check
+from randomswap.explorer.learning.facts import FACTS
 
 LESSONS = reading.lessons(reading.OURS)
 CARDS = [card for lesson in LESSONS for card in lesson.cards]
@@ -34,6 +36,7 @@ def test_each_of_the_ten_lessons_asks_for_something():
         ("```\ngoal: ci > 0\n```", "its goal is met from the start"),
         ("```\ngoal: k = 3\nhint: {k: 4}\n```", "its hint does not meet its goal, with k 4"),
         ("```\nalgorithm: kmeans\nshow: successful\n```", "this run has no step 'successful'"),
+        ("```\ndata: own\n```", "no file is open, so choose a data set of the catalogue"),
         ("{psnr}", "Blobs has no image"),
     ],
 )
@@ -78,3 +81,11 @@ def test_the_command_copies_and_then_checks_without_overwriting(tmp_path, capsys
     with pytest.raises(ValueError, match="1 fault in 1 card"):
         copy_or_check(folder)
     assert "Mine, card “A”: its claim fails, with k 15." in capsys.readouterr().err
+
+
+def test_null_restores_a_default_and_outliers_count_for_their_nearest_centre(tmp_path):
+    text = "## A\n```\ndata: outliers\nswaps: 3\n```\n## B\n```\nswaps: null\n```"
+    card, data = read(tmp_path, text).cards[1], datasets.load("outliers")
+    assert card.settings["swaps"] == 5000
+    errors = ((data.points[:, None] - data.centroids) ** 2).mean(axis=2).min(axis=1)
+    assert FACTS["true_mse"].value(walking.sight(card.settings, "start")) == pytest.approx(errors.mean())

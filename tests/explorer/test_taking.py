@@ -171,3 +171,11 @@ def test_the_quantised_image_has_the_palette_and_the_psnr_on_screen():
     np.testing.assert_array_equal(pixels, np.rint(session.step.centroids)[session.step.labels])
     error = np.mean((pixels - datasets.load("china").points) ** 2)
     assert shown["rebuilt"]["psnr"] == f"{10 * np.log10(255**2 / error):.2f}"
+
+
+def test_the_python_lines_keep_weights_that_came_beside_a_frame():
+    points = np.random.default_rng(1).normal(size=(60, 2))
+    names = {"frame": pd.DataFrame(points, columns=["x", "y"]), "weights": np.arange(1.0, 61)}
+    (session := Session(names["frame"], 3, weights=names["weights"])).send("finish")
+    exec(session.take("python"), names)
+    assert names["result"].sse == session.step.sse
