@@ -33,13 +33,17 @@ def farthest(truth: np.ndarray, centroids: np.ndarray) -> float:
     return np.linalg.norm(centroids[:, None] - truth, axis=2).min(axis=0).max()
 
 
+def at_most(distance: float) -> str:
+    return f"{max(np.ceil(10 * distance), 1) / 10:g}"
+
+
 def drift(lane: "Lane", moment: Moment) -> str:
     """With outliers the lowest MSE is not at the true centres, so the distance from them is worth a sentence."""
     data = lane.source.data
     if data.labels is None or data.centroids is None or data.labels.min() >= 0 or moment.step.ci:
         return ""
     gap = farthest(data.centroids, moment.step.centroids)
-    return f" The centroids are within {np.ceil(10 * gap) / 10:g} of the true centres."
+    return f" The centroids are within {at_most(gap)} of the true centres."
 
 
 def _seed(lane: "Lane", moment: Moment) -> str:

@@ -24,7 +24,7 @@ class Unit(NamedTuple):
         return f"{scaled:,.{max(digits - 1 - math.floor(math.log10(abs(scaled))), 0) if scaled else 0}f}"
 
     def full(self, value: float, digits: int = 4) -> str:
-        return self.bare(value, digits) + self.suffix
+        return self.bare(value, digits) + self.suffix * bool(value)
 
     def pair(self, a: float, b: float) -> tuple[str, str]:
         """Both, with enough digits to tell them apart."""

@@ -107,6 +107,11 @@ class Store(param.Parameterized):
                 (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
                 if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
                     raise ValueError(f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}.")
+            elif type(setting) is param.Selector and value not in [
+                *(allowed := list(setting.objects)),
+                *[None] * bool(setting.allow_None),
+            ]:
+                raise ValueError(f"{setting.label} must be one of {', '.join(map(str, allowed))}.")
         if any(len(swap) != 3 or type(swap[0]) is not int or swap[0] > 200_000 for swap in values.get("chosen", [])):
             raise ValueError("A swap must be a trial, a centroid and a position.")
         self.param.update(values)

@@ -14,8 +14,10 @@ def copy_or_check(folder: Path) -> None:
         shutil.copytree(OURS, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         say(f"The lessons are in {folder}. Run this again to check them, and show them with --lessons {folder}.")
         return
-    cards = [(f"{lesson.title}, card “{card.title}”", card) for lesson in lessons(folder) for card in lesson.cards]
-    say(*(found := [f"{where}: {fault}." for where, card in cards for fault in faults(card)]))
+    broken = list[ValueError]()
+    cards = [(f"{one.file}, card “{card.title}”", card) for one in lessons(folder, broken.append) for card in one.cards]
+    found = [*map(str, broken), *(f"{where}: {fault}." for where, card in cards for fault in faults(card))]
+    say(*found, *(f"{where}: without a hint, its goal is not tried." for where, c in cards if c.goal and not c.hint))
     if found:
-        raise ValueError(f"{count(len(found), 'fault')} in {count(len(cards), 'card')}")
-    say(f"All that {count(len(cards), 'card')} claim is true.")
+        raise ValueError(count(len(found), "fault"))
+    say(f"No fault in {count(len(cards), 'card')}.")

@@ -13,7 +13,7 @@ from ...core import Phase, Step, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
 from ..lane import Lane
-from ..narration import farthest
+from ..narration import at_most, farthest
 from ..notation import percent, plain
 from ..recording import Moment
 from ..theory.subject import facts as known
@@ -74,6 +74,7 @@ FACTS = {
     "phase": Fact("phase", lambda s: str(s.step.phase), str),
     "rounds": Fact("rounds", lambda s: s.moment.rounds_begun),
     "mse": Fact("MSE", lambda s: s.step.nmse, None),
+    "kept_mse": Fact("kept MSE", lambda s: s.moment.kept.nmse, None),
     "true_mse": Fact("MSE of the true clusters", _true_mse, None),
     "ci": Fact("CI", lambda s: s.step.ci),
     "missed": Fact("missed", lambda s: int(np.sum(s.claims == 0))),
@@ -83,7 +84,7 @@ FACTS = {
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),
     "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.lane.chosen)),
-    "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), plain),
+    "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), at_most),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
     "alpha": Fact("α", lambda s: s.alpha, plain),
@@ -140,6 +141,11 @@ class Facts(NamedTuple):
 
     def hold(self, condition: str) -> bool:
         return all(_SIGNS[sign](self.value(left), self.value(right)) for left, sign, right in clauses(condition))
+
+    def overshoots(self, goal: str | None) -> bool:
+        """Whether the learner has made more swaps than the goal allows."""
+        limits = [clause for clause in (clauses(goal) if goal else []) if clause[0] == "yours" and "<" in clause[1]]
+        return not all(_SIGNS[sign](self.value(left), self.value(right)) for left, sign, right in limits)
 
     def standing(self, condition: str) -> str:
         """The values that a condition is about."""

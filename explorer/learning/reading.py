@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -40,23 +40,33 @@ class Card:
 class Lesson:
     title: str
     cards: list[Card]
+    file: str
 
 
 def folder() -> Path:
     return Path(os.environ.get("RANDOMSWAP_LESSONS") or OURS)
 
 
-def lessons(where: Path) -> list[Lesson]:
+def lessons(where: Path, refuse: Callable[[ValueError], object] | None = None) -> list[Lesson]:
+    """Without those that `refuse` is told about."""
     if not (paths := sorted(where.glob("*.md"))):
         raise ValueError(f"the folder {where.name} holds no lessons, which are files that end in .md")
-    return [_read(path, path.stat().st_mtime_ns) for path in paths]
+    found = []
+    for path in paths:
+        try:
+            found.append(_read(path, path.stat().st_mtime_ns))
+        except ValueError as error:
+            if refuse is None:
+                raise
+            refuse(error)
+    return found
 
 
 @lru_cache(maxsize=100)
 def _read(path: Path, changed_at: int) -> Lesson:
     import yaml
 
-    lesson = Lesson(path.stem, [])
+    lesson = Lesson(path.stem, [], path.name)
     try:
         for tags, token in _blocks(path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")):
             if "h1" in tags:

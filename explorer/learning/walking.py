@@ -54,7 +54,7 @@ def faults(card: Card) -> Iterator[str]:
             yield f"its hint does not meet its goal, with {facts.standing(card.goal)}"
         filled(card.outcome, facts)
         if card.claim and not facts.hold(card.claim):
-            yield f"its claim fails, with {facts.standing(card.claim)}"
+            yield f"its claim `{card.claim}` fails, with {facts.standing(card.claim)}"
     except (ValueError, OSError) as error:
         yield str(error)
 

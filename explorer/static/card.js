@@ -10,11 +10,12 @@ export class Card {
     this.menu = h("select", { "aria-label": "Lesson", onchange: () => send("card", [this.menu.selectedIndex, 0]) });
     [this.count, this.heading, this.text, this.options] = [h("p.note"), h("h2"), h("p.words"), h(".options", { role: "group", "aria-label": "Answers" })];
     [this.standing, this.outcome] = [h("p.standing", { "data-value": "standing" }), h(".outcome", { "data-value": "outcome", role: "status" })];
+    this.broken = h("p.note", { role: "alert" });
     this.hint = aloofButton("Show me", () => send("hint"));
     [this.previous, this.next] = [aloofButton("Previous", () => this.turn(-1)), aloofButton("Next", () => this.turn(1))];
-    this.task = h(".task", {}, this.standing, this.hint, aloofButton("Start over", () => this.turn(0)));
-    this.element = h("section.lesson.card", { "aria-label": "Card" },
-      h(".field", {}, h("label.wide", {}, this.menu)),
+    this.task = h(".task", { hidden: "" }, this.standing, this.hint, aloofButton("Start over", () => this.turn(0)));
+    this.element = h("section.lesson.card", { "aria-label": "Card", "aria-busy": "true" },
+      h(".field", {}, h("label.wide", {}, this.menu), this.broken),
       h(".page", { tabindex: 0 }, h("div", { "aria-live": "polite" }, this.count, this.heading, this.text), this.options, controls, this.task, this.outcome),
       h("footer", {}, aloofButton("Open in Explore", () => send("explore"), "button.quiet"), this.previous, this.next),
     );
@@ -43,6 +44,7 @@ export class Card {
     const changed = (...names) => names.some((name) => JSON.stringify(was?.[name]) !== JSON.stringify(card[name]));
     if (changed("lessons")) this.menu.replaceChildren(...lessons.map((name, i) => h("option", {}, `${i + 1}. ${name}`)));
     this.menu.selectedIndex = place[0];
+    setText(this.broken, card.broken && `Left out: ${card.broken}`);
     if (changed("place", "text")) {
       setText(this.count, `Card ${place[1] + 1} of ${count}`);
       setText(this.heading, title);

@@ -137,7 +137,7 @@ export class Hand {
     const placing = this.keyboard
       ? "Arrows move the cross, and C jumps to a centroid. Enter adds, lifts or drops one; Delete removes it."
       : `${CLICK} to add a centroid, drag one to move it, or ${CLICK.toLowerCase()} one to remove it.`;
-    const dropping = this.keyboard ? "Arrows and Enter drop it; C takes the next." : `${CLICK} a place to drop it there.`;
+    const dropping = this.keyboard ? "Arrows move it, Enter drops it, and C takes the next." : `${CLICK} a place to drop it there.`;
     const parts = this.placing
       ? [h("p", {}, h("b", {}, "Your start."), ` ${this.afresh ? `${CLICK} to place the first centroid.` : placing}`),
         !this.afresh && button("Clear", () => this.update({ afresh: true })), button("Done", () => this.release(), "button.primary")]

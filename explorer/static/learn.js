@@ -8,7 +8,7 @@ import { Notice } from "./notice.js";
 import { RunScreen } from "./screen.js";
 
 export function render({ model }) {
-  const send = (name, value) => (hand.release(), sender(model)(name, value));
+  const send = (name, value) => (hand.release(), name === "card" && screen.stage.camera.reset(), sender(model)(name, value));
   const [form, notice, screen] = [new Form(send), new Notice(send), new RunScreen(send)];
   const [hand, card] = [new Hand(screen.stage, sender(model)), new Card(send, form.element)];
   screen.scene.append(notice.element);
@@ -17,7 +17,7 @@ export function render({ model }) {
 
   const signal = connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
-    if ("notice" in parts) notice.show(parts.notice);
+    if ("notice" in parts) (notice.show(parts.notice), card.element.setAttribute("aria-busy", Boolean(parts.notice?.busy)));
     if (parts.card) card.show(parts.card);
     screen.show({ ...parts, ...(parts.form && { layers: form.values }) });
     hand.show(parts);

@@ -44,7 +44,10 @@ export function render({ model }) {
     if (model.tab === "Learn") decline();
     offer.hidden = Boolean(kept.always.randomswapOffered) || model.tab !== "Explore";
   };
-  const last = location.hash === "#learn" ? "Learn" : !location.hash && kept.inTab.randomswapTab;
+  const [learning, lesson] = location.hash.match(/^#learn(?:-([1-9]\d*))?$/) ?? [];
+  const last = learning ? "Learn" : !location.hash && kept.inTab.randomswapTab;
+  if (lesson) kept.inTab["randomswap-learn"] = JSON.stringify({ card: [lesson - 1, 0] }); // see connect.js
+  if (learning) history.replaceState(null, "", location.pathname);
   model.on("tab", () => ((kept.inTab.randomswapTab = model.tab), showTab()));
   model.on("after_render", () => setTimeout(() => last in SLOTS && (model.tab = last)));
   kept.inTab.randomswapTab = last || "Explore";

@@ -2,7 +2,7 @@
 import { h, icon } from "./dom.js";
 import { isPresenting } from "./theme.js";
 
-const [WIDE, HIGH] = [1060, 596];
+const [WIDE, HIGH] = [810, 596];
 
 // Which way a clicker's key turns the page, if it is one.
 export function turnOf(event) {

@@ -13,13 +13,14 @@ import { Transport } from "./transport.js";
 function makeLane(cast) {
   const stage = new Stage(() => true);
   const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
-  const caption = h("p", { "data-value": "caption" });
-  const score = h("span.score", {}, h("span", {}, "MSE ", mse, cast.unit), h("span", {}, cast.stand_in ? term("standIn", "CI*") : "CI", " ", ci));
+  const [caption, which] = [h("p", { "data-value": "caption" }), h("span")];
+  const score = h("span.score", {}, h("span", {}, which, mse, cast.unit), h("span", {}, cast.stand_in ? term("standIn", "CI*") : "CI", " ", ci));
   const element = h("section.lane", { "aria-label": cast.title },
     h("header", {}, h("h2", {}, badge(cast.series), cast.title), score), h(".scene", {}, stage.element), caption,
   );
   const showStep = (step) => {
     stage.show({ frame: step });
+    setText(which, step.trial_mse ? "kept MSE " : "MSE ");
     setText(mse, step.mse);
     setText(ci, grouped(step.ci ?? 0));
     caption.replaceChildren(h("b", {}, `${step.caption[0]}.`), " ", step.caption[1]);

@@ -1,10 +1,11 @@
 // Many seeds of many algorithms: four charts, or a table.
 import { Chart } from "./chart.js";
-import { connect, sender } from "./connect.js";
+import { connect, sender, takeKeys } from "./connect.js";
 import { h, setText } from "./dom.js";
 import { Form } from "./form.js";
 import { Notice } from "./notice.js";
 import { PLOTS } from "./plots.js";
+import { turnOf } from "./present.js";
 import { Table } from "./table.js";
 import { term } from "./terms.js";
 
@@ -28,7 +29,7 @@ export function render({ model }) {
     ),
   );
 
-  connect(model, root, (parts) => {
+  const signal = connect(model, root, (parts) => {
     if (parts.form) form.show(parts.form);
     if ("notice" in parts) notice.show(parts.notice);
     if (parts.theme) for (const chart of charts) chart.show({ theme: parts.theme });
@@ -52,5 +53,6 @@ export function render({ model }) {
       });
     }
   });
+  takeKeys(model, root, signal, (event) => table.element.scrollBy(0, 0.8 * (turnOf(event) ?? 0) * table.element.clientHeight));
   return root;
 }

@@ -20,13 +20,16 @@ class Hands:
         self._probes: Floats | None = None  # the places of the map on screen
 
     def held(self) -> Moment:
-        """Stop at a solution that a swap can start from: in Random Swap, the one before the trial under way."""
+        """Stop at a solution that a swap can start from: in Random Swap, the one before the trial under way.
+
+        A trial of the visitor's own is seen through instead, so that the next swap does not wipe it out.
+        """
         self._view.player.command("pause")
         playhead, lane = self._view.playhead, self._view.lanes[0]
         if playhead.moments()[0].step.phase == Phase.SEED:
             playhead.go(0, LAST)
         elif lane.takes_swaps and not playhead.round_is_over:
-            playhead.go(playhead.round - 1, LAST)
+            playhead.go(playhead.round - (playhead.round not in lane.chosen), LAST)
         return playhead.moments()[0]
 
     def _position(self, place: Any) -> list[float]:

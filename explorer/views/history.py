@@ -76,7 +76,7 @@ def race(lanes: list[Lane], playhead: Playhead) -> dict[str, Any]:
 
     def stairs(column: str, place: Callable[[Any], Floats], y_axis: Axis) -> dict[str, Any]:
         lines = [(np.repeat(one["x"], 2)[1:], np.repeat(place(one[column]), 2)[:-1]) for one in kept]
-        return named_lines(names, lines, x_axis, y_axis, (0.045, 0.19))
+        return named_lines(names, lines, x_axis, y_axis, (0.06, 0.19), level=True)
 
     return {
         "mse": {

@@ -21,27 +21,39 @@ class Learn(Explore):
     _esm = script("learn.js")
     _stylesheets = styles("form.css", "stage.css", "transport.css", "explore.css", "hands.css", "learn.css")
 
+    foresees = False  # or the timeline would give answers away
+
     def __init__(self, leave_for: Callable[[dict[str, Any], tuple[int, int]], None]) -> None:
         self._leave_for, self._lessons, self._card = leave_for, list[Lesson](), Card("", {})
         self._facts: Facts | None = None  # of the card on screen
         self._shown: dict[str, Any] = {}
+        self._broken = ""  # why lessons are left out
         self._verdict: dict[str, Any] | None = None  # of an answer, until the stage has played its step
         super().__init__(Store())
-        self._jobs |= {job.__name__: job for job in (self.card, self.answer, self.reveal, self.hint)}
+        self._jobs |= {job.__name__: job for job in (self.card, self.answer, self.reveal, self.hint, self.resume)}
 
     def open(self) -> None:
         self.player.submit(partial(self._do, self.card, [0, 0]))
 
     def receive(self, name: str, value: Any) -> None:
         if name == "explore" and (playhead := self.player.playhead):
-            self._leave_for(self.settings, (playhead.round, playhead.phase))
-        elif name == "resume":
-            super().receive("card", value["card"])
+            by_hand_only = not self.settings["swaps"] and not playhead.at_end
+            more = {"swaps": Store.param.swaps.default} if by_hand_only else {}
+            self._leave_for(self.settings | more, (playhead.round, playhead.phase))
         else:
             super().receive(name, value)
 
     def bookmark(self) -> dict[str, Any]:
-        return {"card": self._shown.get("place", [0, 0])}
+        names = [name for name, value in self._card.settings.items() if name != "name" and self.settings[name] != value]
+        return {"card": self._shown.get("place", [0, 0]), "changes": {name: self.settings[name] for name in names}}
+
+    def resume(self, kept: dict[str, Any]) -> None:
+        def go_on() -> None:
+            if at := kept.get("at"):
+                self.store.take(kept.get("changes", {}))
+                self.prepare(Cue(place=(int(at[0]), int(at[1]))))
+
+        self.card(kept["card"], go_on)
 
     def form(self) -> list[dict[str, Any]]:
         fields = form.Fields(self.store, self.lanes)
@@ -55,7 +67,10 @@ class Learn(Explore):
         )
 
     def card(self, place: list[int], then: Callable[[], None] = lambda: None) -> None:
-        self._lessons = self._lessons or reading.lessons(reading.folder())
+        broken = list[ValueError]()
+        if not (lessons := self._lessons or reading.lessons(reading.folder(), broken.append)):
+            raise broken[0]
+        self._lessons, self._broken = lessons, self._broken or "; ".join(map(str, broken))
         lesson = min(checks.integer("the lesson", place[0], 0), len(self._lessons) - 1)
         number = min(checks.integer("the card", place[1], 0), len(self._lessons[lesson].cards) - 1)
         card = self._card = self._lessons[lesson].cards[number]
@@ -70,6 +85,7 @@ class Learn(Explore):
                 "ways": [None, *everywhere, None][turn : turn + 3],  # back, here and on
                 "count": len(self._lessons[lesson].cards),
                 "title": card.title,
+                "broken": self._broken,
                 "text": walking.filled(card.text, facts),
                 "options": [walking.filled(text, facts) for text, _ in card.options],
                 "hint": bool(card.goal and card.hint),
@@ -103,7 +119,11 @@ class Learn(Explore):
 
     def hint(self, _: Any) -> None:
         if (hint := self._card.hint) == "swap":
-            self._hands.make(*walking.good_swap(Sight.of(self.lanes[0], self._hands.held())))
+            here = Sight.of(self.lanes[0], self._hands.held())
+            if self._facts and self._facts._replace(here=here).overshoots(self._card.goal):
+                self.card(self._shown["place"], partial(self.hint, None))
+            else:
+                self._hands.make(*walking.good_swap(here))
         elif hint:
             changes = {name: value for name, value in hint.items() if name != "show"}
             self.store.choose(changes)
@@ -117,7 +137,8 @@ class Learn(Explore):
             self._shown, self._verdict = self._shown | self._verdict, None
         if goal and moment.kept is moment.step and "outcome" not in self._shown:
             facts = self._facts._replace(here=Sight.of(self.lanes[0], moment))
-            self._shown |= {"standing": f"Now: {facts.standing(goal)}"}
+            standing = "" if goal.startswith("phase") else f"Now: {facts.standing(goal)}."
+            self._shown |= {"standing": standing + " That is too many, so start over." * facts.overshoots(goal)}
             if facts.hold(goal):
                 self._shown |= {"standing": "", "outcome": ["Done.", walking.filled(self._card.outcome, facts)]}
         return parts | {"card": self._shown.copy()}

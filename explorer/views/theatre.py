@@ -38,6 +38,8 @@ class Theatre(Component):
 
     embedded = param.Boolean(doc="Whether it shares its page, and so must leave keys and scrolling alone.")
 
+    foresees = True  # whether the timeline marks rounds that have not been shown yet
+
     def __init__(self, store: Store, **params: Any) -> None:
         super().__init__(**params)
         self.store, self.player = store, Player(self._show, self.fail)
@@ -221,8 +223,9 @@ class Theatre(Component):
         }
         if due:
             self._history_due = monotonic() + HISTORY_INTERVAL
+            marks = transport.marks(playhead, None if self.foresees else playhead.furthest)
             parts |= {
-                "marks": [*transport.marks(playhead), list(self.lanes[0].chosen)],
+                "marks": [*marks, list(self.lanes[0].chosen)],
                 "history": self.history(playhead),
             }
         self.publish(**parts)

@@ -52,11 +52,11 @@ def state(player: Player, playhead: Playhead, lanes: list[Lane]) -> dict[str, An
     }
 
 
-def marks(playhead: Playhead) -> list[list[int]]:
+def marks(playhead: Playhead, last: int | None = None) -> list[list[int]]:
     """The rounds of each Kind. Where they are too dense to tell apart, a sample of those that change nothing."""
     found: list[list[int]] = [[] for _ in Kind]
     for recording in playhead.recordings:
-        kinds = np.array(recording.kinds)[: len(recording) - recording.ended]
+        kinds = np.array(recording.kinds)[: len(recording) - recording.ended][: None if last is None else last + 1]
         for kind in Kind:
             rounds = np.arange(len(kinds)) if kind >= Kind.ACCEPTED else sampled(len(kinds) - 1)
             found[kind] += rounds[(kinds[rounds] == kind) & (rounds > 0)].tolist()

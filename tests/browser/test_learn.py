@@ -31,6 +31,7 @@ def test_one_key_of_a_clicker_walks_a_lesson(visit, address, number):
     visitor.field("Lesson").select_option(index=number)
     visitor.field("Lesson").blur()
     outcome = visitor.page.locator("[data-value=outcome]")
+    whole = visitor.page.get_by_role("region", name="Card")
     for card in LESSONS[number].cards:
         at_card(visitor, card.title)
         if card.options:
@@ -39,11 +40,10 @@ def test_one_key_of_a_clicker_walks_a_lesson(visit, address, number):
             visitor.page.locator(".learn .timeline").focus()
             expect(outcome).to_contain_text(re.compile("Right|Not this time"), timeout=90_000)
         while card.goal and not outcome.inner_text():
-            standing = visitor.page.locator("[data-value=standing]")
-            before = standing.inner_text()
+            before = whole.text_content()
             visitor.keys("PageDown")
-            expect(standing).not_to_have_text(before, timeout=90_000)
-        assert "{" not in visitor.page.get_by_role("region", name="Card").inner_text()
+            expect(whole).not_to_have_text(before, timeout=90_000)
+        assert "{" not in whole.inner_text()
         visitor.keys("PageDown")
 
 
@@ -72,10 +72,12 @@ def test_a_teachers_lesson_is_served_and_its_text_stays_text(visit, tmp_path):
     lesson = "# <b>Mine</b>\n## A <i>card</i>\n```\ndata: dozen\n```\n{n} points ![x](http://x.invalid/y) <img src=z>"
     (tmp_path / "mine.md").write_text(lesson)
     with serving(*COMMAND, "--lessons", tmp_path, "--port") as origin:
+        (tmp_path / "typo.md").write_text("## B\n{mean}")
         visitor = visit(f"{origin}/#learn")
         at_card(visitor, "A <i>card</i>")
         visitor.shows("12 points x <img src=z>")
         expect(visitor.field("Lesson")).to_have_text("1. <b>Mine</b>")
+        visitor.shows("Left out: typo.md, card “B”: 'mean' is no fact")
         visitor.page.close()
 
 
@@ -89,3 +91,25 @@ def test_presenting_magnifies_and_a_clicker_steps(visit, address):
     visitor.says("Trial 1. Centroid")
     visitor.keys("Escape")
     expect(visitor.field("Data")).to_be_visible()
+
+
+def test_a_task_survives_a_reload_and_too_many_swaps(visit, address):
+    data, visitor = datasets.load("blobs"), visit(f"{address}#learn-5")
+    for card in LESSONS[4].cards[:3]:
+        at_card(visitor, card.title)
+        visitor.press("Next")
+    at_card(visitor, "Beat chance")
+    stuck = core.kmeans(data.points, 15, seed=4).finish().centroids
+    visitor.page.wait_for_timeout(600)  # the centroids glide to their places
+    visitor.drag(visitor.spot(data.points, stuck[0]), visitor.spot(data.points, stuck[0] + 20))
+    visitor.says("Trial 1, yours")
+    for number in 2, 3, 4:  # each while the one before is still playing
+        visitor.press("Show me")
+        visitor.says(f"Trial {number}, yours")
+    expect(visitor.value("standing")).to_contain_text("your swaps 4. That is too many")
+    visitor.page.reload()
+    expect(visitor.value("standing")).to_contain_text("your swaps 4. That is too many")
+    visitor.press("Show me")
+    expect(visitor.value("standing")).to_contain_text("CI 2 · your swaps 1.")
+    visitor.press("Open in Explore")
+    visitor.shows("of 5,000")

@@ -31,7 +31,7 @@ def test_each_of_the_ten_lessons_asks_for_something():
 @pytest.mark.parametrize(
     ("card", "fault"),
     [
-        ("```\nclaim: ci = 0\n```", "its claim fails, with CI 4"),
+        ("```\nclaim: ci = 0\n```", "its claim `ci = 0` fails, with CI 4"),
         ("- Few `ci < 3`\n- Fewer `ci < 2`", "2 of its answers are right, with CI 0"),
         ("```\ngoal: ci > 0\n```", "its goal is met from the start"),
         ("```\ngoal: k = 3\nhint: {k: 4}\n```", "its hint does not meet its goal, with k 4"),
@@ -49,7 +49,7 @@ def test_the_check_finds_what_is_untrue(tmp_path, card, fault):
     [
         ("```\nsed: 3\n```", "'sed' is no setting"),
         ("```\nk: many\n```", "k must be"),
-        ("```\ndata: ../../etc/passwd\n```", "data"),
+        ("```\ndata: ../../etc/passwd\n```", "data must be one of"),
         ("```\nseed:3\n```", "a colon, a space and a value"),
         ("```\nshow: middle\n```", "'middle' is no step"),
         ("```\ngoal: ci is 0\n```", "no condition"),
@@ -78,9 +78,12 @@ def test_the_command_copies_and_then_checks_without_overwriting(tmp_path, capsys
     for path in sorted(folder.iterdir())[1:]:
         path.unlink()
     (folder / "01-kmeans.md").write_text("# Mine\n## A\n```\nclaim: k = 2\n```")
-    with pytest.raises(ValueError, match="1 fault in 1 card"):
+    (folder / "00.md").write_text("## B\n```\nalgorithm: k-means\n```")
+    with pytest.raises(ValueError, match="2 faults"):
         copy_or_check(folder)
-    assert "Mine, card “A”: its claim fails, with k 15." in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "00.md, card “B”: Algorithm must be one of random_swap, kmeans, " in said
+    assert "01-kmeans.md, card “A”: its claim `k = 2` fails, with k 15." in said
 
 
 def test_null_restores_a_default_and_outliers_count_for_their_nearest_centre(tmp_path):
