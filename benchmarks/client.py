@@ -47,6 +47,7 @@ class Client:
         page = await AsyncHTTPClient().fetch(address, request_timeout=PATIENCE)
         [token] = re.findall(r'"token":"([^"]+)"', page.body.decode())
         self._socket = await websocket_connect(f"ws{address[4:]}/ws", subprotocols=["bokeh", token])
+        assert self._socket.protocol
         self._socket.protocol.set_nodelay(True)  # as browsers do
         await self._socket.read_message()  # the server listens once it has said so
         self._reader = asyncio.create_task(self._read())

@@ -20,7 +20,7 @@ ALPHAS = {
 }
 
 
-def _rows() -> Iterator[tuple[str, str, Any, Any]]:
+def _rows() -> Iterator[tuple[str | list[str], ...]]:
     for names, slides in ALPHAS.items():
         yield (
             "α",

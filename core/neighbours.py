@@ -57,7 +57,8 @@ def _closest(own: Floats, other: Floats, way: Floats) -> tuple[int, int]:
     bound = 1.000001 * np.linalg.norm(other - own[here.argmax()], axis=1).min()
     near, far = np.flatnonzero(there.min() - here <= bound), np.flatnonzero(there - here.max() <= bound)
     found: Any = KDTree(other[far]).query(own[near])
-    return near[found[0].argmin()], far[found[1][found[0].argmin()]]
+    best = found[0].argmin()
+    return int(near[best]), int(far[found[1][best]])
 
 
 def voronoi(centroids: Floats) -> set[tuple[int, int]] | None:

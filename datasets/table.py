@@ -74,13 +74,11 @@ def from_frame(data: Any) -> Table:
     limits.check_shape(*frame.shape)
     names, cells, numbers = [], [], []
     if not frame.index.equals(pd.RangeIndex(len(frame))):
-        names, cells, numbers = (
-            [str(frame.index.name or "index")],
-            [np.array(list(map(str, frame.index)), TEXT)],
-            [None],
-        )
+        names.append(str(frame.index.name or "index"))
+        cells.append(np.array(list(map(str, frame.index)), TEXT))
+        numbers.append(None)
     for name, column in frame.items():
-        values = pd.to_numeric(column, errors="coerce") if column.dtype.kind == "O" else column
+        values: Any = pd.to_numeric(column, errors="coerce") if column.dtype.kind == "O" else column
         counts = not isinstance(column.dtype, pd.CategoricalDtype) and 2 * values.count() > column.count()
         names.append(str(name))
         numbers.append(values.to_numpy(np.float64, na_value=np.nan) if counts and values.dtype.kind in "biuf" else None)

@@ -24,7 +24,7 @@ def places(source: Source, view: list[float]) -> tuple[Floats, float]:
     projection, (low, high) = source.projection, np.reshape(view, (2, 2))
     gap = float(np.sqrt(np.prod(high - low) / PROBES))
     if source.d == 2:
-        cells = np.indices(np.ceil((high - low) / gap).astype(int).clip(1, 200)).reshape(2, -1).T
+        cells = np.indices(np.ceil((high - low) / gap).astype(int).clip(1, 200).tolist()).reshape(2, -1).T
         fineness = sum((cells % size).any(axis=1) for size in (2, 4, 8))
         return projection.back(low + gap * (cells[np.argsort(fineness, kind="stable")] + 0.5)), gap
     points = source.data.points[projection.rows]

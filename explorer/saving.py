@@ -107,7 +107,8 @@ def saved(settings: dict[str, Any], lane: Lane, moment: Moment) -> bytes:
         (round, step) for round, step in [*moment.earlier, (moment.round, moment.kept)] if len(step.centroids) <= MAX_K
     ]
     kept = kept[:: -(1 + len(kept) * lane.k * lane.source.d // SOLUTION_NUMBERS)][::-1]
-    state = _state(settings, lane, moment) | {"solutions": [[round, len(step.centroids)] for round, step in kept]}
+    state = _state(settings, lane, moment)
+    state["solutions"] = [[round, len(step.centroids)] for round, step in kept]
     arrays: dict[str, Any] = {
         "solutions": np.vstack([np.empty((0, lane.source.d)), *(step.centroids for _, step in kept)])
     }

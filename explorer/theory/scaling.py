@@ -101,7 +101,7 @@ def _slope(x: Floats, y: Floats, low: Floats | None = None) -> str:
 
 def report(table: Any) -> Report:
     chance = np.vectorize(theory.chance)(table.k, table.alpha)
-    harmonic = np.cumsum(1 / np.arange(1, table.w.max() + 1))
+    harmonic: Floats = np.cumsum(1 / np.arange(1, table.w.max() + 1))
     table = table.assign(expected=harmonic[table.w - 1] / chance)
     counts, efforts, laws, ours = [], [], {True: [], False: []}, []
     for factor, across in FACTORS.items():
@@ -116,7 +116,7 @@ def report(table: Any) -> Report:
         distances, seconds = (np.array(means(levels[column])[1:]) for column in ("distances", "seconds"))
         for series, (label, work) in enumerate({"distances": distances, "our time": seconds}.items(), 1):
             efforts[-1].dots(f"{label} {_slope(x, work[0])}", x, *work / work[0, 0], series=series)
-        law = harmonic[x - 1] if factor == "w" else x ** {"n": 1.0, "k": 2.0, "alpha": -1.0}[factor]
+        law = harmonic[x.astype(int) - 1] if factor == "w" else x ** {"n": 1.0, "k": 2.0, "alpha": -1.0}[factor]
         efforts[-1].predicted(f"{LAWS[factor]} {_slope(x, law)}", x, law / law[0])
         value, half = slope(x, *distances[:2])
         agrees = abs(value - slope(x, law)[0]) <= half + 0.05

@@ -65,7 +65,7 @@ class Survey(Laboratory):
 
     def _begin(self, agreed: bool) -> None:
         self._asked = agreed
-        plan = self.store.param.values() | {"table": self.table, "agreed": agreed}
+        plan: Plan = self.store.param.values() | {"table": self.table, "agreed": agreed}
         plan["sets"] = list(dict.fromkeys(plan["sets"])) if self.table else [plan["data"]]
         self.publish(form=self.form(), notice=None, table=self.table)
         self.begin(plan, self._work)
@@ -82,9 +82,8 @@ class Survey(Laboratory):
         settings = self._settings(plan, name)
         if self._made_with.setdefault(name, settings) != settings:
             self._made_with[name] = settings
-            self._results, self._guesses = (
-                {cell: v for cell, v in old.items() if cell[0] != name} for old in (self._results, self._guesses)
-            )
+            self._results = {cell: results for cell, results in self._results.items() if cell[0] != name}
+            self._guesses = {cell: guess for cell, guess in self._guesses.items() if cell[0] != name}
         instead = [name in ENTRIES and ENTRIES[name].counterpart if other == name else other for other in plan["sets"]]
         functions = [ALGORITHMS[algorithm].function for algorithm in plan["studied"]]
         source = self.load(settings, functions, {"sets": instead} if plan["table"] else None)

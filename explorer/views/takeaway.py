@@ -97,10 +97,8 @@ class Takeaway:
         frames = [Image.open(io.BytesIO(file.content), formats=["PNG"]) for file in self._arrived()[: 6 * FILM_STEPS]]
         if any(max(frame.size) > 1000 for frame in frames):
             raise ValueError("the pictures of a GIF may be 1,000 pixels wide")
-        sample = np.vstack([frame.convert("RGB") for frame in frames[:: 1 + len(frames) // 6]])
-        colours = Image.fromarray(sample).quantize(
-            255, Image.Quantize.FASTOCTREE
-        )  # one palette, so that nothing flickers
+        sample = np.vstack([np.asarray(frame.convert("RGB")) for frame in frames[:: 1 + len(frames) // 6]])
+        colours = Image.fromarray(sample).quantize(255, Image.Quantize.FASTOCTREE)  # one palette, or it flickers
         first, *rest = (frame.convert("RGB").quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
         first.save(file := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
         self._give(".gif", file.getvalue())

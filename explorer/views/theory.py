@@ -83,7 +83,8 @@ class Theory(Laboratory):
         chosen = [*([] if plan["suite"] else ["k"]), "seed", *OPTIONS]
         options = fields.named(*(name for name in chosen if _ARGUMENTS.get(name, name) in experiment.options))
         for field in (field for field in options if field["value"] is None):
-            field["value"] = experiment.options[_ARGUMENTS.get(field["name"], field["name"])]
+            name: str = field["name"]
+            field["value"] = experiment.options[_ARGUMENTS.get(name, name)]
         return [{"title": "Settings", "fields": [data, *options]}]
 
     def _open(self, run: bool) -> None:
