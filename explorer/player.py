@@ -147,7 +147,7 @@ class Player:
                 self._read_ahead -= (spent := self._take_turn(playhead.record, lambda: not playhead.complete))
                 began += spent
                 self._ahead = self._turn + spent * self.playing  # at half pace while a browser may need to paint
-                self._stale = playhead.complete or (has_room and not self.playing and now > self._shown + 5 * FRAME)
+                self._stale = not self.playing and (playhead.complete or (has_room and now > self._shown + 5 * FRAME))
         if (until := self._until) and (playhead.judged >= until[0] or (playhead.round, playhead.phase) >= until):
             playhead.go(*until)
             playhead.furthest, self.playing, self._until = max(playhead.judged, 0), False, None

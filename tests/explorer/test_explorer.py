@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from randomswap import core, datasets
-from randomswap.explorer import Explorer
+from randomswap.explorer import Explorer, turns
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.notation import Unit
 from randomswap.explorer.player import IN_FLIGHT
@@ -101,7 +101,11 @@ def test_big_data_in_many_dimensions_is_a_labelled_sample():
     assert len(shown["frame"]["lanes"][0]["labels"]) == 2 * 20_000
 
 
-def test_playing_stops_sending_and_working_when_nothing_is_painted():
+@pytest.mark.parametrize("reads_ahead", ["at once", "late"])
+def test_playing_stops_sending_and_working_when_nothing_is_painted(reads_ahead, monkeypatch):
+    explorer = None
+    if reads_ahead == "late":
+        monkeypatch.setattr(turns, "is_quiet", lambda: explorer and explorer._view.player.sent >= IN_FLIGHT)
     explorer = Explorer(POINTS, k=5)
     after(explorer, "speed", 5)
     after(explorer, "play")
