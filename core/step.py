@@ -105,7 +105,7 @@ class Step:
     def _tally(self) -> Floats:
         return self._solution.light().tally  # on a copy, so that the step does not come to hold a partition
 
-    @property
+    @cached_property
     def _error(self) -> float:
         return float(self._tally[0].sum())
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from threading import Condition, Thread
 from time import monotonic, thread_time
 
@@ -42,6 +43,7 @@ class Player:
         self._lock, self._working, self._busy, self._closed = Condition(), False, False, False
         self._due = self._shown = self._read_ahead = self._ahead = self._turn = self._ration = 0.0
         self._stale = False
+        self._cost = 0.0  # the seconds that its dearer frames have lately taken
 
     def submit(self, job: Callable[[], object]) -> None:
         with self._lock:
@@ -132,12 +134,15 @@ class Player:
     def _advance(self) -> None:
         if (playhead := self.playhead) is None:
             return
-        now, has_room, began = monotonic(), self.sent - self.painted < IN_FLIGHT, thread_time()
+        now, has_room = monotonic(), self.sent - self.painted < IN_FLIGHT
         if self.playing and has_room and not playhead.goal and now >= self._due:
-            pause = (watching if self._slowly else list(SPEEDS.values())[self.speed])(playhead)
-            self._due, self._stale = max(self._due, now - FRAME) + pause, self._stale or not playhead.goal
+            if self._cost < turns.LIGHT and not self._stale:  # the answer to a click does not wait in line
+                turns.in_line(partial(self._play_on, playhead))
+            else:
+                self._play_on(playhead)
+            return
         if playhead.goal and has_room and now >= min(self._turn, self._ration):
-            began += self._take_turn(playhead.pursue, lambda: bool(playhead.goal))
+            self._take_turn(playhead.pursue, lambda: bool(playhead.goal))
             if not playhead.goal or monotonic() > self._shown + FRAME:
                 playhead.catch_up()
                 self._stale = True
@@ -145,9 +150,18 @@ class Player:
             self._ahead = now + 3 * FRAME
             if turns.is_quiet():
                 self._read_ahead -= (spent := self._take_turn(playhead.record, lambda: not playhead.complete))
-                began += spent
                 self._ahead = self._turn + spent * self.playing  # at half pace while a browser may need to paint
                 self._stale = not self.playing and (playhead.complete or (has_room and now > self._shown + 5 * FRAME))
+        self._send(playhead, thread_time())
+
+    def _play_on(self, playhead: Playhead) -> None:
+        now, began = monotonic(), thread_time()
+        pause = (watching if self._slowly else list(SPEEDS.values())[self.speed])(playhead)
+        self._due, self._stale = max(self._due, now - FRAME) + pause, self._stale or not playhead.goal
+        self._send(playhead, began)
+
+    def _send(self, playhead: Playhead, began: float) -> None:
+        """Stop where the playing should, and show what is new. Work on that frame `began` at this thread's time."""
         if (until := self._until) and (playhead.judged >= until[0] or (playhead.round, playhead.phase) >= until):
             playhead.go(*until)
             playhead.furthest, self.playing, self._until = max(playhead.judged, 0), False, None
@@ -155,7 +169,8 @@ class Player:
         if self._stale:
             self._stale, self._shown, self.sent = False, monotonic(), self.sent + 1
             self._show()
-            self._due = max(self._due, turns.charge_frame(thread_time() - began))
+            self._cost = max(spent := thread_time() - began, 0.8 * self._cost)
+            self._due = max(self._due, turns.charge_frame(spent))
 
     def _take_turn(self, work: Callable[[], None], wanted: Callable[[], bool]) -> float:
         now, began = monotonic(), thread_time()

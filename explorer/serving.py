@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,6 @@ def serve(port: int, show: bool, room: list[str] | None, lessons: Path | None) -
         limits.MEGABYTES, limits.CELLS, limits.PIXELS = ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS
         Page.room = ROOM_VISITORS
         print("Open to the network, at", " and ".join(f"http://{name}:{port}" for name in room), flush=True)
-    sys.setswitchinterval(0.001)  # so that a thread at work soon lets the event loop in
     gc.freeze()  # Panel collects garbage after each visit, and need not go through the libraries
     options: dict[str, Any] = {
         "address": "0.0.0.0" if room else "localhost",

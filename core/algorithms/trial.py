@@ -82,7 +82,7 @@ def improve(
 
     A hurried run lets the engine go past the trials that will be rejected, and plays only the others.
     """
-    last, batch = task.context.trials + limit, 2
+    last, batch, light = task.context.trials + limit, 2, None
     while task.context.trials < last:
         swaps = propose(task.context.trials + 1, min(batch if task.hurried else 1, last - task.context.trials))
         if task.hurried:
@@ -90,7 +90,7 @@ def improve(
             errors = kept.rejections(swaps, UNTIL_CONVERGED if iterations is None else iterations)
             batch = next_batch(batch, min(len(errors) + 1, len(swaps)), began)
             if len(errors):
-                yield _skip(task, kept.light(), swaps[: len(errors)].copy(), errors, iterations)
+                yield _skip(task, light := light or kept.light(), swaps[: len(errors)].copy(), errors, iterations)
             swaps = swaps[len(errors) :]
         if len(swaps):
             new = yield from trial(task, kept, int(swaps[0, 0]), task.engine.points_at(swaps[0, 1]).copy(), iterations)
@@ -110,7 +110,8 @@ def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: i
 
     def replay(i: int) -> Iterator[Step]:
         then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=True)
-        steps = trial(then, kept.light(), int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
+        source = kept if task.engine.walks else kept.light()  # the tree's partition is small enough to hold on to
+        steps = trial(then, source, int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
         return cast(Iterator[Step], steps)
 
     return Skipped(before.round + 1, task.engine.nmse(errors), replay)

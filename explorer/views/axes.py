@@ -31,11 +31,13 @@ def sampled(last: int) -> NDArray[np.int64]:
     return _SAMPLE[: np.searchsorted(_SAMPLE, last, "right")]
 
 
+_ROUND_NUMBERS = sorted((m * 10**e for e in range(7) for m in (1, 2, 5)), key=lambda n: (str(n)[0] != "1", -n))
+
+
 def rounds_axis(last: int) -> Axis:
-    end = float(warp(max(last, 10)))
+    end, *places = warp([max(last, 10), *_ROUND_NUMBERS]).tolist()
     ticks = {0.0: "0"}
-    for round in sorted((m * 10**e for e in range(7) for m in (1, 2, 5)), key=lambda n: (str(n)[0] != "1", -n)):
-        x = float(warp(round))
+    for round, x in zip(_ROUND_NUMBERS, places):
         if x <= end and all(abs(x - other) > end / 6.5 for other in ticks):
             ticks[x] = f"{round:,}"
     return axis(-0.02 * end, 1.04 * end, dict(sorted(ticks.items())))
@@ -85,8 +87,8 @@ class Excess:
         high = max(high, low + 1, 0.0)
         start, end = low - 0.17 * (high - low), high + 0.06 * (high - low)
         left, right = {0.0: unit.bare(self._reference, 4)}, {0.0: ""}
-        for share in (1, 0.1, 0.01, 9, 99, 999, -0.5, -0.1, -0.01, 0.5, 4, 0.001, 1e4 - 1, 1e6 - 1):
-            y = float(self(self._reference + share * self._whole))
+        shares = 1, 0.1, 0.01, 9, 99, 999, -0.5, -0.1, -0.01, 0.5, 4, 0.001, 1e4 - 1, 1e6 - 1
+        for share, y in zip(shares, self(self._reference + np.array(shares) * self._whole).tolist()):
             if low <= y < end and all(abs(y - other) > (end - start) / 7.5 for other in left):
                 left[y] = unit.bare(self._reference + share * self._whole, 4 if abs(share) < 0.1 else 3)
                 right[y] = (f"{100 * share:+g}%" if share < 1 else f"{share + 1:,.0f}×") if self._reference else ""

@@ -12,6 +12,7 @@ from typing import Any
 
 import panel as pn
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from ...datasets.catalog import ENTRIES
 from ..packing import pack
@@ -86,6 +87,11 @@ class Component(JSComponent):
 
     def receive(self, name: str, value: Any) -> None:
         raise NotImplementedError
+
+    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
+        """Without Panel's count of busy events, which nothing here shows, and which costs more than a click."""
+        with set_curdoc(doc):
+            self._process_event(event)
 
     def _handle_msg(self, data: Any) -> None:
         name, value = json.loads(data)

@@ -74,7 +74,8 @@ def _true_clusters(source: Source) -> list[list[float]] | None:
 def frame(lane: Lane, moment: Moment) -> dict[str, Any]:
     step, kept, view, picture = moment.step, moment.kept, lane.source.projection, lane.picture(moment)
     verdict = moment.kind.name.lower() if step.phase in VERDICTS else None
-    result = _solution(lane, moment, step._solution, picture) | {
+    drawn = moment.before if step.phase == Phase.REJECT else step  # the same solution, whose labels are at hand
+    result = _solution(lane, moment, drawn._solution, picture) | {
         "phase": str(step.phase),
         "trails": [view(centroids).astype(np.float32).tobytes() for centroids in _trails(moment)],
         "shapes": [[view(s.places).tolist(), s.cluster, s.radius / view.scale, s.ends] for s in picture.shapes],

@@ -19,7 +19,7 @@ from ..store import HANDS, VIEW, Store, source_of
 from . import stage, transport
 from .component import Component, Superseded, offline
 
-HISTORY_INTERVAL = 0.28  # seconds between updates of the charts while playing
+HISTORY_INTERVAL, CROWDED_INTERVAL = 0.28, 1.0  # seconds between updates of the charts while playing
 UNDO_STEPS = 100
 
 
@@ -222,7 +222,7 @@ class Theatre(Component):
             **self.extras(playhead, due),
         }
         if due:
-            self._history_due = monotonic() + HISTORY_INTERVAL
+            self._history_due = monotonic() + (CROWDED_INTERVAL if turns.is_crowded() else HISTORY_INTERVAL)
             marks = transport.marks(playhead, None if self.foresees else playhead.furthest)
             parts |= {
                 "marks": [*marks, list(self.lanes[0].chosen)],

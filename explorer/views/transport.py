@@ -1,8 +1,7 @@
 """The state of the buttons and of the timeline."""
 
+import math
 from typing import Any
-
-import numpy as np
 
 from ..lane import Lane
 from ..notation import about, plural
@@ -56,8 +55,8 @@ def marks(playhead: Playhead, last: int | None = None) -> list[list[int]]:
     """The rounds of each Kind. Where they are too dense to tell apart, a sample of those that change nothing."""
     found: list[list[int]] = [[] for _ in Kind]
     for recording in playhead.recordings:
-        kinds = np.array(recording.kinds)[: len(recording) - recording.ended][: None if last is None else last + 1]
-        for kind in Kind:
-            rounds = np.arange(len(kinds)) if kind >= Kind.ACCEPTED else sampled(len(kinds) - 1)
-            found[kind] += rounds[(kinds[rounds] == kind) & (rounds > 0)].tolist()
+        end = min(len(recording) - recording.ended - 1, math.inf if last is None else last)
+        gains = (round for round, _ in recording.kept if round <= end and recording.kinds[round] >= Kind.ACCEPTED)
+        for round in {*gains, *sampled(int(end)).tolist()} - {0}:
+            found[recording.kinds[round]].append(round)
     return [sorted(rounds) for rounds in found]

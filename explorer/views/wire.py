@@ -8,6 +8,7 @@ import json
 import struct
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from tornado.iostream import StreamClosedError
@@ -36,8 +37,14 @@ def line(document: Any, model: str) -> Callable[[bytes], object] | None:
     stream = socket.ws_connection.stream
     stream.set_nodelay(True)
 
-    async def write(message: bytes) -> None:
-        with await socket.write_lock.acquire(), suppress(StreamClosedError):
-            await stream.write(message)
+    def write(message: bytes, turn: asyncio.Future[Any]) -> None:
+        with turn.result(), suppress(StreamClosedError):
+            stream.write(message)
 
-    return lambda data: asyncio.run_coroutine_threadsafe(write(envelope + _frame(_BINARY, data)), loop)
+    def queue(message: bytes) -> None:
+        if (turn := socket.write_lock.acquire()).done():
+            write(message, turn)
+        else:  # Bokeh is between the parts of a message
+            turn.add_done_callback(partial(write, message))
+
+    return lambda data: loop.call_soon_threadsafe(queue, envelope + _frame(_BINARY, data))

@@ -1,7 +1,8 @@
 import gc
-import sys
+import math
 import threading
 import weakref
+from queue import Queue
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -24,7 +25,6 @@ def serve(monkeypatch):
     options = {}
     for owner, name in (limits, "MEGABYTES"), (limits, "CELLS"), (limits, "PIXELS"), (Page, "room"):
         monkeypatch.setattr(owner, name, getattr(owner, name))
-    monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
     monkeypatch.setattr(gc, "freeze", lambda: None)
     monkeypatch.setattr(pn, "serve", lambda _, **given: options.update(given))
     return lambda room: server.serve(5006, False, room, None) or options
@@ -94,3 +94,16 @@ def test_work_waits_for_all_the_work_that_came_before_it(monkeypatch):
     monkeypatch.setattr(turns, "SPARE", 1)
     waits = [turns.charge(seconds) - 100 for seconds in (0.02, 0.02, 0.02, 15)]
     assert waits == pytest.approx([0, 0.02, 0.04, 0.14])  # the last is compiling, which must not stop the room
+
+
+@pytest.mark.parametrize("light, makers", [(math.inf, ["player", "frames", "frames"]), (0, ["player"] * 3)])
+def test_only_light_frames_that_answer_no_click_wait_in_the_shared_line(light, makers, monkeypatch):
+    monkeypatch.setattr(turns, "LIGHT", light)
+    session, threads = Session(), Queue()
+    session.send("finish")
+    session.send("restart")
+    session.send("speed", 4)
+    session.view._post = lambda parts: threads.put(threading.current_thread().name)
+    session.view.receive("play", None)
+    assert [threads.get(timeout=60)[len("randomswap-") :][:6] for _ in makers] == makers
+    session.view.close()
