@@ -102,6 +102,7 @@ def compilation(name: str) -> list[str]:
 
 def interruption() -> list[str]:
     data, lags = datasets.load("million"), []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background begins by ignoring it
     for delay in np.linspace(0.05, 1, 10):
         run = core.random_swap(data.points, 100, swaps=10**7)
         threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()

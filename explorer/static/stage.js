@@ -100,9 +100,10 @@ export class Stage {
     if (this.located !== view) this.dots.locate(this.points, frame?.stride ?? 1, camera);
     this.located = view;
     // Most trials are rejected, and leave all of this as it was.
-    const cells = frame && !frame.labels && JSON.stringify([view, theme.dark, this.layers, frame.partition, frame.before, frame.focus, frame.verdict, frame.tints]);
-    if (cells && cells === this.painted) return;
-    this.painted = cells;
+    const cells = frame && !frame.looks && JSON.stringify([view, theme.dark, this.layers, frame.partition, frame.before, frame.focus, frame.verdict, frame.tints, frame.colours]);
+    const [labels, was] = [new Uint16Array(frame?.labels ?? 0), this.painted];
+    if (cells && cells === was?.cells && labels.length === was.labels.length && labels.every((label, i) => label === was.labels[i])) return;
+    this.painted = { cells, labels };
     const context = cleared(this.canvases[0], camera.width, camera.height);
     if (!frame) return this.dots.paint({ colours: [[140, 148, 160]] });
     const areasOf = ({ sites, centroids, released }) => {
@@ -119,7 +120,7 @@ export class Stage {
       stroke(context, theme.colour("border"), 1);
     }
     const [bold, looks] = [this.layers.changes, frame.looks && new Uint8Array(frame.looks)];
-    const labelling = frame.labels ? { labels: new Uint16Array(frame.labels) } : { areas, before: bold && frame.before && areasOf(frame.before) };
+    const labelling = frame.labels ? { labels } : { areas, before: bold && frame.before && areasOf(frame.before) };
     this.dots.paint({ ...labelling, bold, looks, sizes: this.sizes, colours: this.colours });
   }
 
