@@ -64,17 +64,23 @@ def test_the_keyboard_swaps_and_undoes(visitor):
 
 def test_the_start_is_placed_by_pointer_and_by_keyboard(visitor):
     places = np.array([[200, 200], [1000, 300], [600, 800], [300, 600]])
-    spots, k = [visitor.spot(BLOBS.points, place) for place in places], visitor.field("Clusters k")
+    spots = [visitor.spot(BLOBS.points, place) for place in places]
+
+    def placed(count):
+        """The caption, hidden for now, comes with the picture, and so later than the form's k."""
+        expect(visitor.page.locator("[data-value=caption]")).to_contain_text(f"With {count} centroid")
+        expect(visitor.field("Clusters k")).to_have_value(str(count))
+
     visitor.press("Place the start", "Clear")
     for count, spot in enumerate(spots[:3], 1):
         visitor.page.mouse.click(*spot)
-        expect(k).to_have_value(str(count))
+        placed(count)
     visitor.drag(spots[0], spots[3])
     visitor.page.mouse.click(*spots[1])
-    expect(k).to_have_value("2")
+    placed(2)
     for key, count in [("c", 2), ("ArrowRight", 2), ("ArrowRight", 2), ("Enter", 3), ("Delete", 2)]:
         visitor.page.keyboard.press(key)
-        expect(k).to_have_value(str(count))
+        placed(count)
     visitor.press("Done")
     np.testing.assert_allclose(centroids(visitor), places[[3, 2]], atol=4)
 
