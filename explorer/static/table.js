@@ -33,7 +33,7 @@ export class Table {
     for (let seed = buttons.children.length + 1; seed <= runs.length; seed++) {
       const [mse, ci] = runs[seed - 1];
       const properties = {
-        "aria-label": `Open ${name} on ${title}, seed ${seed}`,
+        "aria-label": `Open ${name} on ${title}, seed ${seed}${ci == null ? "" : `: CI ${ci > 99 ? "99+" : ci}`}`,
         title: `Seed ${seed}: MSE ${mse}${ci == null ? "" : `, CI ${ci}`}`,
         onclick: () => this.open({ data, algorithm, seed }),
       };

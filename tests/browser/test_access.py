@@ -30,6 +30,8 @@ def tour(visitor):
     ]:
         visitor.press(*buttons)
         visitor.shows(text)
+        if buttons == ["Table"]:
+            visitor.page.get_by_role("button", name="seed 1: CI").first.wait_for(timeout=120_000)
         yield buttons[0]
 
 

@@ -72,7 +72,7 @@ def test_the_table_downloads_and_opens_its_runs(visitor):
     assert (len(rows), rows[2]["data"], rows[2]["algorithm"]) == (6, "many-35", "kmeans_plus_plus")
     assert float(rows[2]["median_mse"]) == np.median([done.nmse for done in runs])
     assert float(rows[2]["mean_ci"]) == np.mean([done.ci for done in runs])
-    visitor.press("Open k-means++ on Many: 35, seed 7")
+    visitor.page.get_by_role("button", name="Open k-means++ on Many: 35, seed 7: CI").click()
     visitor.says(f"with MSE {runs[6].nmse:,.1f} and CI {runs[6].ci}")
     expect(visitor.field("Seed")).to_have_value("7")
 
