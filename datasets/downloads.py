@@ -13,10 +13,12 @@ from .images import Image, tiled
 
 Progress = Callable[[str, float], None]
 
+RETRIES = 2  # pooch waits one second before the first, and two before the second
 SUITE = "https://github.com/gagolews/clustering-data-v1/raw/v1.1.0/sipu/"
 _TEXTS = "https://github.com/asdaa/Clustering-algorithms/raw/d25ccb66e164fda849c73431724414bd7005ab53/datasets/"
 _EUROPE = "https://github.com/jdrzaic/clustering/raw/99770a7ba5f02547fb6b76afe241c60562825278/data/"
-CHECKSUMS = dict(line.split()[::-1] for line in Path(__file__).with_name("checksums.txt").read_text().splitlines())
+_SUMS = Path(__file__).with_name("checksums.txt").read_text("ascii")
+CHECKSUMS = dict(line.split()[::-1] for line in _SUMS.splitlines())
 
 
 class DownloadError(OSError):
@@ -55,12 +57,20 @@ def fetch(address: str, file: str, progress: Progress | None) -> Path:
     folder = folders[-1] if folders[0].exists() and not os.access(folders[0], os.W_OK) else folders[0]
     bar: Any = True if progress is None else _Bar(file, progress)
     downloader: Any = pooch.HTTPDownloader(progressbar=bar, timeout=(2, 20), chunk_size=32768)
+    site = pooch.create(folder, address, registry=CHECKSUMS, retry_if_failed=RETRIES)
     try:
-        return Path(pooch.retrieve(address + file, CHECKSUMS[file], file, folder, downloader=downloader))
-    except (OSError, ValueError) as error:  # pooch raises a ValueError for a wrong checksum
-        cause = "it arrived damaged" if isinstance(error, ValueError) else type(error).__name__
+        return Path(site.fetch(file, downloader=downloader))
+    except (OSError, ValueError) as error:
         advice = f"Get it from {address}{file}, and name its folder in RANDOMSWAP_DATA."
-        raise DownloadError(f"{file} could not be downloaded ({cause}). {advice}") from error
+        raise DownloadError(f"{file} could not be downloaded ({_cause(error)}). {advice}") from error
+
+
+def _cause(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code} {response.reason}".strip()
+    if isinstance(error, OSError):
+        return error.strerror or f"no answer: {type(error).__name__}"
+    return "it arrived damaged"  # pooch raises a ValueError for a wrong checksum
 
 
 class _Bar:

@@ -21,7 +21,11 @@ def kernel(function: Function) -> Function:
     """
     # numba's cache does not notice a change in another file's helper, so the name says which sources were compiled.
     function.__qualname__ += f"_{_SOURCES}"
-    return cast(Function, _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(Function, _njit(cache=True, **options)(function))
+    except RuntimeError:  # numba found no folder to write to, so each process compiles for itself
+        return cast(Function, _njit(**options)(function))
 
 
 def helper(function: Function) -> Function:

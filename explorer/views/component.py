@@ -16,7 +16,6 @@ from panel.io.state import set_curdoc
 
 from ...datasets.catalog import ENTRIES
 from ..packing import pack
-from . import wire
 
 STATIC = Path(__file__).parent.parent / "static"
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
@@ -100,8 +99,7 @@ class Component(JSComponent):
             return
         with self._posting:  # what was sent before the script listened is lost, so it gets the whole state
             if (document := pn.state.curdoc) and document.session_context:
-                [model] = (model for model, _ in self._models.values() if model.document is document)
-                send = wire.line(document, model.id) or self._send_msg
+                send = self._send_msg
             else:  # a notebook's document has no lock
                 send = partial(asyncio.get_running_loop().call_soon_threadsafe, self._send_msg)
             self._post = lambda parts: send(pack(parts))

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import os
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -25,6 +26,7 @@ def site(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setattr(downloads, "SUITE", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setattr(time, "sleep", lambda _: None)
         monkeypatch.setattr(pooch, "os_cache", lambda _: tmp_path / "cache")
         monkeypatch.setenv("RANDOMSWAP_DATA", str(tmp_path / "data"))
         yield folder
@@ -52,6 +54,17 @@ def test_a_missing_file_says_where_to_get_it(site):
     (site / "s1.data.gz").unlink()
     with pytest.raises(OSError, match=r"Get it from http://.*/s1.data.gz, and name its folder in RANDOMSWAP_DATA"):
         datasets.load("s1")
+
+
+@pytest.mark.parametrize("failures", [2, 3])
+def test_a_busy_server_is_asked_three_times_and_then_quoted(site, monkeypatch, failures):
+    answer, left = SimpleHTTPRequestHandler.do_GET, [503] * failures
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda h: h.send_error(left.pop()) if left else answer(h))
+    if failures == 2:
+        assert datasets.load("s1").k == 2
+    else:
+        with pytest.raises(OSError, match=r"\(the server answered 503 Service Unavailable\)"):
+            datasets.load("s1")
 
 
 def test_a_read_only_folder_is_used_as_it_is_and_the_rest_goes_to_the_cache(site, tmp_path, monkeypatch):
