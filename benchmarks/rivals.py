@@ -10,6 +10,7 @@ from sklearn.cluster import KMeans
 
 from randomswap import core, datasets
 from randomswap.core.arrays import Floats
+from randomswap.core.stepping import Stepper
 from randomswap.datasets import Dataset
 from randomswap.explorer.notation import duration
 
@@ -114,7 +115,7 @@ def descent(data: Dataset, seed: int, goal: float, limit: float) -> Floats:
     began, path = perf_counter(), [(0.0, np.inf)]
     run = core.guided_swap(data.points, data.k or 0, seed=seed, patience=10**6)
     while path[-1][1] > goal and perf_counter() < began + limit:
-        if isinstance(step := run._advance(hurried=True), core.Step) and step.phase == "accept":
+        if isinstance(step := Stepper(run).advance(), core.Step) and step.phase == "accept":
             path.append((perf_counter() - began, step.sse))
     return np.array(path[1:])
 

@@ -46,7 +46,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         if (distinct := checks.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
             options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
-        done = type(self)._algorithm(engine, distinct, seed=seed, **options).finish()
+        done = type(self)._algorithm(engine, distinct, seed=seed, **options).finish()  # noqa: SLF001
         self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
         self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
         self.labels_, self.inertia_ = done.labels.copy(), done.sse

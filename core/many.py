@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import checks
 from .run import Run
 from .step import Step
+from .stepping import Stepper
 
 
 def run_many(
@@ -34,7 +35,8 @@ def run_many(
 
     def finish(seed: int) -> Step:
         run = algorithm(engine, k, seed=seed, **options)
-        while run._advance(hurried=True):
+        stepper = Stepper(run)
+        while stepper.advance():
             if stop.is_set():
                 raise InterruptedError
         return run.finish()

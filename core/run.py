@@ -16,6 +16,8 @@ class Skipped(NamedTuple):
     first: int  # the first one's number
     results: Floats  # the nMSE that each one reached
     replay: Callable[[int], Iterator[Step]]  # the steps of the i-th
+    phases: int  # how many steps each one has, or 0 if that varies
+    verdict: Callable[[int], Step] | None = None  # the last step of the i-th, if that takes no replay
 
 
 class Busy:
@@ -76,11 +78,6 @@ class Run(Iterator[Step]):
         while self._done is None:
             self._advance(hurried=True)
         return self._done
-
-    @property
-    def _share(self) -> float:
-        task = self._task
-        return task.context.trials / task.planned if task.planned else task.share
 
     def _advance(self, hurried: bool) -> Item | None:
         """The next item, after a few milliseconds of work at most; None after the last."""

@@ -1,6 +1,7 @@
 """A data set, and what is known about it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,19 @@ class Dataset:
     def __repr__(self) -> str:
         skipped = f", {len(self.skipped):,} skipped" * bool(self.skipped)
         return f"Dataset({len(self.points):,} points, d={self.points.shape[1]}, k={self.k}{skipped})"
+
+
+def origin_of(data: Dataset) -> Any:
+    return data._origin
+
+
+def files_of(data: Dataset) -> tuple[Any, ...]:
+    return data._files
+
+
+def traced(data: Dataset, origin: Any, files: Iterable[Any]) -> Dataset:
+    """The same points, known to come from there."""
+    return replace(data, _origin=origin, _files=tuple(files))
 
 
 def class_means(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from randomswap.explorer.views.component import script
+from randomswap.explorer.views.component import BUNDLE
 
 COMMAND = sys.executable, "-c", "from randomswap.explorer.cli import main; main()", "--no-browser"
 
@@ -106,11 +106,11 @@ class Visitor(View):
         for key in keys:
             self.page.keyboard.press(key)
 
-    def evaluate(self, module, function, argument):
-        """Call `function(module, argument)` on one of the page's modules."""
+    def evaluate(self, function, argument):
+        """Call `function(module, argument)` on the page's bundle."""
         load = "await import(URL.createObjectURL(new Blob([code], {type: 'text/javascript'})))"
         call = f"async ([code, argument]) => ({function})({load}, argument)"
-        return self.page.evaluate(call, [script(module), argument])
+        return self.page.evaluate(call, [BUNDLE.read_text("utf-8"), argument])
 
     def drag(self, start, end):
         self.page.mouse.move(*start)

@@ -11,9 +11,9 @@ from PIL import Image
 from randomswap.datasets.catalog import ENTRIES
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.cli import main
-from randomswap.explorer.learning import reading, walking
-from randomswap.explorer.source import from_catalogue
-from randomswap.explorer.study import measured
+from randomswap.explorer.experiments.timing import measured
+from randomswap.explorer.lessons import reading, walking
+from randomswap.explorer.runs.loading import from_catalogue
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,6 +1,6 @@
 """An attempt: one round that builds a new solution, which then replaces the best so far or does not."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -43,5 +43,10 @@ def attempt(
         yield from items
     else:
         results = np.array([task.engine.nmse(new.error)])
-        yield Skipped(task.context.round, results, lambda _: (s for s in play(replace(before)) if isinstance(s, Step)))
+        phases = sum(isinstance(item, Step) for item in items)
+        yield Skipped(task.context.round, results, lambda _: _steps(play(replace(before))), phases)
     return new, kept
+
+
+def _steps(items: Iterator[Item]) -> Iterator[Step]:
+    return (item for item in items if isinstance(item, Step))

@@ -10,6 +10,8 @@ from .. import checks
 from ..arrays import Floats
 from ..engine import Solution
 from ..run import Run, Steps, Task
+from ..step import Step
+from ..stepping import context_of, solution_of
 from .start import checked_init, start
 from .trial import checked_iterations, checked_swap, improve, trial
 
@@ -40,6 +42,13 @@ def random_swap(
         return (yield from search(task, kept, *options))
 
     return Run(task, steps())
+
+
+def resumed(step: Step, seed: int, truth: Floats | None, swaps: int, iterations: int | None, chosen: Any) -> Run:
+    """The rest of a run, from the step that ended one of its rounds."""
+    kept = solution_of(step).light()
+    task = Task(kept.engine, len(kept.centroids), seed, truth, context_of(step))
+    return Run(task, search(task, kept, swaps, iterations, checked_choices(task, chosen, swaps)))
 
 
 def checked_choices(task: Task, chosen: Any, swaps: int) -> dict[int, tuple[int, Floats]]:

@@ -114,4 +114,11 @@ def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: i
         steps = trial(then, source, int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
         return cast(Iterator[Step], steps)
 
-    return Skipped(before.round + 1, task.engine.nmse(errors), replay)
+    def verdict(i: int) -> Step:
+        index, place = swaps[i].tolist()
+        swap = Swap(index, kept.centroids[index], task.engine.points_at(place))
+        counts = {"round": before.round + i + 1, "trials": before.trials + i + 1}
+        return Step(Phase.REJECT, kept, before._replace(**counts, iteration=iterations, swap=swap), task.truth)
+
+    shortcut = (0, None) if iterations is None else (4 + 2 * iterations, verdict)
+    return Skipped(before.round + 1, task.engine.nmse(errors), replay, *shortcut)

@@ -12,6 +12,7 @@ from ..engine import Engine, Labelled, Solution
 from ..engine.draws import branch
 from ..run import Busy, Run, Steps, Task
 from ..step import Phase
+from ..stepping import Stepper, solution_of
 from .kmeans import converge
 from .start import at_mean, start
 
@@ -84,10 +85,10 @@ def _sweep(task: Task, solution: Solution, k_max: int, forced: bool) -> Steps:
             continue
         task.note(round=task.context.round + 1, attempt=j + 1, iteration=0)
         own = Task(Engine(points, weights, engine.walks), 2, branch(task.seed, task.context.round), None, hurried=True)
-        run = Run(own, _two_means(own))
-        while run._advance(hurried=True):
+        stepper = Stepper(run := Run(own, _two_means(own)))
+        while stepper.advance():
             yield Busy()
-        whole, halves = Solution(own.engine, solution.centroids[j : j + 1]), run.finish()._solution
+        whole, halves = Solution(own.engine, solution.centroids[j : j + 1]), solution_of(run.finish())
         task.note(detail=(verdict := Split(j, bic(whole, engine.scale), bic(halves, engine.scale), forced)))
         centroids, new_twins = np.vstack([kept.centroids, halves.centroids[1]]), twins.copy()
         centroids[j], new_twins[j] = halves.centroids[0], len(kept.centroids)

@@ -18,7 +18,7 @@ class Gains:
     def __init__(self, solution: Solution) -> None:
         self._engine, tree = solution.engine, solution.engine.tree
         self._squares, self._reach = np.empty((len(tree.tiles), WIDTH)), np.empty(len(tree.links))
-        _measure(tree, solution._tree_labels(), solution.centroids, self._squares, self._reach)
+        _measure(tree, solution.tree_labels(), solution.centroids, self._squares, self._reach)
 
     def free(self) -> Ints:
         """The places of the points with weight that have no centroid on them, in the order of their rows."""

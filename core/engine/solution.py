@@ -74,7 +74,7 @@ class Solution:
             if self.engine.walks and self.released is None:
                 self._tally = self.engine.survey(self.sites, self.centroids)
             else:
-                self._tally = self.engine.tally(self._tree_labels(), self.centroids)
+                self._tally = self.engine.tally(self.tree_labels(), self.centroids)
         return self._tally
 
     @cached_property
@@ -83,13 +83,13 @@ class Solution:
         return float(self.tally[0].sum())
 
     def labels(self) -> Ints:
-        labels, places = self.light()._tree_labels(), self.engine.rows.places
+        labels, places = self.light().tree_labels(), self.engine.rows.places
         if len(self.centroids) >= 2**15:
             return labels[places]
         by_row(labels, places)
         return labels[: len(places)]
 
-    def _tree_labels(self) -> Ints:
+    def tree_labels(self) -> Ints:
         near = None if self.engine.walks else self.partition
         labels = self.engine.labels(self.sites, near)
         if self.released is None:

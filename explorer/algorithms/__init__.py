@@ -17,3 +17,7 @@ ALGORITHMS = {
         genetic.ENTRY,
     )
 }
+
+SOLVER = swaps.GUIDED  # the one for those who only want the result
+BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm that takes none
+PLAIN = kmeans.PLAIN  # the one that others are compared with

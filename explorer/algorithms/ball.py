@@ -1,7 +1,6 @@
 """Ball k-means."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 import param
@@ -10,18 +9,17 @@ from ... import core
 from ...core import Phase
 from ...core.arrays import Floats
 from ...core.engine.balls import Balls
-from ..narration import error_change, standing
-from ..notation import count
-from ..picture import Picture, Shape, best_so_far
-from ..recording import Moment
+from ...core.stepping import solution_of
+from ..runs.moment import Moment
+from ..runs.notation import count
+from ..runs.setup import Setup
 from .entry import START, Algorithm
-
-if TYPE_CHECKING:
-    from ..lane import Lane
+from .narration import error_change, standing
+from .picture import Picture, Shape, best_so_far
 
 
 def _inside(moment: Moment) -> np.ndarray:
-    return moment.step._context.detail.inside(moment.step._solution.sites, moment.labels(moment.step))
+    return moment.context.detail.inside(moment.solution.sites, moment.labels(moment.step))
 
 
 def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> list[Shape]:
@@ -35,10 +33,10 @@ def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> li
     return [Shape(far * np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0], [1]], j)]  # a wedge
 
 
-def _picture(lane: "Lane", moment: Moment) -> Picture:
-    balls: Balls = moment.step._context.detail
-    hollow, sites = ~balls.fitted if len(balls.held_out) else None, moment.step._solution.sites
-    picture = Picture(hollow=hollow, insets=best_so_far(moment) if lane.options["runs"] > 1 else {})
+def _picture(run: Setup, moment: Moment) -> Picture:
+    balls: Balls = moment.context.detail
+    hollow, sites = ~balls.fitted if len(balls.held_out) else None, moment.solution.sites
+    picture = Picture(hollow=hollow, insets=best_so_far(moment) if run.options["runs"] > 1 else {})
     picture.legend = "" if hollow is None else "Hollow points are held out"
     if moment.step.phase not in (Phase.SEED, Phase.INIT, Phase.RESTART):
         far = 4 * float(np.abs(balls.points).max()) if balls.metric == "cosine" else 0.0
@@ -51,34 +49,35 @@ def _picture(lane: "Lane", moment: Moment) -> Picture:
     return picture
 
 
-def _trim(lane: "Lane", moment: Moment) -> str:
-    outside = (moment.step._context.detail.fitted & ~_inside(moment)).sum()
-    reach = f"{lane.options['trim_fraction']:g} times the distance to the next centroid"
+def _trim(run: Setup, moment: Moment) -> str:
+    outside = (moment.context.detail.fitted & ~_inside(moment)).sum()
+    reach = f"{run.options['trim_fraction']:g} times the distance to the next centroid"
     return f"Each ball reaches {reach}, which leaves out {count(outside, 'point')}."
 
 
-def _update(lane: "Lane", moment: Moment) -> str:
-    return f"Each centroid moves to the mean of the points in its ball, and {error_change(lane, moment)}."
+def _update(run: Setup, moment: Moment) -> str:
+    return f"Each centroid moves to the mean of the points in its ball, and {error_change(run, moment)}."
 
 
-def _assign(lane: "Lane", moment: Moment) -> str:
+def _assign(run: Setup, moment: Moment) -> str:
     return f"The points go to their nearest centroid, which is a new one for {moment.changed.sum():,} of them."
 
 
-def _verdict(lane: "Lane", moment: Moment) -> str:
-    balls: Balls = moment.step._context.detail
-    cost = balls.cost(moment.so_far[-2]._solution) * balls.engine.scale
+def _verdict(run: Setup, moment: Moment) -> str:
+    balls: Balls = moment.context.detail
+    tried = moment.step if moment.step.phase == Phase.KEEP else moment.so_far[-2]
+    cost = balls.cost(solution_of(tried)) * balls.engine.scale
     judged = f"the sum of distances{' of the held-out points' if len(balls.held_out) else ''} is {cost:,.6g}"
     return f"Kept: {judged}, the lowest so far." if moment.step.phase == Phase.KEEP else f"Dropped: {judged}."
 
 
-def _done(lane: "Lane", moment: Moment) -> str:
-    outside = count((moment.step._context.detail.fitted & ~_inside(moment)).sum(), "point")
-    return f"With {outside} outside the balls, all points together have {standing(lane, moment)}."
+def _done(run: Setup, moment: Moment) -> str:
+    outside = count((moment.context.detail.fitted & ~_inside(moment)).sum(), "point")
+    return f"With {outside} outside the balls, all points together have {standing(run, moment)}."
 
 
 def _lead(moment: Moment) -> str:
-    context = moment.step._context
+    context = moment.context
     return f"Run {context.attempt}" if context.attempt else f"Pass {context.iteration}"
 
 
@@ -125,4 +124,6 @@ ENTRY = Algorithm(
     },
     lead=_lead,
     picture=_picture,
+    judges=lambda run: run.options["runs"] > 1,
+    draws_own_start=True,
 )

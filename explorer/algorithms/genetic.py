@@ -1,48 +1,45 @@
 """The genetic algorithm."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import param
 
 from ... import core
 from ...core import Phase
 from ...core.algorithms.genetic import Family
-from ..narration import standing
-from ..picture import Picture, best_so_far
-from ..recording import Moment
+from ..runs.moment import Moment
+from ..runs.setup import Setup
 from .entry import Algorithm
-
-if TYPE_CHECKING:
-    from ..lane import Lane
+from .narration import standing
+from .picture import Picture, best_so_far
 
 
 def _family(moment: Moment) -> Family:
-    return moment.step._context.detail or Family(0)
+    return moment.context.detail or Family(0)
 
 
-def _pool(lane: "Lane", moment: Moment) -> str:
+def _pool(run: Setup, moment: Moment) -> str:
     a, b = (rank + 1 for rank in _family(moment).ranks)
     return (
-        f"The solutions ranked {a} and {b} pool their centroids, and each point joins the nearest of the {2 * lane.k}."
+        f"The solutions ranked {a} and {b} pool their centroids, and each point joins the nearest of the {2 * run.k}."
     )
 
 
-def _merge(lane: "Lane", moment: Moment) -> str:
+def _merge(run: Setup, moment: Moment) -> str:
     empty = np.sum(moment.before.cluster_weights == 0)
-    return f"Without the {empty} that got no point, the cheapest pairs merge until {lane.k} clusters are left."
+    return f"Without the {empty} that got no point, the cheapest pairs merge until {run.k} clusters are left."
 
 
-def _discard(lane: "Lane", moment: Moment) -> str:
-    own, best = lane.unit.pair(moment.so_far[-2].nmse, moment.step.nmse)
+def _discard(run: Setup, moment: Moment) -> str:
+    own, best = run.unit.pair(moment.tried, moment.step.nmse)
     return f"It joins the population with an MSE of {own}, no lower than the best, {best}."
 
 
-def _picture(lane: "Lane", moment: Moment) -> Picture:
+def _picture(run: Setup, moment: Moment) -> Picture:
     family = _family(moment)
     if not family.parents or moment.step.phase == Phase.DONE:
         return Picture(insets=best_so_far(moment))
-    return Picture(insets={f"Parent, rank {rank + 1}": parent for rank, parent in zip(family.ranks, family.parents)})
+    parents = {f"Parent, rank {rank + 1}": parent for rank, parent in zip(family.ranks, family.parents)}
+    return Picture(insets=parents, jumps=moment.step.phase == Phase.POOL)
 
 
 def _lead(moment: Moment) -> str:
@@ -74,7 +71,7 @@ ENTRY = Algorithm(
         Phase.POOL: _pool,
         Phase.MERGE: _merge,
         Phase.DISCARD: _discard,
-        Phase.DONE: lambda lane, moment: f"The best of {moment.round - 1:,} solutions has {standing(lane, moment)}.",
+        Phase.DONE: lambda run, moment: f"The best of {moment.round - 1:,} solutions has {standing(run, moment)}.",
     },
     lead=_lead,
     counters=lambda moment: {"Generation": _family(moment).generation, "Solutions": moment.rounds_begun},

@@ -1,7 +1,6 @@
 """The algorithms that grow from one centroid: global k-means and X-means."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 import param
@@ -9,27 +8,30 @@ import param
 from ... import core
 from ...core import Phase
 from ...core.algorithms.xmeans import Split, bic
-from ..narration import error_change, standing
-from ..notation import count
-from ..picture import Picture, Shape
-from ..recording import Moment
+from ..runs.moment import Moment
+from ..runs.notation import count
+from ..runs.setup import Setup
 from .entry import Algorithm
+from .narration import error_change, standing
+from .picture import Picture, Shape
 
-if TYPE_CHECKING:
-    from ..lane import Lane
 
-
-def _init(lane: "Lane", moment: Moment) -> str:
-    return f"One centroid stands at the mean of all the points: {standing(lane, moment)}."
+def _init(run: Setup, moment: Moment) -> str:
+    return f"One centroid stands at the mean of all the points: {standing(run, moment)}."
 
 
 def _centroids(moment: Moment) -> dict[str, int]:
     return {"Centroids": len(moment.step.centroids)}
 
 
-def _add(lane: "Lane", moment: Moment) -> str:
-    why = "k-means ends lowest from this one" if lane.options["exact"] else "this one is sure to gain most"
-    return f"Of {count(moment.step._context.detail, 'candidate')}, {why}: {error_change(lane, moment)}."
+def _add(run: Setup, moment: Moment) -> str:
+    why = "k-means ends lowest from this one" if run.options["exact"] else "this one is sure to gain most"
+    return f"Of {count(moment.context.detail, 'candidate')}, {why}: {error_change(run, moment)}."
+
+
+def _newest(run: Setup, moment: Moment) -> Picture:
+    focus = None if moment.step.phase == Phase.DONE else len(moment.step.centroids) - 1
+    return Picture(focus=focus, relabels=moment.step.phase == Phase.ADD)
 
 
 GLOBAL = Algorithm(
@@ -59,11 +61,11 @@ GLOBAL = Algorithm(
     sentences={
         Phase.INIT: _init,
         Phase.ADD: _add,
-        Phase.DONE: lambda lane, moment: f"Growing to {count(lane.k, 'centroid')} gives {standing(lane, moment)}.",
+        Phase.DONE: lambda run, moment: f"Growing to {count(run.k, 'centroid')} gives {standing(run, moment)}.",
     },
     lead=lambda moment: f"Centroid {len(moment.step.centroids) - 1}",
     counters=_centroids,
-    picture=lambda lane, moment: Picture(focus=len(moment.step.centroids) - 1 if moment.step.phase != "done" else None),
+    picture=_newest,
 )
 
 
@@ -71,36 +73,36 @@ def _score(value: float) -> str:
     return f"{value:,.1f}".replace("-", "−") if math.isfinite(value) else "a perfect fit" if value > 0 else "no value"
 
 
-def _split(lane: "Lane", moment: Moment) -> str:
-    split: Split = moment.step._context.detail
+def _split(run: Setup, moment: Moment) -> str:
+    split: Split = moment.context.detail
     members = count((moment.labels(moment.before) == split.cluster).sum(), "point")
-    return f"k-means with two centroids divides its {members}, and {error_change(lane, moment)}."
+    return f"k-means with two centroids divides its {members}, and {error_change(run, moment)}."
 
 
-def _verdict(lane: "Lane", moment: Moment) -> str:
-    split: Split = moment.step._context.detail
+def _verdict(run: Setup, moment: Moment) -> str:
+    split: Split = moment.context.detail
     change = f"the BIC of its points goes from {_score(split.before)} to {_score(split.after)}"
     if split.forced:
         return f"Split anyway, to look further, as no cluster wanted to: {change}."
     return f"Split: {change}, which is higher." if moment.step.phase == Phase.KEEP else f"Left whole: {change}."
 
 
-def _done(lane: "Lane", moment: Moment) -> str:
-    score, found = _score(bic(moment.step._solution.light())), count(len(moment.step.centroids), "cluster")
-    found += ", the most that it may use" * (len(moment.step.centroids) == (lane.options["k_max"] or 2 * lane.k))
-    return f"The best BIC seen, {score}, came with {found}: {standing(lane, moment)}."
+def _done(run: Setup, moment: Moment) -> str:
+    score, found = _score(bic(moment.solution.light())), count(len(moment.step.centroids), "cluster")
+    found += ", the most that it may use" * (len(moment.step.centroids) == (run.options["k_max"] or 2 * run.k))
+    return f"The best BIC seen, {score}, came with {found}: {standing(run, moment)}."
 
 
-def _split_picture(lane: "Lane", moment: Moment) -> Picture:
-    if not isinstance(split := moment.step._context.detail, Split) or moment.step.phase == Phase.DONE:
+def _split_picture(run: Setup, moment: Moment) -> Picture:
+    if not isinstance(split := moment.context.detail, Split) or moment.step.phase == Phase.DONE:
         return Picture()
     halves = moment.so_far[0].centroids[[split.cluster, -1]]
     opacity = np.where(moment.labels(moment.earlier[-1].step) == split.cluster, 1.0, 0.3)
-    return Picture([Shape(halves, ends=True)], opacity)
+    return Picture([Shape(halves, ends=True)], opacity, relabels=moment.step.phase == Phase.SPLIT)
 
 
 def _xmeans_lead(moment: Moment) -> str:
-    attempt = moment.step._context.attempt
+    attempt = moment.context.attempt
     return f"Cluster {attempt - 1}" if attempt else f"k-means with {len(moment.step.centroids)}"
 
 
@@ -139,5 +141,6 @@ XMEANS = Algorithm(
     counters=_centroids,
     picture=_split_picture,
     badges=("split", "left whole"),
+    finds_k="k_max",
     judges=True,
 )

@@ -1,35 +1,43 @@
 """k-means: plain, from k-means++, and repeated."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import param
 
 from ... import core
 from ...core import Phase
-from ..narration import standing
-from ..notation import count
-from ..picture import Picture, best_so_far
-from ..recording import Moment
+from ...core.algorithms.kmeans import MAX_ITERATIONS
+from ..runs.moment import Moment
+from ..runs.notation import count
+from ..runs.setup import Setup
+from ..runs.source import OWN
 from .entry import START, Algorithm
+from .narration import standing
+from .picture import Picture, best_so_far
+from .swaps import RANDOM
 
-if TYPE_CHECKING:
-    from ..lane import Lane
 
-
-def _done(lane: "Lane", moment: Moment) -> str:
-    iterations, result = count(moment.round - 1, "iteration"), standing(lane, moment)
+def _done(run: Setup, moment: Moment) -> str:
+    iterations, result = count(moment.round - 1, "iteration"), standing(run, moment)
     if not moment.converged:
         return f"k-means stops at its limit of {iterations}, with {result}."
     if moment.step.ci == 0:
         return f"From this start k-means misses no cluster: after {iterations} it has {result}."
-    return (
-        f"k-means {'is stuck' if lane.misplaces(moment.step) else 'can do no more'} after {iterations}, with {result}."
-    )
+    truth = run.source.data.centroids  # with another number of centroids than these, some CI is inevitable
+    misplaced = truth is not None and (moment.step.ci or 0) > abs(len(moment.step.centroids) - len(truth))
+    return f"k-means {'is stuck' if misplaced else 'can do no more'} after {iterations}, with {result}."
 
 
-def _best_of_all(lane: "Lane", moment: Moment) -> str:
+def _onward(run: Setup, moment: Moment) -> tuple[str, dict[str, Any]] | None:
+    if not moment.converged or moment.step.ci == 0 or run.k == 1:
+        return None
+    start = {} if run.options["init"] == OWN else {"init": run.options["init"]}
+    return f"Continue with {RANDOM.title}", {"algorithm": RANDOM.name, "kmeans_first": True, **start}
+
+
+def _best_of_all(run: Setup, moment: Moment) -> str:
     winner = moment.earlier[-1].round
-    return f"The best of {count(moment.round - 1, 'try')} was number {winner}, with {standing(lane, moment)}."
+    return f"The best of {count(moment.round - 1, 'try')} was number {winner}, with {standing(run, moment)}."
 
 
 _LOOP = {
@@ -47,7 +55,16 @@ PLAIN = Algorithm(
     function=core.kmeans,
     round="iteration",
     code=START | _LOOP,
+    settings={
+        "max_iterations": param.Integer(
+            MAX_ITERATIONS,
+            bounds=(0, 10_000),
+            label="Iteration limit",
+            doc="Stop here, even if points still change cluster.",
+        )
+    },
     sentences={Phase.DONE: _done},
+    onward=_onward,
 )
 
 PLUS_PLUS = Algorithm(
@@ -60,6 +77,7 @@ PLUS_PLUS = Algorithm(
     code={"draw k centroids, each with a chance ∝ D²": "seed", "assign each point": "init", **_LOOP},
     fixed={"init": "k-means++"},
     sentences={Phase.DONE: _done},
+    onward=_onward,
 )
 
 REPEATED = Algorithm(
@@ -79,6 +97,7 @@ REPEATED = Algorithm(
     settings={"repeats": param.Integer(100, bounds=(1, 10_000), label="Tries", doc="How often k-means starts afresh.")},
     sentences={Phase.DONE: _best_of_all},
     lead=lambda moment: f"Try {moment.round:,}",
-    picture=lambda lane, moment: Picture(insets=best_so_far(moment)),
+    picture=lambda run, moment: Picture(insets=best_so_far(moment)),
     judges=True,
+    planned="repeats",
 )

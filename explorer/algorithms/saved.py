@@ -5,8 +5,8 @@ from typing import Any
 from ...core import Phase, Run, checks
 from ...core.engine import Solution
 from ...core.run import Steps, Task
-from ..narration import standing
 from .entry import Algorithm
+from .narration import standing
 
 
 def _solutions(points: Any, k: int, *, seed: int, truth: Any, solutions: list[tuple[int, Any]]) -> Run:
@@ -33,7 +33,7 @@ ENTRY = Algorithm(
     fixed={"solutions": None},
     sentences=dict.fromkeys(
         (Phase.INIT, Phase.KEEP, Phase.DONE),
-        lambda lane, moment: f"As saved, from round {moment.step._context.detail:,}: {standing(lane, moment)}.",
+        lambda run, moment: f"As saved, from round {moment.context.detail:,}: {standing(run, moment)}.",
     ),
     lead=lambda moment: f"Solution {moment.round:,}",
     badges=("as saved", ""),

@@ -3,6 +3,7 @@
 import param
 
 from ... import core
+from ...core.algorithms.random_swap import resumed
 from .entry import START, Algorithm
 
 _REPAIR = {
@@ -31,6 +32,11 @@ RANDOM = Algorithm(
         ),
     },
     swaps=True,
+    planned="swaps",
+    follows_kmeans=True,
+    resume=lambda run, step: resumed(
+        step, run.seed, run.source.data.centroids, run.options["swaps"], run.options["iterations"], run.chosen
+    ),
 )
 
 GUIDED = Algorithm(

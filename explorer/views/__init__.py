@@ -1,1 +1,1 @@
-"""What the page shows. Each view turns steps into messages for its script in `static/`."""
+"""Panel and Bokeh, here and nowhere else: the page, the notebook view and the server."""

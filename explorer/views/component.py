@@ -1,106 +1,55 @@
-"""Panel components whose scripts are the modules in `static/`."""
+"""The Panel component that carries messages between a session and the browser: see `frontend/line/panel.ts`."""
 
 import asyncio
-import json
 import logging
-import re
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from threading import RLock
 from typing import Any
 
-import panel as pn
+import msgspec
+import param
 from panel.custom import JSComponent
-from panel.io.state import set_curdoc
 
-from ...datasets.catalog import ENTRIES
-from ..packing import pack
+from ..algorithms.settings import Settings
+from ..messages.encoding import encode
+from ..messages.requests import Envelope
+from ..session.scheduler import Sent
+from ..session.session import Session
+from . import workers
 
-STATIC = Path(__file__).parent.parent / "static"
-_IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
+BUNDLE = Path(__file__).parent / "static" / "explorer.js"
+if not BUNDLE.exists():
+    raise ImportError("randomswap was installed without its front end; install it again, and read what the build says")
 
-
-def script(name: str, included: set[str] | None = None) -> str:
-    """A module with all that it imports put before it, since a notebook cannot fetch them. They share one scope."""
-    included = set() if included is None else included
-    if name in included:
-        return ""
-    included.add(name)
-    text = (STATIC / name).read_text("utf-8")
-    return "".join(script(other, included) for other in _IMPORT.findall(text)) + _IMPORT.sub("", text)
+_decoder = msgspec.json.Decoder(Envelope)
 
 
-def styles(*names: str) -> list[str]:
-    return [(STATIC / name).read_text("utf-8") for name in ("base.css", *names)]
+class Host(JSComponent):
+    embedded = param.Boolean(doc="Whether it shares its page, and so shows only Explore and leaves keys alone.")
 
+    _bundle = BUNDLE
 
-def offline(name: str, error: OSError) -> dict[str, Any]:
-    """The notice for a set that could not be downloaded."""
-    entry = ENTRIES[name]
-    return {
-        "text": f"{entry.title} is not on this machine, and could not be downloaded.",
-        "detail": str(error),
-        "offer": f"Use “{ENTRIES[entry.counterpart or name].title}”, a generated set like it",
-        "settings": {"data": entry.counterpart},
-    }
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__(embedded=bool(settings), margin=0, sizing_mode="stretch_width" if settings else "stretch_both")
+        self.session = Session(self._send, settings)
+        self._call: Callable[..., object] = lambda send, message: send(message)
 
-
-class Superseded(Exception):
-    """The settings changed again while the last ones were being worked on."""
-
-
-class Component(JSComponent):
-    """Talks with its script in messages. Each key of a message replaces that part of what the script shows."""
-
-    def __init__(self, **params: Any) -> None:
-        super().__init__(margin=0, **params)
-        self._latest: dict[str, Any] = {}
-        self._post: Callable[[dict[str, Any]], object] | None = None
-        self._posting = RLock()
-
-    def publish(self, **parts: Any) -> None:
-        """Send from any thread."""
-        with self._posting:
-            self._latest |= parts
-            if self._post:
-                self._post(parts)
-
-    def tell(self, **parts: Any) -> None:
-        """Send what happens once, and is no part of the state."""
-        with self._posting:
-            if self._post:
-                self._post(parts)
-
-    def fail(self, error: Exception) -> None:
-        logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
-        self.publish(notice={"text": "Something went wrong. Change a setting to start again.", "detail": repr(error)})
-
-    def form(self) -> list[dict[str, Any]]:
-        raise NotImplementedError
-
-    def refuse(self, error: Exception) -> None:
-        text = str(error).rstrip(".")
-        text = text[0].upper() + text[1:] if text.split()[0].isalpha() and text[1] != " " or text[:2] == "a " else text
-        self.publish(notice={"text": f"{text}."}, form=self.form())
-
-    def receive(self, name: str, value: Any) -> None:
-        raise NotImplementedError
-
-    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
-        """Without Panel's count of busy events, which nothing here shows, and which costs more than a click."""
-        with set_curdoc(doc):
-            self._process_event(event)
+    def receive(self, envelope: Envelope) -> None:
+        self.session.receive(envelope)
+        workers.wake(self.session)
 
     def _handle_msg(self, data: Any) -> None:
-        name, value = json.loads(data)
-        if name != "hello":
-            self.receive(name, value)
-            return
-        with self._posting:  # what was sent before the script listened is lost, so it gets the whole state
-            if (document := pn.state.curdoc) and document.session_context:
-                send = self._send_msg
-            else:  # a notebook's document has no lock
-                send = partial(asyncio.get_running_loop().call_soon_threadsafe, self._send_msg)
-            self._post = lambda parts: send(pack(parts))
-            self._post({"hello": True, **self._latest})
+        if self.embedded:  # a notebook's document has no lock, so only the kernel's own thread may send
+            with suppress(RuntimeError):  # it is served by Panel after all
+                self._call = asyncio.get_running_loop().call_soon_threadsafe
+        try:
+            self.receive(_decoder.decode(data))
+        except msgspec.MsgspecError as error:
+            logging.getLogger(__name__).warning("A request was ignored: %s", error)
+
+    def _send(self, replies: list[Sent]) -> None:
+        try:
+            self._call(self._send_msg, encode(replies))
+        except Exception:  # the thread serves other visitors too
+            logging.getLogger(__name__).exception("Replies could not be sent")

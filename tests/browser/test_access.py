@@ -64,7 +64,7 @@ def test_the_colours_of_fifteen_clusters_stay_apart(visit, sight):
     visitor = visit("about:blank")
     visitor.page.context.new_cdp_session(visitor.page).send("Emulation.setEmulatedVisionDeficiency", {"type": sight})
     for dark in False, True:
-        colours = visitor.evaluate("palette.js", "(m, dark) => m.palette(15, dark).map((c) => m.css(c))", dark)
+        colours = visitor.evaluate("(m, dark) => m.palette(15, dark).map((c) => m.css(c))", dark)
         stripes = "".join(f"<div style='height:9px;background:{colour}'></div>" for colour in colours)
         visitor.page.set_content(f"<body style='margin:0'>{stripes}")
         seen = np.array(Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB").convert("LAB"))[4:135:9, 4]

@@ -5,7 +5,7 @@ from driving import COMMAND, serving
 from playwright.sync_api import expect
 
 from randomswap import core, datasets
-from randomswap.explorer.learning import reading
+from randomswap.explorer.lessons import reading
 
 LESSONS = reading.lessons(reading.OURS)
 

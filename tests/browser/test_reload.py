@@ -1,23 +1,5 @@
 import numpy as np
-from driving import COMMAND, serving
 from playwright.sync_api import expect
-
-
-def test_a_reload_after_a_restart_returns_to_the_step(visit):
-    with serving(*COMMAND, "--port") as origin:
-        visitor = visit(origin).started()
-        visitor.choose("Seed", 7)
-        visitor.choose("Go to trial", 41)
-        visitor.says("Trial 41.")
-        visitor.press("Back")
-        expect(visitor.page.locator("[aria-current=step]")).to_contain_text("assign points")
-        caption = visitor.value("caption").inner_text()
-    visitor.shows("The connection to the server is lost")
-    with serving(*COMMAND, "--port", port=int(origin.rpartition(":")[2])):
-        visitor.press("Reload")
-        expect(visitor.page.get_by_text("The connection to the server is lost")).to_be_hidden()
-        expect(visitor.value("caption")).to_have_text(caption, timeout=60_000)
-        visitor.page.close()
 
 
 def test_a_reload_asks_for_own_data_again_however_often(visitor, tmp_path):

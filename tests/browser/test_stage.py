@@ -15,7 +15,7 @@ def painted_labels(visitor, points, k):
     pixels = visitor.canvas("points")
     places = on_screen(points, pixels.shape[1::-1])
     found = pixels[places[:, 1].astype(int), places[:, 0].astype(int)]
-    colours = np.array(visitor.evaluate("palette.js", "(m, k) => m.palette(k, false)", k))
+    colours = np.array(visitor.evaluate("(m, k) => m.palette(k, false)", k))
     gaps, labels = KDTree(colours).query(found[:, :3])
     return places, np.where((gaps < 8) & (found[:, 3] > 80), labels, -1), found[:, 3]
 
@@ -108,6 +108,6 @@ def test_many_dimensions_are_labelled_as_a_projection_and_get_no_borders(visitor
     ],
 )
 def test_cells_of_few_collinear_and_twin_centroids(visit, address, sites, areas):
-    square = "(m, sites) => m.voronoi(sites, [[0, 0], [6, 0], [6, 6], [0, 6]])"
-    cells = [np.reshape(cell, (-1, 2)).T for cell in visit(address).evaluate("cells.js", square, sites)]
+    square = "(m, sites) => m.voronoi(sites, 6, 6)"
+    cells = [np.reshape(cell, (-1, 2)).T for cell in visit(address).evaluate(square, sites)]
     assert [abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 for x, y in cells] == pytest.approx(areas)

@@ -39,7 +39,7 @@ def test_the_page_of_a_run_shows_the_steps_that_the_server_shows(visitor, visit,
         shares = []
         for one in visitor, alone:
             pixels = one.canvas("points").reshape(-1, 4)
-            colours = np.array(visitor.evaluate("palette.js", "(m, k) => m.palette(k, false)", 15))
+            colours = np.array(visitor.evaluate("(m, k) => m.palette(k, false)", 15))
             counts = (np.abs(pixels[pixels[:, 3] > 150, None, :3] - colours).max(axis=2) < 4).sum(axis=0)
             shares.append(counts / counts.sum())
         np.testing.assert_allclose(*shares, atol=0.01)

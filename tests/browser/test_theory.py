@@ -2,7 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from randomswap.explorer import experiments
-from randomswap.explorer.theory import EXPERIMENTS
+from randomswap.explorer.experiments.theory import EXPERIMENTS
 
 
 def ask(visitor, name):

@@ -13,10 +13,10 @@ from distributed import LocalCluster
 from randomswap import core, datasets
 from randomswap.core.engine import Solution
 from randomswap.explorer import cli, experiments, runner
-from randomswap.explorer.notation import percent
-from randomswap.explorer.theory import EXPERIMENTS, failure, scaling
-from randomswap.explorer.theory.figure import Figure, Scale, against, wilson
-from randomswap.explorer.theory.subject import caveats, stuck, subject
+from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
+from randomswap.explorer.experiments.theory.figure import Figure, Scale, against, wilson
+from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
+from randomswap.explorer.runs.notation import percent
 
 BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)
 

@@ -10,8 +10,8 @@ import pytest
 from randomswap import core, datasets
 from randomswap.explorer import Explorer, turns
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.notation import Unit
 from randomswap.explorer.player import IN_FLIGHT
+from randomswap.explorer.runs.notation import Unit
 
 RANDOM = np.random.default_rng(1)
 POINTS = RANDOM.normal(size=(200, 2))

@@ -6,7 +6,7 @@ from messaging import Session
 from randomswap import core, datasets
 from randomswap.explorer import probing
 from randomswap.explorer.recording import Kind
-from randomswap.explorer.source import from_catalogue
+from randomswap.explorer.runs.loading import from_catalogue
 
 BLOBS = datasets.load("blobs")
 

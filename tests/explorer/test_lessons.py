@@ -3,9 +3,9 @@ import re
 import pytest
 
 from randomswap import datasets
-from randomswap.explorer.learning import reading, walking
-from randomswap.explorer.learning.command import copy_or_check
-from randomswap.explorer.learning.facts import FACTS
+from randomswap.explorer.cli.lessons import copy_or_check
+from randomswap.explorer.lessons import reading, walking
+from randomswap.explorer.lessons.facts import FACTS
 
 LESSONS = reading.lessons(reading.OURS)
 CARDS = [card for lesson in LESSONS for card in lesson.cards]

@@ -3,8 +3,8 @@ import pytest
 
 from randomswap import core
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.source import from_catalogue
-from randomswap.explorer.study import Result, Summary, measured
+from randomswap.explorer.experiments.timing import Result, Summary, measured
+from randomswap.explorer.runs.loading import from_catalogue
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -1,0 +1,102 @@
+"""One algorithm at work on one data set, as the settings ask."""
+
+from typing import Any
+
+from ... import core
+from ...core import Phase
+from ...core.algorithms.kmeans import MAX_ITERATIONS
+from ..runs.moment import Moment
+from ..runs.notation import plural
+from ..runs.recording import LAST, Recording
+from ..runs.setup import Setup
+from ..runs.source import OWN, Source
+from . import ALGORITHMS, saved
+from .narration import SENTENCES, drift, unexplained
+from .picture import Picture, seeding_odds
+
+
+class AlgorithmRun(Setup):
+    """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
+
+    def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
+        algorithm = self.algorithm = saved.ENTRY if settings.get("solutions") else ALGORITHMS[name]
+        defaults = algorithm.options | ({"init": "random"} if shared_start else {})
+        options = {option: settings.get(option, defaults[option]) for option in algorithm.options}
+        self.start = settings.get("start") or options.get("init") or defaults.get("init")
+        if "init" in options:
+            options["init"] = OWN if settings.get("start") else self.start
+        options |= {name: settings[name] if value is None else value for name, value in algorithm.fixed.items()}
+        chosen = {trial: (index, place) for trial, index, place in settings.get("chosen", []) if algorithm.resume}
+        if chosen:  # one may come after the last trial
+            options[algorithm.planned] = max(options[algorithm.planned], *chosen)
+        k, kmeans_first = settings.get("k") or source.data.k or 1, settings.get("kmeans_first", False)
+        super().__init__(source, k, settings["seed"], options, chosen, kmeans_first and algorithm.follows_kmeans)
+
+        self.arguments = options | ({"chosen": chosen} if chosen else {})
+        if options.get("init") == OWN:
+            self.arguments["init"] = self.start
+        if self.kmeans_first or (shared_start and algorithm.draws_own_start):
+            limit = MAX_ITERATIONS * self.kmeans_first
+            first = core.kmeans(source.engine, k, seed=self.seed, init=self.start or "random", max_iterations=limit)
+            self.arguments["init"] = first.finish().centroids
+        self.size = (self.arguments.pop(algorithm.finds_k) or 2 * k) if algorithm.finds_k else k
+        self.steps = algorithm.function(
+            source.engine, self.size, seed=self.seed, truth=source.data.centroids, **self.arguments
+        )
+        self.recording = Recording(self.steps)
+
+    def branch_from(self, other: "AlgorithmRun") -> None:
+        """Take over what another run has recorded, which differs from this one only in its swaps by hand."""
+        assert self.algorithm.resume
+        differing = [t for t in {*self.chosen, *other.chosen} if self.chosen.get(t) != other.chosen.get(t)]
+        with other.recording.lock:
+            last = min([*differing, len(other.recording) - other.recording.complete]) - 1
+            self.steps = self.algorithm.resume(self, other.recording.moment(last, LAST).step)
+            self.recording = other.recording.branch(last, self.steps)
+
+    def held(self, moment: Moment) -> tuple[int, int]:
+        """Where a swap by hand would start from: in a trial, the solution before it.
+
+        A trial of the visitor's own is seen through instead, so that the next swap does not wipe it out.
+        """
+        if moment.step.phase == Phase.SEED:
+            return 0, LAST
+        if self.algorithm.resume and not moment.ends_round:
+            return moment.round - (moment.round not in self.chosen), LAST
+        return moment.place
+
+    def caption(self, moment: Moment) -> tuple[str, str]:
+        """Where the run stands, and what just happened."""
+        step = moment.step
+        if moment.round == 0 or step.phase == Phase.DONE:
+            lead = "Done" if moment.round else "Start"
+        elif step.trials in self.chosen:
+            lead = f"Trial {step.trials:,}, yours"
+        elif self.algorithm.lead:
+            lead = self.algorithm.lead(moment)
+        elif moment.context.swap:
+            lead = f"Trial {step.trials:,}"
+        elif moment.context.attempt:
+            lead = f"{self.algorithm.round.capitalize()} {moment.round:,}"
+        else:
+            lead = f"Iteration {moment.context.iteration:,}"
+        sentence = self.algorithm.sentences.get(step.phase) or SENTENCES.get(step.phase, unexplained)
+        return lead, sentence(self, moment) + (drift(self, moment) if step.phase == Phase.DONE else "")
+
+    def line(self, moment: Moment) -> int | None:
+        """Which line of the pseudocode is at work."""
+        key = f"trial-{moment.step.phase}" if moment.context.swap else moment.step.phase
+        return next((i for i, keys in enumerate(self.algorithm.code.values()) if key in keys.split()), None)
+
+    def counters(self, moment: Moment) -> dict[str, int]:
+        if self.algorithm.counters:
+            return self.algorithm.counters(moment)
+        return {} if self.algorithm.swaps else {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
+
+    def picture(self, moment: Moment) -> Picture:
+        picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Picture()
+        picture.relabels |= moment.step.phase in (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)
+        if moment.step.phase == Phase.SEED and len(moment.step.centroids) < self.k:
+            picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)
+            picture.legend = "The stronger a point, the likelier it is to be the next centroid"
+        return picture

@@ -1,0 +1,175 @@
+"""What one visitor has chosen in one view. The forms are made from these declarations."""
+
+from typing import Any
+
+import param
+
+from ...datasets import limits
+from ...datasets.catalog import ENTRIES, SHAPES
+from ...datasets.downloads import Progress
+from ...datasets.images import WAYS
+from ..runs.loading import from_catalogue, from_drawing
+from ..runs.source import DRAWING, MAX_DRAWN, OWN, Source
+from . import ALGORITHMS, BY_HAND, PLAIN
+
+MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
+SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
+DATA = ("data", "own", "drawing", "quantise", *SHAPING)  # the settings that decide the points
+HANDS = ("start", "chosen")
+LAYERS = ("borders", "rings", "centres", "trails", "changes")
+VIEW = (*LAYERS, "worksheet", "across", "up")  # the settings that change the picture, and not the run
+
+Values = dict[str, Any]  # of all settings
+
+_SETS = {"Your data": OWN, "Your drawing": DRAWING} | {entry.title: name for name, entry in ENTRIES.items()}
+_ALGORITHMS = {entry.title: name for name, entry in ALGORITHMS.items()}
+
+
+class Settings(param.Parameterized):
+    """A setting that is None follows the data or the algorithm. One that shares its name with an option sets it."""
+
+    data = param.Selector(objects=_SETS, default="blobs", label="Data")
+    own = param.ClassSelector(class_=Source, default=None)
+    drawing = param.List([], item_type=list, bounds=(0, MAX_DRAWN))  # of [x, y, brush]
+    quantise = param.Selector(
+        objects=WAYS,
+        default=None,
+        allow_None=True,
+        label="Points",
+        doc="What is clustered: each pixel's red, green and blue; blocks of 4×4 grey pixels; "
+        "or such blocks of the difference between two frames.",
+    )
+    size = param.Integer(None, bounds=SHAPES["n"], label="Points N", doc="How many points there are.")
+    clusters = param.Integer(None, bounds=SHAPES["k"], label="True clusters", doc="How many clusters they form.")
+    overlap = param.Number(
+        None, bounds=SHAPES["overlap"], label="Overlap", doc="A cluster's deviation, over the least gap between two."
+    )
+    imbalance = param.Number(
+        None, bounds=SHAPES["imbalance"], label="Imbalance", doc="The largest cluster's size, over the smallest's."
+    )
+    outliers = param.Number(
+        None, bounds=SHAPES["outliers"], label="Outliers", doc="The share of points that belong to no cluster."
+    )
+
+    algorithm = param.Selector(objects=_ALGORITHMS, label="Algorithm")
+    k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
+    seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
+    init = param.Selector(
+        objects={"Random points": "random", "k-means++": "k-means++", "All in one corner": "corner"},
+        default=None,
+        allow_None=True,
+        label="Start",
+        doc="Where the centroids begin. k-means++ draws each one with a chance ∝ D², "
+        "the squared distance to the nearest so far. The corner is terrible on purpose.",
+    )
+    kmeans_first = param.Boolean(False, label="After k-means", doc="Begin where k-means from this start gets stuck.")
+
+    start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
+    chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
+    solutions = param.List([], item_type=tuple)  # of a saved run, to show in place of a replay
+
+    across = param.Integer(
+        None, bounds=(0, 10**6), label="Across", doc="The column to look through. Clustering uses all."
+    )
+    up = param.Integer(None, bounds=(0, 10**6), label="Up", doc="The column to look through. Clustering uses all.")
+    borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
+    rings = param.Boolean(
+        True,
+        label="Missed and crowded",
+        doc="A true cluster is missed if no centroid has it as its nearest, and crowded if several do. "
+        "During a trial the rings belong to the kept solution.",
+    )
+    centres = param.Boolean(True, label="True centres", doc="A cross marks the mean of each true cluster.")
+    trails = param.Boolean(True, label="Centroid trails", doc="The paths along which k-means moved the centroids.")
+    changes = param.Boolean(True, label="Changed points", doc="Points that have just changed cluster are drawn bold.")
+    worksheet = param.Boolean(
+        True, label="Calculation", doc="Each step's distances, labels and means, to check by hand."
+    )
+
+    rivals = param.ListSelector([PLAIN.name, BY_HAND.name], objects=_ALGORITHMS, label="Algorithm")
+    studied = param.ListSelector(list(ALGORITHMS), objects=_ALGORITHMS, label="Algorithms")
+    sets = param.ListSelector(["blobs", "many-35", "dense-sparse"], objects=_SETS, label="Data set")
+    seeds = param.Integer(10, bounds=(1, 100), label="Seeds", doc="Each algorithm runs from seeds 1 to this.")
+
+    def values(self) -> Values:
+        return {name: value for name, value in self.param.values().items() if name != "name"}
+
+    def restore(self, values: Values) -> None:
+        """Go back to earlier values of all that decides a run."""
+        self.param.update({name: value for name, value in values.items() if name not in VIEW})
+
+    def take(self, values: dict[str, Any]) -> None:
+        """Set what a page or a link sent, or raise a ValueError that says what is allowed."""
+        self._check(values)
+        self.param.update(values)
+
+    def alters_run(self, changes: Values) -> bool:
+        """Whether these changes would be taken, and are to more than the picture."""
+        try:
+            self._check(changes)
+        except ValueError:
+            return False
+        return not changes.keys() <= set(VIEW)
+
+    def _check(self, values: Values) -> None:
+        for name, value in values.items():
+            if name == "name" or name not in self.param:
+                raise ValueError(f"{name!r} is no setting")
+            setting: Any = type(self).param[name]
+            if isinstance(setting, param.Number) and not (value is None and setting.allow_None):
+                (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
+                if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+                    raise ValueError(f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}.")
+            elif type(setting) is param.Selector and value not in [
+                *(allowed := list(setting.objects)),
+                *[None] * bool(setting.allow_None),
+            ]:
+                raise ValueError(f"{setting.label} must be one of {', '.join(map(str, allowed))}.")
+        swaps = values.get("chosen", [])
+        if not isinstance(swaps, list) or not all(map(_is_swap, swaps)):
+            raise ValueError("A swap must be a trial, a centroid and a position.")
+
+    def choose(self, changes: dict[str, Any]) -> None:
+        """Take changes, and let go of what they outdate."""
+        changed, follow = changes.keys() - VIEW, dict[str, Any]()
+        if "data" in changed:
+            follow |= dict.fromkeys(("quantise", *SHAPING))
+        if changed & {"data", "quantise", "clusters"}:
+            follow |= {"k": None, "across": None, "up": None}
+        if changed & {*DATA, "k", "init"}:
+            follow["start"] = []
+        if changed & {"data", "algorithm", "start"}:
+            follow["kmeans_first"] = False
+        if changes.get("start"):
+            follow["k"] = len(changes["start"])
+        if changed:
+            follow |= {"chosen": [], "solutions": []}
+        if "algorithm" in changed and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
+            follow["init"] = None if "kmeans_first" not in changes else self.init
+        for one, other in ("across", "up"), ("up", "across"):  # either both are columns, or neither is
+            if one in changes and (changes[one] is None or getattr(self, other) is None):
+                follow[other] = None if changes[one] is None else int(changes[one] == 0)
+        self.take(follow | changes)
+
+
+def _is_swap(swap: Any) -> bool:
+    return isinstance(swap, list) and len(swap) == 3 and type(swap[0]) is int and swap[0] <= 200_000
+
+
+def source_of(settings: Values, progress: Progress | None = None) -> Source:
+    if (name := settings["data"]) == DRAWING:
+        return from_drawing(tuple(map(tuple, settings["drawing"])))
+    if name == OWN and settings["own"] is None:
+        raise ValueError("no file is open, so choose a data set of the catalogue")
+    if name == OWN:
+        return settings["own"].quantised(settings["quantise"])
+    options = ENTRIES[name].options.copy()
+    for setting, option in (SHAPING | {"quantise": "quantise"}).items():
+        options |= {option: settings[setting]} if option in options and settings[setting] is not None else {}
+    options |= {"n": max(options["n"], options["k"])} if "n" in options else {}
+    return from_catalogue(name, progress, **options)
+
+
+for _algorithm in ALGORITHMS.values():
+    for _name, _setting in _algorithm.settings.items():
+        Settings.param.add_parameter(_name, _setting)

@@ -1,0 +1,40 @@
+"""`randomswap export`: a run as one web page."""
+
+import argparse
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ...core.algorithms.start import STARTS
+from ..algorithms import ALGORITHMS, BY_HAND
+from ..algorithms.run import AlgorithmRun
+from ..algorithms.settings import Settings
+from ..files.page import ROUNDS, page
+from ..messages.painter import Painter
+from ..runs.loading import named
+from ..runs.work import complete, mapped
+from .terminal import check_outputs, say
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="SET", help="a name of the catalogue, or a file")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as run.html")
+    add("-k", type=int, help="the number of clusters; by default that of the true ones, or else 8")
+    add("--algorithm", default=BY_HAND.name, choices=list(ALGORITHMS), metavar="NAME", help=", ".join(ALGORITHMS))
+    add("--seed", type=int, default=1, help="(default: 1)")
+    add("--init", choices=STARTS, help="where the centroids start")
+    add("--swaps", type=int, default=ROUNDS, help="the trials, or other rounds, to record (default: 300)")
+
+
+def export(arguments: argparse.Namespace) -> None:
+    check_outputs([(arguments.output, (".html", ".htm"))], [Path(arguments.data)] * Path(arguments.data).exists())
+    (chosen := Settings()).take({name: getattr(arguments, name) for name in ("k", "seed", "init", "swaps")})
+    source, settings = named(arguments.data), chosen.values()
+    say(*source.data.notes)
+    run = AlgorithmRun(complete(source.judged(arguments.k)), arguments.algorithm, settings)
+    with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
+        work = page(Painter(run, source.projection()), settings, arguments.swaps)
+        content = complete(mapped(work, lambda share: bar.update(int(100 * share) - bar.n)))
+    arguments.output.write_bytes(content)
+    say(f"{arguments.output} shows k = {run.k}, and has {len(content) / 1e6:.1f} MB.")

@@ -1,0 +1,62 @@
+"""How likely is a good swap?"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pandas import DataFrame
+
+from ....core import checks, theory
+from ....core.algorithms.trial import improve
+from ....core.engine import Solution
+from ....core.run import Task
+from ...runs.notation import count, percent, plain
+from ...runs.source import Source
+from ...runs.work import Work
+from ..jobs import Rows, rows_of
+from .figure import Figure, Report, Scale, against, wilson
+from .subject import Data, facts, seeds, size, stuck, subject
+
+
+def good_swap(
+    data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None, trials: int = 1000
+) -> Work[DataFrame]:
+    """A row for each solution at which k-means is stuck with CI = 1: how many of `trials` swaps from it succeed."""
+    source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
+    known = yield from facts(source)
+    rows = yield from rows_of([partial(_run, source, known, one, trials) for one in seeds(source, seed, runs, 100, 10)])
+    return DataFrame(rows, columns=[*known, "seed", "trials", "accepted", "successful", "predicted"])
+
+
+def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[Rows]:
+    if (centroids := (yield from stuck(source, 1, seed))) is None:
+        return []
+    task = Task(source.engine, size(source), seed, source.data.centroids, hurried=True)
+    kept = Solution(source.engine, centroids)
+    while (done := task.context.trials) < trials:  # whatever a swap gains is let go
+        yield from improve(task, kept, partial(kept.random_swaps, seed), trials - done, 2)
+    counts = {"trials": trials, "accepted": task.context.accepted, "successful": task.context.successful}
+    return [known | {"seed": seed} | counts | {"predicted": theory.chance(task.k, known["alpha"])}]
+
+
+def report(table: Any) -> Report:
+    row, shares, number = table.iloc[0], table.successful / table.trials, np.arange(1, len(table) + 1)
+    mean = shares.expanding().mean().to_numpy()
+    low, high = wilson(table.successful.cumsum(), table.trials.cumsum())
+    half = 1.96 * shares.expanding().sem().fillna(0).to_numpy()  # the solutions differ, more than chance would have it
+    low, high = np.minimum(low, mean - half).clip(0), np.maximum(high, mean + half)
+    y = Scale(write=percent, holds=[0])
+    growing = Figure("Share of successful swaps", "trials so far", Scale(holds=[0]), y)
+    growing.line("measured, with its 95% interval", table.trials.cumsum().to_numpy(), mean, low, high)
+    growing.predicted("(α/k)²", [0, table.trials.sum()], [row.predicted] * 2)
+    each = Figure("The same for each stuck solution", "solutions, the hardest first", Scale(holds=[0, 5]), y)
+    ordered = np.sort(table.successful)
+    each.dots("measured, with its 95% interval", number, ordered / row.trials, *wilson(ordered, row.trials))
+    each.predicted("(α/k)²", [0, max(len(table), 5)], [row.predicted] * 2)
+    return Report(
+        f"From {count(len(table), 'solution')} with CI = 1, {percent(mean[-1])} of {table.trials.sum():,} swaps were "
+        f"successful ({percent(low[-1])} to {percent(high[-1])}). With α = {plain(row.alpha)} and k = {row.k}, theory "
+        f"says {percent(row.predicted)}, {against(mean[-1], low[-1], high[-1], row.predicted)}. A swap that had to "
+        f"hit the one spare centroid and the one missed cluster would have 1/k² = {percent(1 / row.k**2)}.",
+        [growing, each],
+    )

@@ -1,0 +1,80 @@
+"""Running an algorithm against the clock."""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core import Phase, Step
+from ...core.arrays import Floats
+from ...core.stepping import Stepper, context_of
+from ..algorithms.run import AlgorithmRun
+from ..runs.source import Source
+from ..runs.work import now
+
+CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
+PROBE = 0.2  # seconds of a run from which its whole time is guessed
+_RESULTS = (Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
+
+
+class Result(NamedTuple):
+    seconds: float
+    nmse: float
+    ci: int | None
+    k: int
+    path: Floats  # (CLOCK, 2): the nMSE and CI that stopping then would have given, or NaN
+
+
+def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None, Result]:
+    """Run with the default options, yielding a guess of the whole time every few milliseconds.
+
+    Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
+    """
+    run = AlgorithmRun(source, algorithm, {"seed": seed})
+    stepper, seconds, at_hand = Stepper(run.steps), 1e-9, dict[int, Step]()
+    while True:
+        began = now()
+        step = stepper.advance()
+        seconds += now() - began
+        if isinstance(step, Step) and _is_result(step, None if run.algorithm.finds_k else run.k):
+            at_hand[int(np.searchsorted(CLOCK, seconds))] = step
+            if step.phase == Phase.DONE:
+                break
+        yield seconds / (stepper.share or 0.25)
+    path = np.full((len(CLOCK), 2), np.nan)
+    for tick, kept in at_hand.items():
+        path[tick:] = kept.nmse, np.nan if kept.ci is None else kept.ci
+    return Result(seconds, step.nmse, step.ci, len(step.centroids), path)
+
+
+def probe(source: Source, algorithm: str) -> Generator[float, None, Result | float]:
+    """The result from seed 1 or, if that takes long, a guess of its time."""
+    run, spent = measure(source, algorithm, 1), 0.0
+    try:
+        while True:
+            began, guess = now(), next(run)
+            if (spent := spent + now() - began) > PROBE:
+                return guess
+            yield guess
+    except StopIteration as end:
+        return end.value
+
+
+def _is_result(step: Step, k: int | None) -> bool:
+    """Whether a run that stopped here would have a solution to show. One that finds k has none until it is done."""
+    on_trial = (context_of(step).swap or context_of(step).attempt) and step.phase == Phase.ASSIGN
+    return step.phase == Phase.DONE or (step.phase in _RESULTS and not on_trial and len(step.centroids) == k)
+
+
+class Summary(NamedTuple):
+    seconds: float  # the median
+    nmse: float  # the median
+    k: float  # the median
+    ci: float | None  # the mean
+    success: float | None  # the share of runs with CI = 0
+
+    @classmethod
+    def of(cls, results: list[Result]) -> "Summary":
+        seconds, nmse, k = np.median([(result.seconds, result.nmse, result.k) for result in results], axis=0).tolist()
+        cis = np.array([result.ci for result in results if result.ci is not None])
+        return cls(seconds, nmse, k, *((float(cis.mean()), float((cis == 0).mean())) if len(cis) else (None, None)))

@@ -1,0 +1,1 @@
+"""What visitors bring and take away: tables, links, saved runs, films and pages."""

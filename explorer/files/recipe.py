@@ -1,0 +1,56 @@
+"""The Python lines that repeat a run."""
+
+from typing import Any
+
+from ...datasets.dataset import files_of, origin_of
+from ...datasets.images import Image
+from ...datasets.selection import Selection
+from ..algorithms import saved
+from ..algorithms.run import AlgorithmRun
+from ..runs.source import Source
+
+
+def _call(function: str, *arguments: Any, **options: Any) -> str:
+    """Arguments are code, and options are values."""
+    return f"{function}({', '.join([*map(str, arguments), *(f'{name}={value!r}' for name, value in options.items())])})"
+
+
+def _loading(source: Source) -> list[str]:
+    data, origin = source.data, origin_of(source.data)
+    names = [file.name for file in files_of(data)]
+    if source.entry:
+        return [f"data = {_call('datasets.load', repr(source.name), **source.options)}"]
+    if isinstance(origin, Image) and names:
+        return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]
+    if isinstance(origin, Selection):
+        table = origin.table
+        more = {
+            "truth": origin.truth and names and names[-1],
+            "decimal": table.decimal,
+            "sheet": table.sheets[1:] and table.sheets[0],
+        }
+        options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
+        reading = _call("datasets.read", repr(names[0]) if names else "frame", **options)
+        weighing = "data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your own"
+        apart = data.weights is not None and not origin.roles.weight
+        return [f"data = {reading}" + "  # your DataFrame" * (not names), *[weighing] * apart]
+    if source.n * source.d > 40_000:
+        return [f"data = datasets.Dataset(points=points{', weights=weights' * (data.weights is not None)})  # your own"]
+    known = {"points": data.points, "weights": data.weights, "centroids": None if source.stand_in else data.centroids}
+    return [f"data = {_call('datasets.Dataset', **{name: v.tolist() for name, v in known.items() if v is not None})}"]
+
+
+def lines(run: AlgorithmRun) -> str:
+    if run.algorithm is saved.ENTRY:
+        raise ValueError("these solutions are shown as they were saved, and no lines here would repeat them")
+    shared, code = ["data.points", run.size], _loading(run.source)
+    weights = ["weights=data.weights"] * (run.source.data.weights is not None)
+    truth = ["truth=data.centroids"] * (run.source.data.centroids is not None and not run.source.stand_in)
+    options = dict(run.arguments)
+    if run.kmeans_first:
+        code.append(f"stuck = {_call('core.kmeans', *shared, *weights, seed=run.seed, init=run.start)}.finish()")
+        del options["init"]
+        weights.append("init=stuck.centroids")
+    call = _call(f"core.{run.algorithm.function.__name__}", *shared, *weights, *truth, seed=run.seed, **options)
+    ending = ["result = run.finish()  # or: for step in run", "print(result)", ""]
+    return "\n".join(["from randomswap import core, datasets", "", *code, f"run = {call}", *ending])

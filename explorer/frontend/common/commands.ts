@@ -1,0 +1,36 @@
+// What the controls ask for, by name, as requests to the session or commands to the player.
+import type { Channel } from "../line/line.js";
+import type { Notice, Request } from "../messages.js";
+import type { Player } from "../player/player.js";
+import { LAST } from "../player/recording.js";
+
+export type Send = (name: string, value?: unknown) => void;
+
+const REQUESTS: Record<string, (value: never) => Request> = {
+  set: (changes: Record<string, unknown>) => ({ type: "ChangeSettings", changes }),
+  swap: (move: { centroid: number; place: [number, number] }) => ({ type: "SwapCentroid", ...move }),
+  probe: (wish: object | null) => ({ type: "MapSwaps", ...wish }),
+  place: (edit: object) => ({ type: "PlaceCentroid", ...edit }),
+  undo: () => ({ type: "Undo" }),
+  piece: (piece: { file: number; offset: number; name: string; data: string }) => ({ type: "FilePiece", ...piece }),
+  open: (again: boolean | undefined) => ({ type: "OpenFiles", again }),
+  truth: () => ({ type: "AddTruth" }),
+  columns: () => ({ type: "ShowColumns" }),
+  revise: (change: object) => ({ type: "ReviseTable", ...change, drop_truth: "truth" in change }),
+  use: () => ({ type: "ClosePreview", use: true }),
+  dismiss: () => ({ type: "ClosePreview", use: false }),
+  gif: (milliseconds: number[]) => ({ type: "GifWanted", milliseconds }),
+  card: ([lesson, card]: number[]) => ({ type: "OpenCard", lesson, card }),
+  answer: (chosen: number) => ({ type: "Answer", chosen }),
+  hint: () => ({ type: "Hint" }),
+  explore: () => ({ type: "OpenInExplore" }),
+};
+
+export function dispatch(channel: Channel, player: Player | undefined, name: string, value?: unknown) {
+  if (name in REQUESTS) channel.send(REQUESTS[name](value as never));
+  else if (name === "grab" || name === "begin") player?.command(name === "grab" ? "hold" : "go", [0, LAST]);
+  else player?.command(name, value);
+}
+
+// As notice.js and dialog.js take it.
+export const noticeOf = (reply: Notice) => (reply.text ? reply : null);

@@ -1,0 +1,88 @@
+// The Explore view: settings, and a run with all that can be done to it.
+import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { h, setText } from "../common/dom.js";
+import formStyles from "../common/form.css";
+import { Form } from "../common/form.js";
+import { Notice } from "../common/notice.js";
+import type { Context, View } from "../common/view.js";
+import type { Reply } from "../messages.js";
+import { Hand } from "../stage/hand.js";
+import dialogStyles from "./dialogs.css";
+import { Pad } from "./pad.js";
+import { Preview } from "./preview.js";
+import { RunScreen, STYLES } from "./screen.js";
+import { Share } from "./share.js";
+import { Uploads } from "./uploads.js";
+
+export function explore({ channel, embedded, signal, moved }: Context): View {
+  const ask: Send = (name, value) => dispatch(channel, player, name, value);
+  // What a control asks for. Anything but Undo takes the centroid out of the hand.
+  const send: Send = (name, value) => {
+    if (name !== "undo" || !hand.placing) hand.release();
+    if (name === "pick") files.pick();
+    else if (name === "draw") pad.open();
+    else if (name === "share") share.offer();
+    else if (name === "placing") {
+      hand.update({ placing: true });
+      root.focus({ preventScroll: true });
+    } else ask(name, value);
+  };
+  const say = (what: object | null) => {
+    const dialog = dialogs.findLast(({ element }) => element.open);
+    dialog?.say(what);
+    notice.show(dialog ? null : what);
+  };
+  const changed = () => {
+    const [{ onward: way, picture }] = player.frames ?? [];
+    onward.hidden = !way;
+    setText(onward, way?.[0] ?? "");
+    hand.show({ frame: player, grips: picture.partition.centroids.length <= 1000 } as never);
+    moved();
+  };
+  const takesWheel = (event: WheelEvent): boolean => !embedded || event.ctrlKey || root.matches(":focus-within");
+  const [form, notice, screen] = [new Form(send), new Notice(send), new RunScreen(channel, send, changed, takesWheel)];
+  const { player, transport } = screen.controls;
+  const [hand, files] = [new Hand(screen.stage, ask), new Uploads(ask, say, () => screen.stage.layers.own)];
+  const preview = new Preview(ask, () => files.pick("truth"));
+  const pad = new Pad((drawing: unknown) => ask("set", { data: "drawing", drawing }));
+  const share = new Share(channel, screen, files, embedded);
+  const dialogs = [preview, pad, share];
+  const goOn = () =>
+    channel.send({ type: "ChangeSettings", changes: player.frames?.[0].onward?.[1] ?? {}, play: true });
+  const onward = h("button.primary", { hidden: true, onclick: goOn });
+  screen.scene.append(notice.element);
+  screen.caption.prepend(hand.element);
+  screen.caption.append(onward);
+  const overlays = [files, ...dialogs].map(({ element }) => element);
+  const root = h(".root.explore", { tabindex: -1 }, h(".layout", {}, form.element, screen.elements), overlays);
+  root.classList.toggle("embedded", embedded);
+  files.listen(root, embedded ? root : document, signal);
+
+  function receive(reply: Reply) {
+    screen.receive(reply);
+    share.receive(reply);
+    if (reply.type === "Form") form.show(reply.sections);
+    else if (reply.type === "Notice") files.sendsAgain(reply.asks) || say(noticeOf(reply));
+    else if (reply.type === "Preview" || reply.type === "DecimalQuestion") preview.show(reply);
+    else if (reply.type === "PreviewClosed") preview.show(null);
+    else if (reply.type === "Drawn" && !pad.element.open) pad.choose({ dots: reply.dots, past: [] });
+    else if (reply.type === "SwapMap") hand.odds.add(reply);
+    else if (reply.type === "Scene") hand.release();
+  }
+
+  return {
+    root,
+    styles: [formStyles, ...STYLES, dialogStyles],
+    player,
+    receive,
+    setTheme(theme) {
+      screen.setTheme(theme);
+      pad.choose({ theme });
+    },
+    onKey: (event) => hand.takeKey(event) || transport.onKey(event),
+    reconnected() {
+      files.reconnected = true;
+      preview.show(null);
+    },
+  };
+}

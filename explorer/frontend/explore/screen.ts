@@ -1,0 +1,141 @@
+// One run as it is shown: the stage with its caption and transport, and the numbers beside it.
+import { Chart } from "../charts/chart.js";
+import { explorePlots } from "../charts/history.js";
+import { PLOTS } from "../charts/plots.js";
+import type { Send } from "../common/commands.js";
+import { grouped, h, setText } from "../common/dom.js";
+import { term } from "../common/terms.js";
+import type { Theme } from "../common/view.js";
+import type { Channel } from "../line/line.js";
+import type { Form, Reply } from "../messages.js";
+import { Controls, type Screen } from "../player/controls.js";
+import type { Player } from "../player/player.js";
+import type { Run, WholeFrame } from "../player/recording.js";
+import transportStyles from "../player/transport.css";
+import handStyles from "../stage/hands.css";
+import { Insets } from "../stage/insets.js";
+import stageStyles from "../stage/stage.css";
+import { Stage } from "../stage/stage.js";
+import styles from "./explore.css";
+import { Quantised } from "./quantised.js";
+import { Worksheet } from "./worksheet.js";
+
+export const STYLES = [stageStyles, transportStyles, styles, handStyles];
+
+export const valuesOf = ({ sections }: Form) =>
+  Object.fromEntries(sections.flatMap(({ fields }) => fields).map(({ name, value }) => [name, value]));
+
+const [SWAPS, NUMBERS] = [
+  ["Trials", "Accepted", "Successful"],
+  ["trials", "accepted", "successful", "mse", "ci"] as const,
+];
+
+export class RunScreen implements Screen {
+  readonly charts = PLOTS.explore.map((plot) => new Chart(plot));
+  readonly plots = explorePlots;
+  readonly stage: Stage;
+  readonly controls: Controls;
+  readonly scene: HTMLElement;
+  readonly elements: HTMLElement[];
+  #words = h("p", { "data-value": "caption", "aria-atomic": "true" }, h("b"), " ", h("span"));
+  readonly caption = h(".caption", {}, this.#words);
+  #insets = new Insets();
+  #worksheet = new Worksheet();
+  #quantised = new Quantised();
+  #values = NUMBERS.map((name) => h("b", { "data-value": name }));
+  #counters = SWAPS.map((label, i) => h(`.counter.${NUMBERS[i]}`, {}, this.#values[i], term(NUMBERS[i], label)));
+  #others = h(".others", { hidden: true });
+  #units = [h("span"), h("small")];
+  #trialMse = h("small");
+  #ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI against guided swap's best")];
+  #code = h("ol.code.card");
+  #axisName = h(".axis-name");
+  #frame?: WholeFrame;
+
+  constructor(
+    channel: Channel,
+    send: Send,
+    readonly changed: (player: Player) => void,
+    takesWheel = (_: WheelEvent) => true,
+    whole = false,
+  ) {
+    [this.stage, this.controls] = [new Stage(takesWheel), new Controls(channel, send, this, whole)];
+    const headings = [
+      [term("mse", "MSE ", this.#units[0]), this.#trialMse, h("span", {}, this.#values[3], this.#units[1])],
+      [this.#ciNames, this.#values[4]],
+      term("swaps", "Accepted and successful swaps"),
+    ];
+    const figures = this.charts.map((chart, i) => h("figure", {}, h("figcaption", {}, headings[i]), chart.element));
+    const stages = h(".show", {}, h(".main", {}, this.stage.element), this.#insets.element, this.#worksheet.element);
+    this.scene = h(".scene", {}, stages, this.#quantised.elements, this.controls.wait.element);
+    const counters = h(".counters.card", {}, this.#counters, this.#others);
+    this.elements = [
+      h("section.theatre.card", { "aria-label": "Stage" }, this.scene, this.caption, this.controls.transport.element),
+      h(
+        "section.numbers",
+        { "aria-label": "Numbers" },
+        counters,
+        this.#code,
+        h(".charts.card", {}, figures, this.#axisName),
+      ),
+    ];
+  }
+
+  receive(reply: Reply) {
+    if (reply.type === "Scene") {
+      this.#frame = undefined;
+      this.stage.show({ scene: reply });
+      this.elements[0].classList.toggle("pictured", Boolean(reply.original));
+      this.#quantised.show({ original: reply.original, rebuilt: null });
+    } else if (reply.type === "Rebuilt")
+      this.#quantised.show({ original: null, rebuilt: { ...reply, ...reply.picture } });
+    else if (reply.type === "Form") {
+      this.stage.show({ layers: valuesOf(reply) });
+      this.#showBeside();
+    }
+  }
+
+  setTheme(theme: Theme) {
+    this.controls.setTheme(theme);
+    this.stage.show({ theme });
+    this.#showBeside();
+  }
+
+  show([frame]: WholeFrame[], player: Player) {
+    const [{ numbers, caption, line }, { run }] = [frame, player.rounds.recordings[0]];
+    if (run !== this.stage.run) this.#showRun(run);
+    this.#frame = frame;
+    this.stage.show({ run, frame: frame.picture });
+    const counter = ([name, count]: [string, number]) =>
+      h(".counter", {}, h("b", {}, grouped(count)), h("span", {}, name));
+    this.#others.replaceChildren(...Object.entries(numbers.counters ?? {}).map(counter));
+    for (const [i, value] of NUMBERS.map((name) => numbers[name] ?? "–").entries()) {
+      setText(this.#values[i], typeof value === "number" ? grouped(value) : value);
+    }
+    this.#words.ariaLive = player.moving && player.speed ? "off" : "polite"; // no voice keeps up with the faster speeds
+    setText(this.#words.children[0], `${caption[0]}.`);
+    setText(this.#words.children[1], caption[1]);
+    setText(this.#trialMse, numbers.trial_mse ? `now ${numbers.trial_mse}, kept` : "");
+    for (const [i, item] of [...this.#code.children].entries()) item.ariaCurrent = i === line ? "step" : "false";
+    this.#showBeside();
+  }
+
+  #showRun({ code, unit, stand_in, rounds, swaps }: Run) {
+    this.#code.replaceChildren(...code.map((line) => h("li", {}, line)));
+    for (const element of this.#units) setText(element, unit);
+    for (const [i, name] of this.#ciNames.entries()) name.hidden = i !== Number(stand_in);
+    setText(this.#axisName, rounds);
+    for (const element of [...this.#counters, this.charts[2].element.parentElement as HTMLElement])
+      element.hidden = !swaps;
+    this.#others.hidden = swaps;
+    for (const [i, chart] of this.charts.entries()) chart.show({ labelled: i === (swaps ? 2 : 1) });
+  }
+
+  #showBeside() {
+    const [{ stage }, frame] = [this, this.#frame];
+    const sheet = stage.layers?.worksheet && stage.theme && frame?.worksheet;
+    this.#worksheet.show(sheet, (j: number) => frame && stage.coloursOf(frame.picture)[j]);
+    this.#insets.show(frame?.insets ?? {}, stage);
+    stage.show({ numbered: Boolean(sheet) });
+  }
+}

@@ -1,0 +1,39 @@
+// What Panel's component runs: the page, or in a notebook the Explore view.
+import { h } from "./common/dom.js";
+import { Slot, whenConnected } from "./common/view.js";
+import { explore } from "./explore/explore.js";
+import { Line } from "./line/line.js";
+import { attach, handedOver, type Model, stayConnected } from "./line/panel.js";
+import { page } from "./page/page.js";
+
+export { css, palette } from "./stage/palette.js"; // these two for the tests
+export { voronoi } from "./stage/voronoi.js";
+
+function inNotebook(line: Line, model: Model) {
+  const life = new AbortController();
+  const slot = new Slot(line, "explore", explore, { embedded: true, signal: life.signal });
+  const greet = () => {
+    if (slot.answered || life.signal.aborted) return;
+    slot.open({}, true);
+    setTimeout(greet, 3000); // a notebook's channel may not be open yet
+  };
+  attach(line, model);
+  model.on("remove", () => life.abort());
+  whenConnected(slot.element, life.signal, greet);
+  return slot.element;
+}
+
+export function render({ model }: { model: Model }) {
+  const line = new Line();
+  if (model.embedded) return inNotebook(line, model);
+  if (handedOver(model)) return h("div");
+  // Such a link would put its reader into the session of whoever made it.
+  if ([...new URLSearchParams(location.search).keys()].some((key) => key.startsWith("bokeh-"))) {
+    location.replace(location.pathname + location.hash);
+    return h("div");
+  }
+  const { element, begin, connected } = page(line);
+  stayConnected(line, model, connected);
+  whenConnected(element, new AbortController().signal, begin);
+  return element;
+}

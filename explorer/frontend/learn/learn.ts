@@ -1,0 +1,65 @@
+// The Learn view: a lesson's card, beside the run that it speaks of.
+import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { h } from "../common/dom.js";
+import formStyles from "../common/form.css";
+import { Form } from "../common/form.js";
+import { Notice } from "../common/notice.js";
+import type { Context, View } from "../common/view.js";
+import { RunScreen, STYLES } from "../explore/screen.js";
+import type { Card as Content, Reply } from "../messages.js";
+import { order } from "../player/rounds.js";
+import { Hand } from "../stage/hand.js";
+import { Card } from "./card.js";
+import styles from "./learn.css";
+
+export function learn({ channel, moved }: Context): View {
+  let content: Content | undefined;
+  const ask: Send = (name, value) => dispatch(channel, player, name, value);
+  const send: Send = (name, value) => {
+    hand.release();
+    if (name === "card") screen.stage.camera.reset();
+    if (name !== "reveal") ask(name, value);
+    else if (content?.verdict) player.command("go", content.verdict.place);
+  };
+  const changed = () => {
+    const verdict = content?.verdict;
+    if (content && verdict && order(player.place, verdict.place) >= 0) {
+      content = { ...content, ...verdict, place: content.place, verdict: null };
+      card.show(content);
+    }
+    hand.show({ frame: player, grips: true } as never);
+    moved();
+  };
+  const [form, notice, screen] = [new Form(send), new Notice(send), new RunScreen(channel, send, changed)];
+  const [hand, card, { player, transport }] = [
+    new Hand(screen.stage, ask),
+    new Card(send, form.element),
+    screen.controls,
+  ];
+  screen.scene.append(notice.element);
+  screen.caption.prepend(hand.element);
+
+  function receive(reply: Reply) {
+    screen.receive(reply);
+    if (reply.type === "Form") form.show(reply.sections);
+    else if (reply.type === "SwapMap") hand.odds.add(reply);
+    else if (reply.type === "Scene") hand.release();
+    else if (reply.type === "Notice") {
+      notice.show(noticeOf(reply));
+      card.element.ariaBusy = `${Boolean(reply.busy)}`;
+    } else if (reply.type === "Card") {
+      if (`${reply.place}` !== `${content?.place}`) player.command("speed", reply.speed);
+      content = reply;
+      card.show(reply);
+    }
+  }
+
+  return {
+    root: h(".root.explore.learn", { tabindex: -1 }, h(".layout", {}, card.element, screen.elements)),
+    styles: [formStyles, ...STYLES, styles],
+    player,
+    receive,
+    setTheme: (theme) => screen.setTheme(theme),
+    onKey: (event) => hand.takeKey(event) || card.onKey(event) || transport.onKey(event),
+  };
+}

@@ -1,0 +1,117 @@
+// The header, and the view under it. Each view is built when it is first opened.
+import { aloofButton, CROSS, h, icon, kept } from "../common/dom.js";
+import { presentButton } from "../common/present.js";
+import { followTheme, isDark } from "../common/theme.js";
+import { Slot, styled } from "../common/view.js";
+import { compare } from "../compare/compare.js";
+import { explore } from "../explore/explore.js";
+import { learn } from "../learn/learn.js";
+import type { Line, ViewName } from "../line/line.js";
+import { race } from "../race/race.js";
+import { theory } from "../theory/theory.js";
+import styles from "./page.css";
+
+const VIEWS = { explore, race, compare, theory, learn };
+const PARTS = ["Race", "Time and variation", "Table"];
+const TABS: Record<string, ViewName> = {
+  Explore: "explore",
+  Race: "race",
+  [PARTS[1]]: "compare",
+  Table: "compare",
+  Theory: "theory",
+  Learn: "learn",
+};
+
+function themeButton() {
+  const choose = (theme?: string) => {
+    if (theme) document.body.dataset.randomswapTheme = kept.always.randomswapTheme = theme;
+  };
+  choose(kept.always.randomswapTheme);
+  const onclick = () => choose(isDark() ? "light" : "dark");
+  return h(
+    "button.theme",
+    { "aria-label": "Dark theme", title: "Light or dark", onclick },
+    icon("M8 2a6 6 0 0 0 0 12z"),
+  );
+}
+
+export function page(line: Line) {
+  let [current, compared] = ["", "Race"];
+  const slots = new Map<ViewName, Slot>();
+  const tab = (name: string, target = () => name) => aloofButton(name, () => target() === current || show(target()));
+  const views = [tab("Explore"), tab("Compare", () => compared), tab("Theory"), tab("Learn")];
+  const parts = PARTS.map((name) => tab(name));
+  const lesser = h("nav.parts", { "aria-label": "Compare" }, parts);
+  const decline = () => {
+    [kept.always.randomswapOffered, offer.hidden] = ["yes", true];
+  };
+  const no = h("button", { "aria-label": "No lesson, thanks", onclick: decline }, icon(CROSS));
+  const offer = h(
+    ".offer",
+    {},
+    "New here?",
+    tab("Start with lesson 1", () => "Learn"),
+    no,
+  );
+  const lost = h(
+    ".lost",
+    { role: "alert", hidden: true },
+    "The connection to the server is lost. The page goes on from this step as soon as it is back.",
+  );
+  const [root, main, toggle] = [h(".root.frame"), h("main", {}, lost), themeButton()];
+  const nav = h("nav.views", { "aria-label": "Views" }, views);
+  root.append(h("header", {}, h("h1", {}, "Random Swap"), nav, lesser, offer, presentButton(root), toggle), main);
+
+  function slotOf(name: ViewName) {
+    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { goToExplore: () => show("Explore") });
+    if (!slots.has(name)) main.append(slot.element);
+    slots.set(name, slot);
+    return slot;
+  }
+
+  function show(name: string) {
+    if (TABS[current] !== TABS[name]) slots.get(TABS[current])?.leave();
+    kept.inTab.randomswapTab = current = name;
+    lesser.hidden = !PARTS.includes(name);
+    if (!lesser.hidden) compared = name;
+    for (const button of [...views, ...parts])
+      button.ariaCurrent = `${button === views[1] ? !lesser.hidden : button.textContent === name}`;
+    if (name === "Learn") decline();
+    offer.hidden = Boolean(kept.always.randomswapOffered) || name !== "Explore";
+    const shown = slotOf(TABS[name]);
+    for (const slot of slots.values()) slot.element.hidden = slot !== shown;
+    shown.open({ table: name === "Table" });
+  }
+
+  // Whether the address names a run or a lesson. A reload is to come back to the latest step, and not to that.
+  function followAddress() {
+    const [found, link, lesson] = location.hash.match(/^#(?:run=(.*)|learn(?:-([1-9]\d{0,5}))?)$/) ?? [];
+    if (!found) return false;
+    history.replaceState(null, "", location.pathname);
+    const slot = slotOf(link === undefined ? "learn" : "explore");
+    const [card, begun] = [{ lesson: Number(lesson) - 1, card: 0 }, slot.channel.latest > 0];
+    if (!begun && (link !== undefined || lesson)) slot.mark({ state: lesson ? card : { link } });
+    show(link === undefined ? "Learn" : "Explore");
+    if (begun && link !== undefined) slot.channel.send({ type: "OpenLink", text: link });
+    if (begun && lesson) slot.channel.send({ type: "OpenCard", ...card });
+    return true;
+  }
+
+  document.head.append(h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
+  const begin = () => {
+    followTheme(root, new AbortController().signal, () => {
+      toggle.ariaPressed = `${isDark()}`;
+      document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
+    });
+    addEventListener("hashchange", followAddress);
+    const last = kept.inTab.randomswapTab ?? "";
+    if (!followAddress()) show(last in TABS ? last : "Explore");
+  };
+  const connected = (is: boolean) => {
+    lost.hidden = is;
+    if (is)
+      for (const slot of slots.values())
+        slot.reconnected(slot.element.hidden ? undefined : { table: current === "Table" });
+  };
+  return { element: h("div", {}, styled(styles), root), begin, connected };
+}

@@ -1,0 +1,104 @@
+// The race: a stage for each algorithm, over shared charts and one transport.
+import { Chart } from "../charts/chart.js";
+import { racePlots } from "../charts/history.js";
+import { PLOTS } from "../charts/plots.js";
+import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { badge, grouped, h, setText } from "../common/dom.js";
+import formStyles from "../common/form.css";
+import { Form } from "../common/form.js";
+import { Notice } from "../common/notice.js";
+import { term } from "../common/terms.js";
+import type { Context, View } from "../common/view.js";
+import styles from "../compare/compare.css";
+import { valuesOf } from "../explore/screen.js";
+import type { Reply } from "../messages.js";
+import { Controls } from "../player/controls.js";
+import type { Run, WholeFrame } from "../player/recording.js";
+import transportStyles from "../player/transport.css";
+import stageStyles from "../stage/stage.css";
+import { type Parts, Stage } from "../stage/stage.js";
+
+function rival(run: Run) {
+  const stage = new Stage(() => true);
+  const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
+  const [words, which] = [h("p", { "data-value": "caption" }), h("span")];
+  const index = h("span", {}, run.stand_in ? term("standIn", "CI*") : "CI", " ", ci);
+  const header = h(
+    "header",
+    {},
+    h("h2", {}, badge(run.series), run.title),
+    h("span.score", {}, h("span", {}, which, mse, run.unit), index),
+  );
+  const show = ({ picture, numbers, caption }: WholeFrame) => {
+    stage.show({ run, frame: picture });
+    setText(which, numbers.trial_mse ? "kept MSE " : "MSE ");
+    setText(mse, numbers.mse);
+    setText(ci, grouped(numbers.ci ?? 0));
+    words.replaceChildren(h("b", {}, `${caption[0]}.`), " ", caption[1]);
+  };
+  return {
+    stage,
+    show,
+    element: h("section.lane", { "aria-label": run.title }, header, h(".scene", {}, stage.element), words),
+  };
+}
+
+export function race({ channel, moved }: Context): View {
+  let rivals: ReturnType<typeof rival>[] = [];
+  const send: Send = (name, value) => dispatch(channel, controls.player, name, value);
+  const [form, notice, charts] = [new Form(send), new Notice(send), PLOTS.race.map((plot) => new Chart(plot))];
+  const show = (frames: WholeFrame[]) => {
+    for (const [i, frame] of frames.entries()) if (frame.picture !== rivals[i].stage.frame) rivals[i].show(frame);
+  };
+  const controls = new Controls(channel, send, { charts, plots: racePlots, show, changed: moved });
+  const [track, unit, shared] = [h(".lanes"), h("span"), {} as Parts];
+  const indices = [
+    term("ci", "Centroid index (CI) by round"),
+    term("standIn", "*CI against guided swap's best, by round"),
+  ];
+  const headings = [term("race", "MSE ", unit, " by round"), indices];
+  const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
+  const field = h(".card.field-of-play", {}, track, controls.transport.element, controls.wait.element, notice.element);
+
+  function showAll(parts: Parts) {
+    Object.assign(shared, parts);
+    for (const { stage } of rivals) stage.show(parts);
+  }
+
+  function lineUp(runs: Run[]) {
+    rivals = runs.map(rival);
+    const cameras = rivals.map(({ stage }) => stage.camera);
+    for (const camera of cameras) camera.followers = cameras.filter((other) => other !== camera);
+    showAll(shared);
+    track.replaceChildren(...rivals.map(({ element }) => element));
+    track.dataset.count = `${runs.length}`;
+    setText(unit, runs[0].unit);
+    for (const [i, name] of indices.entries()) name.hidden = i !== Number(runs[0].stand_in);
+  }
+
+  function receive(reply: Reply) {
+    if (reply.type === "Notice") notice.show(noticeOf(reply));
+    else if (reply.type === "Scene") shared.scene = reply;
+    else if (reply.type === "RunsReady") lineUp(reply.runs);
+    else if (reply.type === "Form") {
+      form.show(reply.sections);
+      showAll({ layers: valuesOf(reply) });
+    }
+  }
+
+  return {
+    root: h(
+      ".root.compare",
+      { tabindex: -1 },
+      h(".layout", {}, form.element, h(".contest", {}, field, h(".pair", {}, figures))),
+    ),
+    styles: [formStyles, stageStyles, transportStyles, styles],
+    player: controls.player,
+    receive,
+    setTheme(theme) {
+      controls.setTheme(theme);
+      showAll({ theme });
+    },
+    onKey: (event) => controls.transport.onKey(event),
+  };
+}

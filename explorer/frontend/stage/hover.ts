@@ -1,0 +1,35 @@
+// The cluster under the pointer.
+import { grouped, h } from "../common/dom.js";
+import type { Drawing, Partition, RunInfo, Scene } from "../messages.js";
+import type { Camera, Point } from "./camera.js";
+import type { Dots } from "./dots.js";
+
+type Sight = { camera: Camera; dots: Dots; scene: Scene; run?: RunInfo };
+
+// That of a centroid or a dot there, or else of the cell.
+export function clusterAt({ camera, dots }: Sight, { centroids, sites, released }: Partition, pointer: Point) {
+  const nearest = (places: Point[]) => {
+    const gaps = places.map(camera.place).map(([x, y]) => Math.hypot(x - pointer[0], y - pointer[1]));
+    return [gaps.indexOf(Math.min(...gaps)), Math.min(...gaps)];
+  };
+  const [[centroid, gap], [site]] = [nearest(centroids), nearest(sites ?? [])];
+  return gap < 10 ? centroid : (dots.clusterAt(pointer) ?? (!sites ? undefined : site === released ? centroid : site));
+}
+
+export function describe(hint: HTMLElement, { camera, scene, run }: Sight, drawing: Drawing, j: number, [x, y]: Point) {
+  const [weight, errors] = [drawing.sizes?.[j] ?? 0, [...(drawing.errors ?? [])]];
+  const mse = errors[j] / (weight * scene.dimensions) / 10 ** (run?.exponent ?? 0);
+  const share = errors[j] / (errors.reduce((sum, error) => sum + error) || 1);
+  const size = scene.sizes ? `weight ${grouped(weight, 2)}` : `${grouped(weight)} point${weight === 1 ? "" : "s"}`;
+  const error = `MSE ${mse.toLocaleString("en-US", { maximumSignificantDigits: 4 })}${run?.unit}`;
+  hint.replaceChildren(
+    h("b", {}, `Cluster ${j}`),
+    ` · ${size}${drawing.weights ? `, ${grouped(drawing.weights[j], 2)} in its ball` : ""}`,
+    ...(weight ? [h("br"), `${error} · ${grouped(100 * share, 1)}% of all error`] : []),
+  );
+  const [across, down] = [
+    x > camera.width - 270 ? "calc(-100% - 12px)" : "14px",
+    y > camera.height - 70 ? "-110%" : "16px",
+  ];
+  Object.assign(hint.style, { left: `${x}px`, top: `${y}px`, translate: `${across} ${down}` });
+}

@@ -1,0 +1,82 @@
+"""Cards without a page: the runs that they need, and a check of all that they say."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...core.engine.nearest import votes
+from ..algorithms import BY_HAND
+from ..algorithms.run import AlgorithmRun
+from ..algorithms.settings import source_of
+from ..messages.replies import Text
+from ..runs.work import Work, complete
+from . import places
+from .facts import Facts, Sight
+from .reading import PLACEHOLDER, Card, changed
+
+MOST_HINTS = 20
+
+
+def _looking(settings: dict[str, Any], place: str) -> Work[Sight]:
+    run = AlgorithmRun((yield from source_of(settings).judged(settings["k"])), settings["algorithm"], settings)
+    return Sight.of(run, run.recording.moment(*(yield from places.find(place, run.recording))))
+
+
+def sight(settings: dict[str, Any], place: str) -> Sight:
+    return complete(_looking(settings, place))
+
+
+def other(card: Card) -> Work[Sight | None]:
+    return (
+        (yield from _looking(changed(card.settings, card.other), card.other.get("show", "end"))) if card.other else None
+    )
+
+
+def filled(text: Text, facts: Facts) -> Text:
+    return [(PLACEHOLDER.sub(lambda match: facts.written(match[1]), words), tag) for words, tag in text]
+
+
+def good_swap(here: Sight) -> tuple[int, list[float]]:
+    """A centroid of a crowded cluster, and the centre of a missed one."""
+    truth, centroids = here.having("centroids"), here.step.centroids
+    owners, claims = np.array([votes(c[None], truth).argmax() for c in centroids]), here.claims
+    spares, missed = np.flatnonzero(claims[owners] > 1), np.flatnonzero(claims == 0)
+    if not len(spares) or not len(missed):
+        raise ValueError("there is no crowded cluster and missed one to swap between")
+    return int(spares[0]), truth[missed[0]].tolist()
+
+
+def faults(card: Card) -> Iterator[str]:
+    """What is untrue or cannot be done in a card. Its claim is about its last step: that of its answer or hint."""
+    try:
+        facts = Facts(shown := sight(card.settings, card.show), shown, complete(other(card)))
+        for text in card.text, *(text for text, _ in card.options):
+            filled(text, facts)
+        if card.options:
+            facts = facts._replace(here=sight(card.settings, card.answer or "end"))
+            if (right := sum(facts.hold(condition) for _, condition in card.options)) != 1:
+                yield f"{right} of its answers are right, with {facts.standing(card.options[0][1])}"
+        if card.goal and facts.hold(card.goal):
+            yield "its goal is met from the start"
+        if card.goal and card.hint and not (facts := _hinted(card, card.goal, facts)).hold(card.goal):
+            yield f"its hint does not meet its goal, with {facts.standing(card.goal)}"
+        filled(card.outcome, facts)
+        if card.claim and not facts.hold(card.claim):
+            yield f"its claim `{card.claim}` fails, with {facts.standing(card.claim)}"
+    except (ValueError, OSError) as error:
+        yield str(error)
+
+
+def _hinted(card: Card, goal: str, facts: Facts) -> Facts:
+    if card.hint != "swap":
+        return facts._replace(here=sight(changed(card.settings, card.hint), card.hint.get("show", card.show)))
+    settings = card.settings
+    if not facts.here.run.algorithm.resume:
+        settings = changed(settings, {"algorithm": BY_HAND.name, "start": facts.here.step.centroids.tolist()})
+    for _ in range(MOST_HINTS):
+        swap = [trial := facts.here.step.trials + 1, *good_swap(facts.here)]
+        settings = settings | {"chosen": [*settings["chosen"], swap]}
+        if (facts := facts._replace(here=sight(settings, str(trial)))).hold(goal):
+            break
+    return facts

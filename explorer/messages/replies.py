@@ -1,0 +1,332 @@
+"""All that a session can tell a browser."""
+
+from typing import Any, Literal, Required, TypedDict
+
+from .encoding import Bytes, Float32s, Float64s, Int32s, Part, Places, Uint8s
+from .frames import Frame
+
+Text = list[tuple[str, str]]  # pieces, each with the tag that it stands in, if any
+Series = tuple[int, str]  # an algorithm's colour and initials
+
+
+class Reply(Part, tag=True):
+    pass
+
+
+# Of every view.
+
+
+class Field(TypedDict, total=False):
+    """A control, or a row of buttons."""
+
+    name: Required[str]
+    label: Required[str]
+    value: Any
+    help: str | None
+    note: str
+    wide: bool
+    options: list[dict[str, Any]]
+    bounds: list[float]
+    step: float
+    slider: Literal["log", "even"]
+    item: str  # of a list, which this box ticks
+    series: Series
+    buttons: dict[str, str]
+
+
+class Section(Part):
+    title: str
+    fields: list[Field]
+    folded: bool = False
+    hidden: bool = False
+
+
+class Form(Reply):
+    sections: list[Section]
+
+
+class Notice(Reply):
+    """Work under way, or what went wrong and a way on. One without text clears the last."""
+
+    text: str = ""
+    busy: bool = False
+    share: float | None = None
+    detail: str = ""
+    offer: str = ""  # a button, which sets the `settings` or else `asks` for these files
+    settings: dict[str, Any] = {}
+    asks: list[str] = []
+
+
+class Bookmark(Reply):
+    """What the browser keeps, to send with `OpenView` after a reload or a lost connection."""
+
+    state: dict[str, Any]
+    at: tuple[int, int, float] | None = None  # unless it is the step on screen
+
+
+class GoToExplore(Reply):
+    pass
+
+
+class Download(Reply):
+    name: str
+    content: Bytes | None  # None: the browser paints it
+
+
+# Of the views that play runs.
+
+
+class Picture(Part):
+    png: Bytes
+    title: str
+
+
+class Scene(Reply):
+    points: Float32s
+    sizes: Float32s | None
+    scale: float
+    note: str
+    dimensions: int
+    original: Picture | None = None
+
+
+class RunInfo(Part):
+    title: str
+    series: Series
+    code: list[str]
+    round: str  # what one is called, and what several are
+    rounds: str
+    k: int
+    planned: int
+    swaps: bool
+    judges: bool
+    truth: list[tuple[float, float, float]] | None  # the place and the spread of each true cluster
+    stand_in: bool
+    reference: tuple[str, float] | None
+    unit: str
+    exponent: int
+    by_hand: list[int]
+
+
+class RunsReady(Reply):
+    """Runs to play side by side, in place of any before."""
+
+    serial: int
+    runs: list[RunInfo]
+    place: tuple[int, int]
+    foresees: bool = True  # whether the timeline marks rounds that have not been shown yet
+    watched: bool = False  # whether the session wants `StepsShown`
+    again: bool = False  # whether they are the same runs, seen in another way
+
+
+class Play(Reply):
+    until: tuple[int, int] | None = None
+    slowly: bool = False  # phase by phase, whatever the speed
+
+
+class Kept(Part):
+    round: int
+    k: int
+    nmse: float
+    ci: int
+    accepted: int
+    successful: int
+
+
+class Outline(Reply):
+    """What the rounds from `first` on came to: enough for the charts and the timeline."""
+
+    serial: int
+    run: int
+    first: int
+    kinds: Uint8s
+    results: Float64s
+    phases: Int32s  # 0 where only a frame can tell
+    kept: list[Kept]
+    end: Literal["done", "cut"] | None = None  # if no more will come
+    wait: tuple[float, float, str] | None = None  # the seconds spent, and those left, also in words
+    lasting: Int32s | None = None  # the `ids` of the result's centroids
+
+
+class Frames(Reply):
+    serial: int
+    run: int
+    frames: list[Frame]
+
+
+class Rebuilt(Reply):
+    picture: Picture
+    psnr: str
+    book: str
+    codes: Bytes
+
+
+class SwapMap(Reply):
+    """More of its marks."""
+
+    serial: int
+    gap: float
+    total: int
+    places: Places
+    kinds: list[int]
+
+
+class Drawn(Reply):
+    """The dots of the visitor's drawing."""
+
+    dots: list[list[float]]
+
+
+class Column(Part):
+    name: str
+    role: str
+    numeric: bool
+    cells: list[str]
+
+
+class Preview(Reply):
+    title: str
+    summary: str | None
+    problem: str | None
+    notes: list[str]
+    line: str
+    lines: list[int]
+    used: list[bool]
+    columns: list[Column]
+    standardise: bool
+    advice: str
+    sheets: list[str]
+    truth: str | None
+
+
+class DecimalQuestion(Reply):
+    title: str
+    question: str
+
+
+class PreviewClosed(Reply):
+    pass
+
+
+class Link(Reply):
+    text: str
+    own: bool
+
+
+class Film(Reply):
+    frames: list[Frame]
+
+
+class Verdict(Part):
+    """Of an answer. The browser holds it back until the stage has come to `place`."""
+
+    place: tuple[int, int]
+    right: int | None
+    outcome: tuple[str, Text]
+
+
+class Card(Reply):
+    lessons: list[str]
+    place: tuple[int, int]
+    ways: list[tuple[int, int] | None]  # back, here and on
+    count: int
+    title: str
+    broken: str  # why lessons are left out
+    text: Text
+    options: list[Text]
+    hint: bool
+    speed: int
+    chosen: int | None = None
+    verdict: Verdict | None = None
+    standing: str | None = None  # of a task
+    outcome: tuple[str, Text] | None = None
+
+
+# Of the views that measure.
+
+
+class Status(Reply):
+    text: str
+    share: float | None = None
+    busy: bool = False
+    resume: str | None = None  # a button
+
+
+class Descent(Part):
+    """The median and the middle 80% of some runs, at each of these times."""
+
+    seconds: list[float]
+    low: list[float]
+    middle: list[float]
+    high: list[float]
+
+
+class Rival(Part):
+    title: str
+    series: Series
+    runs: list[tuple[float, float, int | None]]  # the seconds, nMSE and CI of each seed
+    mse: Descent | None
+    ci: Descent | None
+
+
+class Comparison(Reply):
+    rivals: list[Rival]
+    reference: tuple[str, float]
+    extent: tuple[float, float]  # of the nMSE on the way
+    unit: str
+    exponent: int
+
+
+class Row(Part):
+    algorithm: str
+    title: str
+    cells: list[str]
+    runs: list[tuple[str, int | None]]
+
+
+class Group(Part):
+    data: str
+    title: str
+    rows: list[Row]
+
+
+class ComparisonTable(Reply):
+    groups: list[Group]
+    csv: str
+
+
+class Experiment(Reply):
+    """The chosen one, as yet without results."""
+
+    name: str
+    questions: list[tuple[str, str]]
+    claim: str
+
+
+class Axis(TypedDict):
+    start: float
+    end: float
+    ticks: list[float]
+    labels: list[str]
+
+
+class Chart(Part):
+    title: str
+    across: str
+    legend: list[tuple[str, int, str]]
+    margin: int
+    axes: dict[str, Axis]
+    data: dict[str, dict[str, Any]]  # for each glyph, its columns
+
+
+class Neighbourhood(Part):
+    scene: Scene
+    run: RunInfo
+    frame: Frame
+    pairs: list[tuple[str, int, int, list[list[float]]]]  # a verdict, two centroids and their closest points
+
+
+class Findings(Reply):
+    sentence: str
+    figures: list[Chart]
+    stage: Neighbourhood | None = None

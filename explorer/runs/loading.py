@@ -1,0 +1,63 @@
+"""Where sources come from: a program, the catalogue, or a drawing."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core import checks
+from ...datasets import Dataset, load, read
+from ...datasets.catalog import ENTRIES
+from ...datasets.dataset import files_of, labelled, origin_of, traced
+from ...datasets.downloads import Progress
+from ...datasets.selection import Selection
+from .source import DRAWING, Source
+
+
+def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
+    """What a program passes, checked and copied."""
+    if not isinstance(data, Dataset):
+        data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
+    points = checks.table("points", data.points).copy()
+    masses = checks.weights(data.weights if weights is None else weights, len(points))
+    if weights is not None and isinstance(origin := origin_of(data), Selection):
+        data = traced(data, replace(origin, roles=origin.roles._replace(weight=None)), files_of(data))
+    truth = data.centroids if truth is None else truth
+    centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
+    k = data.k if centroids is None else len(centroids)
+    data = replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
+    return Source.own(data, files_of(data)[0].name if files_of(data) else "Your data")
+
+
+def named(name: str | os.PathLike[str]) -> Source:
+    """A set of the catalogue, or else a file. Only for programs and the command line: never for a visitor's text."""
+    known = isinstance(name, str) and (name.lower() in ENTRIES or not (os.path.exists(name) or "." in name))
+    return from_catalogue(str(name).lower()) if known else given(read(name))
+
+
+def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:
+    options = {option: value for option, value in options.items() if value != ENTRIES[name].options[option]}
+    shelf, lock = _shelf(name, *options.items())
+    with lock:
+        if not shelf:
+            shelf.append(Source(load(name, progress=progress, **options), name, options=options))
+    return shelf[0]
+
+
+@lru_cache(maxsize=8)
+def _shelf(*key: Any) -> tuple[list[Source], Any]:
+    return [], Lock()
+
+
+@lru_cache(maxsize=8)
+def from_drawing(dots: tuple[tuple[float, float, int], ...]) -> Source:
+    """Each dot is x, y and its brush. Two brushes or more are true clusters."""
+    table = checks.table("the drawing", dots, 3)
+    brushes, labels = np.unique(table[:, 2], return_inverse=True)
+    points = table[:, :2].copy()
+    data = labelled(points, labels.astype(np.int32)) if len(brushes) > 1 else Dataset(points=points, k=3)
+    return Source.own(data, "Your drawing", DRAWING)

@@ -1,0 +1,116 @@
+"""A run, kept so that any of its steps can be shown."""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from threading import RLock
+
+from ...core import Phase, Run, Step
+from ...core.run import Skipped
+from ...core.stepping import Stepper, context_of
+from .moment import GAINS, LOSSES, Kept, Kind, Moment
+from .work import now
+
+Place = tuple[int, int]  # a round, and one of its phases
+LAST = 2**31 - 1  # as a round or a phase: the last one
+
+
+class Recording:
+    """Holds the steps of the rounds that changed the solution, and of the others a few numbers to replay them from.
+
+    Round 0 is the start, and the `done` step has the last round to itself.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.kinds, self.results = array("b"), array("d")  # of each round: its Kind, and the nMSE that it reached
+        self.phases = array("i")  # how many each round has, or 0 where only a replay can tell
+        self.kept: list[Kept] = []
+        self.complete, self.seconds = False, 0.0
+        self.lock = RLock()  # visitors with equal settings share a recording
+        self._stepper, self._open = Stepper(run), list[Step]()
+        self._firsts, self._parts = list[int](), list[list[Step] | Skipped]()
+        self._replayed: tuple[int, list[Step]] = (-1, [])
+        self._labels = lru_cache(maxsize=6)(lambda solution: solution.labels())  # `step.labels` would keep them
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def extend(self) -> None:
+        """Record a little more: some milliseconds of work."""
+        with self.lock:
+            began, item = now(), self._stepper.advance()
+            context = context_of(item) if isinstance(item, Step) else self._stepper.context
+            done = item is None or (isinstance(item, Step) and item.phase == Phase.DONE)
+            if self._open and (done or context.round > len(self)):
+                self._add(self._open)
+                self._open = []
+            if isinstance(item, Skipped):
+                self._add(item)
+            elif isinstance(item, Step):
+                self._open.append(item)
+            self.complete = item is None
+            self.seconds += now() - began
+
+    def reach(self, round: int) -> Iterator[float]:
+        """Record up to this round, or to the end. Yields the share of the way."""
+        while len(self) <= round and not self.complete:
+            yield len(self) / (round + 1) if round < LAST else self._stepper.share
+            self.extend()
+
+    def branch(self, last: int, run: Run) -> "Recording":
+        """These rounds up to `last`, and then those of a run that goes on from there."""
+        new, parts = Recording(run), bisect_right(self._firsts, last)
+        new.kinds, new.results, new.phases = (one[: last + 1] for one in (self.kinds, self.results, self.phases))
+        new._firsts, new._parts = self._firsts[:parts], self._parts[:parts]
+        new.kept = [kept for kept in self.kept if kept.round <= last]
+        return new
+
+    @property
+    def seconds_left(self) -> float:
+        """A guess, once there is something to go by."""
+        share = self._stepper.share
+        return self.seconds * (1 - share) / share if share and self.seconds > 0.5 and not self.complete else 0.0
+
+    def _add(self, part: list[Step] | Skipped) -> None:
+        self._firsts.append(len(self))
+        self._parts.append(part)
+        if isinstance(part, Skipped):
+            kind, results, phases = Kind.REJECTED, part.results.tolist(), part.phases
+        elif (last := part[-1]).phase in LOSSES:
+            kind, results, phases = Kind.REJECTED, [part[-2].nmse], len(part)
+        else:
+            success = self.kept and last.successful != self.kept[-1].step.successful
+            kind = Kind.PLAIN if last.phase not in GAINS else Kind.SUCCESSFUL if success else Kind.ACCEPTED
+            results, phases = [last.nmse], len(part)
+            self.kept.append(Kept(len(self), last))
+        self.results.extend(results)
+        self.phases.extend([phases] * len(results))
+        self.kinds.extend([kind] * len(results))  # last, since it tells other threads that the rounds are there
+
+    def _part(self, round: int) -> tuple[list[Step] | Skipped, int]:
+        index = bisect_right(self._firsts, round) - 1
+        return self._parts[index], round - self._firsts[index]
+
+    def steps(self, round: int) -> list[Step]:
+        part, i = self._part(round)
+        if not isinstance(part, Skipped):
+            return part
+        with self.lock:
+            if self._replayed[0] != round:
+                self._replayed = round, list(part.replay(i))
+            return self._replayed[1]
+
+    def count(self, round: int) -> int:
+        """Its number of phases."""
+        return self.phases[round] or len(self.steps(round))
+
+    def moment(self, round: int, phase: int) -> Moment:
+        """The step at this place. A place past the end of the round, or of the run, gives the last step there."""
+        round = min(round, len(self) - 1)
+        phase, (part, i) = min(phase, (phases := self.count(round)) - 1), self._part(round)
+        verdict = part.verdict if isinstance(part, Skipped) and phase == phases - 1 else None  # needs no replay
+        step = verdict(i) if verdict else self.steps(round)[phase]
+        earlier = self.kept[: bisect_left(self.kept, round, key=lambda kept: kept.round)]
+        outcome = Kind(self.kinds[round]), self.results[round]
+        return Moment(round, phase, phases, step, *outcome, earlier, partial(self.steps, round), self._labels)

@@ -1,0 +1,27 @@
+"""What a run was asked to do."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ... import core
+from ...core.lazy import cached_property
+from .notation import Unit
+from .source import Source
+
+
+@dataclass(eq=False)
+class Setup:
+    source: Source
+    k: int
+    seed: int
+    options: dict[str, Any]  # of its algorithm
+    chosen: dict[int, tuple[int, list[float]]]  # swaps by hand: for a trial, the centroid and its position
+    kmeans_first: bool  # whether it begins where k-means got stuck
+
+    @cached_property
+    def unit(self) -> Unit:
+        """The same for all runs on these data with this k: without a reference, it fits a first k-means iteration."""
+        typical = self.source.reference(self.k)
+        return Unit.fitting(
+            (typical or core.kmeans(self.source.engine, self.k, seed=0, max_iterations=1).finish()).nmse
+        )

@@ -1,0 +1,158 @@
+"""A data set as the explorer uses it. Nothing in one changes, so visitors share it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from threading import Lock
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ... import core
+from ...core import neighbours
+from ...core.arrays import Floats
+from ...core.engine import Engine
+from ...core.lazy import cached_property
+from ...datasets import Dataset
+from ...datasets.catalog import ENTRIES
+from ...datasets.dataset import files_of, origin_of, traced
+from ...datasets.images import Image
+from .projection import Projection
+from .work import Work, finished
+
+OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
+USUAL_K = 8
+MAX_DRAWN = 20_000
+
+
+class Reference(NamedTuple):
+    name: str
+    nmse: float
+
+
+class Source:
+    stand_in = False  # whether guided swap's best solution stands in for true centroids
+
+    def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
+        self.data, self.name, self.entry = data, name, ENTRIES.get(name)
+        self.title, self.options = self.entry.title if self.entry else title, options or {}
+        self.n, self.d = data.points.shape
+        self.image = origin_of(data) if isinstance(origin_of(data), Image) else None
+        self._best: dict[int, core.Step] = {}
+        self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
+        self._building = Lock()  # a whole class may ask at once
+        self._ways: dict[str, Source] = {}
+
+    @classmethod
+    def own(cls, data: Dataset, title: str, name: str = OWN) -> Self:
+        """With a k that the points can fill."""
+        weighty = data.points[:100_000] if data.weights is None else data.points[data.weights > 0][:100_000]
+        k = data.k or USUAL_K
+        distinct = next(n for size in (4 * k, None) if (n := len(np.unique(weighty[:size], axis=0))) >= k or not size)
+        return cls(replace(data, k=min(k, distinct)), name, title)
+
+    def projection(self, across: int | None = None, up: int | None = None) -> Projection:
+        """Through two of its columns, or else as usual."""
+        chosen = self.d > 2 and across is not None and up is not None and max(across, up) < self.d
+        return self._projections((across, up) if chosen else None)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.data.columns or ("xy"[: self.d] if self.d <= 2 else (f"x{i + 1}" for i in range(self.d))))
+
+    @cached_property
+    def engine(self) -> Any:
+        """What the algorithms take in place of the points, so as not to prepare them again."""
+        with self._building:
+            if "engine" not in vars(self):
+                vars(self)["engine"] = Engine(self.data.points, self.data.weights)
+            return self.engine
+
+    def changed(self, **changes: Any) -> Self:
+        _ = self.engine, self._reference  # so that the copy shares them
+        vars(other := object.__new__(type(self))).update(vars(self) | changes)
+        return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine gets the numbers, and prepares them itself."""
+        data = traced(replace(self.data, labels=None), None, ())
+        return Source, (data, self.name, self.title), {"stand_in": self.stand_in}
+
+    def quantised(self, way: str | None) -> "Source":
+        if self.image is None or way in (None, self.image.way):
+            return self
+        if way not in self._ways:
+            data = replace(Image(self.image.frames, way).dataset(), notes=self.data.notes)
+            self._ways[way] = Source.own(traced(data, origin_of(data), files_of(self.data)), self.title)
+        return self._ways[way]
+
+    def at(self, k: int | None) -> Self:
+        """Data without truth can have any k as their own."""
+        return (
+            self
+            if k in (None, self.data.k) or self.data.centroids is not None
+            else self.changed(data=replace(self.data, k=k))
+        )
+
+    def judged(self, k: int | None) -> Work[Self]:
+        """With true centroids, or else those of guided swap's best run."""
+        if self.data.centroids is not None:
+            return self
+        k = k or self.data.k or 1
+        if k not in self._best:
+            results = []
+            for seed in range(np.clip(2 * 10**7 // (self.n * self.d * k), 1, 10)):
+                run = core.guided_swap(self.engine, k, seed=2**40 + seed)  # no seed that a visitor can choose
+                results.append((yield from finished(run)))
+            self._best[k] = min(results, key=lambda step: step.sse)
+        best = self._best[k]
+        reference = Reference("guided swap's best", best.nmse)
+        return self.changed(
+            data=replace(self.data, k=k, centroids=best.centroids.copy()), stand_in=True, _reference=reference
+        )
+
+    def reference(self, k: int) -> Reference | None:
+        """An MSE to measure runs against, where one is known for this k."""
+        return self._reference if k == self.data.k else None
+
+    @cached_property
+    def _reference(self) -> Reference | None:
+        if self.entry and self.entry.best_sse:
+            return Reference("best known", self.entry.best_sse / (self.n * self.d))
+        if (truth := self.data.centroids) is None or len(truth) != self.data.k:
+            return None
+        return Reference("k-means from the truth", core.kmeans(self.engine, len(truth), init=truth).finish().nmse)
+
+    def settled(self) -> Work[tuple[Floats, list[neighbours.Pair]]]:
+        """A good solution, which is k-means from the true centroids, and its possible neighbours."""
+        truth: Any = self.data.centroids
+        good, found = (yield from finished(core.kmeans(self.engine, len(truth), init=truth))).centroids.copy(), []
+        for pair in neighbours.pairs(self.engine, good):
+            yield found.append(pair)
+        return good, found
+
+    def alpha(self) -> Work[float]:
+        good, pairs = yield from self.settled()
+        return neighbours.size(pairs, len(good))
+
+    def warm_up(self, algorithms: list[Callable[..., core.Run]]) -> Iterator[float]:
+        """Have the kernels for this kind of data compiled, or read from their cache. Yields the share that is done."""
+        stages = [(stage, self.d) for stage in (_build, _label, *algorithms) if (stage, self.d) not in _warm]
+        for done, (stage, d) in enumerate(stages):
+            yield done / len(stages)
+            points = np.arange(8.0 * d).reshape(8, d)
+            stage(points, 2, truth=points).finish()
+            _warm.add((stage, d))
+
+
+_warm: set[tuple[Callable[..., core.Run], int]] = set()
+
+
+def _build(points: Floats, k: int, truth: Floats) -> core.Run:
+    return core.kmeans(points, k, max_iterations=0)
+
+
+def _label(points: Floats, k: int, truth: Floats) -> core.Run:
+    for step in (run := core.try_swap(points, points[:k], 0, points[-1], truth=truth)):
+        _ = step.labels
+    return run

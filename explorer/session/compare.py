@@ -1,0 +1,134 @@
+"""Many seeds of many algorithms, as charts for one data set or as a table for several."""
+
+from functools import partial
+
+from ...datasets.catalog import ENTRIES
+from ..algorithms import ALGORITHMS
+from ..algorithms.settings import DATA, Settings, Values
+from ..experiments import findings, jobs
+from ..experiments.timing import Result, measure, probe
+from ..messages.replies import Form, GoToExplore, Notice, Section, Status
+from ..messages.requests import ChangeSettings, OpenInExplore, OpenView, Start, Stop
+from ..runs.notation import about, count
+from ..runs.recording import LAST
+from ..runs.source import Source
+from .form import Fields
+from .measuring import UPDATES, MeasuringView, working
+from .scheduler import Aside
+from .view import Every, Replies, Visit
+
+ASK_ABOVE = 60  # seconds of work, which are not begun unasked
+
+Cell = tuple[str, str]  # a data set and an algorithm
+
+
+class CompareView(MeasuringView):
+    """Each change of settings begins anew. Results are kept."""
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit, Settings(**visit.data))
+        self._table = self._asked = False
+        self._sources: dict[str, Source] = {}
+        self._results: dict[Cell, list[Result]] = {}  # from seed 1 on
+        self._guesses: dict[Cell, float] = {}  # of a run's seconds
+        self._made_with: dict[str, Values] = {}  # the settings of each data set that has results
+        self.handlers |= {OpenView: self._open, ChangeSettings: self._set, OpenInExplore: self._leave, Stop: self._stop}
+        self.handlers[Start] = lambda _: self._begin(agreed=self._asked)
+
+    def form(self) -> Form:
+        fields = Fields(self.settings, [])
+        data = Section("Data", fields.several("sets", 1, 8) if self._table else [fields.data()])
+        return Form([data, Section("Runs", fields.named("seeds")), Section("Algorithms", fields.ticks("studied"))])
+
+    def _open(self, request: OpenView) -> Replies:
+        self._table = request.table
+        self.enter(request)
+        return self._begin(agreed=False)
+
+    def _set(self, request: ChangeSettings) -> Replies:
+        self.settings.choose(request.changes)
+        return self._begin(agreed=False)
+
+    def _stop(self, _: Stop) -> Replies:
+        yield Aside("measuring")
+        yield from self._show(self.settings.values())
+        yield Status("Cancelled.", resume="Go on")
+
+    def _leave(self, request: OpenInExplore) -> Replies:
+        """To the run's end, where its numbers are those of the table."""
+        if request.run:
+            (data, algorithm, seed), settings = request.run, Settings()
+            settings.take(_deciding(self.settings.values(), data) | {"algorithm": algorithm, "seed": seed})
+            self.visit.handover = settings.values(), (LAST, LAST)
+            yield GoToExplore()
+
+    def _begin(self, agreed: bool) -> Replies:
+        self._asked, self._sources = agreed, {}
+        yield from (self.form(), Notice(), self.bookmark(), self.measure(self._work(self.settings.values(), agreed)))
+
+    def _work(self, plan: Values, agreed: bool) -> Replies:
+        names = list(dict.fromkeys(plan["sets"])) if self._table else [plan["data"]]
+        for name in names:
+            values = _deciding(plan, name)
+            if self._made_with.setdefault(name, values) != values:
+                self._made_with[name] = values
+                self._results = {cell: results for cell, results in self._results.items() if cell[0] != name}
+                self._guesses = {cell: guess for cell, guess in self._guesses.items() if cell[0] != name}
+            instead = [name in ENTRIES and ENTRIES[name].counterpart if other == name else other for other in names]
+            functions = [ALGORITHMS[algorithm].function for algorithm in plan["studied"]]
+            if source := (yield from self.source(values, functions, {"sets": instead} if self._table else {})):
+                self._sources[name] = source.at(values["k"])
+        yield from self._show(plan)
+        yield from self._study(plan, agreed)
+        yield from self._show(plan)
+
+    def _study(self, plan: Values, agreed: bool) -> Replies:
+        sources, often = self._sources, Every(UPDATES)
+        cells = [(name, algorithm) for name in sources for algorithm in plan["studied"]]
+        fresh = [cell for cell in cells if cell not in self._guesses]
+        yield working("Timing a first run of each")
+        for done in jobs.results([partial(probe, sources[name], algorithm) for name, algorithm in fresh]):
+            if done:
+                cell, found = fresh.pop(0), done.result
+                self._results[cell] = [found] if isinstance(found, Result) else []
+                self._guesses[cell] = found.seconds if isinstance(found, Result) else found
+            yield from self._show(plan) if done and often else [None]
+
+        def costs() -> dict[Cell, float]:
+            return {cell: self._guesses[cell] * max(plan["seeds"] - len(self._results[cell]), 0) for cell in cells}
+
+        if (total := sum((left := costs()).values())) > ASK_ABOVE and not agreed:
+            name, algorithm = max(cells, key=left.__getitem__)
+            worst, self._asked = f"{ALGORITHMS[algorithm].title} on {sources[name].title} takes longest", True
+            yield Status(f"This will take {about(total)}; {worst}.", resume="Run anyway")
+            return
+        runs = [(cell, s) for s in range(1, plan["seeds"] + 1) for cell in cells if len(self._results[cell]) < s]
+        news = True
+        for done in jobs.results([partial(measure, sources[name], a, seed) for (name, a), seed in runs]):
+            if done:
+                (cell, seed), news = runs.pop(0), True
+                self._results[cell].append(done.result)
+                self._guesses[cell] = sum(result.seconds for result in self._results[cell]) / seed
+            if runs and news and often:
+                news, seconds = False, sum(costs().values())
+                yield from self._show(plan)
+                yield working(
+                    f"Seed {runs[0][1]} of {plan['seeds']}, {about(seconds)} to go", max(1 - seconds / total, 0)
+                )
+            yield
+        yield Status(f"Done: {count(len(cells) * plan['seeds'], 'run')}." if plan["studied"] else "Tick an algorithm.")
+
+    def _show(self, plan: Values) -> Replies:
+        found = [
+            findings.Findings(
+                name, source, {a: self._results.get((name, a), [])[: plan["seeds"]] for a in plan["studied"]}
+            )
+            for name, source in self._sources.items()
+        ]
+        yield from [findings.table(found)] if self._table else (one.comparison() for one in found)
+
+
+def _deciding(plan: Values, name: str) -> Values:
+    """The settings that decide a set's points and k. Only the chosen data can be reshaped."""
+    names = (*DATA, "k") if name == plan["data"] else ("own", "drawing")
+    return dict.fromkeys((*DATA, "k")) | {setting: plan[setting] for setting in names} | {"data": name}

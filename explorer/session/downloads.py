@@ -1,0 +1,88 @@
+"""Links and files going out."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+from ...core import checks
+from ...datasets.files import File
+from ...datasets.images import png
+from ..files import film, recipe, saving, tables
+from ..files.page import page
+from ..messages.frames import batch
+from ..messages.replies import Download, Film, Link, Notice
+from ..messages.requests import FileWanted, FilmWanted, GifWanted, LinkWanted, PageWanted
+from ..runs.source import OWN, Source
+from ..runs.work import Work
+from . import shared
+from .playback import PlaybackView
+from .view import Replies, busy, reported
+
+
+class Downloads:
+    def __init__(self, view: PlaybackView, arrived: Callable[[], list[File]]) -> None:
+        self._view, self._arrived = view, arrived
+        self.handlers = {
+            LinkWanted: self._link,
+            FileWanted: self._file,
+            PageWanted: self._page,
+            FilmWanted: self._film,
+            GifWanted: self._gif,
+        }
+
+    def _link(self, _: LinkWanted) -> Replies:
+        view = self._view
+        yield Link(saving.link(view.shown, view.run, view.moment), view.shown["data"] == OWN)
+
+    def _file(self, request: FileWanted) -> Replies:
+        run, moment = self._view.run, self._view.moment
+        source, kept = run.source, moment.kept
+        yield from (busy("Making the file"), None)
+        ending, make = {
+            "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
+            "labels": ("-labels.csv", lambda: tables.labels(source, moment.labels(moment.step))),
+            "centroids": ("-centroids.csv", lambda: tables.centroids(source, moment.step)),
+            "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
+            "python": ("-run.py", lambda: recipe.lines(run).encode()),
+            "image": (
+                "-quantised.png",
+                lambda: source.image and png(source.image.rebuilt(kept.centroids, moment.labels(kept))),
+            ),
+            "stage": ("-stage.png", lambda: None),  # the browser has it
+        }[request.what]
+        yield from _give(source, ending, make())
+
+    def _page(self, request: PageWanted) -> Replies:
+        view = self._view
+        making = page(view.feed.painters[0], view.shown, self._round("last", request.last))
+        yield view.aside("download", _making("Making the page", making, view.run.source, ".html"))
+
+    def _gif(self, request: GifWanted) -> Replies:
+        making = film.gif(self._arrived(), request.milliseconds)
+        yield self._view.aside("download", _making("Making the GIF", making, self._view.run.source, ".gif"))
+
+    def _film(self, request: FilmWanted) -> Replies:
+        painter, recording = self._view.feed.painters[0], self._view.run.recording
+        last = self._round("last", request.last, first := self._round("first", request.first))
+
+        def make() -> Replies:
+            yield from recording.reach(last)
+            frames = []
+            for place in film.places(recording, first, last):
+                yield frames.append(shared.frame_of(painter, *place))
+            yield Film(batch(frames))
+
+        yield self._view.aside("download", make())
+
+    def _round(self, which: str, typed: float, least: int = 0) -> int:
+        number = int(typed) if typed == int(typed) else typed
+        return checks.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
+
+
+def _making(text: str, work: Work[bytes], source: Source, ending: str) -> Replies:
+    yield from _give(source, ending, (yield from reported(work, text)))
+
+
+def _give(source: Source, ending: str, content: bytes | None) -> Replies:
+    stem = re.sub(r"[^\w-]+", "-", source.name if source.entry else PurePath(source.title).stem).strip("-")[:60]
+    yield from (Notice(), Download((stem or "data") + ending, content))

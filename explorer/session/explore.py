@@ -1,0 +1,67 @@
+"""The Explore view: one run, with all that can be done to it."""
+
+from typing import Any
+
+from ..algorithms import ALGORITHMS
+from ..algorithms.settings import LAYERS, Settings, Values
+from ..files import saving
+from ..messages.replies import Drawn, Form, Section
+from ..messages.requests import OpenView
+from ..messages.worksheet import MAX_POINTS
+from ..runs.projection import Projection
+from ..runs.recording import Place
+from ..runs.source import Source
+from .downloads import Downloads
+from .form import Fields
+from .single import SingleRunView
+from .uploads import Uploads
+from .view import Replies, Visit
+
+
+class ExploreView(SingleRunView):
+    def __init__(self, visit: Visit, given: Settings | None = None) -> None:
+        super().__init__(visit, given or Settings())
+        self._in_notebook, self._uploads = bool(given), Uploads(self)
+        self.handlers |= self._uploads.handlers | Downloads(self, self._uploads.arrived).handlers
+        self.share_data()
+
+    def is_watched(self) -> bool:
+        return self._in_notebook or super().is_watched()
+
+    def open(self, request: OpenView) -> Replies:
+        handover, self.visit.handover = self.visit.handover, None
+        if handover:
+            self.settings.restore(handover[0])
+            yield from self.load(handover[1])
+        else:
+            yield from super().open(request)
+
+    def bookmark(self) -> dict[str, Any]:
+        return {"link": saving.link(self.shown, self.run, self.moment)}
+
+    def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
+        return self._uploads.follow(str(bookmark.get("link")), at)
+
+    def scenery(self, source: Source, view: Projection) -> Replies:
+        yield from super().scenery(source, view)
+        yield Drawn(self.settings.values()["drawing"])
+
+    def loaded(self, before: Values, place: Place) -> None:
+        super().loaded(before, place)
+        self.visit.k = (self.chosen_data(), self.runs[0].k) if self.runs[0].source.stand_in else None
+
+    def form(self) -> Form:
+        algorithm, fields = ALGORITHMS[str(self.settings.algorithm)], Fields(self.settings, self.runs)
+        options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
+        few = any(run.source.n <= MAX_POINTS for run in self.runs)
+        choices = [fields.algorithm(), *fields.named("k", "seed"), fields.placing(bool(self.undoable))]
+        return Form(
+            [
+                Section("Data", [fields.data(), fields.bringing(), *fields.looking()]),
+                Section("Shape the data", fields.shaping(), folded=True),
+                Section("Algorithm", choices),
+                Section("Start and options", fields.named(*options), folded=True),
+                Section("Show", fields.named(*LAYERS, *["worksheet"] * few), folded=True),
+                Section("", [{"name": "share", "label": "Results", "buttons": {"Save or share": "share"}}]),
+            ]
+        )

@@ -1,0 +1,50 @@
+"""The race: two to four algorithms side by side, round by round."""
+
+from typing import Any
+
+from ..algorithms import ALGORITHMS
+from ..algorithms.settings import LAYERS, Settings, Values
+from ..messages.replies import Form, Section
+from ..messages.requests import OpenView
+from ..runs.source import OWN
+from .form import Fields
+from .playback import PlaybackView
+from .view import Replies, Visit
+
+
+class RaceView(PlaybackView):
+    shared_start = True
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit, Settings(**visit.data))
+        self.share_data()
+
+    def algorithms(self, values: Values) -> list[str]:
+        return values["rivals"][:4]
+
+    def open(self, request: OpenView) -> Replies:
+        if not request.bookmark and (changes := self.to_follow()):
+            yield from self.change(changes)
+        else:
+            yield from super().open(request)
+
+    def bookmark(self) -> dict[str, Any]:
+        names = self.shown.keys() - {"own", "solutions", "sets"}
+        return {name: self.shown[name] for name in names} if self.shown["data"] != OWN else {}
+
+    def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
+        self.settings.take(bookmark)
+        yield from self.load(at[:2] if at else (0, 0))
+
+    def form(self) -> Form:
+        fields = Fields(self.settings, self.runs)
+        options = [option for name in self.algorithms(self.settings.values()) for option in ALGORITHMS[name].options]
+        return Form(
+            [
+                Section("Data", [fields.data(), *fields.looking()]),
+                Section("Shape the data", fields.shaping(), folded=True),
+                Section("Algorithms", [*fields.several("rivals", 2, 4), *fields.named("k", "seed")]),
+                Section("Start and options", fields.named(*options), folded=True),
+                Section("Show", fields.named(*LAYERS)),
+            ]
+        )

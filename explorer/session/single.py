@@ -1,0 +1,129 @@
+"""A view of one run, which a visitor may take in hand."""
+
+from msgspec import structs
+
+from ...core import checks
+from ...core.arrays import Floats
+from ..algorithms import BY_HAND
+from ..algorithms.settings import HANDS, MAX_K, Settings, Values
+from ..messages import quantised
+from ..messages.replies import Play, SwapMap
+from ..messages.requests import MapSwaps, PlaceCentroid, StepsShown, SwapCentroid, Undo
+from ..messages.scene import scene
+from ..runs import probing
+from ..runs.moment import Moment
+from ..runs.projection import Projection
+from ..runs.recording import LAST, Place
+from ..runs.source import Source
+from .playback import PlaybackView
+from .scheduler import Aside
+from .view import Every, Replies, Visit
+
+UNDO_STEPS = 100
+
+
+class SingleRunView(PlaybackView):
+    def __init__(self, visit: Visit, settings: Settings) -> None:
+        super().__init__(visit, settings)
+        self.undoable: list[tuple[Values, Place]] = []  # settings and places before work by hand
+        self._undoing: Values | None = None  # the settings that an Undo is going back to
+        self._probes: Floats | None = None  # the places of the map on screen
+        self._rebuilt: object = None  # the solution whose picture is on screen
+        self.handlers |= {SwapCentroid: self._swap, MapSwaps: self._map, PlaceCentroid: self._place}
+        self.handlers |= {Undo: self._undo, StepsShown: self._steps_shown}
+
+    def algorithms(self, values: Values) -> list[str]:
+        return [values["algorithm"]]
+
+    def is_watched(self) -> bool:
+        return bool(self.run.source.image)
+
+    def scenery(self, source: Source, view: Projection) -> Replies:
+        self._rebuilt = None
+        original = source.image and quantised.original(source.image, source.name == "bridge")
+        yield structs.replace(scene(source, view), original=original)
+
+    def seen(self, moments: list[Moment]) -> Replies:
+        """These steps have been on screen, and the last still is."""
+        image, kept = self.run.source.image, moments[-1].kept
+        if image and (solution := (kept.centroids.tobytes(), kept.sse)) != self._rebuilt:
+            self._rebuilt = solution
+            yield self.aside("picture", (quantised.rebuilt(image, moment) for moment in moments[-1:]))
+
+    def _steps_shown(self, request: StepsShown) -> Replies:
+        if self.runs and request.places and request.serial == self.feed.serial:
+            yield from self.seen([self.run.recording.moment(*place) for place in request.places])
+
+    def held(self) -> Moment:
+        self.place = self.run.held(self.moment)
+        return self.moment
+
+    def _position(self, place: tuple[float, float]) -> list[float]:
+        """With more than two dimensions, the point that is drawn nearest."""
+        view, spot = self.feed.view, checks.numbers("the place", place).reshape(1, 2)
+        if view.flat:
+            return view.back(spot)[0].tolist()
+        return self.run.source.data.points[view.rows][((view.points - spot) ** 2).sum(axis=1).argmin()].tolist()
+
+    def _swap(self, request: SwapCentroid) -> Replies:
+        probes, probe = self._probes, request.probe
+        exact = probes is not None and probe is not None and probes[probe:][:1].tolist()
+        return self.swap(request.centroid, exact[0] if exact else self._position(request.place))
+
+    def swap(self, centroid: int, position: list[float]) -> Replies:
+        """Another algorithm's centroids become the start of one that takes swaps."""
+        step, takes_swaps = self.held().step, self.run.algorithm.resume
+        swap = [trial := step.trials + 1 if takes_swaps else 1, centroid, position]
+        if takes_swaps:
+            changes = {"chosen": [*(earlier for earlier in self.shown["chosen"] if earlier[0] < trial), swap]}
+        else:
+            changes = {"algorithm": BY_HAND.name, "start": step.centroids.tolist(), "chosen": [swap]}
+        yield from self.change(changes, (trial, 0))
+        yield Play((trial, LAST), slowly=True)
+
+    def _map(self, request: MapSwaps) -> Replies:
+        if request.centroid is None:
+            yield Aside("map")
+            return
+        source, view, centroids = self.run.source, self.feed.view, self.held().step.centroids
+        index = checks.integer("the centroid", request.centroid, 0, len(centroids) - 1)
+        probes, gap = probing.places(source, view, request.view)
+        self._probes, trials = probes, probing.outcomes(source, centroids, index, probes, self.shown["iterations"])
+
+        def fill() -> Replies:
+            kinds, often = [], Every(0.06)
+            for done, kind in enumerate(trials, 1):
+                yield kinds.append(int(kind))
+                if often or done == len(probes):
+                    yield SwapMap(request.serial, gap, len(probes), view(probes[done - len(kinds) : done]), kinds)
+                    kinds = []
+
+        yield self.aside("map", fill())
+
+    def _place(self, edit: PlaceCentroid) -> Replies:
+        start = [] if edit.afresh else self.run.recording.moment(0, LAST).step.centroids.tolist()
+        spot = slice(len(start), None) if edit.centroid is None else slice(edit.centroid, edit.centroid + 1)
+        start[spot] = [self._position(edit.place)] if edit.place else []
+        if not 0 < len(start) <= MAX_K:
+            raise ValueError(f"a start needs from 1 to {MAX_K:,} centroids")
+        return self.change({"start": start}, (0, LAST))
+
+    def loaded(self, before: Values, place: Place) -> None:
+        """Work by hand can be undone, and so can a change that wipes it out."""
+        changed, undone, self._undoing, self._probes = self.changed(before), self._undoing, None, None
+        if undone and not self.changed(undone):
+            return
+        if self._feed and changed & {*HANDS, "drawing"}:
+            self.undoable = [*self.undoable[-UNDO_STEPS:], (before, place)]
+        elif changed and not any(self.shown[name] for name in HANDS):
+            self.undoable = []
+
+    def _undo(self, _: Undo) -> Replies:
+        if self.undoable:
+            self._undoing, place = self.undoable.pop()
+        elif chosen := self.shown["chosen"]:  # from a link
+            self._undoing, place = self.shown | {"chosen": chosen[:-1]}, (chosen[-1][0] - 1, LAST)
+        else:
+            return
+        self.settings.restore(self._undoing)
+        yield from self.load(place)

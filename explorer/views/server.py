@@ -1,0 +1,69 @@
+"""The server of the `randomswap` command, for this machine or for a room."""
+
+import gc
+import mimetypes
+import os
+import re
+import socket
+import webbrowser
+from pathlib import Path
+
+import panel as pn
+from bokeh.server.server import BaseServer
+from bokeh.server.tornado import BokehTornado
+from panel.io.application import build_applications
+from panel.io.server import get_static_routes
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop
+from tornado.netutil import bind_sockets
+from tornado.web import ErrorHandler
+
+from ...datasets import limits
+from ..lessons import reading
+from . import page
+
+ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS, ROOM_VISITORS = 20, 4_000_000, 50_000_000, 100
+GRACE = 5000  # milliseconds for which a session without a browser is kept
+PATIENCE = 7 * 24 * 3600  # seconds that a page may take to load
+
+
+def serve(port: int, show: bool, room: list[str], lessons: Path | None) -> None:
+    """`room` holds the names or addresses by which other machines will ask for this one."""
+    if lessons:
+        reading.lessons(lessons)
+        os.environ["RANDOMSWAP_LESSONS"] = str(lessons.resolve())
+    server = listening(port, room)
+    names = " and ".join(f"http://{name}:{port}" for name in room)
+    print(f"Open to the network, at {names}" if room else f"The explorer is at http://localhost:{port}", flush=True)
+    gc.freeze()  # Panel collects garbage after each visit, and need not go through the libraries
+    server.start()
+    if show:
+        server.io_loop.add_callback(webbrowser.open, f"http://localhost:{port}")
+    server.io_loop.start()
+
+
+def listening(port: int, room: list[str]) -> BaseServer:
+    if not all(re.fullmatch(r"[\w.-]+", name) for name in room):
+        raise ValueError("--room takes this machine's name or IPv4 address alone, such as 192.168.1.20")
+    if room:
+        limits.MEGABYTES, limits.CELLS, limits.PIXELS = ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS
+        page.capacity = ROOM_VISITORS
+    mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say text/plain, which no browser runs
+    names = ["localhost", "127.0.0.1", *(name.encode("idna").decode().lower() for name in room)]
+    application = BokehTornado(
+        build_applications({"/": str(Path(__file__).parents[1] / "app.py")}),
+        extra_websocket_origins=[f"{name}:{port}" for name in names],
+        extra_patterns=get_static_routes({}),
+        unused_session_lifetime_milliseconds=GRACE,
+        check_unused_sessions_milliseconds=GRACE // 2,
+        session_token_expiration=PATIENCE,
+        ico_path=str(Path(pn.__file__).parent / "dist" / "images" / "favicon.ico"),
+    )
+    # Tornado trusts a socket whose Origin is its Host, so any name that resolves to this machine would be served.
+    others = rf"(?!(?:{'|'.join(map(re.escape, names))})$).*"
+    application.add_handlers(others, [(".*", ErrorHandler, {"status_code": 403})])
+    sockets = bind_sockets(port, "0.0.0.0" if room else "localhost")
+    for listener in sockets:  # Bokeh writes a message in parts, and each would wait for the one before
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    (http := HTTPServer(application)).add_sockets(sockets)
+    return BaseServer(IOLoop.current(), application, http)
