@@ -5,9 +5,10 @@ from scipy.cluster import hierarchy
 
 from randomswap import core, datasets
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.notation import duration
-from randomswap.explorer.source import from_catalogue
-from randomswap.explorer.study import Summary, measured
+from randomswap.explorer.experiments.timing import Summary, measure
+from randomswap.explorer.runs.loading import from_catalogue
+from randomswap.explorer.runs.notation import duration
+from randomswap.explorer.runs.work import complete
 
 from .report import table, timed, times, verdict
 from .rivals import SOLVED, finished, unseen, warm
@@ -45,7 +46,7 @@ def compare() -> str:
         source = from_catalogue(name)
         list(source.warm_up([entry.function for entry in ALGORITHMS.values()]))
         seeds = range(1, 4 if (k := source.data.k or 0) >= 100 else 11)
-        found = [Summary.of([measured(source, algorithm, seed) for seed in seeds]) for algorithm in ALGORITHMS]
+        found = [Summary.of([complete(measure(source, algorithm, seed)) for seed in seeds]) for algorithm in ALGORITHMS]
         _, reference = source.reference(k) or ("", min(summary.nmse for summary in found))
         rows.append([name, *(_cell(summary, reference) for summary in found)])
     return table(" | ".join(["Set", *(entry.title for entry in ALGORITHMS.values())]), rows)

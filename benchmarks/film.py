@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from .client import server
 from .report import DOCS
+from .servers import server
 
 RATE = 10  # pictures a second
 

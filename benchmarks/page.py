@@ -3,12 +3,12 @@
 import shutil
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
-from randomswap.explorer.notation import duration
+from randomswap.explorer.runs.notation import duration
 
-from .client import server
 from .report import table, verdict
+from .servers import RELEASE, server
 
 # Counts the animation frames in which the stage's top canvas was really drawn.
 COUNT_PAINTS = """async (canvas) => {
@@ -30,48 +30,46 @@ ANSWER = """async (root, trial) => {
   await new Promise(requestAnimationFrame);
   return (performance.now() - began) / 1000;
 }"""
+# Gives the seconds from the request for the page until its first step is painted.
+FIRST_PICTURE = """async () => {
+  const inner = (element) => (element.shadowRoot ? within(element.shadowRoot) : []);
+  const within = (root) => [root, ...[...root.querySelectorAll("*")].flatMap(inner)];
+  const shown = (root) => root.querySelector("[data-value=caption]")?.textContent.startsWith("Start");
+  while (!within(document).some(shown)) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return performance.now() / 1000;
+}"""
+SETS = {"Blobs": "5,000", "A million points": "1,000,000"}
 
 
-def first_picture(page: Page, address: str) -> float:
+def visit(browser: Browser, address: str) -> dict[str, float]:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(address, wait_until="commit")
-    wait = """async () => {
-      const shown = () => window.Bokeh?.index.find_one_by_id(
-        [...(Bokeh.documents[0]?.all_models ?? [])].find((model) => model.name === "Explore")?.id,
-      )?.container?.querySelector("[data-value=caption]")?.textContent.startsWith("Start");
-      while (!shown()) await new Promise(requestAnimationFrame);
-      await new Promise(requestAnimationFrame);
-      return performance.now() / 1000;
-    }"""
-    return page.evaluate(wait)
-
-
-def playing(page: Page, title: str, size: str) -> list[list[str]]:
-    page.get_by_label("Data", exact=True).select_option(label=title)
-    page.get_by_text(f"{size} points").wait_for()
-    page.get_by_label("Speed").fill("5")
-    root, rates, pauses = page.locator(".root.explore"), [], []
-    for _ in range(3):
+    found, root = {"First picture, empty browser cache": page.evaluate(FIRST_PICTURE)}, page.locator(".root.explore")
+    for title, size in SETS.items():
+        page.get_by_label("Data", exact=True).select_option(label=title)
+        page.get_by_text(f"{size} points").wait_for(timeout=120_000)
+        page.get_by_label("Speed").fill("5")
         page.get_by_role("button", name="Play").click()
-        rates.append(page.locator("canvas.marks").evaluate(COUNT_PAINTS))
-        pauses.append(root.evaluate(ANSWER, 0))
-    seek = max(root.evaluate(ANSWER, trial) for trial in (4990, 7, 2500, 333, 4000))
-    return [
-        [f"Painted frames a second, {size} points, lowest of 3", f"{min(rates):.0f}", verdict("50", min(rates) >= 50)],
-        [f"Pause, {size} points, worst of 3", duration(max(pauses)), verdict("0.3 s", max(pauses) <= 0.3)],
-        [f"Seek, {size} points, worst of 5", duration(seek), verdict("0.3 s", seek <= 0.3)],
-    ]
+        found[f"Painted frames a second, {size} points"] = page.locator("canvas.marks").evaluate(COUNT_PAINTS)
+        found[f"Pause, {size} points"] = root.evaluate(ANSWER, 0)
+        page.wait_for_timeout(5000)  # the run is being recorded
+        seeks = [root.evaluate(ANSWER, trial) for trial in (4990, 7, 2500, 333, 4000)]
+        found[f"Seek, {size} points, worst of 5"] = max(seeks)
+    page.close()
+    return found
 
 
 def measure() -> str:
-    with server() as (address, _), sync_playwright() as playwright:
-        browser, opening = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
-        for _ in range(5):
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
-            opening.append(first_picture(page, address))
-            if len(opening) < 5:
-                page.close()
-        result = f"{duration(float(np.median(opening)))}; worst {duration(max(opening))}"
-        rows = [["First picture, empty browser cache, median of 5", result, verdict("2 s", max(opening) <= 2)]]
-        [page] = browser.contexts[-1].pages
-        rows += playing(page, "Blobs", "5,000") + playing(page, "A million points", "1,000,000")
-    return table("Measure | Result | Target", rows)
+    with server() as (new, _), server(release=True) as (old, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        visits = [[visit(browser, address) for address in (new, old)] for _ in range(6)][1:]  # the first compile
+    rows = []
+    for name in visits[0][0]:
+        now, then = np.median([[one[name] for one in pair] for pair in visits], axis=0)
+        if "frames" in name:
+            rows.append([name, f"{now:.0f}", f"{then:.0f}", verdict("50", now >= 50)])
+        else:
+            limit = 2 if "First" in name else 0.3
+            rows.append([name, duration(now), duration(then), verdict(f"{limit} s", now <= limit)])
+    return table(f"Measure | Now | Release {RELEASE} | Target", rows)

@@ -12,7 +12,7 @@ from randomswap import core, datasets
 from randomswap.core.arrays import Floats
 from randomswap.core.stepping import Stepper
 from randomswap.datasets import Dataset
-from randomswap.explorer.notation import duration
+from randomswap.explorer.runs.notation import duration
 
 from .report import OURS, THEIRS, plots, table, timed, times, verdict
 

@@ -13,8 +13,8 @@ from time import perf_counter
 import numpy as np
 
 from randomswap import core, datasets
-from randomswap.explorer.notation import duration
-from randomswap.explorer.recording import Recording
+from randomswap.explorer.runs.notation import duration
+from randomswap.explorer.runs.recording import Recording
 
 from .report import table, timed, times, verdict
 from .rivals import TRIALS, finished, unseen, warm

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from randomswap.explorer import experiments
-from randomswap.explorer.notation import percent, plain
-from randomswap.explorer.theory.failure import by_run, expected
-from randomswap.explorer.theory.iterations import at_equal_time
+from randomswap.explorer.experiments.theory.failure import by_run, expected
+from randomswap.explorer.experiments.theory.iterations import at_equal_time
+from randomswap.explorer.runs.notation import percent, plain
 
 from .report import table
 

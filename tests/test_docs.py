@@ -1,6 +1,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,26 +10,20 @@ import pytest
 from PIL import Image
 
 from randomswap.datasets.catalog import ENTRIES
-from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.cli import main
-from randomswap.explorer.experiments.timing import measured
 from randomswap.explorer.lessons import reading, walking
-from randomswap.explorer.runs.loading import from_catalogue
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def run_examples(page):
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        exec(code, names)
-    return names
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page):
-    run_examples(page)
+    exec("".join(examples(page)), {})
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
@@ -55,7 +50,26 @@ def test_a_command_of_the_manual_writes_its_file(command, tmp_path, monkeypatch,
     assert Path(words[words.index("-o") + 1] if "-o" in words else words[-1]).stat().st_size
 
 
-def test_the_algorithm_that_the_manual_adds_works(monkeypatch):
-    monkeypatch.setitem(ALGORITHMS, "shake", run_examples(ROOT / "docs" / "architecture.md")["ENTRY"])
-    blobs = from_catalogue("blobs")
-    assert measured(blobs, "shake", 1).nmse < measured(blobs, "kmeans", 1).nmse
+SHAKE = """
+import runpy
+from randomswap.explorer.algorithms import ALGORITHMS
+ALGORITHMS["shake"] = runpy.run_path(r"{path}")["ENTRY"]
+
+from messaging import Client
+(client := Client()).set(algorithm="kmeans")
+stuck = client.go().nmse
+client.set(algorithm="shake", shakes=9)
+captions = [client.frame.caption]
+while client.step.phase != "done":
+    captions.append(client.forward().caption)
+assert client.notice is None and client.frame.nmse < stuck
+assert ("Try 9", "After “nudge”") in [(lead, sentence[:13]) for lead, sentence in captions]
+client.visit("race"), client.set(rivals=["shake", "kmeans"])
+assert client.notice is None
+"""
+
+
+def test_every_step_of_the_algorithm_that_the_manual_adds_is_drawn(tmp_path):
+    """In a process of its own, since the settings are declared once, from the list of algorithms."""
+    (path := tmp_path / "shake.py").write_text("".join(examples(ROOT / "docs" / "architecture.md")), "utf-8")
+    subprocess.run([sys.executable, "-c", SHAKE.format(path=path)], cwd=ROOT / "tests", check=True)

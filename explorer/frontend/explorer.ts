@@ -6,7 +6,11 @@ import { Line } from "./line/line.js";
 import { attach, handedOver, type Model, stayConnected } from "./line/panel.js";
 import { page } from "./page/page.js";
 
-export { css, palette } from "./stage/palette.js"; // these two for the tests
+// For the tests.
+export { decode } from "./line/decode.js";
+export { Player } from "./player/player.js";
+export { SPEEDS } from "./player/speeds.js";
+export { css, palette } from "./stage/palette.js";
 export { voronoi } from "./stage/voronoi.js";
 
 function inNotebook(line: Line, model: Model) {

@@ -38,7 +38,7 @@ def tour(visitor):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(visit, address, scheme):
     if not AXE.exists():
-        pytest.skip("no axe-core: run `npm install --no-save --prefix . axe-core@4`")
+        pytest.skip("no axe-core: run `python -m uv run --group lint npm ci`")
     visitor, found = visit(address, color_scheme=scheme).started(), []
     visitor.page.add_script_tag(path=AXE)
     for name in tour(visitor):

@@ -35,9 +35,11 @@ class Link:
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
             await asyncio.gather(pass_on(reader, far_writer), pass_on(far_reader, writer))
 
-        self.server = self.loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
-        self.origin = f"http://localhost:{self.server.sockets[0].getsockname()[1]}"
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
+        self.server = asyncio.run_coroutine_threadsafe(
+            asyncio.start_server(connect, "127.0.0.1", 0), self.loop
+        ).result()
+        self.origin = f"http://localhost:{self.server.sockets[0].getsockname()[1]}"
 
     @contextmanager
     def frozen(self):
@@ -69,7 +71,9 @@ def test_with_the_server_frozen_a_run_plays_on_and_the_buttons_answer(visit, lin
     visitor.page.wait_for_function("box => box.value >= 30", arg=visitor.field("Go to trial").element_handle())
     with link.frozen():
         trial = int(visitor.value("trials").inner_text())
-        visitor.page.wait_for_function(f"box => box.value > {trial + 20}", arg=visitor.field("Go to trial").element_handle())
+        visitor.page.wait_for_function(
+            f"box => box.value > {trial + 20}", arg=visitor.field("Go to trial").element_handle()
+        )
         visitor.press("Pause")
         expect(visitor.button("Play")).to_be_visible()
         trial = int(visitor.value("trials").inner_text())

@@ -32,7 +32,7 @@ def test_every_experiment_gives_the_librarys_table(visitor):
         expect(visitor.page.get_by_text("Measured in")).to_be_visible(timeout=120_000)
         with visitor.page.expect_download() as download:
             visitor.press("Download CSV")
-        tables = pd.read_csv(download.value.path()), EXPERIMENTS[name].function(runs=2)
+        tables = pd.read_csv(download.value.path()), getattr(experiments, name)(runs=2)
         pd.testing.assert_frame_equal(*(table.drop(columns="seconds", errors="ignore") for table in tables))
 
 

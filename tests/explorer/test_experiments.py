@@ -1,10 +1,11 @@
 import io
 import json
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import joblib
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,18 +13,22 @@ from distributed import LocalCluster
 
 from randomswap import core, datasets
 from randomswap.core.engine import Solution
-from randomswap.explorer import cli, experiments, runner
+from randomswap.explorer import cli, experiments
+from randomswap.explorer.experiments import jobs
 from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
 from randomswap.explorer.experiments.theory.figure import Figure, Scale, against, wilson
 from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
 from randomswap.explorer.runs.notation import percent
+from randomswap.explorer.runs.work import complete
 
 BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)
 
 
-def small(name, data="blobs", k=None):
+def small(name, data="blobs", k=None, function=None):
     entry = EXPERIMENTS[name]
-    return entry.function(data, k, **{o: v for o, v in {"runs": 2, "trials": 60}.items() if o in entry.options})
+    return (function or getattr(experiments, name))(
+        data, k, **{o: v for o, v in {"runs": 2, "trials": 60}.items() if o in entry.options}
+    )
 
 
 def untimed(table):
@@ -45,12 +50,12 @@ def command(monkeypatch, capsysbinary):
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_a_table_is_the_same_on_one_thread_and_on_three(name):
+def test_a_table_is_the_same_on_one_thread_on_three_and_in_slices(name):
     with joblib.parallel_config(backend="sequential"):
         alone = small(name)
     with joblib.parallel_config(n_jobs=3):
         pd.testing.assert_frame_equal(untimed(small(name)), untimed(alone))
-    assert getattr(experiments, name) is EXPERIMENTS[name].function
+    pd.testing.assert_frame_equal(untimed(complete(small(name, function=EXPERIMENTS[name].function))), untimed(alone))
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -61,7 +66,7 @@ def test_awkward_data_give_a_report_with_no_number_missing(name, data, k):
     if len(table := small(name, data, k)):
         sentence, figures = EXPERIMENTS[name].module.report(table)
         assert sentence.endswith(".") and "nan" not in sentence
-        json.dumps([figure.content() for figure in figures], allow_nan=False)
+        json.dumps(msgspec.to_builtins([figure.content() for figure in figures], enc_hook=float), allow_nan=False)
     else:
         assert name in ("good_swap", "scaling")
 
@@ -76,8 +81,8 @@ def test_failure_counts_the_trials_of_the_librarys_runs():
 
 
 def test_good_swap_counts_what_single_trials_give():
-    source = subject("blobs", None)
-    kept = runner.result(partial(stuck, source, 1, 1))
+    source = complete(subject("blobs", None))
+    kept = complete(stuck(source, 1, 1))
     verdicts = [
         core.try_swap(BLOBS.points, kept, index, source.engine.points_at(place), truth=BLOBS.centroids).finish()
         for index, place in Solution(source.engine, kept).random_swaps(1, 1, 200).tolist()
@@ -119,23 +124,28 @@ def test_intervals_verdicts_and_a_floor_that_says_so():
     assert wilson(10, 100) == pytest.approx((0.0552, 0.1744), abs=1e-4)
     assert [against(2, 1.9, 2.1, theory).split()[-1] for theory in (2.05, 2.4, 0.5)] == ["out", "20%", "4"]
     (figure := Figure("", "", y=Scale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
-    assert figure.content()["axes"]["y"]["labels"][0] == "≤0.5%"
+    assert figure.content().axes["y"]["labels"][0] == "≤0.5%"
 
 
-@pytest.mark.parametrize("shares", [False, True])
-def test_jobs_without_an_end_can_be_cancelled(shares):
-    begun = threading.Event()
+def test_jobs_without_an_end_stop_when_another_fails():
+    def job(fails):
+        while not fails:
+            yield
+        raise InterruptedError
 
-    def endless():
-        while True:
-            yield begun.set()
+    with joblib.parallel_config(n_jobs=3), pytest.raises(InterruptedError):
+        jobs.at_full_speed(jobs.rows_of([partial(job, fails) for fails in (True, False, False)]))
 
-    def check():
-        if begun.is_set():
-            raise InterruptedError
 
-    with runner.watched(runner.Audience(check, shares=shares)), pytest.raises(InterruptedError):
-        runner.rows_of([endless] * 5)
+def test_lent_threads_give_the_results_in_order():
+    def job(number):
+        yield from range(20_000 * (number % 3))
+        return [number]
+
+    with ThreadPoolExecutor(3) as pool:
+        token = jobs.helpers.set((3, pool.map))
+        assert complete(jobs.rows_of([partial(job, number) for number in range(200)])) == list(range(200))
+        jobs.helpers.reset(token)
 
 
 def test_a_dask_cluster_gives_the_table_that_threads_give(command):
@@ -168,12 +178,16 @@ def test_the_command_names_what_is_wrong(command, capsysbinary, arguments, cause
     assert cause in capsysbinary.readouterr().err.decode()
 
 
+def caveats_of(data, k):
+    return complete(caveats([complete(subject(data, k))]))
+
+
 def test_a_report_says_when_the_ci_is_not_what_it_seems():
-    assert caveats([subject("blobs", None)]) == ""
-    assert "stands in" in caveats([subject("blobs", 8)])
+    assert caveats_of("blobs", None) == ""
+    assert "stands in" in caveats_of("blobs", 8)
     truth = np.outer(np.arange(4), (0, 9))
     stripes = np.random.default_rng(1).normal(size=(400, 2)) * (100, 1) + np.tile(truth, (100, 1))
-    assert "misses the true clusters" in caveats([subject(datasets.Dataset(points=stripes, centroids=truth), None)])
+    assert "misses the true clusters" in caveats_of(datasets.Dataset(points=stripes, centroids=truth), None)
     assert against(50, -20, 120, 8) == "which takes more runs to judge"
 
 

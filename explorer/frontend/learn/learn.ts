@@ -36,6 +36,7 @@ export function learn({ channel, moved }: Context): View {
     new Card(send, form.element),
     screen.controls,
   ];
+  for (const way of card.element.querySelectorAll("footer button:not(.quiet)")) way.ariaDisabled = "true"; // no card yet
   screen.scene.append(notice.element);
   screen.caption.prepend(hand.element);
 

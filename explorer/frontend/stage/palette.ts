@@ -1,5 +1,5 @@
 // A colour for each cluster.
-import { clampChroma, modeOklch, modeRgb, useMode } from "culori/fn";
+import { displayable, modeOklch, modeRgb, useMode } from "culori/fn";
 
 export type Colour = [red: number, green: number, blue: number];
 
@@ -21,7 +21,9 @@ export function palette(k: number, dark: boolean) {
   const colours = palettes[Number(dark)];
   for (let j = colours.length; j < k; j++) {
     const [lightness, c, h] = SHADES[j] ?? [[0.62, 0.74, 0.51][j % 3], 0.15, 137.508 * j];
-    const { r, g, b } = toRgb(clampChroma({ mode: "oklch", l: lightness + (dark ? 0.09 : 0), c, h }, "oklch"));
+    const shade = { mode: "oklch" as const, l: lightness + (dark ? 0.09 : 0), c, h };
+    while (!displayable(shade)) shade.c *= 0.95;
+    const { r, g, b } = toRgb(shade);
     colours.push([r, g, b].map((value) => Math.round(255 * value)) as Colour);
   }
   return colours;

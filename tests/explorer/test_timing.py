@@ -3,14 +3,15 @@ import pytest
 
 from randomswap import core
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.experiments.timing import Result, Summary, measured
+from randomswap.explorer.experiments.timing import Result, Summary, measure
 from randomswap.explorer.runs.loading import from_catalogue
+from randomswap.explorer.runs.work import complete
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_measured_run_is_the_librarys_and_its_path_ends_at_its_result(name):
     source, entry = from_catalogue("many-20"), ALGORITHMS[name]
-    data, result = source.data, measured(source, name, 3)
+    data, result = source.data, complete(measure(source, name, 3))
     done = entry.function(
         data.points, 40 if name == "xmeans" else 20, seed=3, truth=data.centroids, **entry.fixed
     ).finish()

@@ -1,0 +1,73 @@
+"""The two promises, against what release 1760b44 wrote into `stored/1760b44`."""
+
+import hashlib
+import json
+from importlib import import_module
+from inspect import signature
+from pathlib import Path
+
+import pytest
+from messaging import Client
+
+from randomswap import core, datasets
+from randomswap.explorer import cli, experiments
+from randomswap.explorer.lessons import reading, walking
+from randomswap.explorer.messages import requests as ask
+
+STORED = Path(__file__).with_name("stored") / "1760b44"
+
+
+def cases(name):
+    return json.loads((STORED / f"{name}.json").read_text("utf-8"))
+
+
+def digest(content):
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+@pytest.mark.parametrize("case", cases("runs"), ids=lambda case: case["name"])
+def test_its_links_and_saved_runs_open_at_their_step(case):
+    linked, loaded = Client(), Client()
+    linked.send(ask.OpenLink(case["link"]))
+    if case["files"]:
+        linked.open({name: (STORED / name).read_bytes() for name in case["files"]})
+    loaded.open({case["run"]: (STORED / case["run"]).read_bytes()})
+    for client in linked, loaded:
+        assert (client.notice, client.frame.caption[0]) == (None, case["caption"][0])
+        assert client.step.sse == pytest.approx(case["sse"], rel=1e-9)
+        assert digest(client.take("labels")) == case["labels"]
+
+
+def test_its_lessons_are_read_and_still_true():
+    lessons = reading.lessons(STORED / "lessons")
+    assert len(lessons) == 10
+    assert [fault for lesson in lessons for card in lesson.cards for fault in walking.faults(card)] == []
+
+
+@pytest.mark.parametrize(("name", "algorithm", "sse", "labels"), cases("seeds"))
+def test_a_seed_keeps_its_result(name, algorithm, sse, labels):
+    data = datasets.load(name)
+    done = getattr(core, algorithm)(data.points, 7, weights=data.weights, seed=11).finish()
+    assert (done.sse, digest(done.labels.astype("<i4").tobytes())) == (pytest.approx(sse, rel=1e-12), labels)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "rows", "sums"), cases("experiments"), ids=[c[0] for c in cases("experiments")]
+)
+def test_an_experiment_keeps_its_table(name, options, rows, sums):
+    table = getattr(experiments, name)(**options)
+    assert (len(table), {column: float(table[column].sum()) for column in sums}) == (rows, pytest.approx(sums))
+
+
+def test_its_calls_take_the_same_arguments():
+    for module, name, then in cases("calls"):
+        parameters = signature(getattr(import_module(module), name)).parameters.values()
+        now = [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in parameters]
+        assert [parameter for parameter in now if parameter in then] == then, name
+
+
+@pytest.mark.parametrize(("command", "flags"), cases("flags"))
+def test_its_commands_take_the_same_flags(command, flags, capsys):
+    with pytest.raises(SystemExit):
+        cli.make_parser().parse_args([*command.split(), "--help"])
+    assert set(flags) <= set(capsys.readouterr().out.replace(",", " ").split())
