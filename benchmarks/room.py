@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import time
 from functools import cache
 from pathlib import Path
@@ -29,7 +30,7 @@ def _script() -> str:
 
 def load(running: tuple[str, int], **options: Any) -> Any:
     plan = {"address": running[0], "pid": running[1], "speed": TEN, "swaps": 5000, "seconds": 30} | options
-    done: Any = node([_script(), json.dumps(plan)], return_completed_process=True, capture_output=True, check=True)
+    done: Any = node([_script(), json.dumps(plan)], return_completed_process=True, stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
 
 

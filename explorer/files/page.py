@@ -61,6 +61,6 @@ def page(painter: Painter, settings: Values, last: int) -> Work[bytes]:
     return _PAGE.format(
         title=html.escape(f"{run.algorithm.title} on {run.source.title}, k = {run.k}, seed {run.seed}"),
         run=base64.b64encode(gzip.compress(encode(replies), mtime=0)).decode(),
-        bokeh=distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js").read_text("utf-8"),
+        bokeh=Path(str(distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js"))).read_text("utf-8"),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
     ).encode()

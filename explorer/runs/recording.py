@@ -2,7 +2,6 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import lru_cache, partial
 from threading import RLock
 
@@ -10,7 +9,7 @@ from ...core import Phase, Run, Step
 from ...core.run import Skipped
 from ...core.stepping import Stepper, context_of
 from .moment import GAINS, LOSSES, Kept, Kind, Moment
-from .work import now
+from .work import Work, now
 
 Place = tuple[int, int]  # a round, and one of its phases
 LAST = 2**31 - 1  # as a round or a phase: the last one
@@ -52,7 +51,7 @@ class Recording:
             self.complete = item is None
             self.seconds += now() - began
 
-    def reach(self, round: int) -> Iterator[float]:
+    def reach(self, round: int) -> Work[None]:
         """Record up to this round, or to the end. Yields the share of the way."""
         while len(self) <= round and not self.complete:
             yield len(self) / (round + 1) if round < LAST else self._stepper.share

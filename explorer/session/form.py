@@ -44,9 +44,9 @@ class Fields:
 
     def ticks(self, name: str) -> list[Field]:
         """A box for each algorithm that a list may hold."""
+        chosen = getattr(self._settings, name)
         return [
-            {"name": name, "item": item, "label": entry.title, "help": entry.about, "series": series(entry)}
-            | {"value": item in getattr(self._settings, name)}
+            Field(name=name, item=item, label=entry.title, help=entry.about, series=series(entry), value=item in chosen)
             for item, entry in ALGORITHMS.items()
         ]
 

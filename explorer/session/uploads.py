@@ -1,5 +1,7 @@
 """Files and links coming in."""
 
+from typing import Any
+
 from ...datasets import Dataset, files, limits
 from ...datasets.dataset import files_of, origin_of
 from ...datasets.files import File
@@ -135,7 +137,7 @@ class Uploads:
         yield Bookmark({"link": link}, (*stored.place, stored.mse))
         yield Notice(f"This run is on {listed(names)}, which only you have.", offer="Open it", asks=names or [""])
 
-    def _restore(self, stored: saving.Stored, solutions: list[object]) -> Replies:
+    def _restore(self, stored: saving.Stored, solutions: list[Any]) -> Replies:
         view, self._awaited = self._view, None
         kept = {name: view.shown[name] for name in ("own", "drawing") if not stored.settings[name]}
         view.settings.param.update(stored.settings | kept)

@@ -20,7 +20,8 @@ FIND = """
 const [selector, text] = arguments;
 const inner = (element) => (element.shadowRoot ? within(element.shadowRoot) : []);
 const within = (root) => [...root.querySelectorAll(selector), ...[...root.querySelectorAll("*")].flatMap(inner)];
-return within(document).find((one) => one.checkVisibility() && one.textContent.includes(text));
+const says = (one) => (one.matches("button") ? one.textContent === text : one.textContent.includes(text));
+return within(document).find((one) => one.checkVisibility() && says(one));
 """
 PASTE = """
 const event = new Event("paste", { bubbles: true, composed: true });
@@ -64,7 +65,7 @@ class Visitor:
 
     def press(self, *names):
         for name in names:
-            self.driver.execute_script("arguments[0].click()", self.find("button", name))
+            self.driver.execute_script("arguments[0].click()", self.find("button:not([aria-disabled=true])", name))
 
     def says(self, text):
         self.find("[data-value=caption]", text)

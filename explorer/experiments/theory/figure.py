@@ -111,7 +111,7 @@ class Figure:
             name: scale.axis(np.concatenate([np.empty(0), *(np.ravel(mark[i]) for mark in marks)]))
             for i, (name, scale) in enumerate({"x": self.x, "y": self.y}.items())
         }
-        data = {
+        data: Any = {
             glyph: dict(zip(("x", "y", "series", "text"), zip(*((x.tolist(), y.tolist(), *r) for x, y, *r in group))))
             for glyph, group in self._marks.items()
         }

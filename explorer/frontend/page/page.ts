@@ -53,11 +53,7 @@ export function page(line: Line) {
     tab("Start with lesson 1", () => "Learn"),
     no,
   );
-  const lost = h(
-    ".lost",
-    { role: "alert", hidden: true },
-    "The connection to the server is lost. The page goes on from this step as soon as it is back.",
-  );
+  const lost = h(".lost", { role: "alert", hidden: true }, "The connection to the server is lost. Trying again…");
   const [root, main, toggle] = [h(".root.frame"), h("main", {}, lost), themeButton()];
   const nav = h("nav.views", { "aria-label": "Views" }, views);
   root.append(h("header", {}, h("h1", {}, "Random Swap"), nav, lesser, offer, presentButton(root), toggle), main);
