@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Current, pause, Released, type Visitor } from "./visitor.js";
 
-const { address, pid, release, visitors, speed, swaps, seconds, seeks, settles, lecturer } = JSON.parse(
+const { address, pid, release, visitors, speed, swaps, seconds, seeks, settles, lecturer, window } = JSON.parse(
   process.argv[2],
 );
 const LATE = 0.15; // seconds after the step before it, where 0.1 is on time
@@ -62,6 +62,7 @@ const runsDone = lecturer ? await lecture() : () => 0;
 const [began, idle] = [now(), processorTime()];
 const all = await Promise.all(Array.from({ length: visitors }, (_, i) => arrive(i + 2)));
 const arrival = now() - began;
+if (window) await pause(Math.max(began + window - now(), 0));
 if (settles) {
   for (const visitor of all) visitor.command("pause");
   for (let before = -1; processorTime() - before > 0.03; await pause(1)) before = processorTime();

@@ -55,22 +55,20 @@ def cost() -> list[list[str]]:
 
 
 def hundred() -> list[list[str]]:
-    new, _ = both = [on_a_new_server(release, visitors=100, seeks=True) for release in (False, True)]
-    return [
-        [
-            "100 visitors: all have arrived, and play",
-            *(duration(one["arrival"]) for one in both),
-            verdict("20 s", new["arrival"] <= 20),
-        ],
-        ["Steps shown, of at most 30,000", *(f"{one['steps']:,}" for one in both), ""],
-        [
-            "Steps that were late",
-            *(f"{one['late'] / one['steps']:.2%}" for one in both),
-            verdict("1%", new["late"] < new["steps"] / 100),
-        ],
-        ["95% of seeks within", *(duration(_slowest(one)) for one in both), verdict("0.3 s", _slowest(new) <= 0.3)],
-        ["The server's load", *(f"{one['cores']:.2f} cores" for one in both), ""],
-    ]
+    rows = []
+    for window, when in (20, "From second 20"), (0, "From the moment that all play"):
+        new, _ = both = [on_a_new_server(release, visitors=100, seeks=True, window=window) for release in (False, True)]
+        arrivals, slowest = [duration(one["arrival"]) for one in both], [duration(_slowest(one)) for one in both]
+        late = [f"{one['late'] / one['steps']:.2%} of {one['steps']:,}" for one in both]
+        rows += [["100 visitors have all arrived, and play", *arrivals, verdict("20 s", new["arrival"] <= 20)]] * bool(
+            window
+        )
+        rows += [
+            [f"{when}: steps that were late", *late, verdict("1%", new["late"] < new["steps"] / 100)],
+            [f"{when}: 95% of seeks within", *slowest, verdict("0.3 s", _slowest(new) <= 0.3)],
+            [f"{when}: the server's load", *(f"{one['cores']:.2f} cores" for one in both), ""],
+        ]
+    return rows
 
 
 def lecture() -> list[list[str]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..messages.replies import Reply
 from ..runs.work import SLICE, Work
 
-PROMPT = 3 * SLICE  # seconds, after which a task counts as long work
+PROMPT = SLICE  # seconds, after which a task counts as long work
 
 
 class Urgency(IntEnum):

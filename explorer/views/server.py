@@ -5,6 +5,7 @@ import mimetypes
 import os
 import re
 import socket
+import sys
 import webbrowser
 from pathlib import Path
 
@@ -36,6 +37,8 @@ def serve(port: int, show: bool, room: list[str], lessons: Path | None) -> None:
     names = " and ".join(f"http://{name}:{port}" for name in room)
     print(f"Open to the network, at {names}" if room else f"The explorer is at http://localhost:{port}", flush=True)
     gc.freeze()  # Panel collects garbage after each visit, and need not go through the libraries
+    gc.set_threshold(20_000)  # frames come and go by the thousand, and hold no cycles
+    sys.setswitchinterval(0.001)  # the event loop must win back the GIL after each part of a message
     server.start()
     if show:
         server.io_loop.add_callback(webbrowser.open, f"http://localhost:{port}")

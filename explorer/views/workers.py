@@ -2,47 +2,48 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from threading import Condition, Thread
+from threading import Condition, Lock, Thread
 from time import monotonic
 
 from ..experiments import jobs
-from ..session.scheduler import Urgency
+from ..session.scheduler import Rank, Urgency
 from ..session.session import Session
 
 SPARE = max((os.cpu_count() or 1) - 1, 1)  # processors for long work
 STUCK = 0.1  # seconds, after which a slice that cannot be divided, such as compiling, no longer holds up others
 
-_lock, _threads = Condition(), list[Thread]()
-_waiting = set[Session]()
+_lock, _threads = Lock(), list[Thread]()
+_news, _progress = Condition(_lock), Condition(_lock)  # for the threads, and for those who wait for them
+_waiting = dict[Session, Rank]()
 _running = dict[Session, tuple[bool, float]]()  # whether the slice is a prompt one, and when it began
 _helpers = ThreadPoolExecutor(SPARE, "randomswap-helper")
 
 
 def wake(session: Session) -> None:
     with _lock:
-        _waiting.add(session)
         while len(_threads) < SPARE + 4:
             _threads.append(Thread(target=_work, name="randomswap-worker", daemon=True))
             _threads[-1].start()
-        _lock.notify_all()
+        _queue(session)
+        _news.notify()
 
 
 def settle(session: Session) -> None:
     """Wait until it has done all that was asked of it."""
     with _lock:
-        _lock.wait_for(lambda: (rank := session.rank) is None or rank[0] == Urgency.IDLE)
+        _progress.wait_for(lambda: (rank := session.rank) is None or rank[0] == Urgency.IDLE)
 
 
-def _choose() -> tuple[Session, bool] | None:
+def _queue(session: Session) -> None:
+    if session not in _running and (rank := session.rank):
+        _waiting[session] = rank
+
+
+def _choose() -> Session | None:
     """Prompt work is mostly Python, which gains nothing from a second thread. Long work is mostly kernels."""
     busy = [prompt for prompt, began in _running.values() if began > monotonic() - STUCK]
-    has_room = {True: True not in busy, False: busy.count(False) < SPARE}
-    ranks = {session: session.rank for session in _waiting - _running.keys()}
-    _waiting.difference_update(session for session, rank in ranks.items() if rank is None)
-    ready = {session: rank for session, rank in ranks.items() if rank and has_room[rank[0] == Urgency.PROMPT]}
-    if not ready:
-        return None
-    return (session := min(ready, key=ready.__getitem__)), ready[session][0] == Urgency.PROMPT
+    has_room = True not in busy, len(busy) <= SPARE, len(busy) < SPARE  # by urgency
+    return min((one for one, rank in _waiting.items() if has_room[rank[0]]), key=_waiting.__getitem__, default=None)
 
 
 def _work() -> None:
@@ -53,13 +54,15 @@ def _work() -> None:
 
 def _take_turn() -> None:
     with _lock:
-        while not (chosen := _choose()):
-            _lock.wait(STUCK if _waiting else None)
-        session, prompt = chosen
-        _running[session] = prompt, monotonic()
+        while not (session := _choose()):
+            _news.wait(STUCK if _waiting else None)
+        _running[session] = _waiting.pop(session)[0] == Urgency.PROMPT, monotonic()
+        if _waiting:  # another thread may find room, now or once this one is stuck
+            _news.notify()
     try:
         session.work()
     finally:
         with _lock:
             del _running[session]
-            _lock.notify_all()
+            _queue(session)
+            _progress.notify_all()

@@ -8,6 +8,7 @@ import { PATIENCE, Supply } from "./supply.js";
 
 const [SOON, LATER] = [3, 6]; // seconds of play: with fewer than the first at hand, it asks for the second
 const AROUND = 6; // and likewise phases, on both sides of a playhead at rest
+const REST = 40; // milliseconds after a jump, in case another follows
 const NEVER: Place = [LAST, LAST];
 const CAPACITY = 800; // frames kept of each run
 
@@ -27,7 +28,10 @@ const MOVES: Record<string, (value: never) => Move> = {
 };
 const JUMPS: Record<string, (value: never) => Move> = {
   go: (place: Place) => ({ to: (rounds) => rounds.at(...place), far: place[0] }),
-  seek: (position: number) => ({ to: (rounds) => rounds.seek(position), far: Math.min(Math.ceil(position), LAST) }),
+  seek: (position: number) => ({
+    to: (rounds) => rounds.seek(position),
+    far: Math.min(Math.ceil(position) + 100, LAST),
+  }),
   restart: () => ({ to: (rounds) => rounds.at(0, 0) }),
   finish: () => ({ to: (rounds) => rounds.at(LAST), far: LAST }),
 };
@@ -47,6 +51,7 @@ export class Player {
   #until?: Place;
   #slowly = false;
   #due = 0;
+  #moved = 0; // when it last jumped
   #timer?: ReturnType<typeof setTimeout>;
   #shown: Place[] = [];
   #commands: { after: number; name: string; value: unknown }[] = [];
@@ -128,12 +133,13 @@ export class Player {
     if (blocked) supply.waits();
     else if (this.playing) this.#playOn();
     if (this.frames) this.changed();
-    this.#ask(supply);
+    const resting = this.#ask(supply);
     if (this.ready?.watched) supply.report(this.#shown, this.playing);
     this.#shown = [];
     const left = this.#due - performance.now();
     if (this.playing && !blocked) this.#soon(left > 0 ? left : 2500 * FRAME);
     else if (blocked && !supply.silent) this.#soon(PATIENCE / 4);
+    else if (resting) this.#soon(REST);
   }
 
   #show(place: Place) {
@@ -168,6 +174,7 @@ export class Player {
         if (!rounds.frames(this.#target.place)) return;
       } else return;
       if (place) this.#target = { place, by: move.by };
+      if (!move.by) this.#moved = performance.now();
     }
   }
 
@@ -212,31 +219,27 @@ export class Player {
     if (this.#isOver(this.place)) [this.playing, this.#until] = [false, undefined];
   }
 
+  // Returns whether there is more to ask for, once the playhead has rested.
   #ask(supply: Supply) {
     const [target, [move]] = [this.#target?.place, this.#moves];
-    if (move && !target) return supply.record(move.far ?? this.place[0] + 1);
-    if (target) {
-      if (!this.working) supply.record(-1);
-      const next = () => (this.#moves.length ? [] : this.#around(target, 1));
-      return supply.frames([target], next, true);
-    }
+    if (move && !target) supply.record(move.far ?? this.place[0] + 1);
+    else if (!this.working && !this.playing) supply.record(-1);
+    if (target) supply.frames([target], () => [], true);
+    if (target || move) return false;
     const planned = (seconds: number) => {
       let total = 0;
       return this.#plan.filter(({ pause }) => (total += pause) - pause < seconds).map(({ place }) => place);
     };
-    const enough = this.#planAhead(this.playing ? LATER : 1);
-    if (this.playing && !enough) supply.recordMore();
-    else if (!this.playing) supply.record(-1);
-    if (this.playing) supply.frames(planned(SOON), () => planned(LATER), false);
-    else
-      supply.frames(
-        [...this.#around(this.place, AROUND / 2), ...planned(FRAME)],
-        () => [...this.#around(this.place, AROUND), ...planned(1)],
-        false,
-      );
-  }
-
-  #around(place: Place, count: number) {
-    return [...this.#walk(place, "step", count), ...this.#walk(place, "back", count)];
+    if (this.playing) {
+      if (!this.#planAhead(LATER))
+        this.speed === SPEEDS.length - 1 ? supply.record(LAST) : supply.recordMore(this.place[0]);
+      supply.frames(planned(SOON), () => planned(LATER), false);
+    } else if (performance.now() < this.#moved + REST) return true;
+    else {
+      const around = (count: number) => (["step", "back"] as const).flatMap((by) => this.#walk(this.place, by, count));
+      this.#planAhead(1);
+      supply.frames([...around(AROUND / 2), ...planned(FRAME)], () => [...around(AROUND), ...planned(1)], false);
+    }
+    return false;
   }
 }

@@ -49,9 +49,10 @@ export class Supply {
     this.channel.send({ type: "RoundsWanted", serial: this.serial, last: Math.max(last, 0) });
   }
 
-  // While playing: a stretch at a time.
-  recordMore() {
-    if (this.#wanted <= this.rounds.known) this.record(2 * this.rounds.known + 100);
+  // While playing: a stretch at a time, which is longer the more rounds a plan takes.
+  recordMore(round: number) {
+    const { known } = this.rounds;
+    if (this.#wanted <= known) this.record(known + 200 + 4 * (known - round));
   }
 
   report(shown: Place[], moving: boolean) {
