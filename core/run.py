@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from . import checks
 from .arrays import Floats
@@ -54,10 +54,11 @@ class Task:
         """Go on to the next round, unless this is all part of one attempt."""
         self.note(round=self.context.round + (not self.context.attempt), **changes)
 
-    def step(self, phase: Phase, solution: Solution) -> Step:
+    def step(self, phase: str, solution: Solution) -> Step:
+        """A phase is any name. Those of our own algorithms are members of `Phase`."""
         if not self.hurried:
             _ = solution.tally  # quickest now, while the partition is at hand
-        return Step(phase, solution.light(), self.context, self.truth)
+        return Step(cast(Phase, phase), solution.light(), self.context, self.truth)
 
 
 class Run(Iterator[Step]):

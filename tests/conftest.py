@@ -48,6 +48,6 @@ def user_file():
 
     def find(name):
         path = Path(os.environ.get("RANDOMSWAP_DATA", "data")).parent / "user-files" / name
-        return path if path.exists() else pytest.skip(f"{path} is missing: docs/architecture.md says where it is from")
+        return path if path.exists() else pytest.skip(f"{path} is missing: docs/development.md says where it is from")
 
     return find

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import operator
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -33,16 +34,16 @@ class Host(JSComponent):
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__(embedded=bool(settings), margin=0, sizing_mode="stretch_width" if settings else "stretch_both")
         self.session = Session(self._send, settings)
-        self._call: Callable[..., object] = lambda send, message: send(message)
+        self._call: Callable[..., object] | None = None  # what has a message sent, once a browser listens
 
     def receive(self, envelope: Envelope) -> None:
         self.session.receive(envelope)
         workers.wake(self.session)
 
     def _handle_msg(self, data: Any) -> None:
-        if self.embedded:  # a notebook's document has no lock, so only the kernel's own thread may send
-            with suppress(RuntimeError):  # it is served by Panel after all
-                self._call = asyncio.get_running_loop().call_soon_threadsafe
+        served = pn.state.curdoc and pn.state.curdoc.session_context
+        # A notebook's document has no lock, so there only the kernel's own thread may send.
+        self._call = operator.call if served else asyncio.get_running_loop().call_soon_threadsafe
         try:
             self.receive(_decoder.decode(data))
         except msgspec.MsgspecError as error:
@@ -50,6 +51,7 @@ class Host(JSComponent):
 
     def _send(self, replies: list[Sent]) -> None:
         try:
-            self._call(self._send_msg, encode(replies))
+            if self._call:
+                self._call(self._send_msg, encode(replies))
         except Exception:  # the thread serves other visitors too
             logging.getLogger(__name__).exception("Replies could not be sent")

@@ -21,7 +21,9 @@ from tornado.web import ErrorHandler
 
 from ...datasets import limits
 from ..lessons import reading
+from ..messages.requests import Envelope, OpenView
 from . import page
+from .component import Host
 
 ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS, ROOM_VISITORS = 20, 4_000_000, 50_000_000, 100
 GRACE = 5000  # milliseconds for which a session without a browser is kept
@@ -36,6 +38,7 @@ def serve(port: int, show: bool, room: list[str], lessons: Path | None) -> None:
     server = listening(port, room)
     names = " and ".join(f"http://{name}:{port}" for name in room)
     print(f"Open to the network, at {names}" if room else f"The explorer is at http://localhost:{port}", flush=True)
+    Host().receive(Envelope(0, "explore", OpenView()))  # so that the first visitor finds the kernels loaded
     gc.freeze()  # Panel collects garbage after each visit, and need not go through the libraries
     gc.set_threshold(20_000)  # frames come and go by the thousand, and hold no cycles
     sys.setswitchinterval(0.001)  # the event loop must win back the GIL after each part of a message

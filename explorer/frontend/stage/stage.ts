@@ -79,8 +79,7 @@ export class Stage {
   }
 
   show(parts: Parts) {
-    if (parts.scene || (parts.run && !parts.frame)) this.frame = undefined;
-    if (parts.scene) this.#shown = [];
+    if (parts.scene) [this.frame, this.#shown] = [undefined, []];
     if (parts.frame) this.#glideTo(parts.frame);
     Object.assign(this, parts);
     if (parts.scene) this.camera.frame(parts.scene.points);
