@@ -4,7 +4,6 @@ import gc
 import mimetypes
 import os
 import re
-import socket
 import sys
 import webbrowser
 from pathlib import Path
@@ -17,7 +16,8 @@ from panel.io.server import get_static_routes
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
-from tornado.web import ErrorHandler
+from tornado.web import ErrorHandler, RequestHandler
+from tornado.websocket import WebSocketHandler
 
 from ...datasets import limits
 from ..lessons import reading
@@ -28,6 +28,14 @@ from .component import Host
 ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS, ROOM_VISITORS = 20, 4_000_000, 50_000_000, 100
 GRACE = 5000  # milliseconds for which a session without a browser is kept
 PATIENCE = 7 * 24 * 3600  # seconds that a page may take to load
+
+
+class _Application(BokehTornado):
+    def log_request(self, handler: RequestHandler) -> None:
+        """Bokeh writes a message in parts, and each would wait 40 ms for the receipt of the one before."""
+        super().log_request(handler)
+        if isinstance(handler, WebSocketHandler):  # later, since Tornado is about to switch that back
+            IOLoop.current().call_later(0.01, lambda: handler.ws_connection and handler.set_nodelay(True))
 
 
 def serve(port: int, show: bool, room: list[str], lessons: Path | None) -> None:
@@ -56,7 +64,7 @@ def listening(port: int, room: list[str]) -> BaseServer:
         page.capacity = ROOM_VISITORS
     mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say text/plain, which no browser runs
     names = ["localhost", "127.0.0.1", *(name.encode("idna").decode().lower() for name in room)]
-    application = BokehTornado(
+    application = _Application(
         build_applications({"/": str(Path(__file__).parents[1] / "app.py")}),
         extra_websocket_origins=[f"{name}:{port}" for name in names],
         extra_patterns=get_static_routes({}),
@@ -68,8 +76,5 @@ def listening(port: int, room: list[str]) -> BaseServer:
     # Tornado trusts a socket whose Origin is its Host, so any name that resolves to this machine would be served.
     others = rf"(?!(?:{'|'.join(map(re.escape, names))})$).*"
     application.add_handlers(others, [(".*", ErrorHandler, {"status_code": 403})])
-    sockets = bind_sockets(port, "0.0.0.0" if room else "localhost")
-    for listener in sockets:  # Bokeh writes a message in parts, and each would wait for the one before
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    (http := HTTPServer(application)).add_sockets(sockets)
+    (http := HTTPServer(application)).add_sockets(bind_sockets(port, "0.0.0.0" if room else "localhost"))
     return BaseServer(IOLoop.current(), application, http)
