@@ -17,13 +17,17 @@ from .tree import NEXT, START, STOP, Tree, dimensions, distance, is_leaf, tile_w
 class Gains:
     def __init__(self, solution: Solution) -> None:
         self._engine, tree = solution.engine, solution.engine.tree
+        self._centroids = solution.centroids
         self._squares, self._reach = np.empty((len(tree.tiles), WIDTH)), np.empty(len(tree.links))
         _measure(tree, solution.tree_labels(), solution.centroids, self._squares, self._reach)
 
     def free(self) -> Ints:
         """The places of the points with weight that have no centroid on them, in the order of their rows."""
         places = self._engine.weighty
-        return places[self._squares.reshape(-1)[places] > 0]
+        if len(apart := places[self._squares.reshape(-1)[places] > 0]):
+            return apart
+        taken = set(map(tuple, self._centroids.tolist()))  # any others are so near that their squares underflow
+        return places[[point not in taken for point in map(tuple, self._engine.points_at(places).tolist())]]
 
     def best(self, candidates: Ints) -> Generator[float, None, int]:
         """The first of these places with the largest gain. On the way it yields the share of the work that is done."""

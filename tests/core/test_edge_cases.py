@@ -130,3 +130,9 @@ def test_the_callers_arrays_and_the_run_leave_each_other_alone(algorithm):
 def test_labels_of_very_many_clusters(k):
     points = np.random.default_rng(0).permutation(k)
     assert next(core.kmeans(points, k, init=points)).labels.tolist() == list(range(k))
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_global_kmeans_places_a_centroid_on_a_point_too_near_to_measure(exact):
+    done = core.global_kmeans([0, 1e-200, 1], 3, exact=exact).finish()
+    assert (len(done.centroids), done.sse, done.labels[0] != done.labels[2]) == (3, 0, True)
