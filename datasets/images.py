@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from dataclasses import dataclass, replace
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ Pixels = NDArray[np.uint8]
 WAYS = {"Colours": "colours", "4×4 blocks": "blocks", "Frame difference": "difference"}
 WORKING_PIXELS = 1920 * 1080  # larger pictures are scaled down to this many
 _FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP", "PPM"]
+_unpacking = Lock()  # one picture at a time, however many visitors bring one
 
 
 class Frames(list[Pixels]):
@@ -29,7 +31,7 @@ class Frames(list[Pixels]):
 
 def frames(content: bytes) -> Frames | None:
     """The picture, upright and on white, with the second frame of an animation. None if this is no picture."""
-    from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
@@ -41,6 +43,15 @@ def frames(content: bytes) -> Frames | None:
         if isinstance(error, limits.Exceeded) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8")):
             raise
         return None  # a table may well begin with BMI or P1
+    copies = 1 if image.mode == "RGB" else 4  # at four bytes a pixel, before it is scaled down
+    limits.check(4 * copies * image.width * image.height / 1e6, limits.MEMORY, "MB of memory when unpacked")
+    with _unpacking:
+        return _scaled(image)
+
+
+def _scaled(image: Any) -> Frames:
+    from PIL import Image, ImageOps, ImageSequence
+
     shrink, found = math.sqrt(WORKING_PIXELS / (image.width * image.height)), Frames()
     size = (max(int(image.width * shrink), 1), max(int(image.height * shrink), 1))
     for _, frame in zip(range(1 if image.format in ("MPO", "TIFF") else 2), ImageSequence.Iterator(image)):

@@ -1,11 +1,13 @@
 """How much a file may hold. Each limit is checked before the work that it bounds."""
 
 MEGABYTES = 200
+SAVED_MEGABYTES = 1500  # of a saved run
 ROWS = 5_000_000
 COLUMNS = 5_000
 CELLS = 60_000_000
 PIXELS = 120_000_000
 CLUSTERS = 1000
+MEMORY, ALL_MEMORY = 4000, 8000  # MB for a picture, a table or the runs on screen; and for those of all visitors
 
 
 class Exceeded(ValueError):

@@ -21,6 +21,8 @@ def _done(run: Setup, moment: Moment) -> str:
     iterations, result = count(moment.round - 1, "iteration"), standing(run, moment)
     if not moment.converged:
         return f"k-means stops at its limit of {iterations}, with {result}."
+    if run.source.stand_in:
+        return f"k-means converges after {iterations}, with {result}."
     if moment.step.ci == 0:
         return f"From this start k-means misses no cluster: after {iterations} it has {result}."
     truth = run.source.data.centroids  # with another number of centroids than these, some CI is inevitable

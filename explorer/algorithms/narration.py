@@ -22,7 +22,9 @@ def error_change(run: Setup, moment: Moment) -> str:
 
 def standing(run: Setup, moment: Moment) -> str:
     step = moment.step
-    return f"MSE {run.unit.full(step.nmse, 5)}" + ("" if step.ci is None else f" and CI {step.ci}")
+    return f"MSE {run.unit.full(step.nmse, 5)}" + (
+        "" if step.ci is None or not run.tells_ci else f" and {run.index} {step.ci}"
+    )
 
 
 def farthest(truth: np.ndarray, centroids: np.ndarray) -> float:
@@ -41,6 +43,14 @@ def drift(run: Setup, moment: Moment) -> str:
         return ""
     gap = farthest(data.centroids, moment.step.centroids)
     return f" The centroids are within {at_most(gap)} of the true centres."
+
+
+def against_best(run: Setup, moment: Moment) -> str:
+    """Without true clusters, a result can only agree with the best known solution or differ from it."""
+    if not run.source.stand_in or len(moment.step.centroids) != run.source.data.k:
+        return ""
+    verb = "beats" if run.beats_stand_in(moment.step) else "differs from" if moment.step.ci else "agrees with"
+    return f" It {verb} the best known solution."
 
 
 def unexplained(run: Setup, moment: Moment) -> str:
@@ -65,6 +75,8 @@ def _init(run: Setup, moment: Moment) -> str:
 def _swap(run: Setup, moment: Moment) -> str:
     swap, truth = moment.context.swap, run.source.data.centroids
     assert swap and truth is not None
+    if run.source.stand_in:
+        return f"Centroid {swap.centroid} jumps. Its points stay behind, and {error_change(run, moment)}."
     claims = votes(moment.kept.centroids, truth)
     left, reached = (claims[votes(place[None], truth).argmax()] for place in (swap.origin, swap.position))
     origin = "a crowded cluster" if left > 1 else "a cluster of its own"
@@ -105,9 +117,13 @@ def _assign(run: Setup, moment: Moment) -> str:
 
 def _accept(run: Setup, moment: Moment) -> str:
     old, new = moment.before.ci, moment.step.ci
-    if moment.kind == Kind.SUCCESSFUL:
-        return f"Successful: {error_change(run, moment)}, and CI from {old} to {new}."
-    ci = "" if new is None else f", while CI {'stays at' if new == old else 'rises to'} {new}"
+    if moment.kind == Kind.SUCCESSFUL and run.tells_ci:
+        return f"Successful: {error_change(run, moment)}, and {run.index} from {old} to {new}."
+    ci = (
+        ""
+        if new is None or not run.tells_ci
+        else f", while {run.index} {'stays at' if new == old else 'rises to'} {new}"
+    )
     return f"Accepted: {error_change(run, moment)}{ci}."
 
 
@@ -136,7 +152,9 @@ def _done(run: Setup, moment: Moment) -> str:
     if not step.trials:
         return f"The run ends with {result}."
     kept = f"{step.accepted:,} of {count(step.trials, 'swap')} {'was' if step.accepted == 1 else 'were'} kept"
-    return f"{kept}, which leaves {result}{': no cluster is missed' if step.ci == 0 else ''}."
+    return (
+        f"{kept}, which leaves {result}{': no cluster is missed' if step.ci == 0 and not run.source.stand_in else ''}."
+    )
 
 
 SENTENCES: dict[str, Sentence] = {

@@ -5,14 +5,16 @@ from typing import Any
 from ... import core
 from ...core import Phase
 from ...core.algorithms.kmeans import MAX_ITERATIONS
+from ...core.lazy import cached_property
 from ..runs.moment import Moment
-from ..runs.notation import plural
+from ..runs.notation import plural, singular
 from ..runs.recording import LAST, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
+from ..runs.work import complete
 from . import ALGORITHMS, saved
-from .narration import SENTENCES, drift, unexplained
-from .picture import Picture, seeding_odds
+from .narration import SENTENCES, against_best, drift, unexplained
+from .picture import Picture, Shape, seeding_odds
 
 
 class AlgorithmRun(Setup):
@@ -31,6 +33,7 @@ class AlgorithmRun(Setup):
             options[algorithm.planned] = max(options[algorithm.planned], *chosen)
         k, kmeans_first = settings.get("k") or source.data.k or 1, settings.get("kmeans_first", False)
         super().__init__(source, k, settings["seed"], options, chosen, kmeans_first and algorithm.follows_kmeans)
+        self.tells_ci, self._links = settings.get("tell_ci", True), settings.get("neighbours", False)
 
         self.arguments = options | ({"chosen": chosen} if chosen else {})
         if options.get("init") == OWN:
@@ -81,7 +84,9 @@ class AlgorithmRun(Setup):
         else:
             lead = f"Iteration {moment.context.iteration:,}"
         sentence = self.algorithm.sentences.get(step.phase) or SENTENCES.get(step.phase, unexplained)
-        return lead, sentence(self, moment) + (drift(self, moment) if step.phase == Phase.DONE else "")
+        return lead, sentence(self, moment) + (
+            drift(self, moment) + against_best(self, moment) if step.phase == Phase.DONE else ""
+        )
 
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
@@ -89,9 +94,20 @@ class AlgorithmRun(Setup):
         return next((i for i, keys in enumerate(self.algorithm.code.values()) if key in keys.split()), None)
 
     def counters(self, moment: Moment) -> dict[str, int]:
-        if self.algorithm.counters:
-            return self.algorithm.counters(moment)
-        return {} if self.algorithm.swaps else {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
+        usual = {} if self.algorithm.swaps else {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
+        counts = self.algorithm.counters(moment) if self.algorithm.counters else usual
+        return {singular(name) if number == 1 else name: number for name, number in counts.items()}
+
+    def onward(self, moment: Moment) -> tuple[str, dict[str, Any]] | None:
+        """A button for what might come next, and the settings that it changes."""
+        if moment.step.phase == Phase.DONE and self.beats_stand_in(moment.step):
+            return "Make it the best known", {"best": moment.step.centroids.tolist()}
+        return self.algorithm.onward(self, moment) if self.algorithm.onward else None
+
+    @cached_property
+    def _neighbourhoods(self) -> list[Shape]:
+        good, pairs = complete(self.source.settled())
+        return [Shape(good[[pair.a, pair.b]], ends=True) for pair in pairs if pair.neighbours]
 
     def picture(self, moment: Moment) -> Picture:
         picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Picture()
@@ -99,4 +115,7 @@ class AlgorithmRun(Setup):
         if moment.step.phase == Phase.SEED and len(moment.step.centroids) < self.k:
             picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)
             picture.legend = "The stronger a point, the likelier it is to be the next centroid"
+        if self._links:
+            picture.shapes += self._neighbourhoods
+            picture.legend = picture.legend or "A line joins two clusters that are neighbours"
         return picture

@@ -15,6 +15,7 @@ from . import ALGORITHMS, BY_HAND, PLAIN
 MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
 SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
 DATA = ("data", "own", "drawing", "quantise", *SHAPING)  # the settings that decide the points
+TEACHING = {"tell_ci": True, "neighbours": False}  # the settings that only lessons change, as they are elsewhere
 HANDS = ("start", "chosen")
 LAYERS = ("borders", "rings", "centres", "trails", "changes")
 VIEW = (*LAYERS, "worksheet", "across", "up")  # the settings that change the picture, and not the run
@@ -66,6 +67,7 @@ class Settings(param.Parameterized):
 
     start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
     chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
+    best = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids that have beaten the stand-in
     solutions = param.List([], item_type=tuple)  # of a saved run, to show in place of a replay
 
     across = param.Integer(
@@ -85,6 +87,9 @@ class Settings(param.Parameterized):
     worksheet = param.Boolean(
         True, label="Calculation", doc="Each step's distances, labels and means, to check by hand."
     )
+
+    tell_ci = param.Boolean(True)  # for a lesson that comes before the one on CI
+    neighbours = param.Boolean(False)  # and for one on α
 
     rivals = param.ListSelector([PLAIN.name, BY_HAND.name], objects=_ALGORITHMS, label="Algorithm")
     studied = param.ListSelector(list(ALGORITHMS), objects=_ALGORITHMS, label="Algorithms")
@@ -106,7 +111,7 @@ class Settings(param.Parameterized):
     def alters_run(self, changes: Values) -> bool:
         """Whether these changes would be taken, and are to more than the picture."""
         try:
-            self._check(changes)
+            self._check(self._filled(changes))
         except ValueError:
             return False
         return not changes.keys() <= set(VIEW)
@@ -131,6 +136,7 @@ class Settings(param.Parameterized):
 
     def choose(self, changes: dict[str, Any]) -> None:
         """Take changes, and let go of what they outdate."""
+        changes = self._filled(changes)
         changed, follow = changes.keys() - VIEW, dict[str, Any]()
         if "data" in changed:
             follow |= dict.fromkeys(("quantise", *SHAPING))
@@ -138,11 +144,13 @@ class Settings(param.Parameterized):
             follow |= {"k": None, "across": None, "up": None}
         if changed & {*DATA, "k", "init"}:
             follow["start"] = []
+        if changed & {*DATA, "k"} or len(changes.get("start") or self.best or []) != len(self.best or []):
+            follow["best"] = []
         if changed & {"data", "algorithm", "start"}:
             follow["kmeans_first"] = False
         if changes.get("start"):
             follow["k"] = len(changes["start"])
-        if changed:
+        if changed - {"best"}:
             follow |= {"chosen": [], "solutions": []}
         if "algorithm" in changed and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
             follow["init"] = None if "kmeans_first" not in changes else self.init
@@ -150,6 +158,20 @@ class Settings(param.Parameterized):
             if one in changes and (changes[one] is None or getattr(self, other) is None):
                 follow[other] = None if changes[one] is None else int(changes[one] == 0)
         self.take(follow | changes)
+        self._fit_shape("size" in changed)
+
+    def _filled(self, changes: Values) -> Values:
+        """A number that is left empty takes its default."""
+        declared = type(self).param
+        empty = [name for name, value in changes.items() if value is None and name in declared]
+        return changes | {name: declared[name].default for name in empty if isinstance(declared[name], param.Number)}
+
+    def _fit_shape(self, size_leads: bool) -> None:
+        """A set has a point for each cluster at least, so the one that was not just chosen gives way."""
+        usual = ENTRIES[name].options if (name := str(self.data)) in ENTRIES else {}
+        n, k = (getattr(self, setting) or usual.get(SHAPING[setting], 0) for setting in ("size", "clusters"))
+        if usual.get("n") and n < k:
+            self.param.update({"clusters": n, "k": None} if size_leads else {"size": k})
 
 
 def _is_swap(swap: Any) -> bool:

@@ -12,6 +12,8 @@ from ...datasets.images import Image
 from ...datasets.selection import Roles, Selection
 from ...datasets.table import Table
 
+PASTED = "Pasted table"  # what the page calls text from the clipboard, in place of a file's name
+
 
 def fingerprint(data: Dataset) -> int:
     """Of the numbers as they were read, which are the same on every machine."""

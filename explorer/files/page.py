@@ -4,6 +4,7 @@ import base64
 import gzip
 import html
 from importlib.metadata import distribution
+from itertools import count
 from pathlib import Path
 
 from ..algorithms.settings import LAYERS, Values
@@ -34,18 +35,27 @@ style-src 'unsafe-inline'; img-src data:">
 """
 
 
-def page(painter: Painter, settings: Values, last: int) -> Work[bytes]:
-    """The rounds up to `last`, and the run's end if that comes next. Yields the share that is done."""
+def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple[bytes, str]]:
+    """The rounds up to `last`, and the run's end if that comes next. Yields the share that is done.
+
+    If they are too many, it takes those that `fit`, and gives a note of that; or else it refuses.
+    """
     run, recording = painter.run, painter.run.recording
-    for _ in recording.reach(min(last, MOST_STEPS) + 2):
-        yield 0.0
-    last = len(recording) - 1 if recording.complete and len(recording) <= last + 2 else last
-    places, most = [], min(MOST_STEPS, MOST_LABELS // max(run.source.n, 5 * run.k * run.source.d))
-    for round in range(last + 1):
-        places += [(round, phase) for phase in range(recording.count(round))]
-        if len(places) > most:
-            raise ValueError(f"a page of these data holds {most:,} steps, which is up to round {max(round - 1, 0):,}")
-        yield 0.0
+    places, note, most = [], "", min(MOST_STEPS, MOST_LABELS // max(run.source.n, 5 * run.k * run.source.d))
+    for round in count():
+        for _ in recording.reach(round + 1):
+            yield 0.0
+        is_end = recording.complete and round == len(recording) - 1
+        if round > last and not is_end:
+            break
+        if len(places) + recording.count(round) > most:
+            note = f"a page of these data holds {most:,} steps, which is up to round {max(round - 1, 0):,}"
+            if not (fit and places):
+                raise ValueError(note)
+            break
+        yield places.extend((round, phase) for phase in range(recording.count(round)))
+        if is_end:
+            break
     frames = []
     for place in places:
         frames.append(painter.frame(*place))
@@ -55,12 +65,13 @@ def page(painter: Painter, settings: Values, last: int) -> Work[bytes]:
         Form([Section("", layers)]),
         scene(run.source, painter.view),
         RunsReady(0, [run_info(run, painter.view)], (0, 0)),
-        outline(0, 0, recording, 0, last),
+        outline(0, 0, recording, 0, places[-1][0]),
         Frames(0, 0, batch(frames)),
     ]
-    return _PAGE.format(
+    text = _PAGE.format(
         title=html.escape(f"{run.algorithm.title} on {run.source.title}, k = {run.k}, seed {run.seed}"),
         run=base64.b64encode(gzip.compress(encode(replies), mtime=0)).decode(),
         bokeh=Path(str(distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js"))).read_text("utf-8"),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
-    ).encode()
+    )
+    return text.encode(), note and f"{note.capitalize()}."

@@ -50,7 +50,9 @@ def preview(intake: Intake) -> Preview:
 
 def _summary(data: Dataset) -> str:
     n, d = data.points.shape
-    truth = f"{count(data.k, 'true cluster')}" if data.k else "no true clusters: CI will be against guided swap's best"
+    truth = (
+        f"{count(data.k, 'true cluster')}" if data.k else "no true clusters: CI will be from the best known solution"
+    )
     return f"{count(n, 'point')} in {count(d, 'dimension')}, with {truth}."
 
 

@@ -8,6 +8,7 @@ from ...datasets.selection import Selection
 from ..algorithms import saved
 from ..algorithms.run import AlgorithmRun
 from ..runs.source import Source
+from .intake import PASTED
 
 
 def _call(function: str, *arguments: Any, **options: Any) -> str:
@@ -18,6 +19,8 @@ def _call(function: str, *arguments: Any, **options: Any) -> str:
 def _loading(source: Source) -> list[str]:
     data, origin = source.data, origin_of(source.data)
     names = [file.name for file in files_of(data)]
+    if names[:1] == [PASTED]:
+        names[0] = "pasted.txt"
     if source.entry:
         return [f"data = {_call('datasets.load', repr(source.name), **source.options)}"]
     if isinstance(origin, Image) and names:
@@ -32,8 +35,10 @@ def _loading(source: Source) -> list[str]:
         options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
         reading = _call("datasets.read", repr(names[0]) if names else "frame", **options)
         weighing = "data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your own"
+        pasted = names and files_of(data)[0].name == PASTED
+        remark = "  # save the table that you pasted under this name" if pasted else "  # your DataFrame" * (not names)
         apart = data.weights is not None and not origin.roles.weight
-        return [f"data = {reading}" + "  # your DataFrame" * (not names), *[weighing] * apart]
+        return [f"data = {reading}" + remark, *[weighing] * apart]
     if source.n * source.d > 40_000:
         return [f"data = datasets.Dataset(points=points{', weights=weights' * (data.weights is not None)})  # your own"]
     known = {"points": data.points, "weights": data.weights, "centroids": None if source.stand_in else data.centroids}

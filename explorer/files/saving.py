@@ -29,11 +29,6 @@ SOLUTION_NUMBERS = 4_000_000  # past so many, a saved run holds an even sample o
 _ARRAYS = ("points", "weights", "labels", "centroids")
 
 
-def megabytes() -> int:
-    """What the largest table and its file can come to, in a saved run."""
-    return 15 * limits.MEGABYTES // 2
-
-
 class Newer(ValueError):
     pass
 
@@ -56,11 +51,14 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
         "own",
         *["drawing"] * (settings["data"] != "drawing"),
     }
+    names |= {"best"} if settings["best"] else set()
     chosen = {name: settings[name] for name in sorted(names)} | {"k": run.k}
     chosen |= {name: run.options[name] for name in run.algorithm.options if (name, run.options[name]) != ("init", OWN)}
     if planned := run.algorithm.planned:  # without the rounds that swaps by hand have added
         chosen[planned] = settings[planned]
     own = described(run.source.data) if settings["data"] == OWN else None
+    if own and settings["own"].saved_as:
+        own["saved"] = settings["own"].saved_as
     return {
         "format": FORMAT,
         "settings": chosen,
@@ -140,11 +138,12 @@ def open_saved(file: File) -> tuple[Stored, list[tuple[int, np.ndarray]]]:
     """The run, and the centroids that it kept, by round."""
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
-        limits.check(size / 1e6, megabytes(), "MB when unpacked")
+        limits.check(size / 1e6, 15 * limits.MEGABYTES // 2, "MB when unpacked")  # the largest table, and its file
         arrays = np.load(io.BytesIO(file.content), allow_pickle=False)
         stored = _stored(state := json.loads(arrays["randomswap"].tobytes()))
         if stored.own:
             stored.settings["own"] = Source.own(_own(stored.own, arrays), str(stored.own["title"]))
+            stored.settings["own"].saved_as = file.name
         rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
         return stored, list(zip(rounds.tolist(), np.split(arrays["solutions"], np.cumsum(sizes))))
     except limits.Exceeded as error:

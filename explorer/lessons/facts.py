@@ -56,6 +56,14 @@ def _true_mse(sight: Sight) -> float:
     return source.engine.nmse(Labelled(source.engine, centres, lambda: labels).error)
 
 
+def _holders(sight: Sight, end: str) -> int:
+    """How many centroids, before the swap, had the true cluster at that end of it."""
+    if not (swap := sight.moment.context.swap):
+        raise ValueError("this step is in no trial")
+    truth = sight.having("centroids")
+    return votes(sight.moment.earlier[-1].step.centroids, truth)[votes(getattr(swap, end)[None], truth).argmax()]
+
+
 def _psnr(sight: Sight) -> float:
     image = sight.having("image")
     return image.psnr(image.rebuilt(sight.step.centroids, sight.moment.labels(sight.step)))
@@ -79,6 +87,8 @@ FACTS = {
     "ci": Fact("CI", lambda s: s.step.ci),
     "missed": Fact("missed", lambda s: int(np.sum(s.claims == 0))),
     "crowded": Fact("crowded", lambda s: int(np.sum(s.claims > 1))),
+    "at_origin": Fact("centroids where the swap left", lambda s: _holders(s, "origin")),
+    "at_target": Fact("centroids where the swap landed", lambda s: _holders(s, "position")),
     "changed": Fact("changed points", lambda s: int(s.moment.changed.sum())),
     "trials": Fact("trials", lambda s: s.step.trials),
     "accepted": Fact("accepted", lambda s: s.step.accepted),

@@ -14,7 +14,7 @@ from . import facts, places
 
 OURS = Path(__file__).with_name("texts")
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
-_SETTINGS = set(Settings.param) - {"name", "own", "solutions", "rivals", "studied", "sets", "seeds"}
+_SETTINGS = set(Settings.param) - {"name", "own", "best", "solutions", "rivals", "studied", "sets", "seeds"}
 
 SPEEDS, USUAL = 7, 3  # counted from 1: see frontend/player/speeds.ts
 

@@ -57,6 +57,7 @@ class Numbers(Part):
     accepted: int
     successful: int | None
     trial_mse: str | None = None
+    trial_ci: int | None = None
     counters: dict[str, int] = {}  # in place of the swaps
 
 

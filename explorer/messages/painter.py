@@ -37,19 +37,20 @@ class Painter:
             kept, drawing = moment.kept, self._main(moment, picture)
         counts = moment.step.trials, step.accepted, step.successful
         trial_mse = None if kept is step else run.unit.bare(step.nmse)
+        trial_ci = None if kept is step or moment.context.swap else step.ci  # wherever the rings are the attempt's
         return Frame(
             *moment.place,
             moment.phases,
             step.nmse,
             run.caption(moment),
             run.line(moment),
-            Numbers(run.unit.bare(kept.nmse), kept.ci, *counts, trial_mse, run.counters(moment)),
+            Numbers(run.unit.bare(kept.nmse), kept.ci, *counts, trial_mse, trial_ci, run.counters(moment)),
             self._marks(moment, picture),
             drawing,
             insets=dict(self._inset(moment, *inset) for inset in picture.insets.items()),
             worksheet=worksheet(run.source, moment, picture.relabels),
             hold=None if hold == moment.place else hold,
-            onward=run.algorithm.onward(run, moment) if run.algorithm.onward else None,
+            onward=run.onward(moment),
         )
 
     def _marks(self, moment: Moment, picture: Picture) -> Marks:

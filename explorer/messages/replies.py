@@ -71,6 +71,7 @@ class GoToExplore(Reply):
 class Download(Reply):
     name: str
     content: Bytes | None  # None: the browser paints it
+    note: str = ""
 
 
 # Of the views that play runs.
@@ -102,6 +103,7 @@ class RunInfo(Part):
     judges: bool
     truth: list[tuple[float, float, float]] | None  # the place and the spread of each true cluster
     stand_in: bool
+    tells_ci: bool
     reference: tuple[str, float] | None
     unit: str
     exponent: int

@@ -88,10 +88,11 @@ class PlaceCentroid(Request):
     centroid: Count | None = None
     place: Spot | None = None
     afresh: bool = False  # after removing all others
+    was: Spot | None = None  # where that centroid is drawn
 
 
 class Undo(Request):
-    pass
+    redo: bool = False
 
 
 # Coming in.
@@ -150,6 +151,7 @@ class FileWanted(Request):
 
 class PageWanted(Request):
     last: float  # as typed
+    fit: bool = False  # fewer rounds will do, if a page cannot hold these
 
 
 class FilmWanted(Request):

@@ -40,6 +40,7 @@ def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
         judges=algorithm.swaps or (algorithm.judges(run) if callable(algorithm.judges) else algorithm.judges),
         truth=None if truth is None else _true_clusters(run.source, view, truth),
         stand_in=run.source.stand_in,
+        tells_ci=run.tells_ci,
         reference=run.source.reference(run.k),
         unit=run.unit.suffix,
         exponent=run.unit.exponent,

@@ -40,7 +40,7 @@ def plain(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share >= 1e-5 or not share else f"{share:.0e}".replace("e-0", "e-")
+    return f"{plain(100 * share)}%" if abs(share) >= 1e-5 or not share else f"{share:.0e}".replace("e-0", "e-")
 
 
 def count(number: float, noun: str) -> str:
@@ -49,6 +49,10 @@ def count(number: float, noun: str) -> str:
 
 def plural(noun: str) -> str:
     return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+
+
+def singular(noun: str) -> str:
+    return f"{noun[:-3]}y" if noun.endswith("ies") else noun.removesuffix("s")
 
 
 def duration(seconds: float) -> str:

@@ -7,12 +7,24 @@ from threading import RLock
 
 from ...core import Phase, Run, Step
 from ...core.run import Skipped
-from ...core.stepping import Stepper, context_of
+from ...core.stepping import Stepper, context_of, solution_of
+from . import memory
 from .moment import GAINS, LOSSES, Kept, Kind, Moment
 from .work import Work, now
 
 Place = tuple[int, int]  # a round, and one of its phases
 LAST = 2**31 - 1  # as a round or a phase: the last one
+STRIDE = 250_000  # bytes that are claimed at a time
+ADVICE = "the run ends here, so ask for fewer rounds or centroids"
+
+
+def _size(part: list[Step] | Skipped, kept: Step | None) -> int:
+    """What a replay needs is hidden in its algorithm. The genetic one holds most: some four sets of centroids."""
+    if isinstance(part, Skipped):
+        return 6000 + 21 * len(part.results) + (5 * kept.centroids.nbytes if kept and not part.verdict else 0)
+    solutions = [solution_of(step) for step in part]
+    centroids = {id(one.centroids): one.centroids.nbytes for one in solutions}  # a step that moves none shares them
+    return sum(centroids.values()) + sum(2000 + one.engine.n // 8 + 48 * len(one.centroids) for one in solutions)
 
 
 class Recording:
@@ -26,6 +38,7 @@ class Recording:
         self.phases = array("i")  # how many each round has, or 0 where only a replay can tell
         self.kept: list[Kept] = []
         self.complete, self.seconds = False, 0.0
+        self.size = self._claimed = 0  # bytes, roughly
         self.lock = RLock()  # visitors with equal settings share a recording
         self._stepper, self._open = Stepper(run), list[Step]()
         self._firsts, self._parts = list[int](), list[list[Step] | Skipped]()
@@ -38,6 +51,9 @@ class Recording:
     def extend(self) -> None:
         """Record a little more: some milliseconds of work."""
         with self.lock:
+            if self.size > self._claimed:
+                memory.claim(self, self.size + STRIDE, ADVICE)
+                self._claimed = self.size + STRIDE
             began, item = now(), self._stepper.advance()
             context = context_of(item) if isinstance(item, Step) else self._stepper.context
             done = item is None or (isinstance(item, Step) and item.phase == Phase.DONE)
@@ -74,6 +90,7 @@ class Recording:
     def _add(self, part: list[Step] | Skipped) -> None:
         self._firsts.append(len(self))
         self._parts.append(part)
+        self.size += _size(part, self.kept[-1].step if self.kept else None)
         if isinstance(part, Skipped):
             kind, results, phases = Kind.REJECTED, part.results.tolist(), part.phases
         elif (last := part[-1]).phase in LOSSES:

@@ -17,6 +17,16 @@ class Setup:
     options: dict[str, Any]  # of its algorithm
     chosen: dict[int, tuple[int, list[float]]]  # swaps by hand: for a trial, the centroid and its position
     kmeans_first: bool  # whether it begins where k-means got stuck
+    tells_ci: bool = True
+
+    @property
+    def index(self) -> str:
+        """What CI is called. The star says that it is no count of missed clusters."""
+        return "CI*" if self.source.stand_in else "CI"
+
+    def beats_stand_in(self, step: core.Step) -> bool:
+        known = self.source.stand_in and self.source.reference(len(step.centroids))
+        return bool(known and step.ci and step.nmse < known.nmse * (1 - 1e-9))
 
     @cached_property
     def unit(self) -> Unit:

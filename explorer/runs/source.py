@@ -17,6 +17,7 @@ from ...datasets import Dataset
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.images import Image
+from . import memory
 from .projection import Projection
 from .work import Work, finished
 
@@ -31,7 +32,8 @@ class Reference(NamedTuple):
 
 
 class Source:
-    stand_in = False  # whether guided swap's best solution stands in for true centroids
+    stand_in = False  # whether the best known solution stands in for true centroids
+    saved_as: str | None = None  # the saved run that these data came in
 
     def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
         self.data, self.name, self.entry = data, name, ENTRIES.get(name)
@@ -49,7 +51,14 @@ class Source:
         weighty = data.points[:100_000] if data.weights is None else data.points[data.weights > 0][:100_000]
         k = data.k or USUAL_K
         distinct = next(n for size in (4 * k, None) if (n := len(np.unique(weighty[:size], axis=0))) >= k or not size)
-        return cls(replace(data, k=min(k, distinct)), name, title)
+        source = cls(replace(data, k=min(k, distinct)), name, title)
+        memory.claim(source, source.size, "take fewer rows or columns")
+        return source
+
+    @property
+    def size(self) -> int:
+        """The bytes that it holds, with its files and the engine's copies."""
+        return 4 * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
 
     def projection(self, across: int | None = None, up: int | None = None) -> Projection:
         """Through two of its columns, or else as usual."""
@@ -94,8 +103,8 @@ class Source:
             else self.changed(data=replace(self.data, k=k))
         )
 
-    def judged(self, k: int | None) -> Work[Self]:
-        """With true centroids, or else those of guided swap's best run."""
+    def judged(self, k: int | None, rival: list[list[float]] | None = None) -> Work[Self]:
+        """With true centroids, or else the best known: those of guided swap's best run, or a `rival` that beats it."""
         if self.data.centroids is not None:
             return self
         k = k or self.data.k or 1
@@ -106,7 +115,10 @@ class Source:
                 results.append((yield from finished(run)))
             self._best[k] = min(results, key=lambda step: step.sse)
         best = self._best[k]
-        reference = Reference("guided swap's best", best.nmse)
+        if rival and np.shape(rival) == best.centroids.shape:
+            other = core.kmeans(self.engine, k, init=rival, max_iterations=0).finish()
+            best = min(best, other, key=lambda step: step.sse)
+        reference = Reference("best known", best.nmse)
         return self.changed(
             data=replace(self.data, k=k, centroids=best.centroids.copy()), stand_in=True, _reference=reference
         )

@@ -13,7 +13,6 @@ from ..messages.frames import batch
 from ..messages.replies import Download, Film, Link, Notice
 from ..messages.requests import FileWanted, FilmWanted, GifWanted, LinkWanted, PageWanted
 from ..runs.source import OWN, Source
-from ..runs.work import Work
 from . import shared
 from .playback import PlaybackView
 from .view import Replies, busy, reported
@@ -40,8 +39,8 @@ class Downloads:
         yield from (busy("Making the file"), None)
         ending, make = {
             "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
-            "labels": ("-labels.csv", lambda: tables.labels(source, moment.labels(moment.step))),
-            "centroids": ("-centroids.csv", lambda: tables.centroids(source, moment.step)),
+            "labels": ("-labels.csv", lambda: tables.labels(source, moment.labels(kept))),
+            "centroids": ("-centroids.csv", lambda: tables.centroids(source, kept)),
             "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
             "python": ("-run.py", lambda: recipe.lines(run).encode()),
             "image": (
@@ -50,23 +49,33 @@ class Downloads:
             ),
             "stage": ("-stage.png", lambda: None),  # the browser has it
         }[request.what]
-        yield from _give(source, ending, make())
+        torn = kept is not moment.step and request.what in ("labels", "centroids", "image")
+        note = f"The file holds the kept solution, and not the {run.algorithm.round} that is under way." * torn
+        yield from _give(source, ending, make(), note)
 
     def _page(self, request: PageWanted) -> Replies:
-        view = self._view
-        making = page(view.feed.painters[0], view.shown, self._round("last", request.last))
-        yield view.aside("download", _making("Making the page", making, view.run.source, ".html"))
+        view, source = self._view, self._view.run.source
+        making = page(view.feed.painters[0], view.shown, self._round("last", request.last), request.fit)
+
+        def make() -> Replies:
+            yield from _give(source, ".html", *(yield from reported(making, "Making the page")))
+
+        yield view.aside("download", make())
 
     def _gif(self, request: GifWanted) -> Replies:
-        making = film.gif(self._arrived(), request.milliseconds)
-        yield self._view.aside("download", _making("Making the GIF", making, self._view.run.source, ".gif"))
+        making, source = film.gif(self._arrived(), request.milliseconds), self._view.run.source
+
+        def make() -> Replies:
+            yield from _give(source, ".gif", (yield from reported(making, "Making the GIF")))
+
+        yield self._view.aside("download", make())
 
     def _film(self, request: FilmWanted) -> Replies:
         painter, recording = self._view.feed.painters[0], self._view.run.recording
         last = self._round("last", request.last, first := self._round("first", request.first))
 
         def make() -> Replies:
-            yield from recording.reach(last)
+            yield from reported(recording.reach(last), "Running up to that round")
             frames = []
             for place in film.places(recording, first, last):
                 yield frames.append(shared.frame_of(painter, *place))
@@ -79,10 +88,6 @@ class Downloads:
         return checks.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
 
 
-def _making(text: str, work: Work[bytes], source: Source, ending: str) -> Replies:
-    yield from _give(source, ending, (yield from reported(work, text)))
-
-
-def _give(source: Source, ending: str, content: bytes | None) -> Replies:
+def _give(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
     stem = re.sub(r"[^\w-]+", "-", source.name if source.entry else PurePath(source.title).stem).strip("-")[:60]
-    yield from (Notice(), Download((stem or "data") + ending, content))
+    yield from (Notice(), Download((stem or "data") + ending, content, note))

@@ -10,7 +10,7 @@ from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
 from ..runs.projection import Projection
 from ..runs.recording import Place
-from ..runs.source import Source
+from ..runs.source import OWN, Source
 from .downloads import Downloads
 from .form import Fields
 from .single import SingleRunView
@@ -37,10 +37,16 @@ class ExploreView(SingleRunView):
             yield from super().open(request)
 
     def bookmark(self) -> dict[str, Any]:
-        return {"link": saving.link(self.shown, self.run, self.moment)}
+        """The link spells its settings out, and leaves out a drawing that is not shown; so they stand beside it."""
+        names = [name for name, value in self.shown.items() if value != Settings.param[name].default]
+        return {
+            "link": saving.link(self.shown, self.run, self.moment),
+            "settings": {name: self.shown[name] for name in names if name not in ("own", "solutions")},
+            "history": self.history.lasting(self.shown["data"] == OWN),
+        }
 
     def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
-        return self._uploads.follow(str(bookmark.get("link")), at)
+        return self._uploads.follow(bookmark, at)
 
     def scenery(self, source: Source, view: Projection) -> Replies:
         yield from super().scenery(source, view)
@@ -54,7 +60,11 @@ class ExploreView(SingleRunView):
         algorithm, fields = ALGORITHMS[str(self.settings.algorithm)], Fields(self.settings, self.runs)
         options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
         few = any(run.source.n <= MAX_POINTS for run in self.runs)
-        choices = [fields.algorithm(), *fields.named("k", "seed"), fields.placing(bool(self.undoable))]
+        choices = [
+            fields.algorithm(),
+            *fields.named("k", "seed"),
+            fields.placing(bool(self.history.past), bool(self.history.future)),
+        ]
         return Form(
             [
                 Section("Data", [fields.data(), fields.bringing(), *fields.looking()]),

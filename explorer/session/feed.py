@@ -2,14 +2,16 @@
 
 import math
 import random
+from contextlib import suppress
 from time import monotonic
 
+from ...datasets import limits
 from ..algorithms.run import AlgorithmRun
 from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.replies import Frames
 from ..runs.projection import Projection
-from ..runs.recording import LAST
+from ..runs.recording import ADVICE, LAST
 from ..runs.work import SLICE
 from . import shared
 from .view import Replies
@@ -33,6 +35,9 @@ class Feed:
         """All runs together, round by round, for `most` seconds of work. Outlines go out `every` so many."""
         spent = told = 0.0
         while spent < most and (behind := [r for r in self._recordings if len(r) <= last and not r.complete]):
+            if sum(recording.size for recording in self._recordings) > limits.MEMORY * 1e6:
+                yield from self.outlines()
+                raise limits.Exceeded(f"this needs more than a visitor's {limits.MEMORY:,} MB of memory; {ADVICE}")
             before = (recording := min(behind, key=len)).seconds
             yield recording.extend()
             if (spent := spent + recording.seconds - before) > told + every:
@@ -41,7 +46,9 @@ class Feed:
         yield from self.outlines()
 
     def read_ahead(self) -> Replies:
-        return self.record(LAST, 0.4, READ_AHEAD)
+        with suppress(limits.Exceeded):  # time enough to say so when those rounds are wanted
+            yield from self.record(LAST, 0.4, READ_AHEAD)
+        yield from self.outlines()
 
     def frames(self, places: list[tuple[int, int, int]]) -> Replies:
         """In one batch if they are quick to make. Else the first ones do not wait for the rest."""

@@ -11,11 +11,15 @@ from ...datasets.selection import Selection
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings
-from ..files import saving
 from ..messages.replies import Field
 from ..messages.scene import series
 from ..runs.notation import count
 from ..runs.source import DRAWING, OWN
+
+_WITHOUT_TRUTH = {
+    "rings": ("Differences", "Rings mark where there are fewer centroids than in the best known solution, or more."),
+    "centres": ("Best known", "A cross marks each centroid of the best known solution."),
+}
 
 
 class Fields:
@@ -71,12 +75,13 @@ class Fields:
             "name": "own",
             "label": "Your own data",
             "buttons": buttons,
-            "value": [limits.MEGABYTES, saving.megabytes()],
+            "value": [limits.MEGABYTES, limits.SAVED_MEGABYTES],
         }
 
-    def placing(self, undoable: bool) -> Field:
+    def placing(self, undoable: bool, redoable: bool) -> Field:
         buttons = {"Place the start": "placing"} if "init" in ALGORITHMS[str(self._settings.algorithm)].options else {}
         buttons |= {"Undo": "undo"} if undoable or self._settings.chosen else {}
+        buttons |= {"Redo": "redo"} if redoable else {}
         return {"name": "start", "label": "By hand", "buttons": buttons}
 
     def shaping(self) -> list[Field]:
@@ -100,7 +105,12 @@ class Fields:
         return []
 
     def algorithm(self) -> Field:
-        return self._field("algorithm") | {"wide": True, "note": ALGORITHMS[str(self._settings.algorithm)].about}
+        algorithm = ALGORITHMS[str(self._settings.algorithm)]
+        pinned = self._settings.start and "init" in algorithm.options
+        return self._field("algorithm") | {
+            "wide": True,
+            "note": algorithm.about + " It starts from your centroids." * bool(pinned),
+        }
 
     def _sets(self) -> list[dict[str, Any]]:
         own: Any = self._settings.own
@@ -116,6 +126,8 @@ class Fields:
     def _field(self, name: str, usual: Any = None) -> Any:
         settings, setting = self._settings, cast(Any, type(self._settings).param[name])
         field: Any = {"name": name, "label": setting.label, "help": setting.doc, "value": getattr(settings, name)}
+        if name in _WITHOUT_TRUTH and any(run.source.stand_in for run in self._lanes):
+            field["label"], field["help"] = _WITHOUT_TRUTH[name]
         if field["value"] is None:
             field["value"] = next(
                 (value for run in self._lanes if (value := (run.options | {"k": run.k}).get(name)) is not None),

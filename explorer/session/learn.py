@@ -5,13 +5,17 @@ from typing import Any
 
 from msgspec import convert, structs
 
-from ..algorithms.settings import LAYERS, Settings, Values
+from ..algorithms.run import AlgorithmRun
+from ..algorithms.settings import LAYERS, TEACHING, Settings, Values
 from ..lessons import places, reading, walking
 from ..lessons.facts import Facts, Sight
-from ..messages.replies import Card, Form, GoToExplore, Play, Section, Verdict
+from ..messages.replies import Bookmark, Card, Form, GoToExplore, Play, Section, Verdict
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
 from ..runs.moment import Moment
+from ..runs.recording import Place
+from ..runs.work import Work
 from .form import Fields
+from .history import History
 from .playback import Where
 from .single import SingleRunView
 from .view import Replies, Visit, reported
@@ -25,6 +29,8 @@ class LearnView(SingleRunView):
         self._lessons, self._broken = list[reading.Lesson](), list[ValueError]()
         self._card, self._where = reading.Card("", {}), OpenCard(0, 0)
         self._open: tuple[Card, Facts] | None = None  # once the card's step is on screen
+        self._answered: int | None = None
+        self._judging: tuple[AlgorithmRun, Place] | None = None  # the run and the step that its verdict is about
         self.handlers |= {OpenCard: self._turn_to, Answer: self._answer, Hint: self._hint, OpenInExplore: self._leave}
 
     def is_watched(self) -> bool:
@@ -35,13 +41,15 @@ class LearnView(SingleRunView):
 
     def bookmark(self) -> dict[str, Any]:
         changes = {name: self.shown[name] for name, value in self._card.settings.items() if self.shown[name] != value}
-        return {"lesson": self._where.lesson, "card": self._where.card, "changes": changes}
+        return {"lesson": self._where.lesson, "card": self._where.card, "changes": changes, "answer": self._answered}
 
     def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
         yield from self._turn_to(convert(bookmark | {"type": "OpenCard"}, OpenCard))
+        if (answer := convert(bookmark.get("answer"), int | None)) is not None:
+            yield from self._settle(answer)
         if at:
             self.settings.take(bookmark.get("changes", {}))
-            yield from self.load(at[:2])
+            yield from self.load_unrecorded(at[:2], lambda _: None)
 
     def form(self) -> Form:
         fields = Fields(self.settings, self.runs)
@@ -50,6 +58,8 @@ class LearnView(SingleRunView):
 
     def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
         """A control of the card keeps to the card's step."""
+        if changes.keys() & self._card.controls and self.shown["chosen"]:  # which may have changed the algorithm
+            self.settings.restore(self._card.settings | {name: self.shown[name] for name in self._card.controls})
         return super().change(changes, partial(places.find, self._card.show) if where == (0, 0) else where)
 
     def _turn_to(self, wanted: OpenCard) -> Replies:
@@ -59,10 +69,11 @@ class LearnView(SingleRunView):
             raise self._broken[0]
         cards = lessons[lesson := min(wanted.lesson, len(lessons) - 1)].cards
         card = self._card = cards[number := min(wanted.card, len(cards) - 1)]
-        self._where, self._open = OpenCard(lesson, number), None
+        self._where, self._open, self._answered = OpenCard(lesson, number), None, None
         other = yield from reported(walking.other(card), "Running what this card compares with")
         self.settings.param.update(card.settings)
         yield from self.load(partial(places.find, card.show))
+        self.history, self._judging = History(), (self.run, self.place)
         facts = Facts(here := Sight.of(self.run, self.moment), here, other)
         everywhere = [(i, j) for i, one in enumerate(lessons) for j in range(len(one.cards))]
         turn = everywhere.index((lesson, number))
@@ -84,12 +95,25 @@ class LearnView(SingleRunView):
     def _judged(self, shown: Card, facts: Facts) -> Card:
         """With how a task stands at the step of these facts."""
         goal, moment = self._card.goal, facts.here.moment
-        if not goal or shown.outcome or moment.kept is not moment.step:
+        won = shown.outcome and self._judging and self._judging[1] <= moment.place
+        if not goal or won or moment.kept is not moment.step:
             return shown
         if facts.hold(goal):
+            self._judging = self.run, moment.place
             return structs.replace(shown, standing="", outcome=("Done.", walking.filled(self._card.outcome, facts)))
         standing = "" if goal.startswith("phase") else f"Now: {facts.standing(goal)}."
-        return structs.replace(shown, standing=standing + " That is too many, so start over." * facts.overshoots(goal))
+        return structs.replace(
+            shown, outcome=None, standing=standing + " That is too many, so start over." * facts.overshoots(goal)
+        )
+
+    def present(self, again: bool = False) -> Replies:
+        """A verdict does not outlast the run that it is about."""
+        yield from super().present(again)
+        if self._open and self._judging and self._judging[0] is not self.run:
+            (shown, facts), self._judging, self._answered = self._open, (self.run, self.place), None
+            shown = structs.replace(shown, outcome=None, chosen=None, verdict=None)
+            self._open = (shown := self._judged(shown, facts._replace(here=Sight.of(self.run, self.moment)))), facts
+            yield from (shown, Bookmark(self.bookmark()))
 
     def seen(self, moments: list[Moment]) -> Replies:
         yield from super().seen(moments)
@@ -103,17 +127,23 @@ class LearnView(SingleRunView):
     def _answer(self, answer: Answer) -> Replies:
         """From the card's own step, whatever has been done to the stage since."""
         yield from self._turn_to(self._where)
+        yield Play((yield from self._settle(answer.chosen)))
+
+    def _settle(self, chosen: int) -> Work[Place]:
+        """The card with its verdict, which the browser holds back until the step that decides it."""
         assert self._open
         (shown, facts), card, recording = self._open, self._card, self.run.recording
-        yield structs.replace(shown, chosen=answer.chosen)
+        yield structs.replace(shown, chosen=chosen)
         place = yield from places.find(card.answer or "end", recording)
         ending = facts._replace(here=Sight.of(self.run, recording.moment(*place)))
         right = next((i for i, (_, condition) in enumerate(card.options) if ending.hold(condition)), None)
-        lead = "" if answer.chosen < 0 else "Right." if answer.chosen == right else "Not this time."
+        lead = "" if chosen < 0 else "Right." if chosen == right else "Not this time."
         verdict = Verdict(place, right, (lead, walking.filled(card.outcome, ending)))
-        self._open = (shown := structs.replace(shown, chosen=answer.chosen, verdict=verdict)), facts
+        self._open = (shown := structs.replace(shown, chosen=chosen, verdict=verdict)), facts
         yield from self.feed.outlines()
-        yield from (shown, Play(place))
+        self._answered = chosen
+        yield from (shown, Bookmark(self.bookmark()))
+        return place
 
     def _hint(self, request: Hint) -> Replies:
         if (hint := self._card.hint) == "swap" and self._open:
@@ -126,6 +156,7 @@ class LearnView(SingleRunView):
 
     def _leave(self, _: OpenInExplore) -> Replies:
         values = {name: value for name, value in self.shown.items() if name not in ("own", "drawing")}
+        values |= TEACHING
         planned = self.run.algorithm.planned
         if planned and not values[planned] and self.moment.step.phase != "done":  # its only rounds were by hand
             values[planned] = Settings.param[planned].default

@@ -101,8 +101,9 @@ class PlaybackView(View):
                 yield from self.resume(request.bookmark, request.at) if request.bookmark else self.begin()
 
     def _set(self, request: ChangeSettings) -> Replies:
-        yield from self.change(request.changes)
-        if request.play:
+        stays = request.changes.keys() == {"best"}  # the run is the same, and only its CI another
+        yield from self.change(request.changes, self.place if stays else (0, 0))
+        if request.play and not stays:
             yield Play()
 
     def _stop(self, _: Stop) -> Replies:
@@ -152,9 +153,10 @@ class PlaybackView(View):
             yield from self._set_scene(source)
         yield from self.compile(source, [ALGORITHMS[name].function for name in names], busy)
         finding = "Finding a solution to measure CI against, with guided swap"
-        source = yield from reported(source.judged(values["k"]), finding)
+        source = yield from reported(source.judged(values["k"], values["best"]), finding)
         like = self.run if self.runs and self.changed(values) == {"chosen"} else None
         runs = [shared.run_of(source, name, values, self.shared_start, like) for name in names]
+        _ = [run.unit for run in runs]  # which refuses too high a k, even where the algorithm would not
         running = "Running up to that step"
         round, phase = (yield from reported(where(runs[0].recording), running)) if callable(where) else where
         for run in runs:

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import HANDS, Values
+from ..algorithms.settings import HANDS, TEACHING, Values
 from ..messages.frames import Frame
 from ..messages.painter import Painter
 from ..runs.projection import Projection
@@ -35,7 +35,8 @@ _frames = LRUCache[object, Frame](FRAME_BYTES, _size)
 
 def run_of(source: Source, name: str, values: Values, shared_start: bool, like: AlgorithmRun | None) -> AlgorithmRun:
     """`like` is a run that differs from the one wanted only in its swaps by hand."""
-    deciding = [values[setting] for setting in ("k", "seed", "kmeans_first", *HANDS, *ALGORITHMS[name].options)]
+    names = "k", "seed", "kmeans_first", "best", *HANDS, *TEACHING, *ALGORITHMS[name].options
+    deciding = [values[setting] for setting in names]
     key = source.engine, name, shared_start, repr(deciding), bool(values["solutions"]) and object()
     if (run := _runs.get(key)) is None:
         run = AlgorithmRun(source, name, values, shared_start)

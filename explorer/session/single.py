@@ -1,11 +1,14 @@
 """A view of one run, which a visitor may take in hand."""
 
+from collections.abc import Callable
+
+import numpy as np
 from msgspec import structs
 
 from ...core import checks
 from ...core.arrays import Floats
 from ..algorithms import BY_HAND
-from ..algorithms.settings import HANDS, MAX_K, Settings, Values
+from ..algorithms.settings import MAX_K, Settings, Values
 from ..messages import quantised
 from ..messages.replies import Play, SwapMap
 from ..messages.requests import MapSwaps, PlaceCentroid, StepsShown, SwapCentroid, Undo
@@ -15,18 +18,17 @@ from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import LAST, Place
 from ..runs.source import Source
-from .playback import PlaybackView
+from .history import Entry, History, between
+from .playback import PlaybackView, Where
 from .scheduler import Aside
 from .view import Every, Replies, Visit
-
-UNDO_STEPS = 100
 
 
 class SingleRunView(PlaybackView):
     def __init__(self, visit: Visit, settings: Settings) -> None:
         super().__init__(visit, settings)
-        self.undoable: list[tuple[Values, Place]] = []  # settings and places before work by hand
-        self._undoing: Values | None = None  # the settings that an Undo is going back to
+        self.history = History()
+        self._recorder: Callable[[Entry], object] | None = None
         self._probes: Floats | None = None  # the places of the map on screen
         self._rebuilt: object = None  # the solution whose picture is on screen
         self.handlers |= {SwapCentroid: self._swap, MapSwaps: self._map, PlaceCentroid: self._place}
@@ -102,28 +104,40 @@ class SingleRunView(PlaybackView):
 
     def _place(self, edit: PlaceCentroid) -> Replies:
         start = [] if edit.afresh else self.run.recording.moment(0, LAST).step.centroids.tolist()
-        spot = slice(len(start), None) if edit.centroid is None else slice(edit.centroid, edit.centroid + 1)
+        index = edit.centroid
+        if edit.was and start:  # edits that were still on their way may have changed its number
+            index = int(((self.feed.view(np.array(start)) - edit.was) ** 2).sum(axis=1).argmin())
+        spot = slice(len(start), None) if index is None else slice(index, index + 1)
         start[spot] = [self._position(edit.place)] if edit.place else []
         if not 0 < len(start) <= MAX_K:
             raise ValueError(f"a start needs from 1 to {MAX_K:,} centroids")
         return self.change({"start": start}, (0, LAST))
 
-    def loaded(self, before: Values, place: Place) -> None:
-        """Work by hand can be undone, and so can a change that wipes it out."""
-        changed, undone, self._undoing, self._probes = self.changed(before), self._undoing, None, None
-        if undone and not self.changed(undone):
-            return
-        if self._feed and changed & {*HANDS, "drawing"}:
-            self.undoable = [*self.undoable[-UNDO_STEPS:], (before, place)]
-        elif changed and not any(self.shown[name] for name in HANDS):
-            self.undoable = []
+    def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
+        """Another seed or algorithm gives back the start and the k that a swap by hand has borrowed."""
+        gives_back = changes.keys() & {"seed", "algorithm"} and "start" not in changes
+        return super().change(self.history.borrowed() | changes if gives_back else changes, where)
 
-    def _undo(self, _: Undo) -> Replies:
-        if self.undoable:
-            self._undoing, place = self.undoable.pop()
-        elif chosen := self.shown["chosen"]:  # from a link
-            self._undoing, place = self.shown | {"chosen": chosen[:-1]}, (chosen[-1][0] - 1, LAST)
-        else:
-            return
-        self.settings.restore(self._undoing)
-        yield from self.load(place)
+    def loaded(self, before: Values, place: Place) -> None:
+        entry, self._probes = between(before, self.shown, place), None
+        if self._recorder:
+            self._recorder(entry)
+        elif self._feed:
+            self.history.record(entry)
+
+    def load_unrecorded(self, where: Where, instead: Callable[[Entry], object]) -> Replies:
+        """The change is no new entry of the history, and goes to `instead`."""
+        self._recorder = instead
+        try:
+            yield from self.load(where)
+        finally:
+            self._recorder = None
+
+    def _undo(self, request: Undo) -> Replies:
+        source, target = (self.history.past, self.history.future)[:: -1 if request.redo else 1]
+        if source:
+            self.settings.take(source[-1].values)
+            yield from self.load_unrecorded(source[-1].place, lambda entry: (source.pop(), target.append(entry)))
+        elif not request.redo and (chosen := self.shown["chosen"]):  # from a link
+            self.settings.take({"chosen": chosen[:-1]})
+            yield from self.load_unrecorded((chosen[-1][0] - 1, LAST), target.append)

@@ -1,6 +1,8 @@
 """Files and links coming in."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
 
 from ...datasets import Dataset, files, limits
 from ...datasets.dataset import files_of, origin_of
@@ -8,24 +10,56 @@ from ...datasets.files import File
 from ...datasets.numerals import AmbiguousDecimal
 from ...datasets.selection import Selection
 from ...datasets.table import listed
+from ..algorithms.settings import Settings
 from ..files import saving
-from ..files.intake import Intake
+from ..files.intake import PASTED, Intake, described
 from ..files.preview import preview
 from ..messages.replies import Bookmark, DecimalQuestion, Notice, PreviewClosed
 from ..messages.requests import AddTruth, ClosePreview, FilePiece, OpenFiles, OpenLink, ReviseTable, ShowColumns
 from ..runs.source import OWN, Source
-from .playback import PlaybackView
+from .history import History
+from .single import SingleRunView
 from .view import Replies, busy
 
 
+class _Awaited(NamedTuple):
+    """A link to data that the visitor has yet to open."""
+
+    stored: saving.Stored
+    facts: dict[str, Any]  # of those data
+    bookmark: dict[str, Any]
+
+    def on(self, own: Source) -> saving.Stored:
+        return self.stored._replace(settings=self.stored.settings | {"own": own})
+
+    @property
+    def question(self) -> Notice:
+        names = [str(self.facts["saved"])] if "saved" in self.facts else self.facts["files"]
+        if names == [PASTED]:
+            return Notice("This run is on a table that was pasted, which only you have. Paste it again.", asks=names)
+        return Notice(
+            f"This run is on {listed(names) if names else 'data'}, which only you have.",
+            offer="Open it",
+            asks=names or [""],
+        )
+
+
+def _holding(own: Source | None, facts: dict[str, Any]) -> Source | None:
+    """The data that these facts describe, if `own` are those, or its files hold them."""
+    if own is None or all(facts.get(name) == described(own.data).get(name) for name in ("fingerprint", "roles")):
+        return own
+    data = Intake.again(list(files_of(own.data)), facts)
+    return data and Source.own(data, own.title)
+
+
 class Uploads:
-    def __init__(self, view: PlaybackView) -> None:
+    def __init__(self, view: SingleRunView) -> None:
         self._view = view
         self._arriving: list[tuple[str, bytearray]] = []
         self._refusal = ""  # of those files
         self._intake: Intake | None = None
         self._unclear: list[File] = []  # until the visitor says which decimal mark they have
-        self._awaited: saving.Stored | None = None  # a link to data that the visitor has yet to open
+        self._awaited: _Awaited | None = None
         self.handlers = {
             FilePiece: self._piece,
             OpenFiles: self._open,
@@ -33,7 +67,7 @@ class Uploads:
             ShowColumns: lambda _: self._show(self._current()),
             ReviseTable: self._revise,
             ClosePreview: self._close,
-            OpenLink: lambda link: self.follow(link.text),
+            OpenLink: lambda link: self.follow({"link": link.text}),
         }
 
     def _piece(self, piece: FilePiece) -> None:
@@ -43,8 +77,8 @@ class Uploads:
             return  # the rest of what was refused
         name, content = self._arriving[-1]
         content.extend(piece.data)
-        most = saving.megabytes() if saving.is_saved(File(name, bytes(content[:99]))) else limits.MEGABYTES
-        if len(content) > most * 1e6 or sum(len(one) for _, one in self._arriving) > saving.megabytes() * 1e6:
+        most = limits.SAVED_MEGABYTES if saving.is_saved(File(name, bytes(content[:99]))) else limits.MEGABYTES
+        if len(content) > most * 1e6 or sum(len(one) for _, one in self._arriving) > 2e6 * limits.SAVED_MEGABYTES:
             self._arriving, self._refusal = [], f"{name}: it has more than the limit of {most:,} MB"
 
     def arrived(self) -> list[File]:
@@ -58,12 +92,18 @@ class Uploads:
         yield from (busy(f"Reading {listed([file.name for file in given])}"), None)
         if len(given) == 1 and saving.is_saved(given[0]):
             stored, solutions = saving.open_saved(given[0])
-            if request.again and awaited:
-                stored, solutions = awaited._replace(settings=awaited.settings | {"own": stored.settings["own"]}), []
-            yield from self._restore(stored, solutions)
-        elif awaited and awaited.own and (data := Intake.again(given, awaited.own)):
-            awaited.settings["own"] = Source.own(data, files_of(data)[0].name)
-            yield from self._restore(awaited, [])
+            wanted = (
+                awaited
+                and (request.again or "saved" in awaited.facts)
+                and _holding(stored.settings["own"], awaited.facts)
+            )
+            yield from (
+                self._restore(awaited.on(wanted), [], awaited.bookmark)
+                if awaited and wanted
+                else self._restore(stored, solutions)
+            )
+        elif awaited and (data := Intake.again(given, awaited.facts)):
+            yield from self._restore(awaited.on(Source.own(data, files_of(data)[0].name)), [], awaited.bookmark)
         else:
             yield from self._read(given)
 
@@ -119,29 +159,50 @@ class Uploads:
             yield from self._use(data, intake.name)
 
     def _use(self, data: Dataset, title: str) -> Replies:
+        """Other columns of the table on screen keep its k, unless they bring other true clusters."""
         self._intake = self._awaited = None
         yield PreviewClosed()
-        yield from self._view.change({"data": OWN, "own": Source.own(data, title)})
+        shown, new = self._view.shown, origin_of(data)
+        old = shown["data"] == OWN and origin_of(shown["own"].data)
+        same_truth = (
+            isinstance(old, Selection)
+            and isinstance(new, Selection)
+            and old.table is new.table
+            and old.truth is new.truth
+        )
+        if same_truth and old.roles == new.roles:
+            return
+        kept = {"k": shown["k"]} if same_truth and old.roles.label == new.roles.label else {}
+        yield from self._view.change({"data": OWN, "own": Source.own(data, title), **kept})
 
-    def follow(self, link: str, at: tuple[int, int, float] | None = None) -> Replies:
-        """Perhaps to another step than its own."""
-        stored = saving.open_link(link)
+    def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
+        """Its link, perhaps to another step than its own."""
+        stored, view = saving.open_link(str(bookmark.get("link"))), self._view
         if at:
             stored = stored._replace(place=at[:2], mse=at[2])
-        if not stored.own:
-            yield from self._restore(stored, [])
+        if "settings" in bookmark:
+            (settings := Settings()).take(bookmark["settings"])
+            stored = stored._replace(settings=settings.values())
+        awaited = _Awaited(stored, stored.own or {}, bookmark)
+        own = _holding(view.shown["own"], stored.own) if stored.own else None
+        if own or not stored.own:
+            yield from self._restore(awaited.on(own) if own else stored, [], bookmark)
             return
-        if not self._view.runs:
-            yield from self._view.begin()
-        self._awaited, names = stored, stored.own["files"]
-        yield Bookmark({"link": link}, (*stored.place, stored.mse))
-        yield Notice(f"This run is on {listed(names)}, which only you have.", offer="Open it", asks=names or [""])
+        if not view.runs:
+            yield from view.begin()
+        self._awaited = awaited
+        yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 
-    def _restore(self, stored: saving.Stored, solutions: list[Any]) -> Replies:
-        view, self._awaited = self._view, None
+    def _restore(self, stored: saving.Stored, solutions: list[Any], bookmark: dict[str, Any] | None = None) -> Replies:
+        view, self._awaited, self._intake = self._view, None, None
         kept = {name: view.shown[name] for name in ("own", "drawing") if not stored.settings[name]}
         view.settings.param.update(stored.settings | kept)
-        yield from view.load(stored.place)
+        yield PreviewClosed()
+        if bookmark and "history" in bookmark:
+            history = msgspec.convert(bookmark["history"], History)
+            yield from view.load_unrecorded(stored.place, lambda _: setattr(view, "history", history))
+        else:
+            yield from view.load(stored.place)
         if not stored.matches(moment := view.moment):
             numbers = f"its MSE is {moment.step.nmse:.9g}, not {stored.mse:.9g}"
             found = f"Replayed here, the run comes out differently: {numbers}."

@@ -178,3 +178,33 @@ def test_the_page_fits_a_small_laptop_in_the_systems_theme(visit, address, schem
     assert visitor.page.locator("main").evaluate("e => [e.scrollWidth, e.scrollHeight]") == [1366, 720]
     visitor.press("Dark theme")
     expect(view).not_to_have_css("background-color", ground)
+
+
+def test_a_number_left_empty_takes_its_default(visitor):
+    visitor.page.get_by_text("Start and options").click()
+    for label, value, default in ("Seed", 7, "1"), ("Trials", 33, "5000"):
+        visitor.choose(label, value)
+        visitor.field(label).fill("")
+        visitor.field(label).press("Enter")
+        expect(visitor.field(label)).to_have_value(default)
+    visitor.shows("of 5,000")
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_sliders_say_how_many_points_and_clusters_there_are(visitor):
+    visitor.page.get_by_text("Shape the data").click()
+    for label, place, n in ("Points N", "0", 2), ("True clusters", "50", 10):
+        visitor.field(label).fill(place)
+        visitor.shows(f"{n} points, {n} clusters")
+        for slider in "Points N", "True clusters":
+            expect(visitor.field(slider)).to_have_attribute("aria-valuetext", str(n))
+
+
+def test_fewer_clusters_and_finish_at_once_draws_the_new_runs_rings(visitor):
+    visitor.choose("Data", "Photo blocks")
+    visitor.choose("Clusters k", 8)
+    expect(visitor.value("caption")).to_contain_text("With 8 centroids", timeout=120_000)
+    visitor.choose("Clusters k", 3)
+    visitor.press("Finish")
+    visitor.says("Done.")
+    assert visitor.canvas("marks").any()

@@ -113,3 +113,40 @@ def test_a_task_survives_a_reload_and_too_many_swaps(visit, address):
     expect(visitor.value("standing")).to_contain_text("CI 2 · your swaps 1.")
     visitor.press("Open in Explore")
     visitor.shows("of 5,000")
+
+
+def turn_to(visitor, lesson, card):
+    at_card(visitor, LESSONS[0].cards[0].title)
+    visitor.field("Lesson").select_option(index=lesson)
+    for i, one in enumerate(LESSONS[lesson].cards[: card + 1]):
+        at_card(visitor, one.title)
+        visitor.press(*["Next"] * (i < card))
+    return visitor.page.locator("[data-value=outcome]")
+
+
+def swap_by_key(visitor):
+    visitor.page.locator(".root.learn").focus()
+    visitor.keys("c", "ArrowUp", "Enter")
+    visitor.says("Trial 1, yours")
+
+
+def test_an_answer_survives_a_reload_and_goes_with_its_picture(visit, address):
+    outcome = turn_to(visitor := visit(f"{address}#learn"), 1, 0)
+    visitor.press("No, it will miss some", "Finish")
+    expect(outcome).to_contain_text("Right.")
+    visitor.page.reload()
+    expect(outcome).to_contain_text("Right.")
+    swap_by_key(visitor)
+    expect(outcome).to_be_empty()
+
+
+def test_the_seed_task_is_won_by_a_seed_alone_and_only_while_it_is_shown(visit, address):
+    outcome = turn_to(visitor := visit(f"{address}#learn"), 1, 2)
+    for won in 9, None, 9:
+        visitor.choose("Seed", won or 1)
+        expect(outcome).to_have_text(re.compile("Seed 9 misses" if won else "^$"))
+    swap_by_key(visitor)
+    visitor.shows("That is too many")
+    expect(outcome).to_be_empty()
+    visitor.choose("Seed", 4)
+    visitor.says("k-means is stuck")

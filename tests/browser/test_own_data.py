@@ -43,7 +43,7 @@ def test_from_a_file_to_its_labels(visitor, user_file):
 def test_without_truth_ci_is_labelled_and_a_partition_brings_truth(visitor, user_file):
     visitor.open(user_file("s1.txt"))
     visitor.press("Use these data")
-    visitor.shows("CI against guided swap's best")
+    visitor.shows("CI* from the best known")
     visitor.open(user_file("s1-label.pa"), button="Open")
     visitor.shows("with 15 true clusters")
     visitor.press("Remove the truth of s1-label.pa")

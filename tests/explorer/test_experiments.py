@@ -122,7 +122,12 @@ def test_the_neighbourhood_table_gives_alpha():
 
 def test_intervals_verdicts_and_a_floor_that_says_so():
     assert wilson(10, 100) == pytest.approx((0.0552, 0.1744), abs=1e-4)
-    assert [against(2, 1.9, 2.1, theory).split()[-1] for theory in (2.05, 2.4, 0.5)] == ["out", "20%", "4"]
+    assert [against(1.9, 2.1, theory).partition(" by ")[2] for theory in (2.05, 2.4, 0.5)] == [
+        "",
+        "14% to 26%",
+        "a factor of 3.8 to 4.2",
+    ]
+    assert against(0, 1, 8) == "which is too high by a factor of 8 or more"
     (figure := Figure("", "", y=Scale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
     assert figure.content().axes["y"]["labels"][0] == "≤0.5%"
 
@@ -188,7 +193,7 @@ def test_a_report_says_when_the_ci_is_not_what_it_seems():
     truth = np.outer(np.arange(4), (0, 9))
     stripes = np.random.default_rng(1).normal(size=(400, 2)) * (100, 1) + np.tile(truth, (100, 1))
     assert "misses the true clusters" in caveats_of(datasets.Dataset(points=stripes, centroids=truth), None)
-    assert against(50, -20, 120, 8) == "which takes more runs to judge"
+    assert "cannot tell" in against(-20, 120, 8)
 
 
 def test_several_sets_of_one_name_stay_apart():

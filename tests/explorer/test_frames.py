@@ -139,3 +139,8 @@ def test_a_batch_holds_only_what_changed():
         gaps, values = sent.drawing.relabelled
         labels[np.cumsum(gaps)] = values
         np.testing.assert_array_equal(labels, whole.drawing.labels)
+
+
+def test_ball_kmeans_with_two_runs_and_no_iteration_has_its_verdicts():
+    (client := Client()).set(algorithm="ball_kmeans", runs=2, max_iterations=0)
+    assert client.go(1).caption[1].startswith("Kept: ") and client.go().caption[0] == "Done"

@@ -11,6 +11,7 @@ from messaging import Client
 
 from randomswap import core, datasets
 from randomswap.explorer import cli, experiments
+from randomswap.explorer.files import tables
 from randomswap.explorer.lessons import reading, walking
 from randomswap.explorer.messages import requests as ask
 
@@ -35,7 +36,7 @@ def test_its_links_and_saved_runs_open_at_their_step(case):
     for client in linked, loaded:
         assert (client.notice, client.frame.caption[0]) == (None, case["caption"][0])
         assert client.step.sse == pytest.approx(case["sse"], rel=1e-9)
-        assert digest(client.take("labels")) == case["labels"]
+        assert digest(tables.labels(client.view.run.source, client.step.labels)) == case["labels"]
 
 
 def test_its_lessons_are_read_and_still_true():

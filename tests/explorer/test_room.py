@@ -1,13 +1,17 @@
 import http.client
+import io
 from urllib.error import HTTPError
 from urllib.request import urlopen
+from weakref import WeakKeyDictionary
 
 import pytest
 from driving import COMMAND, serving
 from messaging import Client
+from PIL import Image
 
 from randomswap.datasets import limits
 from randomswap.explorer.messages import requests as ask
+from randomswap.explorer.runs import memory
 from randomswap.explorer.views import page, server
 from randomswap.explorer.views.component import Host
 
@@ -18,7 +22,7 @@ TABLE = "x,y\n" + "".join(f"{i * 7 % 31},{i * 5 % 17}\n" for i in range(40))
 def listen(monkeypatch):
     """Gives the address that the server would listen on."""
     asked = []
-    for owner, name in (limits, "MEGABYTES"), (limits, "CELLS"), (limits, "PIXELS"), (page, "capacity"):
+    for owner, name in [*((limits, name) for name in vars(limits) if name.isupper()), (page, "capacity")]:
         monkeypatch.setattr(owner, name, getattr(owner, name))
     monkeypatch.setattr(server, "bind_sockets", lambda port, address: asked.append(address) or [])
     return lambda *room: server.listening(5006, list(room)) and asked.pop()
@@ -53,8 +57,9 @@ def test_pages_files_and_sockets_are_served_only_under_the_given_names(room):
 def test_a_room_limits_files_and_visitors(listen, monkeypatch):
     listen("hall.example")
     client = Client()
-    client.open({"big.csv": b"1,2\n" * 5_100_000})
-    assert "20 MB" in client.notice
+    for name in "big.csv", "big.randomswap":
+        client.open({name: b"1,2\n" * 5_100_000})
+        assert client.notice == f"{name}: it has more than the limit of 20 MB."
     monkeypatch.setattr(page, "hosts", set(range(99)))
     assert isinstance(page.welcome(), Host)
     assert "full, with 100 visitors" in page.welcome().object
@@ -79,3 +84,24 @@ def test_the_server_gives_out_no_file_of_its_folder(tmp_path):
         for path in "private.csv", "static/private.csv", "app.py", "static/../private.csv", "lessons/01-kmeans.md":
             with pytest.raises(HTTPError, match="40[34]"):
                 urlopen(f"{origin}/{path}")
+
+
+def test_a_room_refuses_a_picture_that_unpacks_past_a_visitors_memory(listen):
+    listen("hall.example")
+    Image.new("1", (7000, 7000)).save(file := io.BytesIO(), "PNG")
+    client = Client()
+    client.open({"small.png": file.getvalue()})
+    assert "limit of 250 MB of memory when unpacked" in client.notice
+
+
+@pytest.mark.parametrize(("limit", "words"), [("MEMORY", "a visitor's 2 MB"), ("ALL_MEMORY", "for all visitors")])
+def test_a_recording_ends_at_the_memory_budget_and_keeps_its_rounds(monkeypatch, limit, words):
+    monkeypatch.setattr(memory, "_held", WeakKeyDictionary())
+    client = Client()
+    client.set(algorithm="genetic", population=50, generations=100)
+    monkeypatch.setattr(limits, limit, 2)
+    client.send(ask.RoundsWanted(client.at[0], 5000))
+    assert words in client.notice
+    assert client.go(100).round == 100 < len(client.view.run.recording) < 300
+    client.set(algorithm="kmeans")
+    assert (client.notice, client.frame.caption[0]) == (None, "Start")

@@ -143,7 +143,7 @@ def test_labels_come_with_the_users_own_rows_and_no_formula():
     header, *body, skipped = rows(client.take("labels"), ";")
     assert (header, skipped) == (["id", "'=name", "x", "y", "w", "cluster"], ["41", "'=1+1", "", "-3", "1", ""])
     assert [";".join(row[:-1]) for row in body] == TABLE.splitlines()[1:-1]
-    assert [int(row[-1]) for row in body] == client.step.labels.tolist()
+    assert [int(row[-1]) for row in body] == client.view.moment.kept.labels.tolist()
 
 
 def test_centroids_are_in_the_files_own_units():
@@ -179,3 +179,10 @@ def test_the_python_lines_keep_weights_that_came_beside_a_frame():
     (client := Client(names["frame"], 3, weights=names["weights"])).go()
     exec(client.take("python"), names)
     assert names["result"].sse == client.step.sse
+
+
+def test_a_page_takes_the_rounds_that_fit_unless_more_were_asked_for(monkeypatch):
+    monkeypatch.setattr("randomswap.explorer.files.page.MOST_STEPS", 30)
+    client, words = Client(), "A page of these data holds 30 steps, which is up to round 3."
+    assert "Download" not in client.send(ask.PageWanted(300)) and client.notice == words
+    assert client.send(ask.PageWanted(300, fit=True))["Download"].note == words

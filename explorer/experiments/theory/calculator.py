@@ -34,6 +34,9 @@ def calculator(
     """
     source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 0)
     checks.real("risk", risk, lambda value: 0 < value < 1, "between 0 and 1")
+    checks.integer("the swaps needed", swaps, 1, size(source))
+    if alpha is not None:
+        checks.real("α", alpha, lambda value: 1 <= value <= size(source), f"from 1 to k, which is {size(source)}")
     known = (yield from facts(source)) | ({} if alpha is None else {"alpha": alpha}) | {"swaps": swaps}
     formula, each = (size(source), known["alpha"]), (yield from _trial_time(source, seed))
     return DataFrame(

@@ -90,7 +90,7 @@ def _verdict(name: str, runs: Any, rows: Any, brief: bool) -> str:
             f"On {name}, {(~runs.solved).sum():,} of {count(len(runs), 'run')} had not reached CI = 0 after "
             f"{runs.trials.max():,} trials, where theory expects {plain(expected(runs))} to be enough on average."
         )
-    verdict = f"theory says {plain(expected(runs))}, {against(mean, mean - half, mean + half, expected(runs))}."
+    verdict = f"theory says {plain(expected(runs))}, {against(mean - half, mean + half, expected(runs))}."
     if brief:
         return f"{name}: {plain(mean)} trials on average; {verdict}"
     share = rows.trials[rows.ci == 1].sum() / max(rows.trials.sum(), 1)

@@ -124,10 +124,20 @@ class Report(NamedTuple):
     figures: list[Figure]
 
 
-def against(measured: float, low: float, high: float, predicted: float) -> str:
-    """The verdict on a prediction, from a measurement and its 95% interval."""
+def against(low: float, high: float, predicted: float) -> str:
+    """The verdict on a prediction, from the 95% interval of a measurement."""
     if low <= predicted <= high:
-        return "which the measurement bears out" if 3 * low >= high else "which takes more runs to judge"
-    ratio = max(measured, predicted) / max(min(measured, predicted), 1e-300)
-    by = f"{ratio - 1:.0%}" if ratio < 1.5 else f"a factor of {plain(round(ratio, 1))}" if measured else "far"
-    return f"which is too {'high' if predicted > measured else 'low'} by {by}"
+        return (
+            "which the measurement bears out" if 3 * low >= high else "and these runs cannot tell whether that is right"
+        )
+    too_high = predicted > high
+    least, most = (
+        (predicted / max(end, 1e-300) for end in (high, low)) if too_high else (end / predicted for end in (low, high))
+    )
+    if most < 1.5:
+        by = f"{least - 1:.0%} to {most - 1:.0%}"
+    else:
+        by = f"a factor of {plain(math.floor(10 * least) / 10)} " + (
+            f"to {plain(round(most, 1))}" if low > 0 else "or more"
+        )
+    return f"which is too {'high' if too_high else 'low'} by {by}"

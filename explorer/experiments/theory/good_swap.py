@@ -56,7 +56,7 @@ def report(table: Any) -> Report:
     return Report(
         f"From {count(len(table), 'solution')} with CI = 1, {percent(mean[-1])} of {table.trials.sum():,} swaps were "
         f"successful ({percent(low[-1])} to {percent(high[-1])}). With α = {plain(row.alpha)} and k = {row.k}, theory "
-        f"says {percent(row.predicted)}, {against(mean[-1], low[-1], high[-1], row.predicted)}. A swap that had to "
+        f"says {percent(row.predicted)}, {against(low[-1], high[-1], row.predicted)}. A swap that had to "
         f"hit the one spare centroid and the one missed cluster would have 1/k² = {percent(1 / row.k**2)}.",
         [growing, each],
     )

@@ -103,11 +103,16 @@ def _slope(x: Floats, y: Floats, low: Floats | None = None) -> str:
     return f"{round(value, 1) + 0.0:.1f}".replace("-", "−") + f" ± {half:.1f}" * (half >= 0.05)
 
 
+def verdict(measured: float, half: float, law: float) -> bool | None:
+    """Whether a slope fits a law's. None where its interval holds the law's, and a third more or less as well."""
+    return False if abs(measured - law) > half + 0.05 else True if half <= abs(law) / 3 else None
+
+
 def report(table: Any) -> Report:
     chance = np.vectorize(theory.chance)(table.k, table.alpha)
     harmonic: Floats = np.cumsum(1 / np.arange(1, table.w.max() + 1))
     table = table.assign(expected=harmonic[table.w - 1] / chance)
-    counts, efforts, laws, ours = [], [], {True: [], False: []}, []
+    counts, efforts, laws, ours = [], [], {True: [], False: [], None: []}, []
     for factor, across in FACTORS.items():
         counts.append(Figure("Trials to CI = 0", across, Scale(True), Scale(True, floor=1), margin=48))
         efforts.append(Figure("Work, relative to the first", across, Scale(True), Scale(True, _times, floor=0.1), 48))
@@ -123,14 +128,16 @@ def report(table: Any) -> Report:
         law = harmonic[x.astype(int) - 1] if factor == "w" else x ** {"n": 1.0, "k": 2.0, "alpha": -1.0}[factor]
         efforts[-1].predicted(f"{LAWS[factor]} {_slope(x, law)}", x, law / law[0])
         value, half = slope(x, *distances[:2])
-        agrees = abs(value - slope(x, law)[0]) <= half + 0.05
-        laws[agrees].append(f"{LAWS[factor]} in {name} (slope {_slope(x, *distances[:2])})")
+        unfinished = not table.solved[table.factor == factor].all() or levels.size().min() < 3
+        laws[None if unfinished else verdict(value, half, slope(x, law)[0])].append(
+            f"{LAWS[factor]} in {name} (slope {_slope(x, *distances[:2])})"
+        )
         ours.append(f"{_slope(x, seconds[0])} in {name}")
     if not ours:
         return Report("Too few of the varied sets have trapped k-means so far to fit a slope.", counts + efforts)
     verdicts = [
         verb + (" and " if fit else " or ").join(laws[fit])
-        for fit, verb in [(True, "fits "), (False, "does not fit ")]
+        for fit, verb in [(True, "fits "), (False, "does not fit "), (None, "cannot tell whether the work is ")]
         if laws[fit]
     ]
     sentence = f"The textbook's count of distances {'; it '.join(verdicts)}. Our time has slopes of {', '.join(ours)}."

@@ -1,6 +1,6 @@
 // What the controls ask for, by name, as requests to the session or commands to the player.
 import type { Channel } from "../line/line.js";
-import type { Notice, Request } from "../messages.js";
+import type { Request } from "../messages.js";
 import type { Player } from "../player/player.js";
 import { LAST } from "../player/recording.js";
 
@@ -12,6 +12,7 @@ const REQUESTS: Record<string, (value: never) => Request> = {
   probe: (wish: object | null) => ({ type: "MapSwaps", ...wish }),
   place: (edit: object) => ({ type: "PlaceCentroid", ...edit }),
   undo: () => ({ type: "Undo" }),
+  redo: () => ({ type: "Undo", redo: true }),
   piece: (piece: { file: number; offset: number; name: string; data: string }) => ({ type: "FilePiece", ...piece }),
   open: (again: boolean | undefined) => ({ type: "OpenFiles", again }),
   truth: () => ({ type: "AddTruth" }),
@@ -32,5 +33,11 @@ export function dispatch(channel: Channel, player: Player | undefined, name: str
   else player?.command(name, value);
 }
 
-// As notice.js and dialog.js take it.
-export const noticeOf = (reply: Notice) => (reply.text ? reply : null);
+// Ctrl+Y, or Ctrl+Shift+Z. Returns whether the key was that.
+export function takesRedo(event: KeyboardEvent, send: Send) {
+  const typing = (event.composedPath()[0] as Element).matches?.("input[type=number]");
+  const is = !typing && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === (event.shiftKey ? "z" : "y");
+  if (is) event.preventDefault();
+  if (is) send("redo");
+  return is;
+}

@@ -14,8 +14,8 @@ const TERMS = {
     "CI = max(true orphans, found orphans)",
   ],
   standIn: [
-    "These data have no true clusters, so the best solution that guided swap finds at this k stands in for them. " +
-      "The crosses are its centroids. CI counts those of them that are missed; 0 means agreement, not that they are right.",
+    "These data have no true clusters, so the best known solution at this k stands in for them: guided swap's, until a run of yours beats it. " +
+      "The crosses are its centroids. CI counts in how many of them a solution differs; 0 means agreement, not that they are right.",
     "CI = max(its orphans, found orphans)",
   ],
   psnr: ["Peak signal-to-noise ratio: how close the rebuilt picture is to the original. Every 3 dB halve the squared error.", "PSNR = 10 log₁₀(255² / MSE of the pixels)"],

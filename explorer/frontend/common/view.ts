@@ -15,7 +15,7 @@ export interface View {
   root: HTMLElement;
   styles: string[];
   player?: Player;
-  receive(reply: Reply): void;
+  receive(reply: Reply, cause: number): void;
   setTheme(theme: Theme): void;
   onKey(event: KeyboardEvent): unknown;
   reconnected?(): void;
@@ -50,7 +50,7 @@ export class Slot {
       if (reply.type === "Bookmark") this.mark(reply);
       if (reply.type === "GoToExplore") goToExplore();
       view.player?.receive(reply, cause);
-      view.receive(reply);
+      view.receive(reply, cause);
     });
     const view = make({ channel: this.channel, embedded, signal, moved: () => this.#moved() });
     [this.#view, this.#store] = [view, view.player && !embedded ? kept.inTab : {}]; // only runs survive a reload

@@ -2,11 +2,11 @@
 import { Chart } from "../charts/chart.js";
 import { comparisonPlots } from "../charts/comparison.js";
 import { PLOTS } from "../charts/plots.js";
-import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { dispatch, type Send } from "../common/commands.js";
 import { h, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice } from "../common/notice.js";
+import { Notice, said } from "../common/notice.js";
 import { turnOf } from "../common/present.js";
 import { term } from "../common/terms.js";
 import type { Context, View } from "../common/view.js";
@@ -19,7 +19,7 @@ export function compare({ channel }: Context): View {
   const send: Send = (name, value) => dispatch(channel, undefined, name, value);
   const open = ({ data, algorithm, seed }: { data: string; algorithm: string; seed: number }) =>
     channel.send({ type: "OpenInExplore", run: [data, algorithm, seed] });
-  const [form, notice, table] = [new Form(send), new Notice(send), new Table(open)];
+  const [form, notice, table] = [new Form(send), new Notice(channel, send), new Table(open)];
   const [charts, unit, reference] = [PLOTS.survey.map((plot) => new Chart(plot)), h("span"), h("small")];
   const headings = [
     [
@@ -55,8 +55,8 @@ export function compare({ channel }: Context): View {
     }
   }
 
-  function receive(reply: Reply) {
-    if (reply.type === "Notice") notice.show(noticeOf(reply));
+  function receive(reply: Reply, cause: number) {
+    if (reply.type === "Notice") notice.show(said(reply, cause));
     else if (reply.type === "Comparison") showCharts(reply);
     else if (reply.type === "ComparisonTable") table.show(reply);
     else if (reply.type === "Form") {

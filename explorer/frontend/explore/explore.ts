@@ -1,14 +1,14 @@
 // The Explore view: settings, and a run with all that can be done to it.
-import { dispatch, noticeOf, type Send } from "../common/commands.js";
-import { h, setText } from "../common/dom.js";
+import { dispatch, type Send, takesRedo } from "../common/commands.js";
+import { h, kept, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice } from "../common/notice.js";
+import { Notice, type Said, said } from "../common/notice.js";
 import type { Context, View } from "../common/view.js";
 import type { Reply } from "../messages.js";
 import { Hand } from "../stage/hand.js";
 import dialogStyles from "./dialogs.css";
-import { Pad } from "./pad.js";
+import { KeptPad } from "./kept-pad.js";
 import { Preview } from "./preview.js";
 import { RunScreen, STYLES } from "./screen.js";
 import { Share } from "./share.js";
@@ -16,9 +16,9 @@ import { Uploads } from "./uploads.js";
 
 export function explore({ channel, embedded, signal, moved }: Context): View {
   const ask: Send = (name, value) => dispatch(channel, player, name, value);
-  // What a control asks for. Anything but Undo takes the centroid out of the hand.
+  // What a control asks for. Anything but Undo and Redo takes the centroid out of the hand.
   const send: Send = (name, value) => {
-    if (name !== "undo" || !hand.placing) hand.release();
+    if (!/^(un|re)do$/.test(name) || !hand.placing) hand.release();
     if (name === "pick") files.pick();
     else if (name === "draw") pad.open();
     else if (name === "share") share.offer();
@@ -27,7 +27,7 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
       root.focus({ preventScroll: true });
     } else ask(name, value);
   };
-  const say = (what: object | null) => {
+  const say = (what: Said | null) => {
     const dialog = dialogs.findLast(({ element }) => element.open);
     dialog?.say(what);
     notice.show(dialog ? null : what);
@@ -40,11 +40,15 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
     moved();
   };
   const takesWheel = (event: WheelEvent): boolean => !embedded || event.ctrlKey || root.matches(":focus-within");
-  const [form, notice, screen] = [new Form(send), new Notice(send), new RunScreen(channel, send, changed, takesWheel)];
+  const [form, notice, screen] = [
+    new Form(send),
+    new Notice(channel, send),
+    new RunScreen(channel, send, changed, takesWheel),
+  ];
   const { player, transport } = screen.controls;
   const [hand, files] = [new Hand(screen.stage, ask), new Uploads(ask, say, () => screen.stage.layers.own)];
   const preview = new Preview(ask, () => files.pick("truth"));
-  const pad = new Pad((drawing: unknown) => ask("set", { data: "drawing", drawing }));
+  const pad = new KeptPad((drawing) => ask("set", { data: "drawing", drawing }), embedded ? {} : kept.inTab);
   const share = new Share(channel, screen, files, embedded);
   const dialogs = [preview, pad, share];
   const goOn = () =>
@@ -58,14 +62,14 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
   root.classList.toggle("embedded", embedded);
   files.listen(root, embedded ? root : document, signal);
 
-  function receive(reply: Reply) {
+  function receive(reply: Reply, cause: number) {
     screen.receive(reply);
-    share.receive(reply);
+    share.receive(reply, cause);
     if (reply.type === "Form") form.show(reply.sections);
-    else if (reply.type === "Notice") files.sendsAgain(reply.asks) || say(noticeOf(reply));
+    else if (reply.type === "Notice") files.sendsAgain(reply.asks) || say(said(reply, cause));
     else if (reply.type === "Preview" || reply.type === "DecimalQuestion") preview.show(reply);
     else if (reply.type === "PreviewClosed") preview.show(null);
-    else if (reply.type === "Drawn" && !pad.element.open) pad.choose({ dots: reply.dots, past: [] });
+    else if (reply.type === "Drawn") pad.follow(reply.dots);
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
   }
@@ -79,7 +83,7 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
       screen.setTheme(theme);
       pad.choose({ theme });
     },
-    onKey: (event) => hand.takeKey(event) || transport.onKey(event),
+    onKey: (event) => takesRedo(event, send) || hand.takeKey(event) || transport.onKey(event),
     reconnected() {
       files.reconnected = true;
       preview.show(null);

@@ -47,7 +47,8 @@ export class RunScreen implements Screen {
   #others = h(".others", { hidden: true });
   #units = [h("span"), h("small")];
   #trialMse = h("small");
-  #ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI against guided swap's best")];
+  #trialCi = h("small");
+  #ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI* from the best known")];
   #code = h("ol.code.card");
   #axisName = h(".axis-name");
   #frame?: WholeFrame;
@@ -62,7 +63,7 @@ export class RunScreen implements Screen {
     [this.stage, this.controls] = [new Stage(takesWheel), new Controls(channel, send, this, whole)];
     const headings = [
       [term("mse", "MSE ", this.#units[0]), this.#trialMse, h("span", {}, this.#values[3], this.#units[1])],
-      [this.#ciNames, this.#values[4]],
+      [this.#ciNames, this.#trialCi, this.#values[4]],
       term("swaps", "Accepted and successful swaps"),
     ];
     const figures = this.charts.map((chart, i) => h("figure", {}, h("figcaption", {}, headings[i]), chart.element));
@@ -116,19 +117,22 @@ export class RunScreen implements Screen {
     setText(this.#words.children[0], `${caption[0]}.`);
     setText(this.#words.children[1], caption[1]);
     setText(this.#trialMse, numbers.trial_mse ? `now ${numbers.trial_mse}, kept` : "");
+    setText(this.#trialCi, numbers.trial_ci == null ? "" : `now ${numbers.trial_ci}, kept`);
+    setText(this.#counters[0].children[1], numbers.trials === 1 ? "Trial" : "Trials");
     for (const [i, item] of [...this.#code.children].entries()) item.ariaCurrent = i === line ? "step" : "false";
     this.#showBeside();
   }
 
-  #showRun({ code, unit, stand_in, rounds, swaps }: Run) {
+  #showRun({ code, unit, stand_in, tells_ci, rounds, swaps }: Run) {
     this.#code.replaceChildren(...code.map((line) => h("li", {}, line)));
     for (const element of this.#units) setText(element, unit);
     for (const [i, name] of this.#ciNames.entries()) name.hidden = i !== Number(stand_in);
     setText(this.#axisName, rounds);
     for (const element of [...this.#counters, this.charts[2].element.parentElement as HTMLElement])
       element.hidden = !swaps;
+    (this.charts[1].element.parentElement as HTMLElement).hidden = !tells_ci;
     this.#others.hidden = swaps;
-    for (const [i, chart] of this.charts.entries()) chart.show({ labelled: i === (swaps ? 2 : 1) });
+    for (const [i, chart] of this.charts.entries()) chart.show({ labelled: i === (swaps ? 2 : Number(tells_ci)) });
   }
 
   #showBeside() {

@@ -2,6 +2,7 @@
 import { Dialog } from "../common/dialog.js";
 import { h, setText } from "../common/dom.js";
 import { type Files, save } from "../common/files.js";
+import type { Said } from "../common/notice.js";
 import type { Channel } from "../line/line.js";
 import type { FileWanted, Link, Reply, Request } from "../messages.js";
 import { unbatch, type WholeFrame } from "../player/recording.js";
@@ -22,9 +23,12 @@ export class Share extends Dialog {
   );
   #nouns = [h("span"), h("span")];
   #image: HTMLElement;
+  #cancel = h("button.cancel", { hidden: true, onclick: () => this.#stop() }, "Cancel");
+  #making?: { id: number }; // the request for the file that is under way
+  #usualRounds = 0;
 
   constructor(
-    channel: Channel,
+    readonly channel: Channel,
     readonly screen: RunScreen,
     readonly files: Files,
     embedded: boolean,
@@ -33,19 +37,20 @@ export class Share extends Dialog {
     const [[from, to, rounds], [noun, nouns]] = [this.#numbers, this.#nouns];
     const typed = (input: HTMLInputElement) => input.valueAsNumber || 0;
     const button = (name: string, request: () => Request) =>
-      h("button", { onclick: () => channel.send(request()) }, name);
+      h("button", { onclick: () => this.#make(request()) }, name);
     const take = (what: FileWanted["what"], name: string) => button(name, () => ({ type: "FileWanted", what }));
     const row = (title: string, note: string, ...controls: unknown[]) =>
       h(".offer", {}, h("p", {}, h("b", {}, title), h("span.note", {}, note)), h(".group", {}, controls));
-    const film = button("GIF", () => {
-      this.say({ text: "Making the GIF", busy: true });
-      return { type: "FilmWanted", first: typed(from), last: typed(to) };
-    });
+    const film = button("GIF", () => ({ type: "FilmWanted", first: typed(from), last: typed(to) }));
     const link = !embedded && button("Copy link", () => ({ type: "LinkWanted" }));
     const holds = embedded
       ? "A saved run holds your data too."
       : "A saved run also holds your own data; a link does not.";
-    const page = button("Web page", () => ({ type: "PageWanted", last: typed(rounds) }));
+    const page = button("Web page", () => ({
+      type: "PageWanted",
+      last: typed(rounds),
+      fit: typed(rounds) === this.#usualRounds,
+    }));
     const steps = [take("labels", "Labels"), take("centroids", "Centroids"), take("stage", "PNG")];
     this.#image = take("image", "Quantised image");
     this.status.before(
@@ -68,6 +73,28 @@ export class Share extends Dialog {
       ),
       row("A stretch of it", "Of a long one, the rounds that matter.", noun, from, "to", to, film),
     );
+    this.status.after(this.#cancel);
+    this.element.addEventListener("close", () => this.#stop());
+  }
+
+  // One file at a time, so that a double click makes one.
+  #make(request: Request) {
+    if (this.#making) return;
+    this.channel.send(request);
+    this.#making = { id: this.channel.latest };
+    this.say({ text: "Making it", busy: true });
+  }
+
+  #stop() {
+    if (this.#making) this.channel.send({ type: "Cancel", id: this.#making.id });
+    this.say(null);
+  }
+
+  override say(said: Said | null) {
+    super.say(said);
+    if (!said?.busy) this.#making = undefined;
+    else if (this.#making && said.cause) this.#making.id = said.cause;
+    this.#cancel.hidden = !this.#making;
   }
 
   offer() {
@@ -77,19 +104,20 @@ export class Share extends Dialog {
     const { place, length } = controls.state;
     const ends = [0, Math.ceil(place) || 20, 300].map((round) => Math.min(round, length - 1));
     for (const [i, input] of this.#numbers.entries()) input.valueAsNumber = ends[i];
+    this.#usualRounds = ends[2];
     [this.#image.hidden, this.#address.hidden] = [!stage.scene.original, true];
     setText(this.#nouns[0], stage.run.round);
     setText(this.#nouns[1], stage.run.rounds);
     this.open();
   }
 
-  async receive(reply: Reply) {
+  async receive(reply: Reply, cause: number) {
     if (reply.type === "Link") this.#copy(reply);
-    if (reply.type === "Film") this.#film(unbatch(reply.frames));
+    if (reply.type === "Film" && cause === this.#making?.id) this.#film(unbatch(reply.frames));
     if (reply.type !== "Download") return;
     const [frame] = this.screen.controls.player.frames ?? [];
     save(reply.name, reply.content ?? (await new Studio(this.screen.stage, 2).shoot(frame)));
-    this.say({ text: `Downloaded ${reply.name}.`, good: true });
+    this.say({ text: `Downloaded ${reply.name}. ${reply.note ?? ""}`.trim(), good: true });
   }
 
   async #copy({ text, own }: Link) {
@@ -106,13 +134,15 @@ export class Share extends Dialog {
   async #film(frames: WholeFrame[]) {
     const [studio, shots, times] = [new Studio(this.screen.stage, 1), [] as File[], [] as number[]];
     const places = frames.map(({ picture }) => picture.partition.centroids.join());
+    const making = this.#making;
     for (const [i, frame] of frames.entries()) {
+      if (making !== this.#making) return;
       this.say({ text: `Painting step ${i + 1} of ${frames.length}`, busy: true });
       for (const share of i && places[i] !== places[i - 1] ? [0.25, 0.5, 0.75, 1] : [1]) {
         shots.push(await studio.shoot(frame, share));
         times.push(share < 1 ? 60 : i === frames.length - 1 ? 2500 : frame.marks.verdict || !i ? 1200 : 550);
       }
     }
-    this.files.upload(shots, "gif", times);
+    if (making === this.#making) this.files.upload(shots, "gif", times);
   }
 }

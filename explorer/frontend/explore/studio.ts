@@ -45,8 +45,10 @@ export class Studio {
       words.findLastIndex((_, i) => context.measureText(words.slice(0, i + 1).join(" ")).width < width - 24) + 1;
     write(words.slice(0, fitting).join(" "), 22, 14, "ink");
     write(words.slice(fitting).join(" "), 40, 14, "ink");
-    const ci = numbers.ci !== null && `CI ${numbers.ci}${run?.stand_in ? " against guided swap's best" : ""}`;
-    const facts = [run?.title, `MSE ${numbers.mse}${run?.unit}`, ci, stage.scene.note, picture.legend];
+    const [now, kept] = numbers.trial_mse ? [`MSE ${numbers.trial_mse}${run?.unit} as shown`, "kept "] : ["", ""];
+    const index = run?.stand_in ? `CI* ${numbers.ci} from the best known` : `CI ${numbers.ci}`;
+    const ci = numbers.ci !== null && kept + index;
+    const facts = [run?.title, now, `${kept}MSE ${numbers.mse}${run?.unit}`, ci, stage.scene.note, picture.legend];
     write(facts.filter(Boolean).join(" · "), 60, 11.5, "muted");
     return new Promise((resolve) => canvas.toBlob((blob) => resolve(new File([blob as Blob], "frame.png"))));
   }

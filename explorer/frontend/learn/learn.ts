@@ -1,9 +1,9 @@
 // The Learn view: a lesson's card, beside the run that it speaks of.
-import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { dispatch, type Send, takesRedo } from "../common/commands.js";
 import { h } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice } from "../common/notice.js";
+import { Notice, said } from "../common/notice.js";
 import type { Context, View } from "../common/view.js";
 import { RunScreen, STYLES } from "../explore/screen.js";
 import type { Card as Content, Reply } from "../messages.js";
@@ -30,7 +30,7 @@ export function learn({ channel, moved }: Context): View {
     hand.show({ frame: player, grips: true } as never);
     moved();
   };
-  const [form, notice, screen] = [new Form(send), new Notice(send), new RunScreen(channel, send, changed)];
+  const [form, notice, screen] = [new Form(send), new Notice(channel, send), new RunScreen(channel, send, changed)];
   const [hand, card, { player, transport }] = [
     new Hand(screen.stage, ask),
     new Card(send, form.element),
@@ -40,18 +40,19 @@ export function learn({ channel, moved }: Context): View {
   screen.scene.append(notice.element);
   screen.caption.prepend(hand.element);
 
-  function receive(reply: Reply) {
+  function receive(reply: Reply, cause: number) {
     screen.receive(reply);
     if (reply.type === "Form") form.show(reply.sections);
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
     else if (reply.type === "Notice") {
-      notice.show(noticeOf(reply));
+      notice.show(said(reply, cause));
       card.element.ariaBusy = `${Boolean(reply.busy)}`;
     } else if (reply.type === "Card") {
       if (`${reply.place}` !== `${content?.place}`) player.command("speed", reply.speed);
       content = reply;
       card.show(reply);
+      if (reply.verdict) changed();
     }
   }
 
@@ -61,6 +62,6 @@ export function learn({ channel, moved }: Context): View {
     player,
     receive,
     setTheme: (theme) => screen.setTheme(theme),
-    onKey: (event) => hand.takeKey(event) || card.onKey(event) || transport.onKey(event),
+    onKey: (event) => takesRedo(event, send) || hand.takeKey(event) || card.onKey(event) || transport.onKey(event),
   };
 }

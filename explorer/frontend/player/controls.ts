@@ -78,7 +78,7 @@ export class Controls {
     this.#frames = player.frames;
     screen.changed(player);
     const [spent, left, words] = player.rounds.recordings
-      .map(({ wait }) => wait ?? [0, 0])
+      .map(({ wait }) => wait ?? ([0, 0, ""] as const))
       .sort((a, b) => b[1] - a[1])[0];
     const { working } = player;
     this.wait.show(

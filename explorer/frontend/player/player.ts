@@ -68,6 +68,11 @@ export class Player {
     return this.#moves.some((move) => move.far !== undefined && !move.to(this.rounds, this.place));
   }
 
+  // Whether it has no rounds to go on with, so that a refusal ends the wait.
+  get #starved() {
+    return this.frames && (this.working || (this.playing && this.place[0] >= this.rounds.known));
+  }
+
   get moving() {
     return this.playing || this.working;
   }
@@ -88,7 +93,8 @@ export class Player {
       const recording = this.rounds.recordings[reply.run];
       reply.type === "Outline" ? recording.addOutline(reply) : recording.addFrames(reply.frames);
       this.#supply?.answered();
-    } else return;
+    } else if (reply.type === "Notice" && reply.text && !reply.busy && this.#starved) this.#obey("pause", undefined);
+    else return;
     this.#soon(0); // after the rest of this message
   }
 

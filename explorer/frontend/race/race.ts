@@ -2,11 +2,11 @@
 import { Chart } from "../charts/chart.js";
 import { racePlots } from "../charts/history.js";
 import { PLOTS } from "../charts/plots.js";
-import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { dispatch, type Send } from "../common/commands.js";
 import { badge, grouped, h, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice } from "../common/notice.js";
+import { Notice, said } from "../common/notice.js";
 import { term } from "../common/terms.js";
 import type { Context, View } from "../common/view.js";
 import styles from "../compare/compare.css";
@@ -21,8 +21,8 @@ import { type Parts, Stage } from "../stage/stage.js";
 function rival(run: Run) {
   const stage = new Stage(() => true);
   const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
-  const [words, which] = [h("p", { "data-value": "caption" }), h("span")];
-  const index = h("span", {}, run.stand_in ? term("standIn", "CI*") : "CI", " ", ci);
+  const [words, which, now] = [h("p", { "data-value": "caption" }), h("span"), h("span")];
+  const index = h("span", {}, run.stand_in ? term("standIn", "CI*") : "CI", " ", now, ci);
   const header = h(
     "header",
     {},
@@ -32,6 +32,7 @@ function rival(run: Run) {
   const show = ({ picture, numbers, caption }: WholeFrame) => {
     stage.show({ run, frame: picture });
     setText(which, numbers.trial_mse ? "kept MSE " : "MSE ");
+    setText(now, numbers.trial_ci == null ? "" : `now ${numbers.trial_ci}, kept `);
     setText(mse, numbers.mse);
     setText(ci, grouped(numbers.ci ?? 0));
     words.replaceChildren(h("b", {}, `${caption[0]}.`), " ", caption[1]);
@@ -46,7 +47,7 @@ function rival(run: Run) {
 export function race({ channel, moved }: Context): View {
   let rivals: ReturnType<typeof rival>[] = [];
   const send: Send = (name, value) => dispatch(channel, controls.player, name, value);
-  const [form, notice, charts] = [new Form(send), new Notice(send), PLOTS.race.map((plot) => new Chart(plot))];
+  const [form, notice, charts] = [new Form(send), new Notice(channel, send), PLOTS.race.map((plot) => new Chart(plot))];
   const show = (frames: WholeFrame[]) => {
     for (const [i, frame] of frames.entries()) if (frame.picture !== rivals[i].stage.frame) rivals[i].show(frame);
   };
@@ -54,7 +55,7 @@ export function race({ channel, moved }: Context): View {
   const [track, unit, shared] = [h(".lanes"), h("span"), {} as Parts];
   const indices = [
     term("ci", "Centroid index (CI) by round"),
-    term("standIn", "*CI against guided swap's best, by round"),
+    term("standIn", "*CI from the best known solution, by round"),
   ];
   const headings = [term("race", "MSE ", unit, " by round"), indices];
   const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
@@ -76,8 +77,8 @@ export function race({ channel, moved }: Context): View {
     for (const [i, name] of indices.entries()) name.hidden = i !== Number(runs[0].stand_in);
   }
 
-  function receive(reply: Reply) {
-    if (reply.type === "Notice") notice.show(noticeOf(reply));
+  function receive(reply: Reply, cause: number) {
+    if (reply.type === "Notice") notice.show(said(reply, cause));
     else if (reply.type === "Scene") shared.scene = reply;
     else if (reply.type === "RunsReady") lineUp(reply.runs);
     else if (reply.type === "Form") {

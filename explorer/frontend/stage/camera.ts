@@ -92,8 +92,9 @@ export class Camera {
       this.move(transform.k / last.k, ...shift);
       last = transform;
     };
+    const doublings = ({ deltaY, deltaMode }: WheelEvent) => (-deltaY * (deltaMode ? 0.05 : 0.002)) / Math.LN2;
     select(element)
-      .call(zoom().filter(filter).on("zoom", follow))
+      .call(zoom().filter(filter).wheelDelta(doublings).on("zoom", follow))
       .on("dblclick.zoom", () => this.reset());
   }
 }

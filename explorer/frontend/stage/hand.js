@@ -20,7 +20,7 @@ export class Hand {
 
   get spots() {
     const { stage } = this;
-    return this.grips && !this.afresh && stage.frame ? stage.glide.targets.map((place) => stage.camera.place(place)) : [];
+    return this.grips && !this.afresh && stage.run !== this.clearedRun && stage.frame ? stage.glide.targets.map((place) => stage.camera.place(place)) : [];
   }
 
   centroidAt([x, y], slack = 5) {
@@ -70,7 +70,9 @@ export class Hand {
   act(spot, centroid) {
     const [place, held] = [this.stage.camera.unplace(spot), this.held];
     if (this.placing) {
-      this.send("place", centroid != null ? { centroid } : { centroid: held, place, afresh: this.afresh });
+      const was = this.stage.glide.targets[centroid ?? held];
+      this.send("place", centroid != null ? { centroid, was } : { centroid: held, was, place, afresh: this.afresh });
+      if (this.afresh) this.clearedRun = this.stage.run;
       this.update({ carried: null, afresh: false });
     } else if (centroid != null) this.update({ picked: centroid === this.picked ? null : centroid });
     else if (held != null) {
@@ -116,7 +118,7 @@ export class Hand {
 
   release() {
     this.cancelPress();
-    this.update({ picked: null, carried: null, placing: false, afresh: false, keyboard: false, at: null });
+    this.update({ picked: null, carried: null, placing: false, afresh: false, clearedRun: null, keyboard: false, at: null });
   }
 
   update(changes) {

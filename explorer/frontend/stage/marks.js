@@ -106,9 +106,9 @@ export function nameRings(rings, obstacles, width, height) {
   return rings;
 }
 
-export function drawRing(context, { name, place, radius, label }, colour, paper) {
+export function drawRing(context, { name, missed, place, radius, label }, colour, paper) {
   circle(context, place, radius);
-  stroke(context, colour, 1.6, name === "missed" ? [5, 5] : []);
+  stroke(context, colour, 1.6, missed ? [5, 5] : []);
   if (label) drawText(context, name, label, colour, paper);
 }
 

@@ -81,8 +81,10 @@ export class Stage {
   show(parts: Parts) {
     if (parts.scene) [this.frame, this.#shown] = [undefined, []];
     if (parts.frame) this.#glideTo(parts.frame);
+    const old = this.scene?.points; // the same ones come again after a lost connection, and keep their zoom
+    const same = old?.length === parts.scene?.points.length && parts.scene?.points.every((x, i) => x === old?.[i]);
     Object.assign(this, parts);
-    if (parts.scene) this.camera.frame(parts.scene.points);
+    if (parts.scene && !same) this.camera.frame(parts.scene.points);
     const [verdict, gesture, note] = this.#words;
     verdict.dataset.kind = this.frame?.verdict ?? "";
     setText(verdict, this.frame?.badge ?? "");
@@ -177,7 +179,7 @@ export class Stage {
     if (!frame) return;
     const [ink, paper, truth] = [colour("ink"), colour("paper"), this.run?.truth ?? []];
     for (const ring of layers.rings && frame.claims ? this.#rings(frame, truth) : []) {
-      marks.drawRing(context, ring, colour(ring.name === "missed" ? "missed" : "crowded"), paper);
+      marks.drawRing(context, ring, colour(ring.missed ? "missed" : "crowded"), paper);
     }
     for (const centre of layers.centres ? truth : []) {
       if (centre[2] * camera.scale > 4) marks.drawCross(context, camera.place(centre), ink, paper); // else it hides it
@@ -200,11 +202,20 @@ export class Stage {
   #rings({ claims, spare = [], swap }: Picture, truth: number[][]) {
     const { place, scale, width, height } = this.camera;
     const centroids = this.glide.targets.map(place);
+    const [none, many] = this.run?.stand_in ? ["fewer", "more"] : ["missed", "crowded"];
     const rings = truth.flatMap((centre, i) => {
       const radius = Math.max(2.2 * centre[2] * scale, 13);
-      return claims?.[i] === 1 ? [] : { name: claims?.[i] ? "crowded" : "missed", place: place(centre), radius };
+      const [name, missed] = [claims?.[i] ? many : none, !claims?.[i]];
+      return claims?.[i] === 1 ? [] : { name, missed, place: place(centre), radius };
     });
-    rings.push(...spare.map((j) => ({ name: "spare", place: centroids[j], radius: 12 })));
+    rings.push(
+      ...spare.map((j) => ({
+        name: this.run?.stand_in ? many : "spare",
+        missed: false,
+        place: centroids[j],
+        radius: 12,
+      })),
+    );
     const arrow = swap ? marks.bowPath(place(swap.origin), place(swap.position)) : [];
     return marks.nameRings(rings, [...centroids, ...arrow], width, height);
   }

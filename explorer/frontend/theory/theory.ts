@@ -1,10 +1,10 @@
 // The Theory view: a list of questions, and the chosen one's claim, sentence and figures.
-import { dispatch, noticeOf, type Send } from "../common/commands.js";
+import { dispatch, type Send } from "../common/commands.js";
 import { h, setText } from "../common/dom.js";
 import { save } from "../common/files.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice } from "../common/notice.js";
+import { Notice, said } from "../common/notice.js";
 import { turnOf } from "../common/present.js";
 import type { Context, Theme, View } from "../common/view.js";
 import compareStyles from "../compare/compare.css";
@@ -17,7 +17,12 @@ import styles from "./theory.css";
 
 export function theory({ channel }: Context): View {
   const send: Send = (name, value) => dispatch(channel, undefined, name, value);
-  const [form, notice, neighbours, figures] = [new Form(send), new Notice(send), new Neighbours(), [] as Figure[]];
+  const [form, notice, neighbours, figures] = [
+    new Form(send),
+    new Notice(channel, send),
+    new Neighbours(),
+    [] as Figure[],
+  ];
   const [list, question, claim, grid] = [h("ol"), h("h2"), h("p.claim"), h(".figures")];
   const [sentence, status] = [h("p.finding", { "data-value": "finding" }), h("span")];
   const bar = h("progress", { "aria-label": "Work done", hidden: true });
@@ -56,9 +61,9 @@ export function theory({ channel }: Context): View {
     [empty.hidden, download.hidden, grid.hidden] = [Boolean(findings), !findings, !findings];
   }
 
-  function receive(reply: Reply) {
+  function receive(reply: Reply, cause: number) {
     if (reply.type === "Form") form.show(reply.sections);
-    else if (reply.type === "Notice") notice.show(noticeOf(reply));
+    else if (reply.type === "Notice") notice.show(said(reply, cause));
     else if (reply.type === "Experiment") showExperiment(reply);
     else if (reply.type === "Findings") showFindings(reply);
     else if (reply.type === "Download") save(reply.name, reply.content);
