@@ -1,4 +1,4 @@
-"""The memory that visitors' runs and files hold, by estimates that are on the high side."""
+"""The memory that visitors' runs and files hold, as estimated from their arrays."""
 
 import gc
 from threading import Lock

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from threading import RLock
 
 from ...core import Phase, Run, Step
+from ...core.engine import Solution
 from ...core.run import Skipped
 from ...core.stepping import Stepper, context_of, solution_of
 from . import memory
@@ -24,7 +25,8 @@ def _size(part: list[Step] | Skipped, kept: Step | None) -> int:
         return 6000 + 21 * len(part.results) + (5 * kept.centroids.nbytes if kept and not part.verdict else 0)
     solutions = [solution_of(step) for step in part]
     centroids = {id(one.centroids): one.centroids.nbytes for one in solutions}  # a step that moves none shares them
-    return sum(centroids.values()) + sum(2000 + one.engine.n // 8 + 48 * len(one.centroids) for one in solutions)
+    marks = sum(one.engine.n // 8 for one in solutions if type(one) is not Solution)  # such as which points count
+    return sum(centroids.values()) + marks + sum(2000 + 48 * len(one.centroids) for one in solutions)
 
 
 class Recording:

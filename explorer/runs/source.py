@@ -17,7 +17,6 @@ from ...datasets import Dataset
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.images import Image
-from . import memory
 from .projection import Projection
 from .work import Work, finished
 
@@ -51,9 +50,7 @@ class Source:
         weighty = data.points[:100_000] if data.weights is None else data.points[data.weights > 0][:100_000]
         k = data.k or USUAL_K
         distinct = next(n for size in (4 * k, None) if (n := len(np.unique(weighty[:size], axis=0))) >= k or not size)
-        source = cls(replace(data, k=min(k, distinct)), name, title)
-        memory.claim(source, source.size, "take fewer rows or columns")
-        return source
+        return cls(replace(data, k=min(k, distinct)), name, title)
 
     @property
     def size(self) -> int:

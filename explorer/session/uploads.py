@@ -16,6 +16,7 @@ from ..files.intake import PASTED, Intake, described
 from ..files.preview import preview
 from ..messages.replies import Bookmark, DecimalQuestion, Notice, PreviewClosed
 from ..messages.requests import AddTruth, ClosePreview, FilePiece, OpenFiles, OpenLink, ReviseTable, ShowColumns
+from ..runs import memory
 from ..runs.source import OWN, Source
 from .history import History
 from .single import SingleRunView
@@ -50,6 +51,11 @@ def _holding(own: Source | None, facts: dict[str, Any]) -> Source | None:
         return own
     data = Intake.again(list(files_of(own.data)), facts)
     return data and Source.own(data, own.title)
+
+
+def _counted(source: Source) -> Source:
+    memory.claim(source, source.size, "take fewer rows or columns")
+    return source
 
 
 class Uploads:
@@ -173,7 +179,7 @@ class Uploads:
         if same_truth and old.roles == new.roles:
             return
         kept = {"k": shown["k"]} if same_truth and old.roles.label == new.roles.label else {}
-        yield from self._view.change({"data": OWN, "own": Source.own(data, title), **kept})
+        yield from self._view.change({"data": OWN, "own": _counted(Source.own(data, title)), **kept})
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
         """Its link, perhaps to another step than its own."""
@@ -194,6 +200,8 @@ class Uploads:
         yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 
     def _restore(self, stored: saving.Stored, solutions: list[Any], bookmark: dict[str, Any] | None = None) -> Replies:
+        if stored.settings["own"]:
+            _counted(stored.settings["own"])
         view, self._awaited, self._intake = self._view, None, None
         kept = {name: view.shown[name] for name in ("own", "drawing") if not stored.settings[name]}
         view.settings.param.update(stored.settings | kept)
