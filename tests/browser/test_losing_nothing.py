@@ -139,6 +139,7 @@ def test_a_pasted_table_is_not_taken_for_a_file(visitor):
     text = "a\tb\n1\t5\n2\t7\n30\t1\n9\t9\n"
     visitor.page.locator(".root.explore").evaluate(PASTE, text)
     visitor.press("Use these data")
+    visitor.says("With 4 centroids")
     visitor.choose("Go to trial", 1)
     visitor.says("Done.")
     assert "save the table that you pasted" in visitor.download("Python").read_text()
