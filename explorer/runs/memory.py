@@ -14,10 +14,15 @@ def _others(owner: object) -> int:
         return sum(size for one, size in _held.items() if one is not owner)
 
 
-def claim(owner: object, size: int, advice: str) -> None:
-    """Count so many bytes for as long as `owner` lives, or refuse them."""
+def check(size: int, advice: str) -> None:
+    """Refuse more bytes than one visitor may have."""
     if size > limits.MEMORY * 1e6:
         raise limits.Exceeded(f"this needs more than a visitor's {limits.MEMORY:,} MB of memory; {advice}")
+
+
+def claim(owner: object, size: int, advice: str) -> None:
+    """Count so many bytes for as long as `owner` lives, or refuse them."""
+    check(size, advice)
     if size + _others(owner) > limits.ALL_MEMORY * 1e6:
         gc.collect()
     if size + _others(owner) > limits.ALL_MEMORY * 1e6:

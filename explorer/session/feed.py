@@ -10,6 +10,7 @@ from ..algorithms.run import AlgorithmRun
 from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.replies import Frames
+from ..runs import memory
 from ..runs.projection import Projection
 from ..runs.recording import ADVICE, LAST
 from ..runs.work import SLICE
@@ -35,11 +36,13 @@ class Feed:
         """All runs together, round by round, for `most` seconds of work. Outlines go out `every` so many."""
         spent = told = 0.0
         while spent < most and (behind := [r for r in self._recordings if len(r) <= last and not r.complete]):
-            if sum(recording.size for recording in self._recordings) > limits.MEMORY * 1e6:
-                yield from self.outlines()
-                raise limits.Exceeded(f"this needs more than a visitor's {limits.MEMORY:,} MB of memory; {ADVICE}")
             before = (recording := min(behind, key=len)).seconds
-            yield recording.extend()
+            try:
+                memory.check(sum(one.size for one in self._recordings), ADVICE)
+                yield recording.extend()
+            except limits.Exceeded:
+                yield from self.outlines()  # what has been recorded can still be played
+                raise
             if (spent := spent + recording.seconds - before) > told + every:
                 told = spent
                 yield from self.outlines()
@@ -48,7 +51,6 @@ class Feed:
     def read_ahead(self) -> Replies:
         with suppress(limits.Exceeded):  # time enough to say so when those rounds are wanted
             yield from self.record(LAST, 0.4, READ_AHEAD)
-        yield from self.outlines()
 
     def frames(self, places: list[tuple[int, int, int]]) -> Replies:
         """In one batch if they are quick to make. Else the first ones do not wait for the rest."""
