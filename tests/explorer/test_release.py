@@ -37,6 +37,8 @@ def test_its_links_and_saved_runs_open_at_their_step(case):
         assert (client.notice, client.frame.caption[0]) == (None, case["caption"][0])
         assert client.step.sse == pytest.approx(case["sse"], rel=1e-9)
         assert digest(tables.labels(client.view.run.source, client.step.labels)) == case["labels"]
+        if client.view.moment.kept is client.step:  # during a trial, the file holds the kept solution instead
+            assert digest(client.take("labels")) == case["labels"]
 
 
 def test_its_lessons_are_read_and_still_true():
