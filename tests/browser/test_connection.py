@@ -125,6 +125,29 @@ def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp
     forgive_the_outage(visitor)
 
 
+def test_a_trial_that_is_typed_during_an_outage_is_reached_after_it(visit, link, tmp_path):
+    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 2)))
+    visitor = visit(link.origin).started()
+    visitor.open(path)
+    visitor.press("Use these data")
+    visitor.says("With 8 centroids")
+    with link.frozen():
+        link.cut()
+        visitor.shows(LOST)
+        visitor.choose("Go to trial", 3000)
+    visitor.says("Trial 3,000.")
+    visitor.shows("99 points")
+    forgive_the_outage(visitor)
+
+
+def test_typing_replaces_a_trial_that_has_changed_under_the_cursor(visitor):
+    visitor.field("Go to trial").select_text()
+    visitor.button("Finish").dispatch_event("click")
+    visitor.says("Done.")
+    visitor.keys("4", "1", "Enter")
+    visitor.says("Trial 41.")
+
+
 def test_after_a_restart_the_page_goes_on_from_its_step_and_so_does_a_reload(visit):
     with serving(*COMMAND, "--port") as origin:
         visitor = visit(origin).started()

@@ -88,13 +88,13 @@ export class Slot {
     this.#view.player ? this.#view.player.command("pause") : this.channel.send({ type: "Stop" });
   }
 
-  // The session is a new one. A view that is on screen opens at once, and plays on if it was playing.
+  // The session is a new one. A view that is on screen opens at once.
   reconnected(open?: Partial<OpenView>) {
     this.#fresh = true;
     this.#view.reconnected?.();
     if (!open) return;
     this.open(open);
-    if (this.#view.player?.playing) this.#view.player.command("play");
+    this.#view.player?.reconnected();
   }
 }
 

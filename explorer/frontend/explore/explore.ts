@@ -66,7 +66,8 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
     screen.receive(reply);
     share.receive(reply, cause);
     if (reply.type === "Form") form.show(reply.sections);
-    else if (reply.type === "Notice") files.sendsAgain(reply.asks) || say(said(reply, cause));
+    else if (reply.type === "Notice" && files.sendsAgain(reply.asks)) player.stillAwaits(cause);
+    else if (reply.type === "Notice") say(said(reply, cause));
     else if (reply.type === "Preview" || reply.type === "DecimalQuestion") preview.show(reply);
     else if (reply.type === "PreviewClosed") preview.show(null);
     else if (reply.type === "Drawn") pad.follow(reply.dots);

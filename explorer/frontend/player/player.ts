@@ -55,6 +55,7 @@ export class Player {
   #timer?: ReturnType<typeof setTimeout>;
   #shown: Place[] = [];
   #commands: { after: number; name: string; value: unknown }[] = [];
+  #repeated = Infinity; // the request whose runs a later one is to bring
 
   // A `whole` player is given all frames at once, and keeps them.
   constructor(
@@ -79,10 +80,10 @@ export class Player {
 
   receive(reply: Reply, cause: number) {
     // What the visitor did while these runs were on their way was meant for them.
-    const since = this.#commands.filter(({ after }) => after >= cause);
+    const since = this.#commands.filter(({ after }) => after >= Math.min(cause, this.#repeated));
     if (reply.type === "RunsReady") {
       this.#begin(reply);
-      this.#commands = since;
+      [this.#commands, this.#repeated] = [since, Infinity];
       if (!reply.again) for (const { name, value } of since) this.#obey(name, value);
       return;
     }
@@ -103,6 +104,18 @@ export class Player {
     if (name === "cancel") this.channel.send({ type: "Stop" });
     this.#obey(name, value);
     this.#update();
+  }
+
+  // The next runs to come are those that this request was meant to bring.
+  stillAwaits(request: number) {
+    this.#repeated = request;
+  }
+
+  // A new session is told of the jump that the old one left undone, or to play on.
+  reconnected() {
+    const last = this.#commands.at(-1);
+    if (last && last.name in JUMPS && (this.#target || this.#moves.length)) this.command(last.name, last.value);
+    else if (this.playing) this.command("play");
   }
 
   #begin(ready: RunsReady) {

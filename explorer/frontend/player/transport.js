@@ -82,6 +82,9 @@ export class Transport {
     setText(this.noun, noun);
     setText(this.total, `of ${grouped(length - 1)}${open ? "+" : ""}`);
     this.round.setAttribute("aria-label", `Go to ${noun}`);
-    if (!this.typing) this.round.value = Math.min(Math.ceil(place), length - 1);
+    const round = `${Math.min(Math.ceil(place), length - 1)}`;
+    if (this.typing || this.round.value === round) return;
+    this.round.value = round;
+    if (this.round.matches(":focus")) this.round.select(); // so that typing replaces it, and adds no digits to it
   }
 }
