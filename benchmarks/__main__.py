@@ -3,7 +3,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, film, page, rivals, room, scale, theory
+from . import algorithms, film, page, pictures, reading, rivals, room, scale, theory
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -13,6 +13,8 @@ SECTIONS = {
     "ward": algorithms.ward,
     "algorithms": algorithms.compare,
     "scale": scale.measure,
+    "reading": reading.measure,
+    "pictures": pictures.measure,
     "page": page.measure,
     "room": room.measure,
     "theory": theory.published,

@@ -1,7 +1,8 @@
 """Turning what callers pass into trusted arrays and numbers, or a ValueError that names the argument and the cause."""
 
 import secrets
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sized
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,6 +22,7 @@ def numbers(name: str, value: Any) -> Floats:
             raise TypeError("it holds masked values, complex numbers or times")
         array = np.asarray(value, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
+        no_gaps(name, value)
         raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
     if value is None or array.size == 0:
         raise ValueError(f"{name} is empty")
@@ -28,6 +30,14 @@ def numbers(name: str, value: Any) -> Floats:
         spot = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
         raise ValueError(f"{name} must be finite, but row {spot[0]} holds {np.atleast_1d(array)[tuple(spot)]}")
     return array
+
+
+def no_gaps(name: str, value: Any) -> None:
+    """Name the row of a pandas.NA, which NumPy cannot make a float."""
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, Sized):
+        for row, cells in enumerate(np.atleast_1d(np.asarray(value, dtype=object))):
+            if any(cell is pandas.NA for cell in np.asarray(cells, dtype=object).flat):
+                raise ValueError(f"{name} must be finite, but row {row} holds <NA>") from None
 
 
 def table(name: str, value: Any, d: int | None = None) -> Floats:

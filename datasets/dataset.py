@@ -19,10 +19,15 @@ class Dataset:
     centroids: Floats | None = None  # the true centroids
     k: int | None = None
     columns: tuple[str, ...] | None = None  # the name of each dimension
-    skipped: tuple[int, ...] = ()  # the lines of its file that are no points
+    skipped: tuple[int, ...] = ()  # the lines of its file that are rows of data, and yet no points
     notes: tuple[str, ...] = ()  # how its file was understood
     _origin: Any = None  # the `Selection` or `Image` that the points come from
     _files: tuple[Any, ...] = ()  # and the `File`s that that comes from
+
+    @property
+    def set_aside(self) -> dict[int, str]:
+        """Each line of its file that is neither the header nor a point, with the reason."""
+        return self._origin.set_aside() if hasattr(self._origin, "set_aside") else {}
 
     def __repr__(self) -> str:
         skipped = f", {len(self.skipped):,} skipped" * bool(self.skipped)

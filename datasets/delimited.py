@@ -1,97 +1,108 @@
-"""Tables in text: delimited, ARFF, TSPLIB and partitions."""
+"""Tables in text: delimited, TSPLIB and partitions."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
-from .finding import COMMENT, SAMPLE, Row, find
-from .numerals import AmbiguousDecimal, is_number
-from .table import Table
+from . import limits, numerals, quick
+from .body import Body
+from .choices import AmbiguousDecimal, Choices, Misread, Outline
+from .finding import SAMPLE, layout
+from .numerals import is_number
+from .records import COMMENT, Cursor, cells_of
+from .table import Row, Table
 
-_ATTRIBUTE = re.compile(r"""^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)\s*(\S)""", re.IGNORECASE | re.MULTILINE)
+SHOWN = 100  # lines that a header can be picked from
 
 
-def table(text: str, decimal: str | None) -> Table:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    top = text[:1_000_000]
-    if (data := re.search(r"^\s*@data\s*$", top, re.IGNORECASE | re.MULTILINE)) and _ATTRIBUTE.search(top):
-        return _arff(text, data.end())
-    if section := re.search(r"^\s*(NODE_COORD|DISPLAY_DATA)_SECTION.*$", top, re.MULTILINE):
-        return _tsplib(text, section.end())
-    if re.search(r"^\s*EDGE_WEIGHT_SECTION", top, re.MULTILINE):
+def table(content: bytes, choices: Choices) -> Table:
+    """`content` is UTF-8."""
+    top = content[:1_000_000] if b"_SECTION" in content[:1_000_000] or content.lstrip()[:2] == b"VQ" else b""
+    if section := re.search(rb"(NODE_COORD|DISPLAY_DATA)_SECTION[^\r\n]*+\s*+", top):
+        return _tsplib(content, section.end(), choices)
+    if b"EDGE_WEIGHT_SECTION" in top:
         raise ValueError("this TSPLIB file holds distances, and no coordinates")
-    if re.match(r"\s*VQ PARTITIONING", top) and (rule := re.search(r"^-{3,}\s*$", top, re.MULTILINE)):
-        return replace(_part(text, rule.end(), len(text), " ", ["cluster"]), label="cluster")
-    lines = io.StringIO(text)
-    separator = _separator(
-        list(islice((line for line in lines if line.strip() and not COMMENT.match(line)), 100)), decimal
-    )
-    return find(_rows(io.StringIO(text), separator), text.count("\n") - SAMPLE, separator, decimal)
-
-
-def _rows(lines: Iterable[str], separator: str, first: int = 1, quote: str = '"') -> Iterator[Row]:
-    spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
-    reader, done = csv.reader(spaced, delimiter=separator, quotechar=quote, skipinitialspace=True), 0
+    if re.match(rb"\s*VQ PARTITIONING", top) and (rule := re.search(rb"---[ \t]*+[\r\n]++", top)):
+        return replace(_part(content, rule.end(), len(content), ["cluster"], choices), label="cluster")
+    outline = Outline({line: text[:80] for line, text in islice(_filled(content), SHOWN)}, choices.separator or ",")
     try:
-        for cells in reader:
-            if reader.line_num > done + 1 and _swallowed_rows(cells, separator):
-                raise csv.Error
-            yield first + done, cells
-            done = reader.line_num
-    except csv.Error:
-        raise ValueError(f"line {first + done} opens a quote that it does not close, or has a huge cell") from None
+        separator = choices.separator or _separator(content, choices)
+        outline = replace(outline, separator=separator)
+        return replace(_delimited(content, separator, choices), outline=outline)
+    except Misread as error:
+        error.outline = outline
+        raise
 
 
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
-    """Whether a cell of several lines holds a row of numbers, as it does after a stray quote."""
-    later = [line.split(separator) for cell in cells for line in cell.split("\n")[1:]]
-    return separator == " " or any(sum(map(is_number, line)) > 1 for line in later)
+def _filled(content: bytes) -> Iterator[tuple[int, str]]:
+    lines = enumerate(islice(Cursor(content).lines(), limits.ROWS + SAMPLE), 1)
+    return ((line, text) for line, text in lines if text.strip())
 
 
-def _separator(lines: list[str], decimal: str | None) -> str:
+def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
+    def rows() -> Iterator[Row]:
+        return Cursor(content).rows(separator)
+
+    found = layout(rows(), separator, choices.header)
+    cells = [row[i] for row in found.sample for i in found.numeric]
+    mark = choices.decimal or ("." if separator == "," else numerals.mark_of(cells))
+    if len(content) > quick.HEAD and separator.isascii() and mark != separator and not choices.types:
+        (body := Body(rows, found, separator, choices)).take(quick.Pieces(content, found, separator, mark).items())
+        read = body.table()
+        if choices.decimal or not mark or body.marks <= {mark}:  # else the pieces may have mistaken 1.234
+            return read
+    (body := Body(rows, found, separator, choices)).take(rows())
+    return body.table()
+
+
+def _separator(content: bytes, choices: Choices) -> str:
     """The one that leaves the most digits in cells that are numbers, in rows of one width."""
+    first, decimal = choices.header or 0, choices.decimal
+    texts = [text[:2000] for line, text in islice((one for one in _filled(content) if one[0] >= first), 10 * SHOWN)]
+    lines = [text for text in texts if not COMMENT.match(text)][:100] or texts[:100] or [""]
 
     def score(separator: str) -> tuple[int, bool]:
         digits = Counter[int]()
         for line in lines:
-            [(_, cells)] = _rows([line[:2000].rstrip("\n")], separator)
-            numbers = [
-                cell for cell in cells if is_number(cell) and not (separator == "," and re.search(r"\d \d", cell))
-            ]
+            try:
+                cells = cells_of(line, separator)
+            except csv.Error:
+                continue
+            numbers = [c for c in cells if is_number(c) and not (separator == "," and re.search(r"\d \d", c))]
             if separator != " " or not any(re.search("[,;|]", cell) and not is_number(cell) for cell in cells):
                 digits[min(len(cells), 50)] += sum(map(str.isdigit, "".join(numbers)))
         width = max(digits, key=digits.__getitem__, default=0)
         return digits[width], width > 1
 
-    best = max("\t;|, " if decimal != "," or any('"' in line for line in lines) else "\t;| ", key=score)
-    if decimal != "," and not score(best)[1] and score(",")[1] and "," in lines[0] and not is_number(lines[0]):
+    scores = {separator: score(separator) for separator in "\t;|, "}
+    best = max(scores if decimal != "," or any('"' in line for line in lines) else "\t;| ", key=scores.__getitem__)
+    if decimal != "," and not scores[best][1] and scores[","][1] and "," in lines[0] and not is_number(lines[0]):
         return ","  # a header of several names outweighs some ragged rows
-    if best == "," and not decimal and re.fullmatch(r"[^\W\d]\w*\s*", lines[0]) and score(";")[0] == score(",")[0]:
+    if best == "," and not decimal and re.fullmatch(r"[^\W\d]\w*\s*", lines[0]) and scores[";"][0] == scores[","][0]:
         raise AmbiguousDecimal(f"it has one heading, so “{lines[1].strip()}” may be one number or two")
     return best
 
 
-def _part(text: str, start: int, end: int, separator: str, names: list[str], quote: str = '"') -> Table:
-    rows = _rows(io.StringIO(text[start:end]), separator, text.count("\n", 0, start) + 1, quote)
-    return replace(find(rows, text.count("\n", start, end) - SAMPLE, separator, ".", names), decimal=None)
+def _part(content: bytes, start: int, end: int, names: list[str], choices: Choices) -> Table:
+    """The rows between two offsets, which spaces part."""
+    first, last = (len(content[:offset].splitlines()) + 1 for offset in (start, end))
+
+    def rows() -> Iterator[Row]:
+        return Cursor(content, start, first).rows(" ", end)
+
+    found = layout(rows(), " ", None, names)._replace(start=first)
+    above = ((line, [text]) for line, text in enumerate(Cursor(content[:start]).lines(), 1))
+    (body := Body(rows, found, " ", replace(choices, decimal="."))).take(chain(above, rows()))
+    read, below = body.table(), list(range(last, last + len(content[end:].splitlines())))
+    return replace(read, choices=choices, aside=read.aside | {"below the table": below})
 
 
-def _arff(text: str, start: int) -> Table:
-    if re.search(r"^\s*\{", text[start : start + 10_000], re.MULTILINE):
-        raise ValueError("this ARFF file is sparse; save it in the dense form")
-    attributes = [(name.strip("'\""), kind == "{") for name, kind in _ATTRIBUTE.findall(text, 0, start)]
-    separator = "," if "," in text[start : start + 10_000] else " "
-    quote = "'" if "'" in text[start : start + 10_000] else '"'
-    found = _part(text, start, len(text), separator, [name for name, _ in attributes], quote)
-    columns = [c._replace(numbers=None) if nominal else c for c, (_, nominal) in zip(found.columns, attributes)]
-    return replace(found, columns=columns, label=columns[-1].name if attributes[-1][1] else None)
-
-
-def _tsplib(text: str, start: int) -> Table:
-    end = re.compile(r"^\s*(EOF|[A-Z_]+SECTION)|\Z", re.MULTILINE).search(text, start)
-    width = len(text[start : start + 1000].strip().split("\n")[0].split())
-    return _part(text, start, end.start() if end else len(text), " ", ["node", "x", "y", "z"][: max(width, 3)])
+def _tsplib(content: bytes, start: int, choices: Choices) -> Table:
+    start = len(content[:start].rstrip(b" \t"))
+    ending = re.compile(rb"(?<=[\r\n])[ \t]*+(EOF|[A-Z_]{1,40}SECTION)|\Z")
+    width = len([*content[start : start + 1000].splitlines(), b""][0].split())
+    names = ["node", "x", "y", "z"][: max(width, 3)]
+    return _part(content, start, next(ending.finditer(content, start)).start(), names, choices)

@@ -2,28 +2,36 @@
 
 import gzip
 import io
+import re
+import traceback
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, NamedTuple
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
-from . import delimited, images, limits
-from .finding import find
-from .table import Table, from_array, listed
+from . import delimited, frames, limits, pictures, weka, workbooks
+from .choices import Choices
+from .pictures import Picture
+from .table import Table, listed
 
 _OTHERS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
-    b"%PDF": "a PDF",
-    b"PAR1": "a Parquet file",
-    b"\x89HDF": "an HDF5 file",
-    b"MATLAB": "a MATLAB file",
-    **{bytes([0x80, protocol]): "a pickle, which could run code" for protocol in range(2, 6)},
-    **dict.fromkeys([b'{"', b"[{", b"[[", b"{\n", b"[\n", b"{\r", b"[\r"], "JSON"),
+    rb"%PDF": "a PDF",
+    rb"\{\\rtf": "a Rich Text document",
+    rb"\x89HDF": "an HDF5 file",
+    rb"MATLAB \d": "a MATLAB file",
+    rb"ARROW1\0": "a Feather file",
+    rb"\x80[\x02-\x05]": "a pickle, which could run code",
+    rb"VQ (CODEBOOK|TRAINING SET)": "a binary .cb or .ts file",
 }
+_MARKUP = re.compile(rb"(?i)\s*+<(\?xml|!doctype|!--|html|svg|table|head|body|meta|div)")
+_JSON = re.compile(rb'\s*+(\{\s*+["}]|\[\s*+([{\[\]]|-?\d[\d.eE+-]*+\s*+,[^\]]*+\]\s*+\Z))')
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_BESIDE = re.compile(r"(?i)__MACOSX/|(^|/)(\.|readme|licen[cs]e)|/$")  # what a zip may hold beside its table
+_SAVE = "save the table as CSV or xlsx"
 
 
 class File(NamedTuple):
@@ -37,7 +45,9 @@ def blaming(name: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise type(error)(f"{name}: {error}") from None
+        named = type(error)(f"{name}: {error}")
+        vars(named).update(vars(error))
+        raise named from None
 
 
 @contextmanager
@@ -45,92 +55,116 @@ def damage(kind: str) -> Iterator[None]:
     """Libraries raise all sorts of errors for a file that is cut off or garbled."""
     try:
         yield
-    except ValueError:
-        raise
-    except Exception as error:
-        raise ValueError(f"this {kind} is damaged ({error})") from None
+    except BaseException as error:  # Rust's panics are no Exceptions
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        ours = isinstance(error, ValueError) and frame.f_globals["__name__"].startswith("randomswap.")
+        if ours or isinstance(error, KeyboardInterrupt | SystemExit):
+            raise
+        raise ValueError(f"this {kind} is damaged ({str(error).strip()[:100]})") from None
 
 
-def opened(file: File, decimal: str | None = None, sheet: str | None = None) -> Table | images.Frames:
+def opened(file: File, choices: Choices | None = None) -> Table | Picture:
     with blaming(file.name):
-        limits.check_bytes(len(content := file.content))
+        limits.check_bytes(len(file.content))
+        found = _opened(_unpacked(file.content), choices := choices or Choices())
+        outline = found.outline if isinstance(found, Table) else None
+        if choices.header is not None and not outline:
+            raise ValueError("only text and sheets have a header line to choose")
+        if choices.separator and not (outline and outline.separator):
+            raise ValueError("only text has a separator to choose")
+        return found
+
+
+def _opened(content: bytes, choices: Choices) -> Table | Picture:
+    import filetype
+
+    if content.startswith(b"\x93NUMPY"):
+        if b"|O" in content[:4096].split(b"\n")[0]:
+            raise ValueError("it holds pickled objects, which could run code; save an array of numbers")
+        with damage("NumPy file"):
+            return frames.from_array(np.load(io.BytesIO(content), allow_pickle=False), choices)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if (kind := filetype.guess_extension(content)) in ("doc", "ppt"):
+            raise ValueError(f"this is a .{kind} document; {_SAVE}")
+        with damage("workbook"):
+            return workbooks.table(content, choices)
+    if re.match(rb"PAR1[\0-\x1f]", content) and b"\0" in content[:1000]:
+        with damage("Parquet file"):
+            return frames.from_parquet(content, choices)
+    for start, kind in _OTHERS.items():
+        if re.match(start, content):
+            raise ValueError(f"this is {kind}; {_SAVE}")
+    with damage("picture"):
+        if picture := pictures.opened(content):
+            return picture
+    if _MARKUP.match(text := _text(content)):
+        if re.search(rb"(?i)<svg", text[:5000]) and not re.search(rb"(?i)<html", text[:5000]):
+            raise ValueError("this is an SVG drawing, which has no pixels; save it as PNG")
+        raise ValueError(f"this is {'a web page' if re.search(rb'(?i)<(html|table)', text[:5000]) else 'XML'}; {_SAVE}")
+    if _JSON.match(text):
+        with damage("JSON"):
+            return frames.from_json(text.decode(), choices)
+    return (weka if weka.is_arff(text) else delimited).table(text, choices)
+
+
+def _text(content: bytes) -> bytes:
+    """In UTF-8, which ASCII is already."""
+    import filetype
+    from bs4.dammit import UnicodeDammit
+
+    dammit = None if content.isascii() else UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = (dammit.unicode_markup or "").encode() if dammit else content
+    if b"\0" not in text[:10_000] and len(_CONTROL.findall(text[:10_000])) <= len(text[:10_000]) / 100:
+        return text
+    if not (kind := filetype.guess(content)):
+        raise ValueError("this is no table or picture; save the table as “CSV UTF-8”")
+    if kind.extension in ("png", "jpg", "gif", "webp", "tif", "bmp", "heic", "avif", "apng"):
+        raise ValueError(f"this picture is damaged (a .{kind.extension} file that is cut off or garbled)")
+    advice = (
+        "save it as PNG"
+        if kind.mime.startswith("image")
+        else "unpack it"
+        if kind.extension in ("7z", "rar", "tar", "bz2", "xz", "zst")
+        else _SAVE
+    )
+    raise ValueError(f"this is a .{kind.extension} file, which cannot be read; {advice}")
+
+
+def _unpacked(content: bytes) -> bytes:
+    """What is in a gzip file, or in a zip file that is no workbook."""
+    for _ in range(3):
         if content.startswith(b"\x1f\x8b"):
             try:
                 content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MEGABYTES * 10**6 + 1)
             except (OSError, EOFError, zlib.error) as error:
                 raise ValueError(f"this gzip file is damaged ({error})") from None
             limits.check_bytes(len(content), " when unpacked")
-        if content.startswith(b"\x93NUMPY"):
-            with damage("NumPy file"):
-                return from_array(_array(content))
-        if content.startswith(b"PK\x03\x04"):
-            with damage("workbook"):
-                return _workbook(content, decimal, sheet)
-        for start, kind in _OTHERS.items():
-            if content.startswith(start):
-                raise ValueError(f"this is {kind}; save the table as CSV or xlsx")
-        with damage("picture"):
-            if frames := images.frames(content):
-                return frames
-        return delimited.table(_text(content), decimal)
+        elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            with damage("workbook" if re.search(rb"xl/|spreadsheet", content[:5000]) else "zip file"):
+                if (member := _member(zipfile.ZipFile(io.BytesIO(content)))) is None:
+                    return content
+            content = member
+        else:
+            return content
+    raise ValueError("it is an archive in an archive; unpack it")
 
 
-def _text(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or "\0"
-    if "\0" in text[:10_000]:
-        raise ValueError("this is no table or picture; save the table as “CSV UTF-8”")
-    return text
-
-
-def _array(content: bytes) -> np.ndarray:
-    if b"|O" in content[:4096].split(b"\n")[0]:
-        raise ValueError("it holds pickled objects, which could run code; save an array of numbers")
-    return np.load(io.BytesIO(content), allow_pickle=False)
-
-
-def _workbook(content: bytes, decimal: str | None, sheet: str | None) -> Table:
-    """The chosen sheet, or else the first that holds a table."""
-    from openpyxl import load_workbook
-
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if "xl/workbook.xml" not in archive.namelist():
-        raise ValueError("this is an archive, and no xlsx workbook; unpack it, or save the table as CSV or xlsx")
+def _member(archive: zipfile.ZipFile) -> bytes | None:
+    """None for a workbook."""
     limits.check_bytes(sum(member.file_size for member in archive.infolist()), " when unpacked")
-    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    pages = {page.title: page for page in book.worksheets if page.sheet_state == "visible" or page.title == sheet}
-    if sheet is not None and sheet not in pages:
-        raise ValueError(f"it has no sheet “{sheet}”, only {listed(list(pages))}")
-    errors = []
-    for name in [sheet] if sheet else pages:
-        try:
-            rows = _cells(pages[name])
-            table = find(iter(rows), len(rows), "", decimal)
-        except ValueError as error:
-            if type(error) is not ValueError:
-                raise
-            errors.append(error)
-            continue
-        notes = [f"This is sheet “{name}” of {len(pages)}."] * (len(pages) > 1) + table.notes
-        return replace(table, notes=notes, sheets=[name, *(other for other in pages if other != name)])
-    raise errors[0]
-
-
-def _written(value: Any) -> str:
-    """The number 3.125 gets a fourth decimal, so that it cannot be taken for the text of 3,125."""
-    text = "" if value is None else str(value)
-    return f"{text}0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
-
-
-def _cells(page: Any) -> list[tuple[int, list[str]]]:
-    page.reset_dimensions()  # some programs state them wrongly
-    rows, width = [], 0
-    for line, values in enumerate(page.iter_rows(values_only=True), 1):
-        cells = list(map(_written, values))
-        while cells and not cells[-1]:
-            cells.pop()
-        rows += [(line, cells)] * bool(cells)
-        limits.check_shape(len(rows), width := max(width, len(cells)))
-        limits.check(line, limits.ROWS, "rows")
-    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+    names = archive.namelist()
+    if "mimetype" in names or "[Content_Types].xml" in names:
+        if (
+            any(name.startswith("xl/") for name in names)
+            or "mimetype" in names
+            and b"spreadsheet" in archive.read("mimetype")
+        ):
+            return None
+        raise ValueError(f"this is a document or a presentation, and no workbook; {_SAVE}")
+    members = [member for member in archive.infolist() if not _BESIDE.search(member.filename)]
+    if len(members) != 1:
+        held = listed([PurePosixPath(member.filename).name for member in members], 4) or "no table"
+        raise ValueError(f"this zip file holds {held}" + "; unpack it, and open one of them" * bool(members))
+    if members[0].flag_bits & 1:
+        raise ValueError("this zip file is locked with a password; unpack it first")
+    return archive.read(members[0])

@@ -1,171 +1,216 @@
-"""Finding the table among a file's titles, comments, header and totals."""
+"""Finding the header and the first row of a table, among titles, comments and units."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from . import limits, numerals
+from . import limits
+from .choices import Misread
 from .numerals import MISSING, is_number
-from .table import TEXT, Table, listed, named
+from .records import COMMENT
+from .table import Row
 
-Row = tuple[int, list[str]]  # a line's number, and its cells
-
-COMMENT = re.compile(r"\s*(```|(#+|%+|//)(\s|$))")
-_MARKED = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # a comment, unless it fits the table; #DIV/0! is none
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 SAMPLE = 300  # rows that the layout is judged by
+_NO_VALUE = re.compile(
+    r"#[A-Z/0]+[!?]?|-?inf|(?i:not? .*|unknown|missing|none|null|error|pending|tb[acd]|n[./]?[ad]\.?)"
+)
+_UNIT = re.compile(r"[\[(].*[\])]|[%$€£]|°[CF]?|([kmµ][gmsl]|cm|kHz|Hz|k?Pa|USD|EUR)[23²³]?|\w{1,3}/[a-z]{1,2}[23²³]?")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
-def find(rows: Iterator[Row], size: int, separator: str, decimal: str | None, names: list[str] | None = None) -> Table:
-    """`size` is about the number of rows. `separator` is "" for a workbook. With `names`, every row is data."""
-    rows = ((line, cells) for line, cells in rows if cells and (cells[0].strip() or "".join(cells).strip()))
-    comments, head = dict[int, list[str]](), list[Row]()
-    for line, cells in rows:
-        if COMMENT.match(cells[0]) and not (separator != " " and cells[0] == "#" and len(cells) > 1):
-            comments[line] = cells
-        else:
-            limits.check_shape(size, len(cells) if len(head) == 20 else 1)
-            limits.check(len(cells), limits.COLUMNS, "columns")
-            head.append((line, [cell.strip() for cell in cells]))
-            if len(head) == SAMPLE or (len(head) > 20 and len(head) * len(cells) > 100 * SAMPLE):
-                break
-    widths = Counter(len(cells) for _, cells in head if any(map(is_number, cells)))
+class Layout(NamedTuple):
+    names: list[str]  # "" for a column without one
+    numeric: list[int]  # the columns that hold numbers in the sample
+    sample: list[list[str]]
+    header: int = 0  # its line
+    start: int = 1  # the first line of the table's body
+    units: frozenset[int] = frozenset()  # the lines that go on with the header
+    note: str = ""
+
+
+def layout(rows: Iterator[Row], separator: str, header: int | None, names: list[str] | None = None) -> Layout:
+    """`separator` is "" for a sheet. With `names`, every row is data."""
+    head, comments = _head(rows, header or 0)
+    if header and (not head or head[0][0] != header):
+        raise Misread(f"line {header} is blank or past the end, and cannot be the header")
+    if not any(any(map(is_number, cells)) for _, cells in head[bool(header) :]):
+        head = sorted([*head, *comments.items()])  # every row may begin like a comment
+    widths = Counter(len(cells) for _, cells in head[bool(header) :] if any(map(is_number, cells)))
     if not widths:
-        raise ValueError("it holds no numbers" if head else "it is empty")
+        raise Misread("it holds no numbers" + f" below line {header}" * bool(header) if head else "it is empty")
     width = len(names) if names else max(widths, key=lambda width: (widths[width], width))
-    layout = _Layout(width, [cells for _, cells in head if len(cells) == width])
-    start, notes = 0, []
-    if names is None:
-        names, start, notes = layout.top(head, comments, separator)
-    return _body(chain(head[start:], rows), names, layout.numeric, notes, separator, decimal)
+    top = _Top(width, head[bool(header) :], comments, separator)
+    if header:
+        return top.under(head[0])
+    if header == 0 or names:
+        return Layout(names or [""] * width, top.numeric, top.sample)
+    return top.guessed()
 
 
-class _Layout:
-    def __init__(self, width: int, sample: list[list[str]]) -> None:
-        self.width, self.sample = width, sample
-        filled = [[cell for cell in column if cell not in MISSING] for column in zip(*sample)]
-        self.numeric = [i for i, cells in enumerate(filled) if cells and 2 * sum(map(is_number, cells)) >= len(cells)]
+def _head(rows: Iterator[Row], first: int) -> tuple[list[Row], dict[int, list[str]]]:
+    head, comments = list[Row](), dict[int, list[str]]()
+    for line, cells in rows:
+        limits.check(line, limits.ROWS + SAMPLE, "lines")
+        if line < first or not "".join(cells).strip():
+            continue
+        if line != first and COMMENT.match(cells[0]):
+            comments[line] = [cell.strip() for cell in cells[: limits.COLUMNS + 1]]
+            if len(comments) > SAMPLE:
+                del comments[next(iter(comments))]
+            continue
+        limits.check(len(cells), limits.COLUMNS, "columns")
+        head.append((line, [cell.strip() for cell in cells]))
+        if len(head) == SAMPLE or (len(head) > 20 and len(head) * len(cells) > 100 * SAMPLE):
+            break
+    return head, comments
+
+
+def _is_word(cell: str) -> bool:
+    return cell not in MISSING and not is_number(cell) and not _NO_VALUE.fullmatch(cell)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "9", cell)
+
+
+class _Top:
+    def __init__(self, width: int, head: list[Row], comments: dict[int, list[str]], separator: str) -> None:
+        self.width, self.head, self.comments, self.separator = width, head, comments, separator
+        self.sample = [cells for _, cells in head if len(cells) == width]
+        filled = [[cell for cell in column if cell not in MISSING] for column in zip(*self.sample)]
+        shares = [sum(map(is_number, cells)) / max(len(cells), 1) for cells in filled]
+        least = 0.5 if max(shares, default=0) >= 0.5 else 1e-9
+        self.numeric = [i for i, share in enumerate(shares) if share >= least]
         if not self.numeric:
-            raise ValueError("it has no column of numbers")
+            raise Misread("it has no column of numbers")
+        self.counts = [self._count(cells) for _, cells in head]
+        usual = np.median([count for count in self.counts if count] or [0])
+        self.first = next(i for i, count in enumerate(self.counts) if count >= usual)
+        data = [cells for _, cells in head[self.first :] if len(cells) == width]
+        self.shapes = {i: {_shape(row[i]) for row in data} - {""} for i, share in enumerate(shares) if share < least}
 
     def _cells(self, cells: list[str]) -> list[str]:
         return [cells[i] for i in self.numeric if i < len(cells)]
 
     def _count(self, cells: list[str]) -> int:
-        return sum(map(is_number, self._cells(cells))) if len(cells) == self.width else 0
+        numbering = cells[-2:] == [f"({len(cells) - 1})", f"({len(cells)})"] or {"(1)", "(2)"} <= {*cells[:3]}
+        return sum(map(is_number, self._cells(cells))) if len(cells) == self.width and not numbering else 0
+
+    def _is_like_data(self, cells: list[str]) -> bool:
+        return any(_shape(cells[i]) in shapes for i, shapes in self.shapes.items() if i < len(cells))
 
     def _names_columns(self, cells: list[str]) -> bool:
         filled = [cell for cell in self._cells(cells) if cell]
-        words = sum(not is_number(cell) and cell not in MISSING and cell.lower() != "inf" for cell in filled)
-        return (2 * len(filled) > len(self.numeric) or not cells[0]) and words > sum(map(is_number, filled))
+        words = sum(_is_word(cell) or bool(re.match("(?i)no |error$", cell)) for cell in filled)  # as in "No of rooms"
+        numbers = sum(is_number(cell) and not _YEAR.fullmatch(cell) for cell in filled)
+        return (2 * len(filled) > len(self.numeric) or not cells[0]) and words > numbers
 
     def _numbers_columns(self, cells: list[str]) -> bool:
-        """Whether the names are 0, 1, 2… as pandas writes them, years, or a long scale such as wavelengths."""
+        """Whether the names are 0, 1, 2… as pandas writes them, years, or an even scale such as wavelengths."""
 
         def scale(row: list[str]) -> list[float]:
-            values = [float(cell) for cell in self._cells(row) if re.fullmatch(r"\d+(\.\d+)?", cell)]
+            values = [float(cell) for cell in self._cells(row) if re.fullmatch(r"\d{1,15}(\.\d+)?", cell)]
             steps = np.diff(values)
-            return (
-                values
-                if len(row) == self.width and len(steps) and np.allclose(steps, steps[0]) and steps[0] > 0
-                else []
-            )
+            return values if len(steps) and np.allclose(steps, steps[0]) and steps[0] else []
 
-        values, below = scale(cells), [row for row in self.sample if row is not cells][-20:]
-        if not values or len(below) < 3 or len(values) < len(self.numeric) - 1:
+        below = [self._cells(row) for row in self.sample if row is not cells][-20:]
+        if (
+            len(cells) != self.width
+            or len(below) < 3
+            or any(_shape(c) != c for c in cells if not is_number(c) and self._is_like_data(cells))
+        ):
+            return False
+        values, years = scale(cells), [cell for cell in self._cells(cells) if _YEAR.fullmatch(cell)]
+        decimals = not any(all(cell.isdecimal() for cell in row) for row in below)
+        if years and len({*years}) == sum(map(is_number, self._cells(cells))):
+            if values and abs(values[1] - values[0]) in (1, 5, 10):
+                return not any(all(map(_YEAR.fullmatch, row[-len(years) :])) for row in below)
+            near = any(re.fullmatch(r"(1[5-9]|2[0-4])\d\d(\.\d*)?", cell) for row in below for cell in row)
+            return not near and (len(years) > 1 or (decimals and bool(self.shapes)))
+        if not values or len(values) < len(self.numeric) - 1:
             return False
         if values[:2] == [0, 1] and "0" in cells:
-            return not cells[0] or all(not cell.isdecimal() for row in below for cell in self._cells(row)[:1])
-        if values[0] >= 1900 and values[-1] <= 2100 and values[1] - values[0] in (1, 5, 10):
-            return not any(all(re.fullmatch(r"(19|20)\d\d", cell) for cell in self._cells(row)) for row in below)
-        return len(values) > 5 and not any(scale(row) for row in below)
+            return not cells[0] or all(not cell.isdecimal() for row in below for cell in row[:1])
+        if len(values) > 2 and self.shapes and decimals and all(cell.isdecimal() for cell in self._cells(cells)):
+            return True
+        return len(values) > 5 and not any(scale(row) for row in self.sample[-20:] if row is not cells)
 
-    def top(self, head: list[Row], comments: dict[int, list[str]], separator: str) -> tuple[list[str], int, list[str]]:
-        """The names of the columns, the first row of data, and notes on what stands above it."""
-        counts = [self._count(cells) for _, cells in head]
-        usual = np.median([count for count in counts if count])
-        first = next(i for i, count in enumerate(counts) if count >= usual)
-        numbered = next((i for i in range(first + 1) if self._numbers_columns(head[i][1])), None)
-        headers = [i for i in range(first) if self._names_columns(head[i][1])] if numbered is None else [numbered]
-        notes = [] if numbered is None else [f"The numbers of line {head[numbered][0]} are read as names of columns."]
-        names, start, chosen = [""] * self.width, first, None
-        if fitting := [i for i in headers if len(head[i][1]) >= self.width]:
-            stack = [i for i in fitting if head[i][0] >= head[fitting[-1]][0] - 1]  # groups above, or units below
-            chosen = max(stack[::-1], key=lambda i: len({c for c in head[i][1] if c and c[0] not in "[("}))
-            names, start = head[chosen][1], fitting[-1] + 1
-            while start < first and not counts[start] and not set(self._cells(head[start][1])) <= {*MISSING, "inf"}:
-                start += 1  # units for some of the columns
-            if separator == " " and len(names) > self.width:  # a title, or names with spaces in them
-                names, chosen = [""] * self.width, None
-        elif first and len(above := head[first - 1][1]) > 1 and not any(map(is_number, above)):
-            leading = [cells[0] for _, cells in head[first : first + 3]]
-            if len(above) == self.width - 1 and (0 not in self.numeric or leading == ["1", "2", "3"]):
-                names, chosen = ["", *above], first - 1  # R gives its row names no heading
-            elif separator == "," and len(above) < self.width and head[first - 1][0] == head[first][0] - 1:
-                sizes = f"names {len(above)} columns, but line {head[first][0]} has {self.width} values"
-                raise ValueError(f"line {head[first - 1][0]} {sizes}. With decimal commas, part cells by semicolons")
-        elif words := comments.get(head[first][0] - 1):  # as numpy.savetxt writes a header
-            words = [words[0].lstrip("#%/ "), *words[1:]][separator == " " :]
-            names = words if len(words) == self.width and self._names_columns(words) else names
-        while chosen is None and start and counts[start - 1]:  # a first row with a gap is a row all the same
-            start -= 1
-        if above_lines := [line for i, (line, _) in enumerate(head[:start]) if i != chosen]:
-            notes.append(f"Left out, above the table: line{'s' * (len(above_lines) > 1)} {listed(above_lines)}.")
-        return names, start, notes
+    def _best(self, candidates: list[int]) -> int:
+        """Of lines that could name the columns, the one with most names. Of equals that touch, the upper."""
 
+        def merit(i: int) -> tuple[bool, int, int]:
+            names = [cell for cell in self.head[i][1] if _is_word(cell) and not _UNIT.fullmatch(cell)]
+            return not self._is_like_data(self.head[i][1]), len({*names}), len(names)
 
-def _body(
-    rows: Iterator[Row], names: list[str], numeric: list[int], notes: list[str], separator: str, decimal: str | None
-) -> Table:
-    width, lines, blocks, faults, comments = len(names), list[int](), [], dict[int, str](), list[int]()
-    while batch := list(islice(rows, 200)):  # so few that their lists never burden the garbage collector
-        block = []
-        for line, cells in batch:
-            if cells[0][:1] in "#%/`" and (
-                COMMENT.match(cells[0]) or (_MARKED.match(cells[0]) and (len(cells) != width or numeric[0] == 0))
+        best = max(candidates[::-1], key=merit)
+        while self.width > 2 and best - 1 in candidates and self.head[best - 1][0] == self.head[best][0] - 1:
+            if merit(best - 1) != merit(best):
+                break
+            best -= 1
+        return best  # two columns may stand under pairs such as "Site,North"
+
+    def under(self, header: Row, note: str = "") -> Layout:
+        line, names = header
+        if len(names) == self.width - 1 and (0 not in self.numeric or self._has_row_names()):
+            names = ["", *names]  # R gives its row names no heading
+        units = [
+            number
+            for (number, cells), count in zip(self.head[: self.first], self.counts)
+            if number > line and not count and not self._is_like_data(cells)
+            if len(cells) == self.width or not any(map(is_number, cells))
+            if {*self._cells(cells)} - {*MISSING} and not any(map(_NO_VALUE.fullmatch, cells))
+        ]
+        while len(names) > self.width and not names[-1]:
+            names = names[:-1]
+        names = names + [""] * (self.width - len(names))
+        return Layout(names, self.numeric, self.sample, line, line + 1, frozenset(units), note)
+
+    def _has_row_names(self) -> bool:
+        return [cells[0] for _, cells in self.head[self.first :][:3]] == ["1", "2", "3"]
+
+    def guessed(self) -> Layout:
+        head, first, width = self.head, self.first, self.width
+        for row in head[: first + 1]:
+            if self._numbers_columns(row[1]) and not any(
+                self._is_whole_header(cells) for _, cells in head[:first] if cells is not row[1]
             ):
-                comments.append(line)
-            elif cells != names:  # files that were joined repeat their header
-                if len(cells) != width:
-                    cells, fits = _fitted(cells, width, numeric[-1], separator)
-                    faults |= {} if fits else {len(lines): f"not the {width} cells of the other rows"}
-                lines.append(line)
-                block.append(cells)
-        limits.check_shape(len(lines), width)
-        blocks.append(np.strings.strip(np.array(block, TEXT).reshape(-1, width)))
-    if not lines:
-        raise ValueError("it has no rows below its header")
-    cells = [np.concatenate([block[:, i] for block in blocks]) for i in range(width)]
-    numbers, remarks = numerals.parse(cells, np.array(lines), decimal, separator)
-    if comments:
-        notes = [*notes, f"Left out, as comments: line{'s' * (len(comments) > 1)} {listed(comments)}."]
-    faults |= _no_points(cells, [values for values in numbers if values is not None], any(names))
-    return Table(named(names, cells, numbers), np.array(lines), notes + remarks, faults, None, separator, decimal)
+                return self.under(row, f"The numbers of line {row[0]} are read as names of columns.")
+        fitting = [i for i in range(first) if len(head[i][1]) >= width and self._names_columns(head[i][1])]
+        if fitting:
+            best = head[self._best(fitting)]
+            if self.separator != " " or len(best[1]) == width:  # else a title, or names with spaces in them
+                return self.under(best)
+        elif first and len(above := head[first - 1][1]) > 1 and not any(map(is_number, above)):
+            if len(above) == width - 1 and (0 not in self.numeric or self._has_row_names()):
+                return self.under(head[first - 1])
+            if self.separator == "," and len(above) < width and head[first - 1][0] == head[first][0] - 1:
+                sizes = f"names {len(above)} columns, but line {head[first][0]} has {width} values"
+                raise Misread(f"line {head[first - 1][0]} {sizes}. With decimal commas, part cells by semicolons")
+        while first and (self.counts[first - 1] or self._lacks_values(head[first - 1][1])):
+            first -= 1
+        start = head[first][0]
+        while self._count(self.comments.get(start - 1, [])) and 0 not in self.numeric:
+            start -= 1
+        line = max((line for line in self.comments if line < start), default=0)
+        if line > (head[first - 1][0] if first else 0) and (names := self._commented(self.comments[line])):
+            return self.under((line, names))
+        return Layout([""] * width, self.numeric, self.sample, 0, start, note="No line is read as a header.")
 
+    def _is_whole_header(self, cells: list[str]) -> bool:
+        return len(cells) == self.width > 2 and len({*filter(_is_word, cells)}) == self.width
 
-def _fitted(cells: list[str], width: int, last_numeric: int, separator: str) -> tuple[list[str], bool]:
-    """A row of the right width, and whether its cells are sure to stand in their own columns."""
-    if len(cells) < width:
-        return cells + [""] * (width - len(cells)), len(cells) > last_numeric
-    if not "".join(cells[width:]).strip() or _MARKED.match(cells[width]):
-        return cells[:width], True
-    if separator == "\t" and len(filled := [cell for cell in cells if cell.strip()]) == width:  # tabs that align
-        return filled, True
-    return [*cells[: width - 1], separator.join(cells[width - 1 :])], False
+    def _lacks_values(self, cells: list[str]) -> bool:
+        own = self._cells(cells)
+        return len(cells) == self.width and not any(map(_is_word, own)) and (any(own) or self._is_like_data(cells))
 
-
-def _no_points(cells: list[np.ndarray], numbers: list[np.ndarray], has_header: bool) -> dict[int, str]:
-    """Totals below the data, and the size of the data above it."""
-    n, found = len(cells[0]), dict[int, str]()
-    for row in range(max(n - 3, 2), n):
-        if any(_TOTAL.fullmatch(column[row]) and np.sum(column == column[row]) == 1 for column in cells):
-            found[row] = "totals"
-    last = [values for values in numbers if np.isfinite(values[-1]) and np.count_nonzero(values[:-1]) > 4]
-    if last and all(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], 1e-4, 0) for values in last):
-        found[n - 1] = "totals" if all(abs(values[-1]) > np.nanmax(np.abs(values[:-1])) for values in last) else ""
-    if not has_header and n > 10 and [column[0] for column in cells] == [str(n - 1), str(len(cells))]:
-        found[0] = "the number of rows and columns"
-    return {row: cause for row, cause in found.items() if cause}
+    def _commented(self, cells: list[str]) -> list[str] | None:
+        """The names in a comment, as numpy.savetxt writes them. Before a count or a share, its sign is their own."""
+        bare = [cells[0].lstrip("#%/ "), *cells[1:]][self.separator == " " :]
+        if len(bare) != self.width or not self._names_columns(bare):
+            return None
+        counts = cells[0][0] == "%" or all(row[0].isdecimal() or row[0] in MISSING for row in self.sample)
+        own = not bare[0] or bare[0].lower().startswith("of ") or (counts and len(bare[0]) > 2)
+        return cells if own and self.separator != " " else bare

@@ -2,72 +2,36 @@
 
 import io
 import math
-import warnings
 from dataclasses import dataclass, replace
-from threading import Lock
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..core.arrays import Floats, Ints
+from ..core.engine import Engine, Solution
 from ..core.lazy import cached_property
-from . import limits
 from .dataset import Dataset
-
-Pixels = NDArray[np.uint8]
+from .pictures import Picture, Pixels
 
 WAYS = {"Colours": "colours", "4×4 blocks": "blocks", "Frame difference": "difference"}
-WORKING_PIXELS = 1920 * 1080  # larger pictures are scaled down to this many
-_FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP", "PPM"]
-_unpacking = Lock()  # one picture at a time, however many visitors bring one
-
-
-class Frames(list[Pixels]):
-    """One or two, in RGB."""
-
-    scaled = False
-
-
-def frames(content: bytes) -> Frames | None:
-    """The picture, upright and on white, with the second frame of an animation. None if this is no picture."""
-    from PIL import Image, UnidentifiedImageError
-
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(io.BytesIO(content), formats=_FORMATS)
-        limits.check(image.width * image.height, limits.PIXELS, "pixels")
-    except Image.DecompressionBombError:
-        return limits.check(math.inf, limits.PIXELS, "pixels")
-    except (UnidentifiedImageError, OSError, ValueError) as error:
-        if isinstance(error, limits.Exceeded) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8")):
-            raise
-        return None  # a table may well begin with BMI or P1
-    copies = 1 if image.mode == "RGB" else 4  # at four bytes a pixel, before it is scaled down
-    limits.check(4 * copies * image.width * image.height / 1e6, limits.MEMORY, "MB of memory when unpacked")
-    with _unpacking:
-        return _scaled(image)
-
-
-def _scaled(image: Any) -> Frames:
-    from PIL import Image, ImageOps, ImageSequence
-
-    shrink, found = math.sqrt(WORKING_PIXELS / (image.width * image.height)), Frames()
-    size = (max(int(image.width * shrink), 1), max(int(image.height * shrink), 1))
-    for _, frame in zip(range(1 if image.format in ("MPO", "TIFF") else 2), ImageSequence.Iterator(image)):
-        if frame.mode.startswith("I"):  # 16 bits, which Pillow would clip
-            frame = Image.fromarray((np.asarray(frame) // 257).astype(np.uint8))
-        elif frame.mode != "RGB":
-            frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
-        if shrink < 1:
-            frame.thumbnail(size)
-            found.scaled = True
-        found.append(np.asarray((ImageOps.exif_transpose(frame) or frame).convert("RGB")))
-    return found
+_STRIP = 2_000_000  # pixels that are worked on at once
 
 
 def _grey(pixels: Pixels) -> Pixels:
-    return ((pixels @ np.array([299, 587, 114]) + 500) // 1000).astype(np.uint8)
+    rows = np.array_split(pixels[..., :3], 1 + pixels.size // _STRIP)
+    return np.concatenate([((strip @ np.array([299, 587, 114]) + 500) // 1000).astype(np.uint8) for strip in rows])
+
+
+def _packed(pixels: Pixels) -> Any:
+    """One number for each pixel."""
+    wide = np.zeros((*pixels.shape[:-1], 4), np.uint8)
+    for channel in range(pixels.shape[-1]):
+        wide[..., channel] = pixels[..., channel]
+    return wide.view("<u4")[..., 0]
+
+
+def _nearest(points: np.ndarray, codes: Floats) -> Ints:
+    return Solution(Engine(points.astype(np.float64)), codes).labels()
 
 
 def _blocks(grey: np.ndarray) -> np.ndarray:
@@ -85,49 +49,129 @@ def tiled(blocks: np.ndarray, height: int, width: int) -> np.ndarray:
 class Image:
     frames: list[Pixels]
     way: str
+    pictures: tuple[Picture, ...] = ()  # that the frames come from, perhaps scaled down
 
     def __post_init__(self) -> None:
         if self.way not in WAYS.values():
             raise ValueError(f"quantise must be one of {', '.join(map(repr, WAYS.values()))}, not {self.way!r}")
         if self.way == "difference" and len(self.frames) < 2:
             raise ValueError("a frame difference needs two pictures, or an animation")
-        if len({frame.shape for frame in self.frames}) > 1:
+        if len({frame.shape[:2] for frame in self.frames}) > 1:
             sizes = " and ".join(f"{frame.shape[1]}×{frame.shape[0]}" for frame in self.frames)
             raise ValueError(f"two frames must have one size, not {sizes}")
+        if self.alpha is not None and not self.alpha.any():
+            raise ValueError("every pixel is clear, so there is no colour to cluster")
+
+    @cached_property
+    def alpha(self) -> Pixels | None:
+        """It is kept as it is. Clear pixels are no points, where colours are clustered."""
+        frame = self.frames[self.way == "difference"]
+        return frame[..., 3] if frame.shape[2] == 4 else None
+
+    @property
+    def scaled(self) -> bool:
+        return any(picture.scaled for picture in self.pictures)
+
+    def whole(self) -> "Image":
+        """At the size of its files."""
+        return Image([f for one in self.pictures for f in one.whole()][:2], self.way) if self.scaled else self
 
     @cached_property
     def original(self) -> Pixels:
         """What is to be rebuilt."""
-        return self.frames[0] if self.way == "colours" else _grey(self.frames[self.way == "difference"])
+        return self.frames[0][..., :3] if self.way == "colours" else _grey(self.frames[self.way == "difference"])
 
     @cached_property
     def _known(self) -> Any:
         """What the rebuilding starts from."""
         return _grey(self.frames[0]).astype(np.int16) if self.way == "difference" else 0
 
+    def _visible(self, pixels: Pixels) -> Pixels:
+        return pixels.reshape(-1, *pixels.shape[2:]) if self.alpha is None else pixels[self.alpha > 0]
+
+    @cached_property
+    def colours(self) -> tuple[Pixels, np.ndarray]:
+        """Each colour that is seen, and the number of its pixels."""
+        packed, counts = np.unique(_packed(self._visible(self.original)), return_counts=True)
+        return packed.view(np.uint8).reshape(-1, 4)[:, :3], counts
+
     def dataset(self) -> Dataset:
         colours = self.way == "colours"
-        points = self.original.reshape(-1, 3) if colours else _blocks(self.original - self._known)
+        points = self._visible(self.original) if colours else _blocks(self.original - self._known)
         columns = ("red", "green", "blue") if colours else tuple(f"pixel {i // 4 + 1},{i % 4 + 1}" for i in range(16))
         k = min(16 if colours else 64, len(np.unique(points[:: 1 + len(points) // 20_000], axis=0)))
+        k = min(16, len(self.colours[1])) if colours and k < 16 else k  # a sample misses the rare ones
         return Dataset(points=points.astype(np.float64), k=k, columns=columns, _origin=self)
 
     def rebuilt(self, centroids: Floats, labels: Ints) -> Pixels:
         codes = np.rint(centroids).astype(np.int16)
-        if self.way == "colours":
-            return codes.clip(0, 255).astype(np.uint8).take(labels, axis=0).reshape(self.original.shape)
-        return (tiled(codes[labels], *self.original.shape) + self._known).clip(0, 255).astype(np.uint8)
+        if self.way != "colours":
+            return (tiled(codes[labels], *self.original.shape) + self._known).clip(0, 255).astype(np.uint8)
+        colours = codes.clip(0, 255).astype(np.uint8).take(labels, axis=0)
+        if self.alpha is None:
+            return colours.reshape(self.original.shape)
+        (pixels := self.original.copy())[self.alpha > 0] = colours
+        return pixels
+
+    def coded(self, centroids: Floats) -> Pixels:
+        """Rebuilt from the nearest of codes that need not have been found on these pixels."""
+        codes = np.rint(centroids)
+        if self.way != "colours":
+            blocks = _blocks(self.original - self._known)
+            parts = np.array_split(blocks, 1 + blocks.size // _STRIP)
+            return self.rebuilt(codes, np.concatenate([_nearest(part, codes) for part in parts]))
+        colours, labels = self.colours[0], np.zeros(2**24, np.min_scalar_type(len(codes) - 1))
+        labels[_packed(colours)] = _nearest(colours, codes)
+        return self.rebuilt(codes, labels[_packed(self._visible(self.original))])
 
     def psnr(self, rebuilt: Pixels) -> float:
-        error = np.mean(np.square(np.subtract(rebuilt, self.original, dtype=np.int32)))
-        return 10 * math.log10(255**2 / error) if error else math.inf
+        a, b = (np.array_split(self._visible(one), 1 + rebuilt.size // _STRIP) for one in (rebuilt, self.original))
+        error = sum(int(np.square(np.subtract(*pair, dtype=np.int32)).sum(dtype=np.int64)) for pair in zip(a, b))
+        return 10 * math.log10(255**2 * sum(part.size for part in a) / error) if error else math.inf
+
+    def shown(self, pixels: Pixels) -> Pixels:
+        """With the picture's own transparency."""
+        return pixels if self.alpha is None else np.dstack([pixels, self.alpha])
+
+    def too_few(self, count: int) -> str:
+        things = "colour" if self.way == "colours" else "distinct block"
+        ending = ", and it comes back unchanged" * (self.way == "colours")
+        return f"The picture has only {count:,} {things}{'s' * (count != 1)}, so k is {count:,}{ending}."
+
+    def quantised(self, centroids: Floats, labels: Ints | None) -> tuple[bytes, float]:
+        """As a file of its own size, and its PSNR. `labels` are those of its points."""
+        whole = self.whole()
+        rebuilt = self.rebuilt(centroids, labels) if whole is self and labels is not None else whole.coded(centroids)
+        return whole.file(rebuilt, centroids), whole.psnr(rebuilt)
+
+    def file(self, rebuilt: Pixels, centroids: Floats) -> bytes:
+        """A PNG, with a palette if its colours and their degrees of transparency make no more than 256."""
+        from PIL import Image
+
+        if self.way != "colours" or len(centroids) > 256:
+            return png(self.shown(rebuilt))
+        palette = np.unique(_packed(np.rint(centroids).clip(0, 255).astype(np.uint8)))
+        (places := np.zeros(2**24, np.uint8))[palette] = np.arange(len(palette))
+        indices, options = places[_packed(rebuilt)], {}
+        if self.alpha is not None:
+            pairs = (self.alpha.astype(np.uint16) << 8) + np.where(self.alpha > 0, indices, 0)
+            (seen := np.zeros(2**16, bool))[pairs] = True
+            if len(used := np.flatnonzero(seen)) > 256:
+                return png(self.shown(rebuilt))
+            indices, palette = (np.cumsum(seen) - 1).astype(np.uint8)[pairs], palette[used % 256]
+            options = {"transparency": (used >> 8).astype(np.uint8).tobytes()}
+        image, file = Image.fromarray(indices), io.BytesIO()
+        image.putpalette(palette.view(np.uint8).reshape(-1, 4)[:, :3].tobytes())
+        image.save(file, "PNG", **options)
+        return file.getvalue()
 
 
-def from_files(pictures: list[Frames], way: str | None = None) -> Dataset:
-    both = [frame for picture in pictures for frame in picture][:2]
-    data = Image(both, way or ("difference" if len(pictures) > 1 else "colours")).dataset()
-    scaled = f"The picture is scaled down to {both[0].shape[1]}×{both[0].shape[0]}."
-    return replace(data, notes=(scaled,) * pictures[0].scaled)
+def from_files(pictures: list[Picture], way: str | None = None) -> Dataset:
+    both = [frame for picture in pictures for frame in picture.frames][:2]
+    image = Image(both, way or ("difference" if len(pictures) > 1 else "colours"), tuple(pictures))
+    size = f"{both[0].shape[1]}×{both[0].shape[0]}"
+    scaled = [f"The points are of a copy at {size}; the quantised picture has the file's own size."] * image.scaled
+    return replace(image.dataset(), notes=(*pictures[0].notes, *scaled))
 
 
 def photograph(file: str, quantise: str = "colours") -> Dataset:

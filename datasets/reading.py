@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..core import checks
-from . import files, images, limits, selection
+from . import files, frames, images, limits, selection
+from .choices import SEPARATORS, AmbiguousDecimal, Choices
 from .dataset import Dataset
 from .files import File
-from .numerals import AmbiguousDecimal
-from .table import Table, from_frame
+from .pictures import Picture
+from .table import Table
 
 FilePath = str | os.PathLike[str]
 
@@ -29,29 +30,36 @@ def read(
     decimal: str | None = None,
     sheet: str | None = None,
     quantise: str | None = None,
+    header: int | str | None = "auto",
+    separator: str | None = None,
+    types: dict[Any, str] | None = None,
 ) -> Dataset:
-    """Read a table, a DataFrame, a picture or a pair of pictures. Columns go by name, or by number from 1.
+    """Read a table, a frame, a sparse matrix, a picture or a pair of pictures. Lines and columns count from 1.
 
-    Skipped rows give a warning, and `notes` tells all else that was left out. Bad input raises a ValueError.
+    Skipped rows give a warning, and `set_aside` has every line left out. Bad input raises a ValueError.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
+    if header == 0:
+        raise ValueError("header must be a line's number, from 1, or None for a table without one")
+    line = None if header == "auto" else 0 if header is None else checks.integer("header", header, 1)
+    choices = Choices(line, SEPARATORS.get(str(separator), separator), decimal, sheet, types or {})
     standardise, given = checks.flag("standardise", standardise), []
-    if not hasattr(path, "columns"):
+    if frames.is_frame(path) and (line is not None or separator):
+        raise ValueError("only a file has a header line and a separator to choose")
+    if not frames.is_frame(path):
         given = [_file(one) for one in (path if isinstance(path, tuple | list) else [path])]
     try:
-        contents = [files.opened(file, decimal, sheet) for file in given]
+        contents = [files.opened(file, choices) for file in given]
         true_file = None if truth is None else _file(truth)
-        true_table = true_file and files.opened(true_file, decimal)
+        true_table = true_file and files.opened(true_file, Choices(decimal=decimal))
     except AmbiguousDecimal as error:
         raise AmbiguousDecimal(f"{error}; give the decimal mark, as decimal='.' or ','") from None
     with files.blaming(given[0].name if given else "the DataFrame"):
-        if pictures := [content for content in contents if not isinstance(content, Table)]:
-            if len(pictures) < len(contents) or true_file or standardise or features or weight:
+        if pictures := [content for content in contents if isinstance(content, Picture)]:
+            if len(pictures) < len(contents) or true_file or standardise or features or weight or types:
                 raise ValueError("a picture has no columns or truth to choose")
             return replace(images.from_files(pictures, quantise), _files=tuple(given))
-        table = contents[0] if given else from_frame(path)
-        if len(contents) > 1 or quantise or not isinstance(table, Table) or isinstance(true_table, list):
+        table = contents[0] if given else frames.from_frame(path, choices)
+        if len(contents) > 1 or quantise or not isinstance(table, Table) or isinstance(true_table, Picture):
             raise ValueError("only pictures come in pairs and are quantised, and a picture is no truth")
         if table.label and len(table.columns) == 1:  # a partition has no points
             labels = selection.classes(table.columns[0])

@@ -14,7 +14,10 @@ from .dataset import Dataset, class_means
 from .numerals import MISSING
 from .table import TEXT, Column, Table, listed
 
-_ID = re.compile(r"(?i:(^|[\W_])id\.?|^id[\W_].*)$|[a-z]I[Dd]$")
+_ID = re.compile(r"(?i)id\.?$|^id[\W_]")
+_NO_ID = re.compile(
+    r"(?i:paid|acid|lipid|liquid|fluid|solid|humid|valid|grid|hybrid|(cent|ste|thy)roid)$(?<![a-z]I[Dd])|(?i:\b[abmk]id)$"
+)
 _COUNTER = re.compile(r"((^|[\W_])(index|idx|no|nr|key)\.?|^(row|node|#|number|unnamed: 0))$", re.I)  # or a UV index
 _LABEL = re.compile(r"(true[ _])?(class|label|cluster|species|target|kind|group|category|type|variety)(s|es)?", re.I)
 LIKELY_CLASSES = 100  # a column with more values is not taken for the label unasked
@@ -30,18 +33,23 @@ class Roles(NamedTuple):
 def _is_index(table: Table, column: Column) -> bool:
     if column.numbers is None:
         return False
+    if len(table.columns) == 1 or np.any(np.modf(column.numbers[1:100])[0] ** 2 > 0):
+        return False
     values = np.delete(column.numbers, list(table.faults))
     values = values[np.isfinite(values)]
-    if np.any(values != np.round(values)) or len(table.columns) == 1:
+    if np.any(values != np.round(values)):
         return False
-    if column.named and _ID.search(column.name):
+    if column.coded or (column.named and _ID.search(column.name) and not _NO_ID.search(column.name.replace("_", " "))):
         return True
-    distinct = len(np.unique(values)) == len(values)
-    if column.named and _COUNTER.search(column.name) and (distinct or np.all(np.diff(values) >= 0)):
+
+    def distinct() -> bool:
+        return len(np.unique(values)) == len(values)
+
+    if column.named and _COUNTER.search(column.name) and (np.all(np.diff(values) >= 0) or distinct()):
         return True
     counts = len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
     if not column.named and any(other.named for other in table.columns):
-        return counts or distinct
+        return counts or distinct()
     return counts and column.name.lower() != "x" and sum(other.numbers is not None for other in table.columns) > 2
 
 
@@ -52,15 +60,22 @@ def _is_label(table: Table, column: Column) -> bool:
         return False
     if column.numbers is not None and np.any(column.numbers[np.isfinite(column.numbers)] % 1):
         return False
-    values, rows = len(set(column.cells[:100_000].tolist())), len(column.cells)
-    return 1 < values <= (min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2))
+    rows = len(table.lines)
+    most = min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2)
+
+    def values(count: int) -> int:
+        return len({*column.texts(count)} if column.numbers is None else np.unique(column.numbers[:count]))
+
+    return values(2000) <= most and 1 < values(100_000) <= most
 
 
 def unfit(table: Table, column: Column) -> str | None:
     """Why a column is no feature unless it is asked for."""
     if column.numbers is None:
         return "text"
-    if 2 * np.isfinite(column.numbers).sum() < len(column.numbers):
+    if column.told:
+        return None
+    if 2 * np.count_nonzero(np.isfinite(column.numbers)) < len(column.numbers):
         return "mostly empty"
     return "an ID" if _is_index(table, column) else None
 
@@ -69,9 +84,11 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
     """Roles for the columns, where they are not given by name or number."""
     weight = None if weight is None else table.column(weight).name
     chosen = None if features is None else [table.column(name).name for name in np.atleast_1d(features).tolist()]
+    if weight is None and table.weight not in (label, *(chosen or [])):
+        weight = table.weight if table.weight and table.column(table.weight).numbers is not None else None
     if label == "auto":
         free = [column for column in table.columns if column.name not in [weight, *(chosen or [])]]
-        label = table.label or next(
+        label = next((column.name for column in free if column.name == table.label), None) or next(
             (column.name for column in free if len(free) > 1 - bool(chosen) and _is_label(table, column)), None
         )
     label = None if label is None else table.column(label).name
@@ -84,16 +101,21 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
 
 def classes(column: Column) -> Ints:
     """Numbered from 0, in the order of their values. A missing one, or the number −1, means none."""
-    if column.numbers is not None and np.all(np.isfinite(column.numbers) | np.isin(column.cells.astype(TEXT), MISSING)):
-        values, known = column.numbers, np.isfinite(column.numbers) & (column.numbers != -1)
+    import pandas as pd
+
+    if column.numbers is not None and not column.words and not column.coded:
+        rows, values = pd.factorize(column.numbers, use_na_sentinel=False)
+        known = np.isfinite(values) & (values != -1)
     else:
-        texts = column.cells.astype(TEXT).tolist()
-        tidy = {text: unicodedata.normalize("NFKC", text).strip(" .") for text in set(texts)}
-        values = np.array([tidy[text] if len(tidy[text]) < 2 else tidy[text].casefold() for text in texts], TEXT)
-        known = ~np.isin(column.cells.astype(TEXT), [word for word in MISSING if word not in ("-", "None")])
+        rows, texts = pd.factorize(column.texts(None))
+        tidy = [unicodedata.normalize("NFKC", text).strip(" .") for text in texts]
+        values = np.array([text if len(text) < 2 else text.casefold() for text in tidy], TEXT)
+        known = np.array([text not in MISSING or text in ("-", "None") for text in texts])
+        if column.numbers is not None and not column.words:  # codes go by their value, and then by their digits
+            values = np.strings.zfill(values, int(np.strings.str_len(values).max()))
     labels = np.full(len(values), -1, np.int32)
     labels[known] = np.unique(values[known], return_inverse=True)[1]
-    return labels
+    return labels[rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +129,12 @@ class Selection:
     centre: Floats  # a point is (row − centre) / spread
     spread: Floats
 
+    def set_aside(self) -> dict[int, str]:
+        table = self.table
+        columns = [table.column(name) for name in [*self.roles.features, *filter(None, [self.roles.weight])]]
+        skipped = {int(table.lines[row]): _cause(table, columns, row) for row in np.flatnonzero(~self.used).tolist()}
+        return dict(sorted([*skipped.items(), *((line, why) for why, lines in table.aside.items() for line in lines)]))
+
 
 def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
     features = [table.column(name) for name in roles.features]
@@ -116,7 +144,7 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
             "no column is a feature: " + listed([f"“{c.name}” is {_role(table, roles, c)}" for c in table.columns])
         )
     used, notes = _usable(table, [*features, *filter(None, [weight])])
-    points = checks.table("points", np.column_stack([_numbers(column)[used] for column in features]))
+    points = checks.table("points", stacked(features, used))
     weights = None if weight is None else _numbers(weight)[used]
     if weight and weights is not None and (weights.min() < 0 or not weights.any()):
         where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
@@ -131,10 +159,11 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
         labels, centroids = _truth(truth, table, roles, used)
         centroids = None if centroids is None else (centroids - centre) / spread
     if labels is not None:
-        present = np.unique(labels[labels >= 0] if weights is None else labels[(labels >= 0) & (weights > 0)])
+        filled = np.bincount(labels + 1, weights)[1:] > 0
+        present = np.flatnonzero(filled)
         if not 0 < len(present) <= limits.CLUSTERS:
             raise ValueError(f"its labels have {len(present):,} classes, and must have from 1 to {limits.CLUSTERS:,}")
-        labels = np.where(np.isin(labels, present), np.searchsorted(present, labels), -1).astype(np.int32)
+        labels = np.append(np.where(filled, np.cumsum(filled) - 1, -1), -1).astype(np.int32)[labels]
         centroids = class_means(points, labels, weights)
     if unused := [f"“{c.name}” ({_role(table, roles, c)})" for c in table.columns if c.name not in roles.features]:
         notes.append(f"No features: {listed(unused)}.")
@@ -151,6 +180,14 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
     )
 
 
+def stacked(columns: list[Column], used: np.ndarray) -> Floats:
+    numbers = [_numbers(column) for column in columns]
+    points, step = np.empty((len(used), len(columns))), 64 + 20_000 // len(columns)
+    for start in range(0, len(used), step):  # in parts that fit the processor's cache
+        np.stack([values[start : start + step] for values in numbers], 1, points[start : start + step])
+    return points if used.all() else points[used]
+
+
 def _role(table: Table, roles: Roles, column: Column) -> str:
     return (
         {roles.label: "the label", roles.weight: "the weight"}.get(column.name) or unfit(table, column) or "not chosen"
@@ -163,16 +200,22 @@ def _numbers(column: Column) -> Floats:
     return column.numbers
 
 
+def _cause(table: Table, columns: list[Column], row: int) -> str:
+    if row in table.faults:
+        return table.faults[row]
+    lacking = [column for column in columns if not np.isfinite(_numbers(column)[row])]
+    column = next((column for column in lacking if row in column.words), lacking[0])
+    return f"“{column.name}” " + (f"is “{column.words[row][:30]}”" if row in column.words else "has no value")
+
+
 def _usable(table: Table, columns: list[Column]) -> tuple[np.ndarray, list[str]]:
     """The rows with a finite number in each of these columns, and a note that names the others."""
-    used = np.logical_and.reduce([np.isfinite(_numbers(column)) for column in columns])
+    used = np.ones(len(table.lines), bool)
+    for column in columns:
+        used &= np.isfinite(_numbers(column))
     used[list(table.faults)] = False
-    skipped, causes = np.flatnonzero(~used), []
-    for row in skipped[:5].tolist():
-        column = next((column for column in columns if not np.isfinite(_numbers(column)[row])), columns[0])
-        cell = str(column.cells[row])[:30]
-        cause = table.faults.get(row) or (f"“{column.name}” is " + (f"“{cell}”" if cell else "empty"))
-        causes.append(f"{table.line} {table.lines[row]} ({cause})")
+    skipped = np.flatnonzero(~used)
+    causes = [f"{table.line} {table.lines[row]} ({_cause(table, columns, row)})" for row in skipped[:5].tolist()]
     names = listed(causes + table.lines[skipped[5:]].tolist(), 12)
     if not used.any():
         raise ValueError(f"no row has a number in every chosen column: {names}")

@@ -1,7 +1,6 @@
 """`randomswap experiment`: from a question to its table."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +13,8 @@ from ..experiments.theory.subject import caveats, subjects
 from ..files import tables
 from ..runs.notation import count
 from ..runs.work import complete, mapped
-from .terminal import CSV, check_outputs, say
+from . import reading
+from .terminal import CSV, check_outputs, say, write
 
 _OPTIONS = {
     "seed": (int, "of the first run (default: 1)"),
@@ -41,6 +41,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     for name, (kind, text) in _OPTIONS.items():
         add(f"--{name}", type=kind, help=text)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to run there and not on threads")
+    reading.declare(parser)
 
 
 def experiment(arguments: argparse.Namespace) -> None:
@@ -50,8 +51,8 @@ def experiment(arguments: argparse.Namespace) -> None:
         raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
     if len(data) > 1 and not entry.suites:
         raise ValueError(f"{arguments.name} takes one data set")
-    check_outputs([(arguments.output, CSV)], [Path(name) for name in data if Path(name).exists()])
-    sources = complete(subjects(data, arguments.k))
+    check_outputs([(arguments.output, CSV)], reading.inputs(data, arguments))
+    sources = complete(subjects([reading.source(name, arguments) for name in data], arguments.k))
     for source in sources:
         say(
             f"{source.title}: {source.n:,} points in {count(source.d, 'dimension')}, k = {source.data.k}.",
@@ -63,7 +64,7 @@ def experiment(arguments: argparse.Namespace) -> None:
         table = at_full_speed(
             mapped(work, lambda so: isinstance(so, SoFar) and bar.update(int(100 * so.share) - bar.n))
         )
-    (arguments.output.write_bytes if arguments.output else sys.stdout.buffer.write)(tables.frame(table))
+    write({arguments.output: tables.frame(table)})
     say(entry.report(table, complete(caveats(sources))).sentence)
 
 

@@ -11,9 +11,9 @@ from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import Settings
 from ..files.page import ROUNDS, page
 from ..messages.painter import Painter
-from ..runs.loading import named
 from ..runs.work import complete, mapped
-from .terminal import check_outputs, say
+from . import reading
+from .terminal import check_outputs, say, write
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -25,17 +25,18 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=1, help="(default: 1)")
     add("--init", choices=STARTS, help="where the centroids start")
     add("--swaps", type=int, help="the trials, or other rounds, to record (default: 300, or as many as fit)")
+    reading.declare(parser)
 
 
 def export(arguments: argparse.Namespace) -> None:
-    check_outputs([(arguments.output, (".html", ".htm"))], [Path(arguments.data)] * Path(arguments.data).exists())
+    check_outputs([(arguments.output, (".html", ".htm"))], reading.inputs([arguments.data], arguments))
     rounds = ROUNDS if arguments.swaps is None else arguments.swaps
     (chosen := Settings()).take({name: getattr(arguments, name) for name in ("k", "seed", "init")} | {"swaps": rounds})
-    source, settings = named(arguments.data), chosen.values()
+    source, settings = reading.source(arguments.data, arguments), chosen.values()
     say(*source.data.notes)
     run = AlgorithmRun(complete(source.judged(arguments.k)), arguments.algorithm, settings)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
         work = page(Painter(run, source.projection()), settings, rounds, fit=arguments.swaps is None)
         content, note = complete(mapped(work, lambda share: bar.update(int(100 * (share or 0)) - bar.n)))
-    arguments.output.write_bytes(content)
+    write({arguments.output: content})
     say(f"{arguments.output} shows k = {run.k}, and has {len(content) / 1e6:.1f} MB. {note}".strip())

@@ -1,14 +1,17 @@
 """A visitor's files on their way to being the data."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
-import numpy as np
-
-from ...datasets import Dataset, files, images, selection
+from ...datasets import Dataset, files, images, pictures, selection
+from ...datasets.choices import Choices
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.files import File
 from ...datasets.images import Image
+from ...datasets.pictures import Picture
 from ...datasets.selection import Roles, Selection
 from ...datasets.table import Table
 
@@ -19,8 +22,7 @@ def fingerprint(data: Dataset) -> int:
     """Of the numbers as they were read, which are the same on every machine."""
     origin = origin_of(data)
     if isinstance(origin, Selection):
-        numbers: Any = [origin.table.column(name).numbers for name in origin.roles.features]
-        return zlib.crc32(np.column_stack(numbers)[origin.used].tobytes())
+        return zlib.crc32(selection.stacked([*map(origin.table.column, origin.roles.features)], origin.used).data)
     return zlib.crc32((origin.frames[0] if isinstance(origin, Image) else data.points).tobytes())
 
 
@@ -29,26 +31,27 @@ def described(data: Dataset) -> dict[str, Any]:
     facts = {"files": [file.name for file in files_of(data)], "fingerprint": fingerprint(data)}
     if not isinstance(origin := origin_of(data), Selection):
         return facts
-    return facts | {
-        "roles": origin.roles._asdict(),
-        "decimal": origin.table.decimal,
-        "sheet": next(iter(origin.table.sheets), None),
-    }
+    sheet = origin.table.outline and origin.table.outline.sheet
+    return facts | {"roles": origin.roles._asdict(), "decimal": None, "sheet": sheet} | origin.table.choices.made()
 
 
 class Intake:
     """One table, perhaps with a second that holds the truth, or one or two pictures."""
 
-    def __init__(self, given: list[File], decimal: str | None = None, sheet: str | None = None) -> None:
+    def __init__(self, given: list[File], choices: Choices | None = None) -> None:
+        """`choices` are for the first file, but the decimal mark is for both."""
         if not 0 < len(given) <= 2:
             raise ValueError("open one file, or two: a table and its truth, or two frames")
-        contents = [files.opened(file, decimal, None if i else sheet) for i, file in enumerate(given)]
+        contents = [
+            files.opened(file, Choices(decimal=choices.decimal) if i and choices else choices)
+            for i, file in enumerate(given)
+        ]
         tables = [content for content in contents if isinstance(content, Table)]
         if 0 < len(tables) < len(given):
             raise ValueError("a table and a picture do not go together; open one of them")
         if len(tables) == 2 and _size(tables[0]) < _size(tables[1]):
             given, tables = given[::-1], tables[::-1]
-        self.files, self.pictures = given, [content for content in contents if not isinstance(content, Table)]
+        self.files, self.pictures = given, [content for content in contents if isinstance(content, Picture)]
         self.table, self.truth = [*tables, None, None][:2]
         self.roles = selection.suggested(self.table) if self.table else Roles([])
 
@@ -63,13 +66,41 @@ class Intake:
     @classmethod
     def again(cls, given: list[File], facts: dict[str, Any]) -> Dataset | None:
         """The data that were `described`, if these files hold them."""
-        try:
-            self = cls(given, facts.get("decimal"), facts.get("sheet"))
-            self.roles = Roles(**facts.get("roles", {"features": []}))
-            data = self.dataset()
-        except ValueError:
-            return None
-        return data if fingerprint(data) == facts["fingerprint"] else None
+        given = given[::-1] if "roles" in facts and [file.name for file in given] == facts["files"][::-1] else given
+        with suppress(ValueError, TypeError):
+            choices = Choices(**{name: facts[name] for name in vars(Choices()) if facts.get(name) is not None})
+            roles = Roles(**facts.get("roles", {"features": []}))
+            for intake in cls(given, choices).readings():
+                intake.roles = roles
+                with suppress(ValueError):
+                    if fingerprint(data := intake.dataset()) == facts["fingerprint"]:
+                        return data
+        return None
+
+    def readings(self) -> Iterator[Self]:
+        """This one; then those that release 1760b44 may have made of the same files."""
+        yield self
+        if self.pictures:
+            self.pictures = [pictures.opened(one.content, on_white=True) or one for one in self.pictures]
+            yield self
+        elif (table := self.table) and table.outline and table.choices.header is None and len(table.lines) < 100_000:
+            for header in [0, *(line for line in table.outline.lines if table.header < line)][:4]:
+                with suppress(ValueError):
+                    yield type(self)(self.files, replace(table.choices, header=header))
+
+    def reread(self, choices: Choices) -> Self:
+        """Columns that are still the same keep their roles."""
+        new = type(self)(self.files[:1], choices)
+        assert self.table and new.table
+        new.files, new.truth, roles = self.files, self.truth, self.roles
+        new.roles = new.roles._replace(standardise=roles.standardise)
+        before = {column.name: column.numbers is None for column in self.table.columns}
+        if [*before] == [column.name for column in new.table.columns]:
+            same = {c.name for c in new.table.columns if before[c.name] == (c.numbers is None)}
+            fresh = [name for name in new.roles.features if name not in same and name != roles.label]
+            features = [name for name in before if name in fresh or (name in same and name in roles.features)]
+            new.roles = roles._replace(features=features, weight=roles.weight if roles.weight in same else None)
+        return new
 
     @property
     def name(self) -> str:
@@ -82,7 +113,7 @@ class Intake:
     def add_truth(self, file: File) -> None:
         """Refused, and nothing changes, unless it fits."""
         assert self.table
-        if not isinstance(truth := files.opened(file, self.table.decimal), Table):
+        if not isinstance(truth := files.opened(file, Choices(decimal=self.table.choices.decimal)), Table):
             raise ValueError(f"{file.name} is a picture, and no truth")
         with files.blaming(file.name):
             selection.dataset(self.table, self.roles, truth)

@@ -1,14 +1,17 @@
-"""What was understood of a table, for `preview.js`."""
+"""What was understood of a table, for `preview.ts`."""
+
+from itertools import islice
 
 import numpy as np
 
 from ...datasets import Dataset
-from ...datasets.dataset import origin_of
-from ..messages.replies import Column, Preview
+from ...datasets.choices import Choices, Misread, Outline
+from ...datasets.table import Table
+from ..messages.replies import Column, Preview, Reading
 from ..runs.notation import count
 from .intake import Intake
 
-ROWS, COLUMNS = 8, 60
+ROWS, COLUMNS, STRETCHES = 8, 60, 200
 
 
 def preview(intake: Intake) -> Preview:
@@ -18,34 +21,60 @@ def preview(intake: Intake) -> Preview:
         data, problem = intake.dataset(), None
     except ValueError as error:
         data, problem = None, str(error)
-    notes = [note for note in (data.notes if data else table.notes) if not note.startswith("No features")]
-    columns = table.columns
-    if len(columns) > COLUMNS:
-        notes.append(f"Of {len(columns):,} columns, the first {COLUMNS - 10} and the last 10 are shown.")
-        columns = columns[: COLUMNS - 10] + columns[-10:]
+    notes = [note for note in (data.notes if data else table.notes) if not note.startswith(("No features", "Left out"))]
+    places = list(range(len(table.columns)))
+    if len(places) > COLUMNS:
+        notes.append(f"Of {len(places):,} columns, the first {COLUMNS - 10} and the last 10 are shown.")
+        places = places[: COLUMNS - 10] + places[-10:]
     role_of = dict.fromkeys(roles.features, "feature") | {roles.label: "label", roles.weight: "weight"}
+    rows, aside = list(islice((row for row in table.rows() if row[1]), ROWS)), set_aside(table, data)
     return Preview(
         title=intake.name,
         summary=data and _summary(data),
         problem=problem,
+        reading=_reading(table.outline, table.header, table.mark) if intake.files else None,
         notes=notes,
         line=table.line,
-        lines=table.lines[:ROWS].tolist(),
-        used=origin_of(data).used[:ROWS].tolist() if data else [],
+        lines=[line for line, _ in rows],
+        reasons=[aside.get(line, "") for line, _ in rows],
         columns=[
-            Column(
-                c.name,
-                role_of.get(c.name, "none"),
-                c.numbers is not None,
-                [str(x)[:40] for x in c.cells[:ROWS].tolist()],
-            )
-            for c in columns
+            Column(c.name, role_of.get(c.name, "none"), c.numbers is not None, [cells[i][:40] for _, cells in rows])
+            for i, c in ((i, table.columns[i]) for i in places)
         ],
+        aside=_stretches(aside),
+        aside_count=len(aside),
         standardise=roles.standardise,
         advice=_advice(data) if data and not roles.standardise else "",
-        sheets=list(table.sheets),
         truth=intake.truth and (intake.files[-1].name if intake.files else "a file"),
     )
+
+
+def misread(title: str, error: Misread, choices: Choices) -> Preview:
+    """The lines as they are, and the choices that may make a table of them."""
+    reading = _reading(error.outline, choices.header, choices.decimal or ".")
+    problem = str(error).removeprefix(f"{title}: ")
+    return Preview(title, None, problem, reading, [], "line", [], [], [], [], 0, False, "", None)
+
+
+def set_aside(table: Table, data: Dataset | None) -> dict[int, str]:
+    return data.set_aside if data else dict(sorted((line, why) for why, lines in table.aside.items() for line in lines))
+
+
+def _reading(outline: Outline | None, header: int | None, mark: str) -> Reading:
+    found = outline or Outline({})
+    return Reading(found.sheets, found.sheet, list(found.lines.items()), header, found.separator, mark)
+
+
+def _stretches(aside: dict[int, str]) -> list[tuple[int, int, str]]:
+    found = list[tuple[int, int, str]]()
+    for line, reason in aside.items():
+        if found and found[-1][1:] == (line - 1, reason):
+            found[-1] = found[-1][0], line, reason
+        elif len(found) == STRETCHES:
+            break
+        else:
+            found.append((line, line, reason))
+    return found
 
 
 def _summary(data: Dataset) -> str:

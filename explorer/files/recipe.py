@@ -26,13 +26,10 @@ def _loading(source: Source) -> list[str]:
     if isinstance(origin, Image) and names:
         return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]
     if isinstance(origin, Selection):
-        table = origin.table
-        more = {
-            "truth": origin.truth and names and names[-1],
-            "decimal": table.decimal,
-            "sheet": table.sheets[1:] and table.sheets[0],
-        }
-        options = origin.roles._asdict() | {name: value for name, value in more.items() if value}
+        choices, outline = origin.table.choices, origin.table.outline
+        options = origin.roles._asdict() | choices.made() | ({"truth": names[-1]} if origin.truth and names else {})
+        options |= {"header": None} if choices.header == 0 else {}
+        options |= {"sheet": outline.sheet} if outline and outline.sheets[1:] else {}
         reading = _call("datasets.read", repr(names[0]) if names else "frame", **options)
         weighing = "data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your own"
         pasted = names and files_of(data)[0].name == PASTED

@@ -116,7 +116,11 @@ def saved(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> bytes:
         data = settings["own"].data
         state["own"] |= {"title": run.source.title, "columns": data.columns}
         if isinstance(origin_of(data), Image):
-            arrays["frames"], state["own"]["way"] = np.stack(origin_of(data).frames), origin_of(data).way
+            frames, state["own"]["way"] = (image := origin_of(data)).frames, image.way
+            alike = len({frame.shape for frame in frames}) == 1
+            arrays |= {"frames": np.stack(frames)} if alike else {"frames": frames[0][None], "second": frames[1]}
+            whole = enumerate(files_of(data) if image.scaled else ())
+            arrays |= {f"file{i}": np.frombuffer(file.content, np.uint8) for i, file in whole}
         else:
             arrays |= {name: array for name in _ARRAYS if (array := getattr(data, name)) is not None}
             given = (
@@ -157,7 +161,13 @@ def _own(facts: dict[str, Any], arrays: Any) -> Dataset:
     if "frames" in arrays:
         frames = arrays["frames"].astype(np.uint8)
         limits.check(frames[..., 2].size, limits.PIXELS, "pixels")
-        data = Image(list(frames), facts["way"]).dataset()
+        if "file0" in arrays:  # it was scaled down
+            given = [File(name, arrays[f"file{i}"].tobytes()) for i, name in enumerate(facts["files"])]
+            if read := Intake.again(given, facts):
+                data = replace(replace(origin_of(read), way=facts["way"]).dataset(), notes=read.notes)
+                return traced(data, origin_of(data), given)
+        second = [arrays["second"].astype(np.uint8)] if "second" in arrays else []
+        data = Image([*frames, *second], facts["way"]).dataset()
         return traced(data, origin_of(data), (File(name, b"") for name in facts["files"]))
     points = checks.table("points", arrays["points"])
     limits.check_shape(*points.shape)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -19,15 +20,26 @@ from ..algorithms.run import AlgorithmRun
 from ..runs.moment import Kind
 from ..runs.source import Source
 
+# A spreadsheet may split a cell at another separator than ours, so a formula can begin after any of them.
+_FORMULA = re.compile(r"""[;,\t\r\n](?:"*+(?=[+@-][^;,\t\r\n])|[ "]*+(?==))""")
+_SUSPECT = re.compile(r"[=@+-](?<!\w.)(?![\d.]++(?:e[+-]\d++)?(?:\0|$))")
+_PIECE = re.compile(r"[^;,\t\r\n]{0,500}")
 
-def _guarded(cell: Any) -> Any:
-    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1
-    return f"'{cell}" if risky and not is_number(cell) else cell
+
+def _guarded(cell: str) -> str:
+    """An apostrophe keeps text that begins like a formula from being run."""
+
+    def mark(match: re.Match[str]) -> str:
+        return match[0] + "'" * (not is_number(next(_PIECE.finditer(cell, match.end()))[0]))
+
+    begins = cell.lstrip().lstrip('"').startswith(("=", "+", "-", "@")) and len(cell) > 1
+    return cell if is_number(cell) else "'" * begins + _FORMULA.sub(mark, cell)
 
 
 def _csv(rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:
-    csv.writer(text := io.StringIO(), delimiter=separator).writerows(map(_guarded, row) for row in rows)
+    texts = (["" if cell is None else str(cell) for cell in row] for row in rows)
+    safe = (map(_guarded, row) if _SUSPECT.search("\0".join(row)) else row for row in texts)
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(safe)
     written = text.getvalue()
     return written.encode("utf-8" if written.isascii() else "utf-8-sig")  # Excel needs the BOM
 
@@ -37,8 +49,8 @@ def _rows(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:
         yield from zip(*(column[first : first + size].tolist() for column in columns))
 
 
-def _with_header(names: list[str], columns: list[np.ndarray], separator: str = ",") -> bytes:
-    return _csv(chain([names], _rows(columns)), ";" if separator == ";" else ",")
+def _separator(own: Table) -> str:
+    return ";" if own.outline and own.outline.separator == ";" else ","
 
 
 def _fresh(name: str, taken: list[str]) -> str:
@@ -46,7 +58,11 @@ def _fresh(name: str, taken: list[str]) -> str:
 
 
 def table(own: Table) -> bytes:
-    return _with_header([column.name for column in own.columns], [column.cells for column in own.columns])
+    return _csv(chain([[column.name for column in own.columns]], (cells for _, cells in own.rows())))
+
+
+def set_aside(reasons: dict[int, str]) -> bytes:
+    return _csv([("line", "reason"), *reasons.items()])
 
 
 def frame(found: Any) -> bytes:
@@ -55,15 +71,18 @@ def frame(found: Any) -> bytes:
 
 
 def labels(source: Source, found: Ints) -> bytes:
-    """The user's own rows and columns, and each row's cluster. A skipped row has none."""
+    """The user's own rows and columns, and each row's cluster. A row that is set aside has none."""
     data = source.data
     if not isinstance(origin := origin_of(data), Selection):
         weights = [] if data.weights is None else [data.weights]
-        return _with_header([*source.columns, *["weight"] * len(weights), "cluster"], [*data.points.T, *weights, found])
-    clusters, names = np.full(len(origin.used), "", object), [column.name for column in origin.table.columns]
-    clusters[origin.used] = found
-    cells = [column.cells for column in origin.table.columns]
-    return _with_header([*names, _fresh("cluster", names)], [*cells, clusters], origin.table.separator)
+        names = [*source.columns, *["weight"] * len(weights), "cluster"]
+        return _csv(chain([names], _rows([*data.points.T, *weights, found])))
+    own, names = origin.table, [column.name for column in origin.table.columns]
+    clusters = np.full(own.lines[-1] + 2, -1)  # by line
+    clusters[own.lines[origin.used]] = found
+    texts = np.array([*map(str, range(found.max() + 1)), ""], object)[clusters].tolist()
+    rows = (cells and [*cells, texts[min(line, len(texts) - 1)]] for line, cells in own.rows())
+    return _csv(chain([[*names, _fresh("cluster", names)]], rows), _separator(own))
 
 
 def in_own_units(data: Dataset, points: Floats) -> Floats:
@@ -72,11 +91,12 @@ def in_own_units(data: Dataset, points: Floats) -> Floats:
 
 
 def centroids(source: Source, step: Step) -> bytes:
-    names = source.columns
-    return _with_header(
-        [_fresh("cluster", names), *names],
-        [np.arange(len(step.centroids)), *in_own_units(source.data, step.centroids).T],
-    )
+    """With the separator and the decimal mark of the labels."""
+    names, origin = source.columns, origin_of(source.data)
+    mark, separator = (origin.table.mark, _separator(origin.table)) if isinstance(origin, Selection) else ".,"
+    places = in_own_units(source.data, step.centroids).tolist()
+    rows = ([j, *(str(x).replace(".", mark) for x in place)] for j, place in enumerate(places))
+    return _csv([[_fresh("cluster", names), *names], *rows], separator)
 
 
 def history(run: AlgorithmRun, last: int) -> bytes:

@@ -10,6 +10,7 @@ declare module "./charts/chart.js" {
 }
 declare module "./common/dialog.js" {
   interface Dialog {
+    heading: HTMLElement;
     status: HTMLElement;
   }
 }

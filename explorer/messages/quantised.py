@@ -18,7 +18,7 @@ def original(image: Image, is_mosaic: bool) -> Picture:
     name = (
         "Blocks in the order of the file" if is_mosaic else "Second frame" if image.way == "difference" else "Original"
     )
-    return Picture(png(image.original, SIDE), f"{name}, {width}×{height}")
+    return Picture(png(image.shown(image.original), SIDE), f"{name}, {width}×{height}")
 
 
 def rebuilt(image: Image, moment: Moment) -> Rebuilt:
@@ -29,7 +29,7 @@ def rebuilt(image: Image, moment: Moment) -> Rebuilt:
     codes = codes[np.argsort(codes @ [3, 6, 1] if colours else codes.sum(axis=1), kind="stable")]
     book = f"Codebook of {count(k, 'block')}" + "; grey is no change" * (image.way == "difference")
     return Rebuilt(
-        Picture(png(pixels, SIDE), f"Rebuilt, {bits:.3g} bit{'s' * (bits != 1)} a pixel"),
+        Picture(png(image.shown(pixels), SIDE), f"Rebuilt, {bits:.3g} bit{'s' * (bits != 1)} a pixel"),
         "∞" if math.isinf(psnr) else f"{psnr:.2f}",
         f"Palette of {count(k, 'colour')}" if colours else book,
         png(codes[None] if colours else tiled(codes, 4, 4 * len(codes))),

@@ -186,18 +186,31 @@ class Column(Part):
     cells: list[str]
 
 
+class Reading(Part):
+    """How a file was taken."""
+
+    sheets: list[str]
+    sheet: str | None
+    lines: list[tuple[int, str]]  # the first ones, by number
+    header: int | None  # 0 for none; None if the search for it has failed
+    separator: str
+    decimal: str
+
+
 class Preview(Reply):
     title: str
     summary: str | None
     problem: str | None
+    reading: Reading | None
     notes: list[str]
-    line: str
+    line: str  # what `lines` counts
     lines: list[int]
-    used: list[bool]
+    reasons: list[str]  # for those of them that are set aside
     columns: list[Column]
+    aside: list[tuple[int, int, str]]  # the first stretches of lines, with their reason
+    aside_count: int
     standardise: bool
     advice: str
-    sheets: list[str]
     truth: str | None
 
 

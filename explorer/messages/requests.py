@@ -124,10 +124,17 @@ class ReviseTable(Request):
 
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
-    column: str | None = None
+    header: int | None = None  # 0 for none
+    separator: str | None = None
+    column: str | None = None  # which gets this type, or else this role
+    kind: Literal["number", "text"] | None = None
     role: Literal["feature", "label", "weight", "none"] = "none"
     standardise: bool | None = None
     drop_truth: bool = False
+
+
+class SetAsideWanted(Request):
+    pass
 
 
 class ClosePreview(Request):

@@ -14,6 +14,7 @@ from ...datasets import Dataset, load, read
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, labelled, origin_of, traced
 from ...datasets.downloads import Progress
+from ...datasets.frames import is_frame
 from ...datasets.selection import Selection
 from .source import DRAWING, Source
 
@@ -21,7 +22,7 @@ from .source import DRAWING, Source
 def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
     """What a program passes, checked and copied."""
     if not isinstance(data, Dataset):
-        data = read(data) if hasattr(data, "columns") else Dataset(points=checks.table("points", data))
+        data = read(data) if is_frame(data) else Dataset(points=checks.table("points", data))
     points = checks.table("points", data.points).copy()
     masses = checks.weights(data.weights if weights is None else weights, len(points))
     if weights is not None and isinstance(origin := origin_of(data), Selection):
@@ -35,8 +36,11 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
 
 def named(name: str | os.PathLike[str]) -> Source:
     """A set of the catalogue, or else a file. Only for programs and the command line: never for a visitor's text."""
-    known = isinstance(name, str) and (name.lower() in ENTRIES or not (os.path.exists(name) or "." in name))
-    return from_catalogue(str(name).lower()) if known else given(read(name))
+    return from_catalogue(str(name).lower()) if is_a_name(name) else given(read(name))
+
+
+def is_a_name(name: str | os.PathLike[str]) -> bool:
+    return isinstance(name, str) and (name.lower() in ENTRIES or not (os.path.exists(name) or "." in name))
 
 
 def from_catalogue(name: str, progress: Progress | None = None, **options: Any) -> Source:

@@ -88,7 +88,7 @@ class Source:
         if self.image is None or way in (None, self.image.way):
             return self
         if way not in self._ways:
-            data = replace(Image(self.image.frames, way).dataset(), notes=self.data.notes)
+            data = replace(replace(self.image, way=way).dataset(), notes=self.data.notes)
             self._ways[way] = Source.own(traced(data, origin_of(data), files_of(self.data)), self.title)
         return self._ways[way]
 

@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 from ...core import checks
 from ...datasets.files import File
-from ...datasets.images import png
 from ..files import film, recipe, saving, tables
 from ..files.page import page
 from ..messages.frames import batch
@@ -45,7 +44,7 @@ class Downloads:
             "python": ("-run.py", lambda: recipe.lines(run).encode()),
             "image": (
                 "-quantised.png",
-                lambda: source.image and png(source.image.rebuilt(kept.centroids, moment.labels(kept))),
+                lambda: source.image and source.image.quantised(kept.centroids, moment.labels(kept))[0],
             ),
             "stage": ("-stage.png", lambda: None),  # the browser has it
         }[request.what]

@@ -10,7 +10,7 @@ from ...core.arrays import Floats
 from ..algorithms import BY_HAND
 from ..algorithms.settings import MAX_K, Settings, Values
 from ..messages import quantised
-from ..messages.replies import Play, SwapMap
+from ..messages.replies import Notice, Play, SwapMap
 from ..messages.requests import MapSwaps, PlaceCentroid, StepsShown, SwapCentroid, Undo
 from ..messages.scene import scene
 from ..runs import probing
@@ -116,7 +116,13 @@ class SingleRunView(PlaybackView):
     def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
         """Another seed or algorithm gives back the start and the k that a swap by hand has borrowed."""
         gives_back = changes.keys() & {"seed", "algorithm"} and "start" not in changes
-        return super().change(self.history.borrowed() | changes if gives_back else changes, where)
+        changes, k = self.history.borrowed() | changes if gives_back else changes, changes.get("k")
+        source = self.run.source if self.runs and changes.keys() == {"k"} and isinstance(k, int) else None
+        if source and source.image and k and 0 < k <= MAX_K and (fewer := checks.distinct(source.engine, k)) < k:
+            yield from super().change({"k": fewer}, where)
+            yield Notice(source.image.too_few(fewer))
+        else:
+            yield from super().change(changes, where)
 
     def loaded(self, before: Values, place: Place) -> None:
         entry, self._probes = between(before, self.shown, place), None

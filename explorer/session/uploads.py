@@ -1,21 +1,31 @@
 """Files and links coming in."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import msgspec
 
 from ...datasets import Dataset, files, limits
+from ...datasets.choices import AmbiguousDecimal, Choices, Misread
 from ...datasets.dataset import files_of, origin_of
 from ...datasets.files import File
-from ...datasets.numerals import AmbiguousDecimal
 from ...datasets.selection import Selection
 from ...datasets.table import listed
 from ..algorithms.settings import Settings
-from ..files import saving
+from ..files import saving, tables
 from ..files.intake import PASTED, Intake, described
-from ..files.preview import preview
-from ..messages.replies import Bookmark, DecimalQuestion, Notice, PreviewClosed
-from ..messages.requests import AddTruth, ClosePreview, FilePiece, OpenFiles, OpenLink, ReviseTable, ShowColumns
+from ..files.preview import misread, preview
+from ..messages.replies import Bookmark, DecimalQuestion, Download, Notice, PreviewClosed
+from ..messages.requests import (
+    AddTruth,
+    ClosePreview,
+    FilePiece,
+    OpenFiles,
+    OpenLink,
+    ReviseTable,
+    SetAsideWanted,
+    ShowColumns,
+)
 from ..runs import memory
 from ..runs.source import OWN, Source
 from .history import History
@@ -64,7 +74,7 @@ class Uploads:
         self._arriving: list[tuple[str, bytearray]] = []
         self._refusal = ""  # of those files
         self._intake: Intake | None = None
-        self._unclear: list[File] = []  # until the visitor says which decimal mark they have
+        self._unclear: tuple[list[File], Choices] | None = None  # what makes no table, until the visitor says how
         self._awaited: _Awaited | None = None
         self.handlers = {
             FilePiece: self._piece,
@@ -72,6 +82,7 @@ class Uploads:
             AddTruth: self._truth,
             ShowColumns: lambda _: self._show(self._current()),
             ReviseTable: self._revise,
+            SetAsideWanted: self._set_aside,
             ClosePreview: self._close,
             OpenLink: lambda link: self.follow({"link": link.text}),
         }
@@ -111,14 +122,19 @@ class Uploads:
         elif awaited and (data := Intake.again(given, awaited.facts)):
             yield from self._restore(awaited.on(Source.own(data, files_of(data)[0].name)), [], awaited.bookmark)
         else:
-            yield from self._read(given)
+            yield from self._read(given, Choices())
 
-    def _read(self, given: list[File], decimal: str | None = None, sheet: str | None = None) -> Replies:
+    def _read(self, given: list[File], choices: Choices, before: Intake | None = None) -> Replies:
         try:
-            intake = Intake(given, decimal, sheet)
-        except AmbiguousDecimal as error:
-            self._unclear = given
-            yield from (Notice(), DecimalQuestion(given[0].name, str(error).partition(": ")[2]))
+            intake = before.reread(choices) if before else Intake(given, choices)
+        except Misread as error:
+            name, outline, doubt = given[0].name, error.outline, isinstance(error, AmbiguousDecimal)
+            has_digits = outline and any(map(str.isdigit, "".join(outline.lines.values())))
+            if not (doubt or choices.made() or (has_digits and len(given) == 1)):
+                raise
+            self._unclear, self._intake = (given, choices), before
+            question = DecimalQuestion(name, str(error).partition(": ")[2])
+            yield from (Notice(), question if doubt else misread(name, error, choices))
             return
         if intake.is_partition:
             if not (intake := self._intake or self._current()):
@@ -132,17 +148,29 @@ class Uploads:
         return Intake.of(data) if isinstance(origin_of(data), Selection) else None
 
     def _show(self, intake: Intake | None) -> Replies:
-        self._intake, shown = intake, intake and preview(intake)
+        self._intake, self._unclear, shown = intake, None, intake and preview(intake)
         if shown and self._awaited:
             shown.notes.insert(0, "These are not the data of the link.")
         yield from (Notice(), shown or PreviewClosed())
 
     def _revise(self, change: ReviseTable) -> Replies:
-        if change.decimal:
-            yield from self._read(self._unclear, change.decimal)
-        elif (intake := self._intake) and intake.table and change.sheet is not None:
-            yield from self._read(intake.files[:1], intake.table.decimal, change.sheet)
-        elif intake:
+        intake = self._intake
+        given, choices = self._unclear or (
+            (intake.files, intake.table.choices) if intake and intake.table else ([], Choices())
+        )
+        layout = {
+            name: value for name in ("sheet", "header", "separator") if (value := getattr(change, name)) is not None
+        }
+        if given and (layout or change.decimal or change.kind):
+            types = (
+                {}
+                if layout
+                else choices.types | ({change.column: change.kind} if change.column and change.kind else {})
+            )
+            choices = replace(Choices() if "sheet" in layout else choices, **layout, types=types)
+            yield from (busy(f"Reading {given[0].name}"), None)
+            yield from self._read(given, replace(choices, decimal=change.decimal or choices.decimal), intake)
+        elif intake and not self._unclear and not change.kind:
             if change.column is not None:
                 intake.assign(change.column, change.role)
             if change.drop_truth:
@@ -151,6 +179,10 @@ class Uploads:
                 intake.roles = intake.roles._replace(standardise=change.standardise)
             yield from self._show(intake)
 
+    def _set_aside(self, _: SetAsideWanted) -> Replies:
+        if self._intake:
+            yield Download("set-aside.csv", tables.set_aside(self._intake.dataset().set_aside), "")
+
     def _truth(self, _: AddTruth) -> Replies:
         if (given := self.arrived()) and self._intake:
             self._intake.add_truth(given[0])
@@ -158,8 +190,8 @@ class Uploads:
 
     def _close(self, request: ClosePreview) -> Replies:
         if not request.use:
-            self._intake, self._unclear = None, []
-        elif intake := self._intake:
+            self._intake = self._unclear = None
+        elif not self._unclear and (intake := self._intake):
             with files.blaming(intake.name):
                 data = intake.dataset()
             yield from self._use(data, intake.name)

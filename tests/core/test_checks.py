@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse import eye
 
@@ -72,3 +73,10 @@ def test_distinct_points_are_found_however_late_they_come():
     points = np.zeros((5000, 2))
     points[-2:, 1] = 1, 2
     assert core.kmeans(points, 3, seed=1).finish().sse == 0
+
+
+@pytest.mark.parametrize("shape", [lambda frame: frame, lambda frame: frame.y, lambda frame: frame.to_numpy().tolist()])
+def test_a_missing_value_of_pandas_names_its_row(shape):
+    frame = pd.DataFrame({"x": [0.5, 1, 2], "y": pd.array([1, 2, None], "Int64")})
+    with pytest.raises(ValueError, match="points must be finite, but row 2 holds"):
+        core.kmeans(shape(frame), 1)

@@ -1,102 +1,20 @@
 """However a table is written, it gives the clean result, or a message with the cause."""
 
+import bz2
 import gzip
 import io
 import pickle
-import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+from samples import CLEAN, FORMS, FRAME, ROWS, lines, npy, workbook, zipped
+from scipy import sparse
 
 from randomswap import datasets
 from randomswap.datasets import limits
-
-ROWS = [(1.5, -20.25), (3.0, 4.5), (1250.5, 0.125), (7.75, 8.0), (9.5, 1.0), (2.25, 6.5)]
-
-
-def lines(form, rows=ROWS):
-    return "".join(form.format(*row, i=i) + "\n" for i, row in enumerate(rows, 1))
-
-
-def commas(text):
-    return text.replace(".", ",")
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def npy(array):
-    np.save(file := io.BytesIO(), array)
-    return file.getvalue()
-
-
-def zipped(**members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-CLEAN = "x,y\n" + lines("{},{}")
-FORMS = {
-    "clean": CLEAN,
-    "no header": lines("{},{}"),
-    "tabs": "x\ty\n" + lines("{}\t{}"),
-    "aligned": lines("  {:8} {:9}  "),
-    "bars": "x|y\n" + lines("{}|{}"),
-    "semicolons": "x;y\n" + lines("{};{}"),
-    "decimal commas": "x;y\n" + commas(lines("{};{}")),
-    "decimal commas and tabs": commas(lines("{}\t{}")),
-    "decimal commas and spaces": commas(lines("{} {}")),
-    "quoted decimal commas": "x,y\n" + commas(lines('"{}"|"{}"')).replace("|", ","),
-    "thousands": "x,y\n" + lines('"{:,}",{}'),
-    "thousands and decimal commas": "x;y\n" + commas(lines("{:_};{}")).replace("_", "."),
-    "exponents": lines("{:e} {:E}"),
-    "a real minus": CLEAN.replace("-", "−"),
-    "units in cells": "x,y\n" + lines("${},{} kg"),
-    "Windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "old Mac": CLEAN.replace("\n", "\r"),
-    "UTF-16": ("x\ty\n" + lines("{}\t{}")).encode("utf-16"),
-    "a hint for Excel": "sep=;\nx;y\n" + lines("{};{}"),
-    "titles": "Survey of 2024\nExported 2024-05-01, page 1\n\n" + CLEAN,
-    "padded titles": "Survey,\n,\n" + CLEAN + ",\n,\n",
-    "blank rows": "\n" + CLEAN.replace("\n", "\n\n"),
-    "comments": "# 6 points, 2 columns\n" + CLEAN.replace("3.0,", "# 1,2\n3.0,"),
-    "a row of units": "x,y\nm,kg\n" + lines("{},{}"),
-    "a header twice": CLEAN.replace("7.75", "x,y\n7.75"),
-    "trailing separators": "x,y,\n" + lines("{},{},"),
-    "an ID": "CustomerID,x,y\n" + lines("10{i},{},{}"),
-    "the index of pandas": pd.DataFrame(ROWS, columns=["x", "y"]).to_csv(),
-    "the header of pandas": pd.DataFrame(ROWS).to_csv(),
-    "the row names of R": '"x" "y"\n' + lines('"{i}" {} {}'),
-    "years as names": "country,2019,2020\n" + lines("c{i},{},{}"),
-    "text of two lines": "note,x,y\n" + lines('"a, b\nc {i}",{},{}'),
-    "gzip": gzip.compress(CLEAN.encode()),
-    "npy": npy(np.array(ROWS, np.float32)),
-    "xlsx": workbook(About=[["Nothing here"]], Data=[["Title"], [], ["x", "y"], *ROWS]),
-    "ARFF": "% c\n@relation r\n@attribute x real\n@attribute 'y y' NUMERIC\n@DATA\n" + lines("{},{}"),
-    "TSPLIB": "NAME : t\nDIMENSION : 6\nNODE_COORD_SECTION\n" + lines("{i} {} {}") + "EOF\n",
-}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, truth=None, **options):
-        for name, one in ("data", content), ("truth", truth or ""):
-            (tmp_path / name).write_bytes(one if isinstance(one, bytes) else one.encode())
-        return datasets.read(tmp_path / "data", truth=truth and tmp_path / "truth", **options)
-
-    return read
 
 
 @pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
@@ -115,7 +33,7 @@ def test_names_keep_their_letters(read, encoding):
     ("content", "points", "warning"),
     [
         ("x,y\n1,2\n3\n4,5,6\n7,8\n9,9\n", [[1, 2], [7, 8], [9, 9]], "2 rows were skipped: line 3 .* line 4"),
-        ("x,y\n1,2\n,4\n5,NA\n7,inf\n8,#DIV/0!\n9,9\n3,1\n", [[1, 2], [9, 9], [3, 1]], "line 3 \\(“x” is empty\\)"),
+        ("x,y\n1,2\n,4\n5,NA\n7,inf\n8,#DIV/0!\n9,9\n3,1\n", [[1, 2], [9, 9], [3, 1]], "line 3 \\(“x” has no value\\)"),
         ("1,\n3,4\n5,7\n8,2\n", [[3, 4], [5, 7], [8, 2]], "1 row was skipped: line 1"),
         ("n,x,y\n" + lines("p{i},{},{}") + "Total,1274.5,0\n", ROWS, "line 8 \\(totals\\)"),
     ],
@@ -150,10 +68,18 @@ REFUSED = {
     "rows of real numbers": npy(np.zeros((2, 2, 2))),
     "gzip file is damaged": gzip.compress(CLEAN.encode())[:-12],
     "workbook is damaged": workbook(Data=ROWS)[:-100],
-    "an archive": zipped(a=CLEAN),
-    "this is JSON": '[{"x": 1, "y": 2}]',
+    "holds a and b; unpack it": zipped(a=CLEAN, b=CLEAN),
+    "a document or a presentation": zipped(**{"[Content_Types].xml": "", "word/document.xml": ""}),
+    "JSON is damaged at line 2": '[{"x": 1, "y": 2},\n{"x": ',
+    "JSON holds no list of records": '{"x": 1, "y": 2}',
+    "Parquet file is damaged": FORMS["Parquet"][:-20],
+    "an SVG drawing": '<?xml version="1.0"?>\n<svg width="4">\n<path d="M 1 2 3 4"/>\n</svg>',
+    "a web page": "<!DOCTYPE html>\n<html>\n1 2\n3 4\n",
+    "a binary .cb": b"VQ CODEBOOK 2.0\n1\n2\n15\n-----\n\x01\x20\x31",
+    "a .bz2 file, which cannot be read; unpack it": bz2.compress(CLEAN.encode()),
+    "sheet “Blank” is empty": workbook(Blank=[]),
+    "line 3 opens a quote": 'n,x,y\na,0,0\n",1,2\n",3,4\nc,5,6\n',
     "no table or picture": np.random.default_rng(1).bytes(999),
-    "ARFF file is sparse": "@attribute x real\n@data\n{0 1}\n",
     "no coordinates": "NAME: t\nEDGE_WEIGHT_SECTION\n0 1\n1 0\n",
 }
 
@@ -170,7 +96,10 @@ def test_a_refusal_names_the_file_and_the_cause(read, cause):
         ("MEGABYTES", 1, "1,2\n" * 300_000, "1 MB$"),
         ("MEGABYTES", 1, gzip.compress(b"1,2\n" * 300_000), "1 MB when unpacked"),
         ("MEGABYTES", 1, zipped(**{"xl/workbook.xml": " " * 2_000_000}), "1 MB when unpacked"),
-        *(("ROWS", 5, FORMS[form], "5 rows") for form in ("clean", "npy", "xlsx", "ARFF")),
+        *(
+            ("ROWS", 5, FORMS[form], "5 rows")
+            for form in ("clean", "npy", "xlsx", "ARFF", "JSON lines", "Parquet", "zip")
+        ),
         *(("COLUMNS", 1, FORMS[form], "1 columns") for form in ("clean", "npy", "xlsx")),
         ("CELLS", 11, CLEAN, "11 cells"),
     ],
@@ -256,3 +185,93 @@ def test_our_own_labels_are_a_truth_and_no_feature(tmp_path):
     frame.assign(cluster=[0, 1, 2] * 2).to_csv(path := tmp_path / "labels.csv", index=False)
     assert datasets.read(frame, truth=path).labels.tolist() == [0, 1, 2] * 2
     assert datasets.read(path).columns == ("x", "y")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [pl.from_pandas, lambda f: pl.from_pandas(f).lazy(), pa.table, pa.record_batch],
+    ids=["polars", "lazy polars", "Arrow", "an Arrow batch"],
+)
+def test_other_frames_read_as_those_of_pandas(make):
+    frame = FRAME.assign(n=pd.array([1, None, 3, 4, 9, 2], "Int64"), day=pd.Timestamp("2024-01-01"), kind=[*"aaabbb"])
+    with pytest.warns(UserWarning, match="row 1 .“n” has no value"):
+        data, same = datasets.read(make(frame)), datasets.read(frame)
+    assert (data.columns, data.labels.tolist()) == (("x", "y", "n"), [0, 0, 1, 1, 1])
+    np.testing.assert_array_equal(data.points, same.points)
+
+
+def test_a_sparse_matrix_is_read_within_the_limit_on_cells():
+    np.testing.assert_array_equal(datasets.read(sparse.csr_array(ROWS)).points, ROWS)
+    with pytest.raises(ValueError, match="limit of 60,000,000 cells"):
+        datasets.read(sparse.coo_matrix((1_000_000, 1000)))
+
+
+def test_one_far_cell_does_not_make_a_huge_sheet(read):
+    with pytest.raises(ValueError, match="limit of 60,000,000 cells"):
+        read(workbook(Data=[*ROWS, *[[]] * 20_000, {4000: 1}]))
+
+
+def test_arff_weights_weigh_and_a_broken_line_is_named(read):
+    header = "@relation r\n@attribute 'it\\'s' real\n@attribute c {'0 %',b}\n@data\n"
+    with pytest.warns(UserWarning, match="line 8"):
+        data = read(header + "1.5,'0 %',{3}\n{0 2}, {.5}\n4,b\n{7 1}\n")
+    assert (data.columns, data.weights.tolist(), data.labels.tolist()) == (("it's",), [3, 0.5, 1], [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "columns", "points"),
+    [
+        ("10,20\n1,2\n3,5\n", {"header": 1}, ("10", "20"), [[1, 2], [3, 5]]),
+        ("1,2\n3,4\na,b\n5,7\n8,9\n", {"header": 3}, ("a", "b"), [[5, 7], [8, 9]]),
+        (
+            "c,2020,2021\n" + "a,1.5,2.5\n" * 3,
+            {"header": None},
+            ("Column 2", "Column 3"),
+            [[2020, 2021]] + [[1.5, 2.5]] * 3,
+        ),
+        ("x:y\n1:2\n3:5\n", {"separator": ":"}, ("x", "y"), [[1, 2], [3, 5]]),
+        ("x y\n1 200\n3 500\n", {"separator": "tab"}, ("x y",), [[1200], [3500]]),
+        ("x,y\n1,2\n3,5\n", {"types": {"x": "text"}}, ("y",), [[2], [5]]),
+        ("id,y\n7,2\n3,5\n", {"types": {1: "number"}}, ("id", "y"), [[7, 2], [3, 5]]),
+        ("x,y\n1,2\nlow,5\nlow,6\n", {"types": {"x": "number"}}, ("x", "y"), [[1, 2]]),
+        (workbook(Data=[[10, 20], [1, 2], [3, 5]]), {"header": 1}, ("10", "20"), [[1, 2], [3, 5]]),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_every_guess_can_be_overruled(read, recwarn, content, options, columns, points):
+    data = read(content, **options)
+    assert (data.columns, data.points.tolist()) == (columns, points)
+
+
+@pytest.mark.parametrize(
+    ("top", "columns", "aside"),
+    [
+        ("name,x,y\n,m,kg\n", ("x", "y"), {2: "more of the header"}),
+        (",Size,\nname,x,y\n", ("x", "y"), {1: "above the table"}),
+        ("name,x,y\np0,tall,heavy\n", ("x", "y"), {2: "“x” is “tall”"}),
+        ("name,x,y\np0,unknown,n.d.\np00,,#REF!\n", ("x", "y"), {2: "“x” is “unknown”", 3: "“y” is “#REF!”"}),
+        ("p0,#DIV/0!,#VALUE!\n", ("Column 2", "Column 3"), {1: "“Column 2” is “#DIV/0!”"}),
+        ("# orders,x,y\n", ("x", "y"), {}),
+        ("name,score,2021\n", ("score", "2021"), {}),
+        ("name,No of rooms,% done\n", ("No of rooms", "% done"), {}),
+        ("name,x,y\nAll,9,9,9\n", ("x", "y"), {2: "not the 3 cells of the other rows"}),
+        ("name,x,y\nTotal,1274.5,0\n", ("x", "y"), {2: "totals"}),
+    ],
+)
+def test_the_header_is_told_from_what_stands_around_it(read, recwarn, top, columns, aside):
+    data = read(top + lines("p{i},{},{}"))
+    assert (data.columns, data.set_aside) == (columns, aside)
+    np.testing.assert_array_equal(data.points, ROWS)
+
+
+@pytest.mark.parametrize(
+    ("last", "points"),
+    [("Mean,212.42,-0.02\nMax,1250.5,8\n", 6), ("Total,1274.5,\n", 6), ("Total Ltd,12,3\n", 7), ("Mean,4,4\n", 7)],
+)
+def test_totals_are_known_by_their_numbers(read, recwarn, last, points):
+    data = read("n,x,y\n" + lines("p{i},{},{}") + last)
+    assert (len(data.points), {*data.set_aside.values()} - {"totals"}) == (points, set())
+
+
+def test_a_word_that_ends_in_id_is_no_id(read):
+    assert read("userid,amount paid,lipid,bid\n7,2,3,1\n3,5,1,9\n5,1,8,4\n").columns == ("amount paid", "lipid", "bid")

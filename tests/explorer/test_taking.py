@@ -151,7 +151,9 @@ def test_centroids_are_in_the_files_own_units():
     client.set(algorithm="kmeans"), client.go()
     table = pd.read_csv(io.BytesIO(client.take("labels")), sep=";", decimal=",").dropna()
     means = [np.average(own[["x", "y"]], axis=0, weights=own.w) for _, own in table.groupby("cluster")]
-    np.testing.assert_allclose(np.array(rows(client.take("centroids"))[1:], float)[:, 1:], means)
+    np.testing.assert_allclose(
+        pd.read_csv(io.BytesIO(client.take("centroids")), sep=";", decimal=",")[["x", "y"]], means
+    )
 
 
 def test_the_history_has_a_row_for_each_trial():
@@ -167,7 +169,7 @@ def test_the_quantised_image_has_the_palette_and_the_psnr_on_screen():
     client = Client()
     client.set(data="china", k=5)
     client.go(3)
-    pixels = np.asarray(Image.open(io.BytesIO(client.take("image")))).reshape(-1, 3)
+    pixels = np.asarray(Image.open(io.BytesIO(client.take("image"))).convert("RGB")).reshape(-1, 3)
     np.testing.assert_array_equal(pixels, np.rint(client.step.centroids)[client.step.labels])
     error = np.mean((pixels - datasets.load("china").points) ** 2)
     assert client.shown["Rebuilt"].psnr == f"{10 * np.log10(255**2 / error):.2f}"

@@ -13,6 +13,7 @@ from ....core.arrays import Floats
 from ....core.engine.draws import branch, uniforms
 from ....core.stepping import Stepper, context_of
 from ....datasets import Dataset
+from ....datasets.frames import is_frame
 from ...runs.loading import given, named
 from ...runs.source import Source
 from ...runs.work import Work, finished, now
@@ -45,7 +46,7 @@ def subjects(data: Data, k: int | None) -> Work[list[Source]]:
 
 
 def _is_a_set(data: Data) -> bool:
-    return isinstance(data, str | os.PathLike | Source | Dataset) or hasattr(data, "columns")
+    return isinstance(data, str | os.PathLike | Source | Dataset) or is_frame(data)
 
 
 def caveats(sources: list[Source]) -> Work[str]:

@@ -1,0 +1,65 @@
+"""Reading large files, beside pandas."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from randomswap import datasets
+
+from .report import table, timed, times, verdict
+from .scale import PEAK, fresh
+
+MEMORY = """
+import pandas, joblib
+before = peak()
+points = datasets.read({path!r}).points
+print(peak() - before, points.nbytes)
+"""
+
+
+def files(folder: Path) -> Iterator[tuple[str, Path, Callable[[Path], Any]]]:
+    random, path = np.random.default_rng(0), folder / "table.csv"
+
+    def numbers(rows: int, columns: int = 8) -> pd.DataFrame:
+        return pd.DataFrame(random.normal(size=(rows, columns)) * 100).add_prefix("x")
+
+    numbers(1_300_000).to_csv(path, index=False)
+    yield "1,300,000 × 8, all digits", path, pd.read_csv
+    numbers(3_000_000).round(2).to_csv(path, index=False)
+    yield "3,000,000 × 8, two decimals", path, pd.read_csv
+    numbers(2_000_000).round(3).to_csv(path, index=False, sep=";", decimal=",", lineterminator="\r\n")
+    yield "2,000,000 × 8, decimal commas", path, lambda path: pd.read_csv(path, sep=";", decimal=",")
+    frame = numbers(2_000_000, 5).round(3)
+    frame.insert(0, "customer", [f"C{i:07}" for i in range(len(frame))])
+    frame.assign(group=random.choice(["north", "south", "east"], len(frame))).to_csv(path, index=False)
+    yield "2,000,000 × 5, with names and classes", path, pd.read_csv
+    numbers(25_000, 768).round(4).to_csv(path, index=False)
+    yield "25,000 × 768", path, pd.read_csv
+    numbers(100_000).round(3).to_excel(book := folder / "table.xlsx", index=False)
+    yield "100,000 × 8 workbook, beside `read_excel`", book, pd.read_excel
+
+
+def measure() -> str:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, path, rival in files(Path(folder)):
+            pairs = [[timed(read, path)[0] for read in (datasets.read, rival)] for _ in range(5)]
+            ours, theirs = np.median(pairs, axis=0)
+            (peak, points), size = fresh(PEAK + MEMORY.format(path=str(path))), path.stat().st_size
+            speed, memory = ours / theirs, peak / (size + points)
+            rows.append(
+                [
+                    f"{name}, {size / 1e6:.0f} MB",
+                    f"{ours:.2f} s",
+                    f"{theirs:.2f} s",
+                    verdict(times(speed), speed <= 1.5),
+                    f"{peak / 1e6:.0f} MB",
+                    verdict(times(memory), memory <= 3),
+                ]
+            )
+    return table(f"File | `read` | pandas {version('pandas')} | At most 1.5× | Peak memory | At most 3×", rows)

@@ -1,0 +1,67 @@
+"""The flags that say how a file is to be read."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ...datasets import Dataset, images, read
+from ...datasets.choices import SEPARATORS, AmbiguousDecimal
+from ..runs import loading
+from ..runs.source import Source
+
+_PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator"
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a file", "Columns go by name, or by number from 1.").add_argument
+    add("--header", type=_line, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
+    add("--separator", metavar="SIGN", help=f"any one sign, or {', '.join(SEPARATORS)}")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--numbers", nargs="+", default=[], metavar="COLUMN", help="read these as numbers")
+    add("--text", nargs="+", default=[], metavar="COLUMN", help="read these as text")
+    add("--features", nargs="+", metavar="COLUMN", help="the columns to cluster")
+    add("--label", default="auto", metavar="COLUMN", help="the true clusters; '' for none")
+    add("--weight", metavar="COLUMN")
+    add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
+    add("--truth", type=Path, metavar="FILE", help="true centroids, or a label for each row")
+    add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
+
+
+def _line(text: str) -> int | str | None:
+    if text.lower() not in ("none", "auto") and not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"give a line's number, from 1, or 'none', and not {text!r}")
+    return {"none": None, "auto": "auto"}[text.lower()] if text.isalpha() else int(text)
+
+
+def options(given: argparse.Namespace) -> dict[str, Any]:
+    """Those of `read` that the flags set."""
+    if both := {*given.numbers} & {*given.text}:
+        raise ValueError(f"“{both.pop()}” cannot be both numbers and text")
+    types = dict.fromkeys(given.numbers, "number") | dict.fromkeys(given.text, "text")
+    chosen = {name: value for name, value in vars(given).items() if name in _PASSED_ON and value}
+    unlike_auto = {name: getattr(given, name) or None for name in ("label", "header") if getattr(given, name) != "auto"}
+    return chosen | unlike_auto | ({"types": types} if types else {})
+
+
+def inputs(names: list[Any], given: argparse.Namespace) -> list[Path]:
+    return [path for name in [*names, given.truth] if name and (path := Path(name)).exists()]
+
+
+def read_files(paths: Any, given: argparse.Namespace) -> Dataset:
+    try:
+        data = read(paths, **options(given))
+    except AmbiguousDecimal as error:
+        raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
+    if not data.points.size:
+        raise ValueError("this file holds only labels; give it as --truth")
+    return data
+
+
+def source(name: str, given: argparse.Namespace) -> Source:
+    """A set of the catalogue, or a file."""
+    if not loading.is_a_name(name):
+        return loading.given(read_files(name, given))
+    if flags := options(given):
+        raise ValueError(f"{name} is a set of the catalogue, and has no {next(iter(flags))} to choose")
+    return loading.named(name)
