@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,7 @@ def files(folder: Path) -> Iterator[tuple[str, Path, Callable[[Path], Any]]]:
     numbers(25_000, 768).round(4).to_csv(path, index=False)
     yield "25,000 × 768", path, pd.read_csv
     numbers(100_000).round(3).to_excel(book := folder / "table.xlsx", index=False)
-    yield "100,000 × 8 workbook, beside `read_excel`", book, pd.read_excel
+    yield "100,000 × 8 workbook, beside `read_excel` with calamine", book, partial(pd.read_excel, engine="calamine")
 
 
 def measure() -> str:

@@ -15,25 +15,34 @@ from .choices import Choices, Misread
 from .finding import Layout
 from .numerals import MISSING, is_number
 from .records import COMMENT
-from .table import TEXT, Column, Row, Rows, Table, listed, place_of, titles
+from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, titles
 from .totals import EDGE, totals
 
 _MARKED = re.compile(r"\s*+(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # a comment, unless it fits the table; #DIV/0! is none
 BLANK, ABOVE, COMMENTED = "blank", "above the table", "a comment"
 
 
+class Surprise(Exception):
+    """The rows show that blocks were read on a wrong assumption."""
+
+
+class Grid(NamedTuple):
+    places: list[int]  # of the columns that are, or may be, of numbers
+    numbers: Floats  # with a row for each line, from line 0
+
+
 class Block(NamedTuple):
-    """Rows of data that were read at once."""
+    """Rows of data that were read at once. Their numbers are in the `Grid`."""
 
     lines: np.ndarray
-    numbers: dict[int, Floats]  # by place
     kinds: dict[int, Any]  # a pandas Categorical, for the columns of text that repeat themselves
 
 
 class Body:
     """`separator` is "" for a sheet."""
 
-    def __init__(self, rows: Rows, layout: Layout, separator: str, choices: Choices) -> None:
+    def __init__(self, rows: Rows, layout: Layout, separator: str, choices: Choices, grid: Grid | None = None) -> None:
+        self._grid = grid or Grid([], np.empty((0, 0)))
         self._rows, self._layout, self._separator, self._choices = rows, layout, separator, choices
         self._width, self._aside = len(layout.names), defaultdict[str, list[int]](list)
         self._lines, self._batches = list[int](), list[np.ndarray]()  # of the rows that come singly
@@ -102,39 +111,47 @@ class Body:
         cells = {i: one for i, one in cells.items() if names[i] or np.any(one != "") or self._filled(i)}
         title = dict(zip(cells, titles({i: names[i] for i in cells})))
         told = {[*cells][place_of(name, [*title.values()])]: kind for name, kind in self._choices.types.items()}
-        types = {i: "number" for i in cells if self._filled(i, len(own))} | (types or {}) | told
+        types = (
+            {i: "number" for i in cells if i in self._layout.numeric and blocks or self._filled(i, len(own))}
+            | (types or {})
+            | told
+        )
         found, notes, self.marks = numerals.parse(cells, own, self._choices.decimal, self._separator, types)
         rows, spots = np.searchsorted(lines, own), [_spot(lines, block.lines) for block in blocks]
-        columns, numbers = [], {}
+        places = [i for i, values in found.items() if values is not None]
+        matrix = self._matrix(lines, places) if blocks else np.empty((len(lines), len(places)))
+        matrix[rows] = np.reshape([found[i] for i in places], (len(places), len(own))).T
+        columns, numbers, gaps = [], dict(zip(places, matrix.T)), dict(zip(places, count_gaps(matrix)))
         for i, values in found.items():
             odd = [] if values is None else np.flatnonzero(~np.isfinite(values))
             words = {int(rows[j]): cell for j in odd if (cell := cells[i][j]) not in MISSING}
             coded = values is not None and numerals.are_codes(cells[i])
-            if values is not None:
-                numbers[i] = whole = np.empty(len(lines))
-                whole[rows] = values
-                for block, spot in zip(blocks, spots):
-                    whole[spot] = block.numbers.pop(i)
             held = values is None and all(i in block.kinds for block in blocks)
             texts = partial(_joined, cells[i], rows, [b.kinds[i] for b in blocks], spots) if held else None
             texts = texts or partial(self._texts, i, lines)
-            columns.append(Column(title[i], numbers.get(i), texts, words, bool(names[i]), coded, i in told))
+            column = Column(title[i], numbers.get(i), gaps.get(i, 0), texts, words, bool(names[i]), coded, i in told)
+            columns.append(column)
         faults = {int(rows[j]): cause for j, cause in self._misfits.items()} | self._no_points(cells, rows, numbers)
-        self._blocks, self._lines = [], []
+        self._blocks, self._lines, self._grid = [], [], Grid([], np.empty((0, 0)))
         mark = self._choices.decimal or ("," if "," in self.marks else ".")
         notes = [*filter(None, [self._layout.note]), *self._notes(lines), *notes]
         written = partial(self._written, [*cells])
         return Table(
-            columns, lines, written, self._choices, notes, faults, dict(self._aside), self._layout.header, mark
+            columns, matrix, lines, written, self._choices, notes, faults, dict(self._aside), self._layout.header, mark
         )
+
+    def _matrix(self, lines: np.ndarray, places: list[int]) -> Floats:
+        known, numbers = self._grid
+        if not {*places} <= {*known} or lines[-1] >= len(numbers):
+            raise Surprise
+        numbers = numbers[lines[0] : lines[-1] + 1] if lines[-1] - lines[0] + 1 == len(lines) else numbers[lines]
+        return numbers if places == known else numbers.take(np.searchsorted(known, places), axis=1)
 
     def _filled(self, place: int, least: int = 0) -> bool:
         """Whether the blocks have more than so many numbers in a column."""
-        count = 0
-        for block in self._blocks:
-            if (count := count + np.count_nonzero(np.isfinite(block.numbers.get(place, ())))) > least:
-                return True
-        return False
+        known, numbers = self._grid
+        blocks = self._blocks if place in known else []
+        return sum(np.isfinite(numbers[block.lines, known.index(place)]).sum() for block in blocks) > least
 
     def _no_points(self, cells: dict[int, np.ndarray], rows: np.ndarray, numbers: dict[int, Floats]) -> dict[int, str]:
         """Totals, and the size of the data above them."""
@@ -177,9 +194,17 @@ def _spot(lines: np.ndarray, some: np.ndarray) -> Any:
     return slice(first, last + 1) if last - first + 1 == len(some) else np.searchsorted(lines, some)
 
 
-def _joined(cells: np.ndarray, rows: np.ndarray, kinds: list[Any], spots: list[Any], count: int | None) -> np.ndarray:
-    texts = np.empty(len(cells) + sum(map(len, kinds)), object)
-    texts[rows] = cells
+def _joined(cells: np.ndarray, rows: np.ndarray, kinds: list[Any], spots: list[Any], count: int | None) -> Any:
+    import pandas as pd
+
+    if not kinds:
+        return cells[:count].astype(object)
+    codes, known = np.empty(len(cells) + sum(map(len, kinds)), np.int32), dict[str, int]()
+
+    def coded(texts: Iterable[str]) -> np.ndarray:
+        return np.array([known.setdefault(text.strip(), len(known)) for text in texts], np.int32)
+
+    codes[rows] = coded(cells.tolist())
     for one, spot in zip(kinds, spots):
-        texts[spot] = np.array([*(str(kind).strip() for kind in one.categories), ""], object)[one.codes]
-    return texts[:count]
+        codes[spot] = coded([*one.categories, ""])[one.codes]
+    return pd.Categorical.from_codes(codes[:count], pd.Index([*known], object))

@@ -4,11 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
 from . import limits, numerals, quick
-from .body import Body
+from .body import Body, Surprise
 from .choices import AmbiguousDecimal, Choices, Misread, Outline
 from .finding import SAMPLE, layout
 from .numerals import is_number
@@ -50,10 +51,12 @@ def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
     cells = [row[i] for row in found.sample for i in found.numeric]
     mark = choices.decimal or ("." if separator == "," else numerals.mark_of(cells))
     if len(content) > quick.HEAD and separator.isascii() and mark != separator and not choices.types:
-        (body := Body(rows, found, separator, choices)).take(quick.Pieces(content, found, separator, mark).items())
-        read = body.table()
-        if choices.decimal or not mark or body.marks <= {mark}:  # else the pieces may have mistaken 1.234
-            return read
+        with suppress(Surprise):
+            pieces = quick.Pieces(content, found, separator, mark)
+            (body := Body(rows, found, separator, choices, pieces.grid)).take(pieces.items())
+            read = body.table()
+            if choices.decimal or not mark or body.marks <= {mark}:  # else the pieces may have mistaken 1.234
+                return read
     (body := Body(rows, found, separator, choices)).take(rows())
     return body.table()
 

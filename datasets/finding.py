@@ -63,7 +63,7 @@ def _head(rows: Iterator[Row], first: int) -> tuple[list[Row], dict[int, list[st
             continue
         limits.check(len(cells), limits.COLUMNS, "columns")
         head.append((line, [cell.strip() for cell in cells]))
-        if len(head) == SAMPLE or (len(head) > 20 and len(head) * len(cells) > 100 * SAMPLE):
+        if len(head) == SAMPLE or (len(head) > 20 and len(head) * len(cells) > 30 * SAMPLE):
             break
     return head, comments
 

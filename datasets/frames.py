@@ -14,7 +14,7 @@ from .body import Body
 from .choices import Choices
 from .finding import Layout
 from .numerals import MISSING
-from .table import TEXT, Column, Row, Table, place_of, titles
+from .table import TEXT, Column, Row, Table, count_gaps, place_of, titles
 from .workbooks import unmistakable
 
 
@@ -95,21 +95,25 @@ def from_array(array: np.ndarray, choices: Choices, first: int = 1) -> Table:
         raise ValueError(f"it must hold rows of real numbers, not {array.dtype} of shape {array.shape}")
     array = array.reshape(len(array), -1)
     limits.check_shape(*array.shape)
-    return _table([("", cells, cells.astype(np.float64)) for cells in array.T], choices, first)
+    return _table([("", cells, cells) for cells in array.T], choices, first)
 
 
 def _table(given: list[tuple[str, np.ndarray, Any]], choices: Choices, first: int) -> Table:
     """From each column's name, cells and numbers. Its rows count from `first`."""
     names, lines = titles(dict(enumerate(name for name, _, _ in given))), np.arange(len(given[0][1])) + first
-    told, columns = {place_of(name, names): kind for name, kind in choices.types.items()}, []
-    for i, (name, cells, numbers) in enumerate(given):
-        if i in told and (told[i] == "text" or numbers is None):
-            numbers = numerals.parse({i: cells.astype(TEXT)}, lines, choices.decimal, "", told)[0][i]
-        odd = [] if numbers is None else np.flatnonzero(~np.isfinite(numbers)).tolist()
+    told = {place_of(name, names): kind for name, kind in choices.types.items()}
+    retyped = {i: given[i][1].astype(TEXT) for i, kind in told.items() if kind == "text" or given[i][2] is None}
+    found = dict(enumerate(one[2] for one in given)) | numerals.parse(retyped, lines, choices.decimal, "", told)[0]
+    numeric = {i: values for i, values in found.items() if values is not None}
+    matrix = np.column_stack([np.empty((len(lines), 0)), *numeric.values()])
+    views, gaps, columns = dict(zip(numeric, matrix.T)), dict(zip(numeric, count_gaps(matrix))), []
+    for i, (name, cells, _) in enumerate(given):
+        odd = np.flatnonzero(~np.isfinite(numeric[i])).tolist() if gaps.get(i) else []
         words = {row: word for row in odd if (word := str(cells[row])) not in MISSING}
-        coded = numbers is not None and numerals.are_codes(cells)
-        columns.append(Column(names[i], numbers, partial(_texts, cells), words, bool(name), coded, i in told))
-    return Table(columns, lines, partial(_rows, [cells for _, cells, _ in given], first), choices, line="row")
+        texts, coded = partial(_texts, cells), i in numeric and numerals.are_codes(cells)
+        columns.append(Column(names[i], views.get(i), gaps.get(i, 0), texts, words, bool(name), coded, i in told))
+    rows = partial(_rows, [cells for _, cells, _ in given], first)
+    return Table(columns, matrix, lines, rows, choices, line="row")
 
 
 def _texts(cells: np.ndarray, count: int | None) -> np.ndarray:

@@ -48,7 +48,12 @@ def is_number(cell: str) -> bool:
 
 def mark_of(cells: list[str]) -> str | None:
     """The decimal mark, if these cells leave no doubt of it."""
-    marks = {m for m, other in (".,", ",.") for c in cells if _FORMS[m].fullmatch(c) and not _FORMS[other].fullmatch(c)}
+    marks = {
+        m
+        for m, other in (".,", ",.")
+        for c in cells[:3000]
+        if _FORMS[m].fullmatch(c) and not _FORMS[other].fullmatch(c)
+    }
     return marks.pop() if len(marks) == 1 else None
 
 

@@ -54,17 +54,20 @@ def _is_index(table: Table, column: Column) -> bool:
 
 
 def _is_label(table: Table, column: Column) -> bool:
-    texts = [other.name for other in table.columns if other.numbers is None]
     called = bool(_LABEL.fullmatch(column.name))
-    if not called and not (texts == [column.name] == [table.columns[-1].name]):
+    if not called and (
+        column is not table.columns[-1] or [c.name for c in table.columns if c.numbers is None] != [column.name]
+    ):
         return False
     if column.numbers is not None and np.any(column.numbers[np.isfinite(column.numbers)] % 1):
         return False
+    import pandas as pd
+
     rows = len(table.lines)
     most = min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2)
 
     def values(count: int) -> int:
-        return len({*column.texts(count)} if column.numbers is None else np.unique(column.numbers[:count]))
+        return len(pd.unique(column.texts(count)) if column.numbers is None else np.unique(column.numbers[:count]))
 
     return values(2000) <= most and 1 < values(100_000) <= most
 
@@ -75,7 +78,7 @@ def unfit(table: Table, column: Column) -> str | None:
         return "text"
     if column.told:
         return None
-    if 2 * np.count_nonzero(np.isfinite(column.numbers)) < len(column.numbers):
+    if 2 * column.gaps > len(column.numbers):
         return "mostly empty"
     return "an ID" if _is_index(table, column) else None
 
@@ -144,7 +147,7 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
             "no column is a feature: " + listed([f"“{c.name}” is {_role(table, roles, c)}" for c in table.columns])
         )
     used, notes = _usable(table, [*features, *filter(None, [weight])])
-    points = checks.table("points", stacked(features, used))
+    points = checks.table("points", table.numbers([column.name for column in features], used))
     weights = None if weight is None else _numbers(weight)[used]
     if weight and weights is not None and (weights.min() < 0 or not weights.any()):
         where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
@@ -165,7 +168,8 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
             raise ValueError(f"its labels have {len(present):,} classes, and must have from 1 to {limits.CLUSTERS:,}")
         labels = np.append(np.where(filled, np.cumsum(filled) - 1, -1), -1).astype(np.int32)[labels]
         centroids = class_means(points, labels, weights)
-    if unused := [f"“{c.name}” ({_role(table, roles, c)})" for c in table.columns if c.name not in roles.features]:
+    chosen = {*roles.features}
+    if unused := [f"“{c.name}” ({_role(table, roles, c)})" for c in table.columns if c.name not in chosen]:
         notes.append(f"No features: {listed(unused)}.")
     return Dataset(
         points=points,
@@ -178,14 +182,6 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
         notes=(*table.notes, *notes),
         _origin=Selection(table, roles, truth, used, centre, spread),
     )
-
-
-def stacked(columns: list[Column], used: np.ndarray) -> Floats:
-    numbers = [_numbers(column) for column in columns]
-    points, step = np.empty((len(used), len(columns))), 64 + 20_000 // len(columns)
-    for start in range(0, len(used), step):  # in parts that fit the processor's cache
-        np.stack([values[start : start + step] for values in numbers], 1, points[start : start + step])
-    return points if used.all() else points[used]
 
 
 def _role(table: Table, roles: Roles, column: Column) -> str:
@@ -212,7 +208,9 @@ def _usable(table: Table, columns: list[Column]) -> tuple[np.ndarray, list[str]]
     """The rows with a finite number in each of these columns, and a note that names the others."""
     used = np.ones(len(table.lines), bool)
     for column in columns:
-        used &= np.isfinite(_numbers(column))
+        numbers = _numbers(column)
+        if column.gaps:
+            used &= np.isfinite(numbers)
     used[list(table.faults)] = False
     skipped = np.flatnonzero(~used)
     causes = [f"{table.line} {table.lines[row]} ({_cause(table, columns, row)})" for row in skipped[:5].tolist()]

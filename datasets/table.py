@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.lazy import cached_property
 from .choices import Choices, Outline
 
 TEXT = np.dtypes.StringDType()
@@ -19,7 +20,8 @@ Rows = Callable[[], Iterator[Row]]  # from the beginning, as often as it is call
 class Column(NamedTuple):
     name: str
     numbers: Floats | None  # NaN where a cell has none; None in a column of text
-    texts: Callable[[int | None], np.ndarray]  # its first so many cells, or all; this may read the file again
+    gaps: int  # how many of them are not finite
+    texts: Callable[[int | None], Any]  # its first so many cells, or all; this may read the file again
     words: Mapping[int, str]  # by row: the cells among its numbers that are neither numbers nor missing
     named: bool = True
     coded: bool = False  # whether its digits are too many for a float, or begin with zeros
@@ -29,6 +31,7 @@ class Column(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: list[Column]
+    matrix: Floats  # the columns of numbers side by side; theirs are views of it
     lines: np.ndarray  # where each row of data stands, from 1
     rows: Rows  # all that is below the header, data or not, with a cell for each column; a blank line has none
     choices: Choices
@@ -43,7 +46,22 @@ class Table:
     line: str = "line"  # what `lines` counts
 
     def column(self, name: str | int) -> Column:
-        return self.columns[place_of(name, [column.name for column in self.columns])]
+        return self._by_name.get(str(name)) or self.columns[place_of(name, [*self._by_name])]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def numbers(self, names: list[str], rows: np.ndarray) -> Floats:
+        """Of these columns, in the rows that a mask picks."""
+        slots = {name: i for i, name in enumerate(c.name for c in self.columns if c.numbers is not None)}
+        picked = self.matrix if rows.all() else self.matrix[rows]
+        return picked if names == [*slots] else picked.take([slots[name] for name in names], axis=1)
+
+
+def count_gaps(matrix: Floats) -> list[int]:
+    finite = np.isfinite(matrix)
+    return [0] * matrix.shape[1] if finite.all() else (len(matrix) - finite.sum(axis=0)).tolist()
 
 
 def place_of(name: str | int, names: list[str]) -> int:

@@ -22,7 +22,7 @@ def fingerprint(data: Dataset) -> int:
     """Of the numbers as they were read, which are the same on every machine."""
     origin = origin_of(data)
     if isinstance(origin, Selection):
-        return zlib.crc32(selection.stacked([*map(origin.table.column, origin.roles.features)], origin.used).data)
+        return zlib.crc32(origin.table.numbers(origin.roles.features, origin.used).data)
     return zlib.crc32((origin.frames[0] if isinstance(origin, Image) else data.points).tobytes())
 
 
