@@ -120,7 +120,7 @@ class Body:
         rows, spots = np.searchsorted(lines, own), [_spot(lines, block.lines) for block in blocks]
         places = [i for i, values in found.items() if values is not None]
         matrix = self._matrix(lines, places) if blocks else np.empty((len(lines), len(places)))
-        matrix[rows] = np.reshape([found[i] for i in places], (len(places), len(own))).T
+        matrix[rows] = np.array([found[i] for i in places]).reshape(len(places), len(own)).T
         columns, numbers, gaps = [], dict(zip(places, matrix.T)), dict(zip(places, count_gaps(matrix)))
         for i, values in found.items():
             odd = [] if values is None else np.flatnonzero(~np.isfinite(values))

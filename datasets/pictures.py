@@ -53,7 +53,11 @@ def opened(content: bytes, on_white: bool = False) -> Picture | None:
     with _unpacking:
         for frame, note in _frames(content, on_white):
             if shrink < 1:  # blending would make colours that a drawing does not have
-                drawn = not on_white and image.format not in ("JPEG", "MPO") and frame.getcolors(limits.CLUSTERS)
+                drawn = (
+                    not on_white
+                    and image.format not in ("JPEG", "MPO")
+                    and frame.getcolors(64 if image.mode == "L" else limits.CLUSTERS)
+                )
                 frame.thumbnail(
                     size, Image.Resampling.NEAREST if drawn else Image.Resampling.BICUBIC, None if drawn else 2
                 )

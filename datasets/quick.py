@@ -66,8 +66,9 @@ class Pieces:
             if frame is None or cursor.offset != start:
                 yield from cursor.rows(separator, stop)
             else:
-                yield from self._sorted(*frame, cursor.line, start, stop)
-                cursor.offset, cursor.line = stop, cursor.line + len(frame[2])
+                numbers, kinds, odd = frame
+                yield from self._sorted(numbers, kinds, odd, cursor.line, start, stop)
+                cursor.offset, cursor.line = stop, cursor.line + len(odd)
         yield from cursor.rows(separator)
 
     def _last_rows(self) -> int:

@@ -67,7 +67,10 @@ def _is_label(table: Table, column: Column) -> bool:
     most = min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2)
 
     def values(count: int) -> int:
-        return len(pd.unique(column.texts(count)) if column.numbers is None else np.unique(column.numbers[:count]))
+        if column.numbers is not None:
+            return len(np.unique(column.numbers[:count]))
+        texts = column.texts(count)
+        return len({*map(_plain, pd.unique(texts[np.isin(np.arange(len(texts)), [*table.faults], invert=True)]))})
 
     return values(2000) <= most and 1 < values(100_000) <= most
 
@@ -102,6 +105,12 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
     return Roles(chosen, label, weight)
 
 
+def _plain(text: str) -> str:
+    """A class's name without what differs between the people who type it."""
+    text = unicodedata.normalize("NFKC", text).strip(" .")
+    return text if len(text) < 2 else text.casefold()
+
+
 def classes(column: Column) -> Ints:
     """Numbered from 0, in the order of their values. A missing one, or the number −1, means none."""
     import pandas as pd
@@ -111,8 +120,7 @@ def classes(column: Column) -> Ints:
         known = np.isfinite(values) & (values != -1)
     else:
         rows, texts = pd.factorize(column.texts(None))
-        tidy = [unicodedata.normalize("NFKC", text).strip(" .") for text in texts]
-        values = np.array([text if len(text) < 2 else text.casefold() for text in tidy], TEXT)
+        values = np.array([*map(_plain, texts)], TEXT)
         known = np.array([text not in MISSING or text in ("-", "None") for text in texts])
         if column.numbers is not None and not column.words:  # codes go by their value, and then by their digits
             values = np.strings.zfill(values, int(np.strings.str_len(values).max()))

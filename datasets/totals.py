@@ -41,4 +41,4 @@ def _ends_in_its_sum(numbers: Floats) -> bool:
     if not abs(last) > np.nanmax(np.abs(rest[:100]), initial=0):  # which settles nearly every table
         return False
     rest = rest[np.isfinite(rest)]
-    return np.count_nonzero(rest) > 4 and abs(last) > np.abs(rest).max() and bool(np.isclose(rest.sum(), last, 1e-4, 0))
+    return bool(np.count_nonzero(rest) > 4 and abs(last) > np.abs(rest).max() and np.isclose(rest.sum(), last, 1e-4, 0))

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -41,6 +42,16 @@ def zipped(**members):
         for name, content in members.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def strict(book):
+    archive, usual = (
+        zipfile.ZipFile(io.BytesIO(book)),
+        rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006",
+    )
+    return zipped(
+        **{name: re.sub(usual, rb"purl.oclc.org/ooxml/\1", archive.read(name)) for name in archive.namelist()}
+    )
 
 
 CLEAN = "x,y\n" + lines("{},{}")
@@ -95,6 +106,7 @@ FORMS = {
     "nested JSON": json.dumps({"n": 6, "data": [{"at": {"x": x, "y": y}, "to": None} for x, y in ROWS]}),
     "Parquet": FRAME.set_axis([*"abcdef"]).to_parquet(),
     "zip": zipped(**{"d/": "", "d/a.csv": CLEAN, "__MACOSX/d/._a.csv": "\0", "README.txt": "Hello"}),
+    "Strict OOXML": strict(workbook(Data=[["x", "y"], *ROWS])),
     "a zipped workbook": zipped(a=workbook(Data=ROWS)),
     "a lower-case ID": "customerid,x,y\n" + lines("7{i}3,{},{}"),
     "postcodes": "zip,x,y\n" + lines("0{i}100,{},{}"),

@@ -1,9 +1,9 @@
 """A visitor's files on their way to being the data."""
 
+import csv
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Self
 
 from ...datasets import Dataset, files, images, pictures, selection
@@ -14,6 +14,7 @@ from ...datasets.images import Image
 from ...datasets.pictures import Picture
 from ...datasets.selection import Roles, Selection
 from ...datasets.table import Table
+from . import misreadings
 
 PASTED = "Pasted table"  # what the page calls text from the clipboard, in place of a file's name
 
@@ -67,26 +68,27 @@ class Intake:
     def again(cls, given: list[File], facts: dict[str, Any]) -> Dataset | None:
         """The data that were `described`, if these files hold them."""
         given = given[::-1] if "roles" in facts and [file.name for file in given] == facts["files"][::-1] else given
-        with suppress(ValueError, TypeError):
+        with suppress(ValueError, TypeError, csv.Error):
             choices = Choices(**{name: facts[name] for name in vars(Choices()) if facts.get(name) is not None})
             roles = Roles(**facts.get("roles", {"features": []}))
-            for intake in cls(given, choices).readings():
-                intake.roles = roles
+            self = cls(given, choices)
+            for _ in self.readings(roles.features):
                 with suppress(ValueError):
-                    if fingerprint(data := intake.dataset()) == facts["fingerprint"]:
+                    named = [self.table.column(name).name for name in roles.features] if self.table else []
+                    self.roles = roles._replace(features=named)
+                    if fingerprint(data := self.dataset()) == facts["fingerprint"]:
                         return data
         return None
 
-    def readings(self) -> Iterator[Self]:
-        """This one; then those that release 1760b44 may have made of the same files."""
-        yield self
-        if self.pictures:
+    def readings(self, features: list[str]) -> Iterator[None]:
+        """Stay as it is; then become in turn what the first release may have made of the same files."""
+        yield
+        if self.table:
+            for self.table in misreadings.tables(self.files[0], self.table, features):  # noqa: B020
+                yield
+        else:
             self.pictures = [pictures.opened(one.content, on_white=True) or one for one in self.pictures]
-            yield self
-        elif (table := self.table) and table.outline and table.choices.header is None and len(table.lines) < 100_000:
-            for header in [0, *(line for line in table.outline.lines if table.header < line)][:4]:
-                with suppress(ValueError):
-                    yield type(self)(self.files, replace(table.choices, header=header))
+            yield
 
     def reread(self, choices: Choices) -> Self:
         """Columns that are still the same keep their roles."""

@@ -161,6 +161,8 @@ class Uploads:
         layout = {
             name: value for name in ("sheet", "header", "separator") if (value := getattr(change, name)) is not None
         }
+        if not self._unclear and intake and intake.table and intake.table.outline:  # it stays on its sheet
+            choices = replace(choices, sheet=intake.table.outline.sheet)
         if given and (layout or change.decimal or change.kind):
             types = (
                 {}

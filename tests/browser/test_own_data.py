@@ -80,10 +80,15 @@ def test_a_sheet_is_chosen_in_the_preview(visitor, tmp_path):
             pd.DataFrame(np.random.default_rng(n).normal(size=(n, 2)), columns=["u", "v"]).to_excel(
                 book, sheet_name=name
             )
+        book.book.create_sheet("Notes")
     visitor.open(path)
     visitor.shows("9 points in 2 dimensions")
     visitor.choose("Sheet", "Large")
     visitor.shows("50 points in 2 dimensions")
+    visitor.choose("Sheet", "Notes")
+    visitor.shows("Sheet “Notes” is empty.")
+    visitor.choose("Sheet", "Small")
+    visitor.shows("9 points in 2 dimensions")
 
 
 def test_the_picture_on_screen_is_the_one_that_downloads(visitor, tmp_path):
@@ -97,7 +102,35 @@ def test_the_picture_on_screen_is_the_one_that_downloads(visitor, tmp_path):
     visitor.shows("Palette of 16 colours")
     visitor.press("Finish")
     visitor.says("Done.")
-    rebuilt = np.asarray(Image.open(visitor.download("Quantised image"))).astype(int)
+    rebuilt = np.asarray(Image.open(visitor.download("Quantised image")).convert("RGB")).astype(int)
     expect(visitor.value("psnr")).to_have_text(f"{10 * np.log10(255**2 / np.mean((rebuilt - frames[0]) ** 2)):.2f}")
     np.testing.assert_array_equal(visitor.canvas("rebuilt")[..., :3], rebuilt)
     np.testing.assert_array_equal(visitor.canvas("original")[..., :3], frames[0])
+
+
+def test_a_wrong_guess_is_corrected_in_the_preview(visitor):
+    bring(visitor, "drop", "Sales by size\n10:20:7\n1:2:1\n3:5:2\n\n4:?:1\n9:4:2\n", "odd.txt")
+    visitor.shows("It holds no numbers.")
+    expect(visitor.button("Use these data")).to_be_disabled()
+    visitor.choose("Separator", "Colon")
+    visitor.shows("No line is read as a header.")
+    visitor.choose("Header", "Line 2: 10:20:7")
+    visitor.choose("Role of 20", "Weight")
+    visitor.shows("3 points in 2 dimensions")
+    visitor.choose("Type of 7", "Text")
+    visitor.shows("3 points in 1 dimension")
+    expect(visitor.field("Role of 20")).to_have_value("weight")
+    visitor.page.get_by_text("3 lines are set aside").click()
+    expect(visitor.value("aside")).to_have_text("line 1 above the tableline 5 blankline 6 “20” has no value")
+    visitor.press("Use these data")
+    visitor.says("With 3 centroids")
+    rows = visitor.download("Labels").read_text().splitlines()
+    assert [row.rpartition(",")[0] for row in rows] == ["10,20,7", "1,2,1", "3,5,2", "", "4,?,1", "9,4,2"]
+
+
+def test_all_the_lines_that_are_set_aside_can_be_downloaded(visitor):
+    bring(visitor, "drop", "x,y\n" + "".join(f"{i},1\n2,{i % 9}\n3,?\n" for i in range(300)), "gaps.csv")
+    visitor.page.get_by_text("300 lines are set aside").click()
+    with visitor.page.expect_download() as download:
+        visitor.press("Download the whole list")
+    assert pd.read_csv(download.value.path()).line.tolist() == list(range(4, 902, 3))

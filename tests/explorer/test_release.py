@@ -41,6 +41,15 @@ def test_its_links_and_saved_runs_open_at_their_step(case):
             assert digest(client.take("labels")) == case["labels"]
 
 
+@pytest.mark.parametrize(("name", "link", "sse"), cases("misread"), ids=[case[0] for case in cases("misread")])
+def test_its_links_to_files_that_it_misread_open_as_they_were_made(name, link, sse):
+    (client := Client()).send(ask.OpenLink(link))
+    client.open({name: (STORED.parents[2] / "datasets" / "inputs" / name).read_bytes()})
+    assert (client.notice, client.step.sse) == (None, pytest.approx(sse, rel=1e-9))
+    (again := Client()).open({"run": client.take("run")})
+    assert again.state == client.state
+
+
 def test_its_lessons_are_read_and_still_true():
     lessons = reading.lessons(STORED / "lessons")
     assert len(lessons) == 10

@@ -30,6 +30,18 @@ def with_table(client):
     client.send(ask.ClosePreview(True))
 
 
+ODD = "1:2:3\n" + "".join(f"{i % 7},125:{i * i}:{i % 5}\n" for i in range(30))
+CLEAR = {"c.png": png(RANDOM.integers(0, 2, (24, 32, 4), np.uint8) * RANDOM.integers(9, 256, (24, 32, 4), np.uint8))}
+
+
+def with_choices(client):
+    client.open({"odd.txt": ODD})
+    client.send(ask.ReviseTable(separator=":"), ask.ReviseTable(decimal=","), ask.ReviseTable(header=1))
+    client.send(ask.ReviseTable(column="3", kind="text"), ask.ReviseTable(column="3", role="none"))
+    assert client.shown["Preview"].summary.startswith("30 points in 2 dimensions, with no true")
+    client.send(ask.ClosePreview(True))
+
+
 def with_swaps(client):
     client.set(seed=5, iterations=1, kmeans_first=True)
     client.go(2)
@@ -49,6 +61,8 @@ CATALOGUE = {
     "two columns": with_settings(data="separated-32", across=3, up=5),
 }
 OWN = {"a table": with_table, "two frames": lambda client: client.open(PICTURES)}
+OWN |= {"overruled guesses": with_choices, "transparency": lambda client: client.open(CLEAR)}
+FILES = {"a table": {"my.csv": TABLE.encode()}, "overruled guesses": {"odd.txt": ODD.encode()}, "transparency": CLEAR}
 
 
 def under_way(prepare):
@@ -61,7 +75,7 @@ def under_way(prepare):
 @pytest.mark.parametrize("name", CATALOGUE | OWN)
 def test_a_link_a_saved_run_and_the_python_lines_all_repeat_the_run(name, tmp_path, monkeypatch, recwarn):
     first, linked, loaded = under_way((CATALOGUE | OWN)[name]), Client(), Client()
-    files = {"my.csv": TABLE.encode()} if name == "a table" else PICTURES
+    files = FILES.get(name, PICTURES)
     linked.send(ask.OpenLink(first.take("link")))
     if name in OWN:
         assert next(iter(files)) in linked.notice
@@ -188,3 +202,18 @@ def test_a_page_takes_the_rounds_that_fit_unless_more_were_asked_for(monkeypatch
     client, words = Client(), "A page of these data holds 30 steps, which is up to round 3."
     assert "Download" not in client.send(ask.PageWanted(300)) and client.notice == words
     assert client.send(ask.PageWanted(300, fit=True))["Download"].note == words
+
+
+def test_a_large_picture_comes_back_at_its_own_size_from_a_saved_run_too(monkeypatch):
+    monkeypatch.setattr("randomswap.datasets.pictures.WORKING_PIXELS", 100)
+    first, loaded = under_way(lambda client: client.open({"a.png": PICTURES["a.png"]})), Client()
+    loaded.open({"run": first.take("run")})
+    image = Image.open(io.BytesIO(content := first.take("image")))
+    assert (image.size, image.mode, loaded.take("image")) == ((32, 24), "P", content)
+
+
+def test_a_picture_with_fewer_colours_than_k_comes_back_unchanged():
+    (client := Client()).open({"a.png": png(pixels := np.tile(np.eye(3, dtype=np.uint8) * 99, (5, 2, 1)))})
+    client.set(k=9)
+    assert client.notice == "The picture has only 3 colours, so k is 3, and it comes back unchanged."
+    np.testing.assert_array_equal(Image.open(io.BytesIO(client.take("image"))).convert("RGB"), pixels)
