@@ -3,10 +3,13 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, film, page, pictures, reading, rivals, room, scale, theory
+from . import algorithms, film, page, pictures, reading, rivals, room, scale, solver, theory
 from .report import DOCS, machine
 
 SECTIONS = {
+    "wide": solver.wide,
+    "plane": solver.plane,
+    "lowest": solver.lowest,
     "trials": rivals.trials,
     "guided": rivals.guided,
     "codebooks": rivals.codebooks,

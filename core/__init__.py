@@ -10,10 +10,12 @@ from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.genetic import genetic
 from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
+from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
 from .algorithms.random_swap import random_swap
 from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.trial import try_swap
+from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
 from .index import centroid_index
 from .many import run_many
@@ -34,12 +36,14 @@ __all__ = [
     "genetic",
     "global_kmeans",
     "guided_swap",
+    "hartigan",
     "kmeans",
     "random_swap",
     "repeated_kmeans",
     "run_many",
     "theory",
     "try_swap",
+    "tuned_swap",
     "xmeans",
 ]
 

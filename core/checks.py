@@ -14,13 +14,15 @@ from .engine import Engine
 LARGEST = 1e140  # beyond this or below its inverse, sums of squared distances leave the range of a float
 
 
-def numbers(name: str, value: Any) -> Floats:
+def numbers(name: str, value: Any, narrow: bool = False) -> Floats:
+    """In float64; but if `narrow`, float32 stays as it is."""
     if hasattr(value, "toarray"):
         raise ValueError(f"{name} is a sparse matrix; pass {name}.toarray()")
     try:
         if np.ma.is_masked(value) or np.asarray(value).dtype.kind in "cmM":
             raise TypeError("it holds masked values, complex numbers or times")
-        array = np.asarray(value, dtype=np.float64, order="C")
+        kept = narrow and getattr(value, "dtype", None) == np.float32
+        array = np.asarray(value) if kept else np.asarray(value, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         no_gaps(name, value)
         raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
@@ -35,20 +37,21 @@ def numbers(name: str, value: Any) -> Floats:
 def no_gaps(name: str, value: Any) -> None:
     """Name the row of a pandas.NA, which NumPy cannot make a float."""
     if (pandas := sys.modules.get("pandas")) and isinstance(value, Sized):
-        for row, cells in enumerate(np.atleast_1d(np.asarray(value, dtype=object))):
+        rows = value.astype(object) if isinstance(value, pandas.DataFrame | pandas.Series) else value
+        for row, cells in enumerate(np.atleast_1d(np.asarray(rows, dtype=object))):
             if any(cell is pandas.NA for cell in np.asarray(cells, dtype=object).flat):
                 raise ValueError(f"{name} must be finite, but row {row} holds <NA>") from None
 
 
-def table(name: str, value: Any, d: int | None = None) -> Floats:
+def table(name: str, value: Any, d: int | None = None, narrow: bool = False) -> Floats:
     """Rows of coordinates. A flat array is so many points of one dimension."""
-    array = numbers(name, value)
+    array = numbers(name, value, narrow)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} must have one row per point, but its shape is {array.shape}")
     array = array.reshape(len(array), -1)
     if d is not None and array.shape[1] != d:
         raise ValueError(f"{name} must have {d} coordinates per point, not {array.shape[1]}")
-    size = max(array.max(), -array.min())
+    size = max(array.max(), -array.min()) if array.dtype == np.float64 else 1
     if size > LARGEST or (name == "points" and 0 < size < 1 / LARGEST):
         raise ValueError(f"{name} reaches {size:g}, and its squares would not fit in a float; rescale it")
     return array
@@ -97,22 +100,23 @@ def seed(value: Any) -> int:
     return secrets.randbits(63) if value is None else integer("seed", value, 0, 2**63 - 1)
 
 
-def engine(points: Any, point_weights: Any) -> Engine:
+def engine(points: Any, point_weights: Any, lazy: bool = False) -> Engine:
     """An engine for these points; one that is passed as the points is shared."""
     if isinstance(points, Engine):
         return points
-    array = table("points", points)
-    return Engine(array, weights(point_weights, len(array)))
+    array = table("points", points, narrow=lazy)
+    return Engine(array, weights(point_weights, len(array)), lazy=lazy)
 
 
 def distinct(data: Engine, enough: int) -> int:
     """The number of distinct points with weight, or `enough` if there are more."""
-    if len(set(data.points_at(data.weighty[: 2 * enough])[:, 0].tolist())) >= enough:  # nearly always, and quick
+    first = data.first_points(2 * enough)
+    if len(set(first[:, 0].tolist())) >= enough or len({*first.sum(axis=1).tolist()}) >= enough:  # nearly always
         return enough
     size = count = 0
-    while count < enough and size < len(data.weighty):
+    while count < enough and size < data.n:
         size = 8 * max(size, enough)
-        count = len(np.unique(data.points_at(data.weighty[:size]), axis=0))
+        count = len(np.unique(data.first_points(size), axis=0))
     return min(count, enough)
 
 

@@ -17,11 +17,19 @@ from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.kmeans import MAX_ITERATIONS
 from .algorithms.random_swap import random_swap
+from .algorithms.tuned_swap import tuned_swap
 from .arrays import Floats, Ints
 from .engine import balls
+from .engine.draws import branch
 from .run import Run
+from .step import Step
+from .stepping import context_of
 
-__all__ = ["BallKMeans", "GuidedSwap", "RandomSwap"]
+__all__ = ["BallKMeans", "GuidedSwap", "RandomSwap", "TunedSwap"]
+
+SPARSE_CELLS = 250_000_000
+
+Init = str | ArrayLike | Callable[..., ArrayLike]
 
 _validate: Any = validate_data
 
@@ -36,17 +44,26 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """Cluster the rows of X. A whole number as `random_state` is the library's seed."""
-        points, options = _validate(self, X, dtype=np.float64), self.get_params()
-        k, seed = options.pop("n_clusters"), options.pop("random_state")
+        options, by_rows = self.get_params(), isinstance(self, TunedSwap)
+        points = self._checked(X, dtype=[np.float64, np.float32] if by_rows else np.float64)
+        k, seed, tries = options.pop("n_clusters"), options.pop("random_state"), options.pop("n_init")
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
         if checks.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
-        engine: Any = checks.engine(points, _weights(sample_weight, len(points)))
+        engine: Any = checks.engine(points, _weights(sample_weight, len(points)), lazy=by_rows)
         if (distinct := checks.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
             options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
-        done = type(self)._algorithm(engine, distinct, seed=seed, **options).finish()  # noqa: SLF001
+
+        def attempt(number: int) -> Step:
+            own, init = branch(checks.seed(seed), number), options["init"]
+            init = init(points, k, random_state=np.random.RandomState(own % 2**32)) if callable(init) else init
+            return type(self)._algorithm(engine, distinct, seed=own, **options | {"init": init}).finish()  # noqa: SLF001
+
+        tries = 1 if isinstance(tries, str) and tries == "auto" else checks.integer("n_init", tries, 1)
+        done = min(map(attempt, range(tries)), key=lambda step: step.sse)
+        self.n_iter_ = max(context_of(done).round, 1)
         self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
         self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
         self.labels_, self.inertia_ = done.labels.copy(), done.sse
@@ -69,7 +86,25 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def _points(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return np.require(_validate(self, X, dtype=np.float64, reset=False), requirements=("C", "W"))
+        return np.require(self._checked(X, dtype=np.float64, reset=False), requirements=("C", "W"))
+
+    def _checked(self, X: Any, **options: Any) -> Any:
+        try:
+            points = _validate(self, X, accept_sparse="csr", **options)
+        except (TypeError, ValueError):
+            checks.no_gaps("X", X)
+            raise
+        if not hasattr(points, "toarray"):
+            return points
+        if (cells := points.shape[0] * points.shape[1]) > SPARSE_CELLS:
+            limit = f"{cells:,} cells, zeros included, and the limit is {SPARSE_CELLS:,}"
+            raise ValueError(f"sparse X is made dense, but has {limit}; reduce it with TruncatedSVD")
+        return points.toarray()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def _centres(self) -> Floats:
         return np.array(self.cluster_centers_, np.float64, order="C")
@@ -86,15 +121,35 @@ class RandomSwap(_Clusterer):
         *,
         swaps: int = 5000,
         iterations: int | None = 2,
-        init: str | ArrayLike = "random",
+        init: Init = "random",
         random_state: Any = None,
+        n_init: int | str = 1,
     ) -> None:
-        self.n_clusters, self.random_state = n_clusters, random_state
+        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
         self.swaps, self.iterations, self.init = swaps, iterations, init
 
 
+class TunedSwap(_Clusterer):
+    """The solver to use in place of KMeans. The options are those of `core.tuned_swap`."""
+
+    _algorithm = tuned_swap
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        effort: str = "fast",
+        init: Init = "greedy",
+        threads: int | None = None,
+        random_state: Any = None,
+        n_init: int | str = 1,
+    ) -> None:
+        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
+        self.effort, self.init, self.threads = effort, init, threads
+
+
 class GuidedSwap(_Clusterer):
-    """Guided swap, the fast solver. The options are those of `core.guided_swap`."""
+    """Guided swap. The options are those of `core.guided_swap`."""
 
     _algorithm = guided_swap
 
@@ -102,11 +157,12 @@ class GuidedSwap(_Clusterer):
         self,
         n_clusters: int = 8,
         *,
-        init: str | ArrayLike = "k-means++",
+        init: Init = "k-means++",
         patience: int | None = None,
         random_state: Any = None,
+        n_init: int | str = 1,
     ) -> None:
-        self.n_clusters, self.random_state = n_clusters, random_state
+        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
         self.init, self.patience = init, patience
 
 
@@ -120,14 +176,15 @@ class BallKMeans(_Clusterer):
         n_clusters: int = 8,
         *,
         trim_fraction: float = 0.9,
-        init: str | ArrayLike = "k-means++",
+        init: Init = "k-means++",
         correct_weights: bool = True,
         test_fraction: float = 0.0,
         runs: int = 1,
         metric: str = "euclidean",
         max_iterations: int = MAX_ITERATIONS,
         random_state: Any = None,
+        n_init: int | str = 1,
     ) -> None:
-        self.n_clusters, self.random_state = n_clusters, random_state
+        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
         self.trim_fraction, self.init, self.correct_weights = trim_fraction, init, correct_weights
         self.test_fraction, self.runs, self.metric, self.max_iterations = test_fraction, runs, metric, max_iterations

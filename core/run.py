@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from . import checks
 from .arrays import Floats
@@ -24,8 +24,27 @@ class Busy:
     """Yielded in the middle of long work, so that the caller gets a turn."""
 
 
+Result = TypeVar("Result")
 Item = Step | Skipped | Busy
 Steps = Generator[Item, None, Solution]
+
+
+def busy(work: Generator[None, None, Result]) -> Generator[Item, None, Result]:
+    """The engine's long work, as part of a run."""
+    try:
+        while True:
+            next(work)
+            yield Busy()
+    except StopIteration as end:
+        return end.value
+
+
+def complete(work: Generator[Any, None, Result]) -> Result:
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
 
 
 @dataclass
@@ -40,12 +59,15 @@ class Task:
     hurried: bool = False  # nobody looks at the steps on the way
     share: float = 0.0  # of the work that is done, roughly, where the algorithm can tell
     planned: int = 0  # trials, where these tell the share
+    threads: int | None = 1  # None for the usual number
 
     @classmethod
-    def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any) -> "Task":
-        engine = checks.engine(points, weights)
+    def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any, **shared: Any) -> "Task":
+        """An algorithm that gives its `threads` works on rows, and may never need the tree."""
+        engine, threads = checks.engine(points, weights, lazy=bool(shared)), shared.get("threads", 1)
+        threads = None if threads is None else checks.integer("threads", threads, 1)
         truth = None if truth is None else checks.centroids("truth", truth, engine.d)
-        return cls(engine, checks.cluster_count("k", k, engine), checks.seed(seed), truth)
+        return cls(engine, checks.cluster_count("k", k, engine), checks.seed(seed), truth, threads=threads)
 
     def note(self, **changes: Any) -> None:
         self.context = self.context._replace(**changes)

@@ -28,6 +28,8 @@ class Phase(StrEnum):
     POOL = "pool"
     KEEP = "keep"
     DISCARD = "discard"
+    MOVE = "move"
+    PASS = "pass"
     DONE = "done"
 
 

@@ -109,3 +109,34 @@ def neighbourhood(points, centroids):
                     np.linalg.norm(own[i] - centroids[a]), np.linalg.norm(other[j] - centroids[b])
                 )
     return 1 + 2 * pairs / len(centroids)
+
+
+def hartigan_pass(points, weights, labels, centroids, batch=1, margin=1e-12):
+    """Each batch picks its targets at once; a move is made if it lowers the SSE when its turn comes."""
+    labels = labels.copy()
+
+    def costs(i):
+        masses, w, own = np.bincount(labels, weights, len(centroids)), weights[i], labels[i]
+        squares = distances(points[i : i + 1], centroids)[0]
+        join = squares * masses / (masses + w) if w else squares.copy()
+        alone = w and np.count_nonzero(weights[labels == own]) == 1
+        join[own] = np.inf
+        return join, 0 if alone else squares[own] * (masses[own] / (masses[own] - w) if w else 1)
+
+    for start in range(0, len(points), batch):
+        wishes = [(i, *costs(i)) for i in range(start, min(start + batch, len(points)))]
+        for i, target in [(i, join.argmin()) for i, join, stay in wishes if join.min() < stay]:
+            join, stay = costs(i)
+            if join[target] < stay * (1 - margin):
+                labels[i] = target
+                centroids = means(points, weights, labels, centroids)
+    return labels
+
+
+def greedy(points, weights, k, random):
+    chosen = points[[random.choice(len(points), p=weights / weights.sum())]]
+    while len(chosen) < k:
+        odds = weights * distances(points, chosen).min(axis=1)
+        tried = [np.vstack([chosen, x]) for x in random.choice(points, 2 + int(np.log(k)), p=odds / odds.sum())]
+        chosen = min(tried, key=lambda centroids: weights @ distances(points, centroids).min(axis=1))
+    return chosen

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats
+from ..engine import Solution
 from ..engine.guide import Guide
 from ..run import Run, Steps, Task
 from .kmeans import converge
@@ -35,10 +36,15 @@ def guided_swap(
 def _steps(task: Task, init: str | Floats, patience: int) -> Steps:
     kept = yield from start(task, init)
     kept = yield from converge(task, kept, ITERATIONS)
-    guide = Guide(task.seed, kept)
+    kept = yield from guide(task, kept, patience)
+    return (yield from converge(task, kept))
+
+
+def guide(task: Task, kept: Solution, patience: int, iterations: int = ITERATIONS) -> Steps:
+    chooser = Guide(task.seed, kept, task.context.trials)
     while task.k > 1 and kept.error > 0:
-        new = yield from improve(task, kept, guide.swaps, patience, ITERATIONS)
+        new = yield from improve(task, kept, chooser.swaps, patience, iterations)
         if new is kept:
             break
-        guide.accept(kept := new, task.context.trials)
-    return (yield from converge(task, kept))
+        chooser.accept(kept := new, task.context.trials)
+    return kept

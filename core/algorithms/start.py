@@ -1,5 +1,6 @@
 """Where the centroids start."""
 
+from collections.abc import Generator
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from .. import checks
 from ..arrays import Floats
 from ..engine import Solution
-from ..run import Steps, Task
+from ..engine.greedy import greedy
+from ..run import Item, Steps, Task, busy, complete
 from ..step import Phase
 
-STARTS = ("random", "k-means++", "corner")
+STARTS = ("random", "k-means++", "corner", "greedy")
 
 
 def checked_init(task: Task, init: Any) -> str | Floats:
@@ -26,11 +28,21 @@ def checked_init(task: Task, init: Any) -> str | Floats:
 
 def start(task: Task, init: str | Floats) -> Steps:
     """Place the centroids, and give every point to its nearest."""
+    solution = Solution(task.engine, (yield from seeded(task, init)))
+    yield task.step(Phase.INIT, solution)
+    return solution
+
+
+def seeded(task: Task, init: str | Floats, sample: int | None = None) -> Generator[Item, None, Floats]:
+    """The centroids, with a step for each where they are drawn one by one. Greedy ones may come from a `sample`."""
     if isinstance(init, str) and init == "k-means++":
         for seeds in task.engine.seeds(task.k, task.seed, spread_out=True):
             yield task.step(Phase.SEED, Solution(task.engine, init := seeds))
-    yield task.step(Phase.INIT, solution := Solution(task.engine, placed(task, init, task.seed)))
-    return solution
+    elif isinstance(init, str) and init == "greedy":
+        init = yield from busy(greedy(task.engine, task.k, task.seed, sample, task.threads))
+        for count in range(1, task.k + 1):
+            yield task.step(Phase.SEED, Solution(task.engine, init[:count]))
+    return placed(task, init, task.seed)
 
 
 def placed(task: Task, init: str | Floats, seed: int) -> Floats:
@@ -38,6 +50,8 @@ def placed(task: Task, init: str | Floats, seed: int) -> Floats:
         return init
     if init == "corner":
         return _corner(task)
+    if init == "greedy":
+        return complete(greedy(task.engine, task.k, seed, None, task.threads))
     *_, centroids = task.engine.seeds(task.k, seed, spread_out=init == "k-means++")
     return centroids
 

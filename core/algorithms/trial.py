@@ -1,9 +1,9 @@
 """One trial of a swap, which every kind of swap search is made of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from time import perf_counter
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from numpy.typing import ArrayLike
 
@@ -11,9 +11,11 @@ from .. import checks
 from ..arrays import Floats, Ints
 from ..engine import Solution
 from ..index import orphans
-from ..run import Run, Skipped, Steps, Task
+from ..run import Item, Run, Skipped, Steps, Task
 from ..step import Phase, Step, Swap
 from .start import start
+
+Kept = TypeVar("Kept", bound=Solution)
 
 UNTIL_CONVERGED = 10_000  # iterations; only a cycle made by rounding could use them up
 SLICE = 0.005  # seconds in a kernel before Python gets its turn, for Ctrl-C and progress
@@ -66,11 +68,15 @@ def trial(task: Task, kept: Solution, index: int, position: Floats, iterations: 
         yield task.step(Phase.ASSIGN, new := new.assigned())
         if iterations is None and not new.partition.changed:
             break
+    return (yield from judged(task, kept, new))
+
+
+def judged(task: Task, kept: Kept, new: Kept) -> Generator[Item, None, Kept]:
     if not new.beats(kept):
         yield task.step(Phase.REJECT, kept)
         return kept
     success = task.truth is not None and orphans(new.centroids, task.truth) < orphans(kept.centroids, task.truth)
-    task.note(accepted=so_far.accepted + 1, successful=so_far.successful + success)
+    task.note(accepted=task.context.accepted + 1, successful=task.context.successful + success)
     yield task.step(Phase.ACCEPT, new)
     return new
 

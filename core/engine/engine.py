@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,12 +11,20 @@ from ..lazy import cached_property
 from . import activity, draws, walk
 from .build import build
 from .lanes import WIDTH
-from .tree import Partition
+from .products import Points
+from .threads import interruptibly
+from .tree import Partition, Tree
 
 Error = TypeVar("Error", float, Floats)
 
 _NO_LABELS = np.empty(0, np.int32)
 _NO_MEMO = np.empty((0, 3, WIDTH))
+
+
+def _points(values: Any, weights: Floats | None) -> Points:
+    centre = values[:: 1 + len(values) // 256].mean(axis=0, dtype=np.float64)
+    reach = max(float(values.max()) - centre.min(), centre.max() - float(values.min()), 1e-150)
+    return Points(values, np.empty(0) if weights is None else weights, centre, math.ldexp(1.0, -math.frexp(reach)[1]))
 
 
 class Engine:
@@ -25,16 +33,49 @@ class Engine:
     Inside, weights are divided by `scale`, a power of two, which keeps weight x coordinate from overflowing.
     """
 
-    def __init__(self, points: Floats, weights: Floats | None = None, walks: bool | None = None) -> None:
+    def __init__(
+        self, points: Any, weights: Floats | None = None, walks: bool | None = None, lazy: bool = False
+    ) -> None:
+        """A `lazy` one copies the rows, perhaps of float32, and builds its tree only if that is asked for."""
         self.n, self.d = points.shape
         self.walks = self.d <= 3 if walks is None else walks
         self.scale = 1.0
         if weights is not None:
             self.scale = math.ldexp(1.0, math.frexp(weights.max())[1] - 1)
             weights = weights / self.scale
-        self.tree, places = build(frozen(points), weights, leaf_tiles=8 if self.walks else 4)
-        self.rows = draws.Rows(places, np.empty(0) if weights is None else np.cumsum(weights))
-        self.total_weight = float(self.tree.moments[0, 0])
+        if lazy:
+            self.points = _points(np.array(points, order="C"), weights)
+        else:
+            self._build(points, weights)
+        self.total_weight = float(self.n) if weights is None else math.fsum(weights)
+
+    def _build(self, points: Any, weights: Floats | None) -> None:
+        points = frozen(np.asarray(points, np.float64))
+        tree, places = interruptibly(100 * points.size, build, points, weights, 8 if self.walks else 4)
+        self.tree, self.rows = tree, draws.Rows(places, np.empty(0) if weights is None else np.cumsum(weights))
+
+    @cached_property
+    def tree(self) -> Tree:
+        self._build(self.points.values, self.points.weights if len(self.points.weights) else None)
+        return self.tree
+
+    @cached_property
+    def rows(self) -> draws.Rows:
+        _ = self.tree
+        return self.rows
+
+    @cached_property
+    def points(self) -> Points:
+        """In the order of their rows."""
+        places = self.rows.places
+        return _points(self.points_at(places), self.weights_at(places) if len(self.rows.cumulative) else None)
+
+    def first_points(self, count: int) -> Floats:
+        """Of those that have weight."""
+        if "points" not in vars(self):
+            return self.points_at(self.weighty[:count])
+        values, weights = self.points[:2]
+        return values[np.flatnonzero(weights)[:count]] if len(weights) else values[:count]
 
     def points_at(self, places: Ints | int) -> Floats:
         return self.tree.tiles[places // WIDTH, :, places % WIDTH]
@@ -69,7 +110,13 @@ class Engine:
             near = Partition(absent, sums, memo, math.nan, math.nan, True)
         sums, memo = near.sums.copy(), np.empty_like(near.memo)
         repartition = walk.repartition if self.walks else activity.repartition
-        return Partition(sites, sums, memo, *repartition(self.tree, near, sites, sums, memo))
+        return Partition(
+            sites, sums, memo, *interruptibly(self.cost(sites), repartition, self.tree, near, sites, sums, memo)
+        )
+
+    def cost(self, sites: Floats) -> float:
+        """Of a partition, at worst, in multiplications."""
+        return 0 if self.walks else 10 * self.n * sites.size
 
     def labels(self, sites: Floats, near: Partition | None) -> Ints:
         """Each point's nearest site, in the tree's order."""

@@ -22,9 +22,9 @@ class Guide:
     Each failure counts against both, so that the next best get their turn, until a swap with them is accepted.
     """
 
-    def __init__(self, seed: int, kept: Solution) -> None:
+    def __init__(self, seed: int, kept: Solution, trials: int = 0) -> None:
         self._seed, self._doubts = seed, np.ones((2, len(kept.centroids)))
-        self._look_at(kept, 0)
+        self._look_at(kept, trials)
 
     def swaps(self, trial: int, count: int) -> Ints:
         """A row for each trial from `trial` on, if all before it fail: a centroid, and the place of a point."""

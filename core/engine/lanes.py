@@ -103,31 +103,37 @@ lesser, greater = _pairwise(_pick("<")), _pairwise(_pick(">"))
 total, least, most = _folded(ir.IRBuilder.fadd), _folded(_pick("<")), _folded(_pick(">"))
 
 
+def address(context: Any, builder: Any, kind: Any, array: Any, numbers: list[Any]) -> Any:
+    numbers = numbers + [context.get_constant(types.intp, 0)] * (kind.ndim - len(numbers))
+    return cgutils.get_item_pointer(context, builder, kind, context.make_array(kind)(context, builder, array), numbers)
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind, index = signature.args[:2]
     numbers = [context.cast(builder, n, t, types.intp) for n, t in zip(cgutils.unpack_tuple(builder, args[1]), index)]
-    numbers += [context.get_constant(types.intp, 0)] * (kind.ndim - len(numbers))
-    return cgutils.get_item_pointer(
-        context, builder, kind, context.make_array(kind)(context, builder, args[0]), numbers
-    )
+    return address(context, builder, kind, args[0], numbers)
+
+
+def _stored(array: Any) -> Any:
+    return _VECTOR if array.dtype == types.float64 else ir.VectorType(ir.FloatType(), WIDTH)
 
 
 def _load(_: Any, array: Any, index: Any) -> Any:
-    """`array[index]`, where the array's last axis is WIDTH long."""
+    """The WIDTH numbers from `array[index]` on, of float64 or float32."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer()), align=8)
+        pointer = builder.bitcast(_address(context, builder, signature, args), _stored(array).as_pointer())
+        return builder.fpext(builder.load(pointer, align=4), _VECTOR)
 
     return _LANES(array, index), emit
 
 
 def _store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """`array[index] = value`."""
+    """Write them."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(
-            args[2], builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer()), align=8
-        )
+        pointer = builder.bitcast(_address(context, builder, signature, args), _stored(array).as_pointer())
+        builder.store(builder.fptrunc(args[2], _stored(array)), pointer, align=4)
 
     return types.none(array, index, value), emit
 

@@ -20,6 +20,6 @@ def _vote(a: Floats, b: Floats, counts: Ints) -> None:
             square = 0.0
             for axis in range(a.shape[1]):
                 square += (a[i, axis] - b[j, axis]) ** 2
-            if square < nearest:
+            if square < nearest or (square == 0 and counts[best]):  # each of several twins has its own
                 best, nearest = j, square
         counts[best] += 1

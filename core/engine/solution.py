@@ -13,6 +13,7 @@ from .build import by_row
 from .engine import Engine
 from .lanes import WIDTH
 from .sums import means
+from .threads import interruptibly
 from .tree import Partition
 
 
@@ -105,8 +106,8 @@ class Solution:
     def rejections(self, swaps: Ints, iterations: int, bar: float | None = None) -> Floats:
         """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
         engine, errors, bar = self.engine, np.empty(len(swaps)), self.error if bar is None else bar
-        count = trials.rejections(engine.tree, self._outlook, swaps, iterations, bar, engine.walks or None, errors)
-        return errors[:count]
+        given = engine.tree, self._outlook, swaps, iterations, bar, engine.walks or None, errors
+        return errors[: interruptibly(engine.cost(self.sites), trials.rejections, *given)]
 
     @cached_property
     def _outlook(self) -> tuple[Partition, ...]:

@@ -46,5 +46,5 @@ class Algorithm:
     def options(self) -> dict[str, Any]:
         """Those that the visitor may choose, with their defaults."""
         parameters = signature(self.function).parameters.values()
-        skipped = ("points", "k", "weights", "seed", "truth", "chosen", *self.fixed)
+        skipped = ("points", "k", "weights", "seed", "truth", "chosen", "threads", *self.fixed)
         return {p.name: None if p.default is p.empty else p.default for p in parameters if p.name not in skipped}

@@ -61,11 +61,14 @@ def unexplained(run: Setup, moment: Moment) -> str:
 def _seed(run: Setup, moment: Moment) -> str:
     placed = len(moment.step.centroids)
     where = "a random point" if placed == 1 else "a point drawn by its squared distance from the others"
+    if placed > 1 and run.options.get("init") == "greedy":
+        where = "the best of several points drawn by their squared distance from the others"
     return f"Centroid {placed - 1} starts on {where}; that makes {placed} of {run.k}."
 
 
 def _init(run: Setup, moment: Moment) -> str:
     places = {"random": "on random points", "corner": "in one corner", "k-means++": "where k-means++ put them"}
+    places["greedy"] = "where greedy k-means++ put them"
     places["own"] = "where you put them" if run.k > 1 else "where you put it"
     place = "where k-means got stuck" if run.kmeans_first else places.get(run.options.get("init", ""), "in place")
     place = place.replace("random points", "a random point") if run.k == 1 else place

@@ -1,5 +1,6 @@
 """One algorithm at work on one data set, as the settings ask."""
 
+from inspect import signature
 from typing import Any
 
 from ... import core
@@ -43,9 +44,9 @@ class AlgorithmRun(Setup):
             first = core.kmeans(source.engine, k, seed=self.seed, init=self.start or "random", max_iterations=limit)
             self.arguments["init"] = first.finish().centroids
         self.size = (self.arguments.pop(algorithm.finds_k) or 2 * k) if algorithm.finds_k else k
-        self.steps = algorithm.function(
-            source.engine, self.size, seed=self.seed, truth=source.data.centroids, **self.arguments
-        )
+        shares = "threads" in signature(algorithm.function).parameters  # a visitor gets one
+        given = self.arguments | ({"threads": settings.get("threads", 1)} if shares else {})
+        self.steps = algorithm.function(source.engine, self.size, seed=self.seed, truth=source.data.centroids, **given)
         self.recording = Recording(self.steps)
 
     def branch_from(self, other: "AlgorithmRun") -> None:

@@ -56,12 +56,18 @@ class Settings(param.Parameterized):
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
     init = param.Selector(
-        objects={"Random points": "random", "k-means++": "k-means++", "All in one corner": "corner"},
+        objects={
+            "Random points": "random",
+            "k-means++": "k-means++",
+            "Greedy k-means++": "greedy",
+            "All in one corner": "corner",
+        },
         default=None,
         allow_None=True,
         label="Start",
         doc="Where the centroids begin. k-means++ draws each one with a chance ∝ D², "
-        "the squared distance to the nearest so far. The corner is terrible on purpose.",
+        "the squared distance to the nearest so far. The greedy kind takes the best of several such draws. "
+        "The corner is terrible on purpose.",
     )
     kmeans_first = param.Boolean(False, label="After k-means", doc="Begin where k-means from this start gets stuck.")
 

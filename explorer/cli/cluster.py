@@ -7,9 +7,10 @@ import numpy as np
 from tqdm import tqdm
 
 from ...core import Step, checks
+from ...core.algorithms.tuned_swap import EFFORTS
 from ...core.stepping import Stepper
 from ...datasets import Dataset
-from ..algorithms import ALGORITHMS, SOLVER
+from ..algorithms import ALGORITHMS, SOLVER, USUAL_SOLVER
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import MAX_K
 from ..files import tables
@@ -29,16 +30,19 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--set-aside", type=Path, metavar="FILE", help="write each line that is no point, with the reason")
     add(
         "--algorithm",
-        default=SOLVER.name,
         choices=list(ALGORITHMS),
         metavar="NAME",
-        help=", ".join(ALGORITHMS) + " (default: %(default)s)",
+        help=", ".join(ALGORITHMS) + f" (default: {USUAL_SOLVER.name})",
     )
+    add("--effort", choices=EFFORTS, help=f"use {SOLVER.name}, the solver that we recommend, with this effort")
     add("--seed", type=int, default=1, help="(default: 1)")
     reading.declare(parser)
 
 
 def cluster(arguments: argparse.Namespace) -> None:
+    name = arguments.algorithm or (SOLVER if arguments.effort else USUAL_SOLVER).name
+    if arguments.effort and name != SOLVER.name:
+        raise ValueError(f"--effort is for {SOLVER.name}, and not for {name}")
     output, others = arguments.output, [(arguments.centroids, CSV), (arguments.set_aside, CSV)]
     check_outputs([(output, (*CSV, ".png")), *others], reading.inputs(arguments.files, arguments))
     source = Source(data := reading.read_files(tuple(arguments.files), arguments))
@@ -54,8 +58,9 @@ def cluster(arguments: argparse.Namespace) -> None:
     say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *notes)
     if (picture := image or source.image) and (fewer := checks.distinct(source.engine, k)) < k:
         say(picture.too_few(k := fewer))
-    settings = {"k": k, ALGORITHMS[arguments.algorithm].finds_k: k, "seed": arguments.seed}
-    result = _finish(AlgorithmRun(source, arguments.algorithm, settings))
+    settings = {"k": k, ALGORITHMS[name].finds_k: k, "seed": arguments.seed, "threads": None}
+    settings |= {"effort": arguments.effort} if arguments.effort else {}
+    result = _finish(AlgorithmRun(source, name, settings))
     summary = [count(len(result.centroids), "cluster"), f"MSE {result.nmse:.6g}"]
     summary += [f"CI {result.ci}"] * (result.ci is not None)
     if image:

@@ -12,6 +12,7 @@ import numpy as np
 from ...core import Phase, Step, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
+from ..algorithms.hartigan import distances
 from ..algorithms.narration import at_most, farthest
 from ..algorithms.run import AlgorithmRun
 from ..runs.moment import Moment
@@ -90,6 +91,8 @@ FACTS = {
     "at_origin": Fact("centroids where the swap left", lambda s: _holders(s, "origin")),
     "at_target": Fact("centroids where the swap landed", lambda s: _holders(s, "position")),
     "changed": Fact("changed points", lambda s: int(s.moment.changed.sum())),
+    "own_distance": Fact("distance to its own centroid", lambda s: distances(s.moment)[0], "{:.3g}".format),
+    "new_distance": Fact("distance to its new centroid", lambda s: distances(s.moment)[1], "{:.3g}".format),
     "trials": Fact("trials", lambda s: s.step.trials),
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),

@@ -7,6 +7,7 @@ from threading import RLock
 
 from ...core import Phase, Run, Step
 from ...core.engine import Solution
+from ...core.engine.clustering import Snapshot
 from ...core.run import Skipped
 from ...core.stepping import Stepper, context_of, solution_of
 from . import memory
@@ -26,6 +27,7 @@ def _size(part: list[Step] | Skipped, kept: Step | None) -> int:
     solutions = [solution_of(step) for step in part]
     centroids = {id(one.centroids): one.centroids.nbytes for one in solutions}  # a step that moves none shares them
     marks = sum(one.engine.n // 8 for one in solutions if type(one) is not Solution)  # such as which points count
+    marks += sum(one.narrow.nbytes for one in solutions if isinstance(one, Snapshot))
     return sum(centroids.values()) + marks + sum(2000 + 48 * len(one.centroids) for one in solutions)
 
 

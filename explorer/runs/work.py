@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from ...core import Run, Step
+from ...core.run import complete as complete
 from ...core.stepping import Stepper
 
 Result = TypeVar("Result")
@@ -16,14 +17,6 @@ SLICE = 0.01  # seconds for which work may go on before others get a turn
 
 # This thread's processor time. On Windows that ticks only every 16 ms, so there it is the wall clock.
 now = time.thread_time if sys.platform in ("linux", "darwin") else time.perf_counter
-
-
-def complete(work: Work[Result]) -> Result:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
 
 
 def mapped(work: Work[Result], function: Callable[[Any], Any]) -> Work[Result]:

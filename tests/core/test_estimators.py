@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -12,7 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from randomswap import core, datasets
 
-KINDS = [core.estimators.RandomSwap, core.estimators.GuidedSwap, core.estimators.BallKMeans]
+KINDS = [core.estimators.RandomSwap, core.estimators.GuidedSwap, core.estimators.BallKMeans, core.estimators.TunedSwap]
 DATA = datasets.load("overlap-2")
 POINTS, CLASSES = DATA.points[::10], DATA.labels[::10]
 
@@ -20,12 +22,13 @@ POINTS, CLASSES = DATA.points[::10], DATA.labels[::10]
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning", "ignore:n_clusters=")
 @pytest.mark.parametrize("kind", KINDS)
 def test_scikit_learns_checks(kind):
-    excused = {"check_sample_weight_equivalence_on_dense_data": "as for KMeans, random draws differ"}
+    checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+    excused = dict.fromkeys(checks, "as for KMeans, random draws differ")
     check_estimator(kind(), expected_failed_checks=excused)
 
 
 @pytest.mark.parametrize(
-    ("kind", "algorithm"), list(zip(KINDS, [core.random_swap, core.guided_swap, core.ball_kmeans]))
+    ("kind", "algorithm"), list(zip(KINDS, [core.random_swap, core.guided_swap, core.ball_kmeans, core.tuned_swap]))
 )
 def test_results_are_the_librarys_and_mean_what_those_of_kmeans_do(kind, algorithm):
     weights = np.random.default_rng(0).uniform(size=500)
@@ -61,3 +64,21 @@ def test_too_few_distinct_points_warn_as_kmeans_does(kind):
     with pytest.warns(ConvergenceWarning, match="only 2 distinct"):
         model = kind(3).fit([[1], [1], [5], [5]])
     assert (model.cluster_centers_.shape, model.inertia_, model.cluster_weights_.tolist()) == ((3, 1), 0, [2, 2, 0])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_in_the_place_of_kmeans_in_a_script(kind):
+    def start(X, n_clusters, random_state):
+        starts.append(kmeans_plusplus(X, n_clusters, random_state=random_state)[0])
+        return starts[-1]
+
+    starts, alone = [], kind(30, random_state=1, n_init="auto").fit(POINTS)
+    assert kind(30, random_state=1, n_init=5).fit(POINTS).inertia_ <= alone.inertia_ and alone.n_iter_ >= 1
+    kind(30, init=start, n_init=3, random_state=1).fit(POINTS)
+    assert len({one.tobytes() for one in starts}) == 3
+    model = kind(30, random_state=1).fit(sparse.csc_array(POINTS))
+    assert_array_equal(model.predict(sparse.csr_matrix(POINTS)), alone.predict(POINTS))
+    with pytest.raises(ValueError, match="limit is 250,000,000; reduce it"):
+        model.fit(sparse.csr_array((100_000, 50_000)))
+    with pytest.raises(ValueError, match="row 1 holds <NA>"):
+        kind(1).fit(pd.DataFrame({"x": pd.array([1, None], "Int64")}))

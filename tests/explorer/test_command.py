@@ -41,6 +41,12 @@ def test_the_labels_are_the_librarys(cluster):
     assert "Guided swap" in said and said.endswith(f"4 clusters, MSE {best.nmse:.6g}.\n")
 
 
+@pytest.mark.parametrize("effort", ["fast", "thorough"])
+def test_an_effort_takes_tuned_swap(cluster, effort):
+    labels = pd.read_csv(io.StringIO(cluster(f"data.csv -k 9 --effort {effort}").out)).cluster
+    assert labels.tolist() == core.tuned_swap(DATA.points, 9, seed=1, effort=effort).finish().labels.tolist()
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_algorithm_prints_a_row_for_each_point(cluster, algorithm):
     header, *rows = cluster(f"data.csv -k 4 --algorithm {algorithm}").out.splitlines()
@@ -63,6 +69,7 @@ def test_a_picture_is_quantised(cluster):
         ("data.csv -k 3 -o labels.xlsx", "end it in .csv"),
         ("data.csv -k 3 -o labels.png", "end it in .csv"),
         ("data.csv -k 3 --centroids c.json", "end it in .csv"),
+        ("data.csv -k 3 --effort fast --algorithm kmeans", "--effort is for tuned_swap"),
         ("gone.csv -k 3", "gone.csv: No such file"),
     ],
 )

@@ -24,8 +24,8 @@ def test_a_card_is_true_short_and_works_offline(card, monkeypatch, tmp_path):
     assert 1 < len(re.findall(r"[.?!](?:\s|$)", "".join(words for words, _ in card.text))) <= 3
 
 
-def test_each_of_the_ten_lessons_asks_for_something():
-    assert [any(card.options or card.goal for card in lesson.cards) for lesson in LESSONS] == [True] * 10
+def test_each_of_the_lessons_asks_for_something():
+    assert [any(card.options or card.goal for card in lesson.cards) for lesson in LESSONS] == [True] * 11
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ export const referenceLine = ({ start, end }: Axis, name: string) => ({
 export const series = (whose: Series[], marks: unknown[][]) => ({
   x: marks.map(([x]) => x),
   y: marks.map(([, y]) => y),
-  series: whose.map(([colour]) => colour % 10), // see base.css
+  series: whose.map(([colour]) => colour % 12), // see base.css
   text: whose.map(([, initials]) => initials),
 });
 

@@ -21,7 +21,7 @@ export const aloofButton = (name: string, onclick: () => unknown, selector = "bu
 
 // An algorithm's initials and colour, as in the charts.
 export const badge = ([series, initials]: [number, string]) =>
-  h("i.series", { style: `background: var(--series-${series % 10})`, "aria-hidden": "true" }, initials);
+  h("i.series", { style: `background: var(--series-${series % 12})`, "aria-hidden": "true" }, initials);
 
 // Someone who set a control with the pointer wants the keys to go on playing the run, not to work that control.
 export function handBack(control: HTMLInputElement) {

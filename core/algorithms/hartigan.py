@@ -1,0 +1,94 @@
+"""Hartigan's method (Hartigan, Clustering Algorithms, 1975)."""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, Ints
+from ..engine.clustering import Clustering
+from ..run import Busy, Item, Run, Steps, Task, busy
+from ..step import Phase
+from .start import checked_init, seeded
+
+MAX_PASSES = 300
+SINGLY, FEW_POINTS = 5, 20_000  # moves of each pass that are steps of their own, among so many points at most
+
+
+class Moved(NamedTuple):
+    """The detail of a `move` or `pass` step."""
+
+    count: int  # in this pass so far
+    row: int | None = None  # the one point of a `move`
+    among: int | None = None  # the points that were asked, if not all
+
+
+def hartigan(
+    points: ArrayLike,
+    k: int,
+    *,
+    weights: ArrayLike | None = None,
+    seed: int | None = None,
+    truth: ArrayLike | None = None,
+    init: str | ArrayLike = "greedy",
+    max_passes: int = MAX_PASSES,
+    threads: int | None = None,
+) -> Run:
+    """Move one point at a time to the cluster where it lowers the SSE most, counting the shift of both means.
+
+    It ends when no point can, and k-means could then do no more either. `threads` changes no result.
+    """
+    task = Task.checked(points, k, weights, seed, truth, threads=threads)
+    init, max_passes = checked_init(task, init), checks.integer("max_passes", max_passes, 0)
+
+    def steps() -> Steps:
+        clustering = yield from begin(task, (yield from seeded(task, init)))
+        if max_passes:
+            yield from centre(task, clustering)
+            yield from settle(task, clustering, max_passes, singly=SINGLY * (task.engine.n <= FEW_POINTS))
+        return clustering.snapshot()
+
+    return Run(task, steps())
+
+
+def begin(task: Task, centroids: Floats) -> Generator[Item, None, Clustering]:
+    clustering = Clustering(task.engine, centroids, task.threads)
+    yield from busy(clustering.assign())
+    yield task.step(Phase.INIT, clustering.snapshot())
+    return clustering
+
+
+def centre(task: Task, clustering: Clustering) -> Generator[Item, None, None]:
+    task.begin(iteration=0, swap=None, detail=None)
+    clustering.update()
+    yield task.step(Phase.UPDATE, clustering.snapshot())
+
+
+def one_pass(task: Task, clustering: Clustering, rows: Ints, singly: int = 0) -> Generator[Item, None, float]:
+    """Returns what it gained."""
+    task.begin(iteration=task.context.iteration + 1, swap=None, detail=None)
+    if len(task.engine.points.weights):  # running sums would lose a light point beside a heavy one
+        clustering.update()
+    count, gain = 0, 0.0
+    for moved, more, row in clustering.sweep(rows, singly):
+        count, gain = count + moved, gain + more
+        task.note(detail=Moved(count, row, len(rows) if len(rows) < task.engine.n else None))
+        yield Busy() if row is None else task.step(Phase.MOVE, clustering.snapshot())
+    yield task.step(Phase.PASS, clustering.snapshot())
+    return gain
+
+
+def settle(task: Task, clustering: Clustering, passes: int, singly: int = 0) -> Generator[Item, None, None]:
+    for _ in range(passes):
+        if not (yield from one_pass(task, clustering, clustering.everyone, singly)):
+            break
+    yield from end(task, clustering)
+
+
+def end(task: Task, clustering: Clustering) -> Generator[Item, None, None]:
+    """Clear the means of rounding, and give each point to its nearest."""
+    task.begin(iteration=0, swap=None, detail=None)
+    clustering.update()
+    yield from busy(clustering.assign())
+    yield task.step(Phase.ASSIGN, clustering.snapshot())

@@ -1,0 +1,93 @@
+"""Tuned swap: a greedy start, swaps between clusters, and Hartigan's moves between neighbours."""
+
+from collections.abc import Generator
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..engine import Solution
+from ..engine.clustering import Clustering
+from ..run import Item, Run, Steps, Task, busy
+from ..step import Phase
+from .guided_swap import guide
+from .hartigan import MAX_PASSES, begin, centre, end, one_pass, settle
+from .kmeans import converge
+from .regrouping import regroup
+from .start import checked_init, seeded
+from .trial import improve
+
+EFFORTS = ("fast", "thorough")
+TRIALS, WORK = 11_000, 13 * 10**8  # thorough's random swaps: so many at most, and fewer as n × k grows
+LARGE = 2 * 10**9  # n × k × d, past which trials that measure every point cost more than they give
+
+
+def tuned_swap(
+    points: ArrayLike,
+    k: int,
+    *,
+    weights: ArrayLike | None = None,
+    seed: int | None = None,
+    truth: ArrayLike | None = None,
+    effort: str = "fast",
+    init: str | ArrayLike = "greedy",
+    threads: int | None = None,
+) -> Run:
+    """The solver to use in any dimension. `effort` is "fast", or "thorough" for the lowest error.
+
+    `threads` defaults to as many as NumPy uses, and changes no result.
+    """
+    if not isinstance(effort, str) or effort not in EFFORTS:
+        raise ValueError(f"effort must be 'fast' or 'thorough', not {effort!r}")
+    task = Task.checked(points, k, weights, seed, truth, threads=threads)
+    return Run(task, _steps(task, checked_init(task, init), effort == "thorough"))
+
+
+def _steps(task: Task, init: str | Floats, thorough: bool) -> Steps:
+    engine, k = task.engine, task.k
+    centroids = yield from seeded(task, init, sample=300 + 8 * k)
+    if engine.walks:
+        yield task.step(Phase.INIT, kept := Solution(engine, centroids))
+        kept = yield from converge(task, kept, 1)
+        kept = yield from guide(task, kept, max(10, k // 4), iterations=2)
+        return (yield from _search(task, kept) if thorough else converge(task, kept, 5))
+    clustering = yield from begin(task, centroids)
+    yield from centre(task, clustering)
+    # Large clusters take many passes of small gains to find their shape.
+    yield from _descend(task, clustering, min(max(0.1 * k / engine.n, 1.5e-4), 2e-3), patience=5)
+    if large := thorough and engine.n * engine.d * k > LARGE:
+        yield from _descend(task, clustering, 1e-6, patience=max(10, k // 4))
+    yield from end(task, clustering)
+    if large or not thorough:
+        return clustering.snapshot()
+    return (yield from _search(task, Solution(engine, clustering.state.centroids.copy())))
+
+
+def _descend(task: Task, clustering: Clustering, tolerance: float, patience: int) -> Generator[Item, None, None]:
+    """Passes and swaps in turn, until a turn gains less than this share of the SSE."""
+    for _ in range(MAX_PASSES):
+        gain = yield from one_pass(task, clustering, clustering.everyone)
+        odds, quarter = clustering.odds, task.engine.n // 4
+        border = np.flatnonzero(odds <= np.partition(odds, quarter)[quarter]).astype(np.int32)
+        for _ in range(3 if gain else 0):  # nearly all moves are among these, at a quarter of the cost
+            gain += yield from one_pass(task, clustering, border)
+        before = clustering.snapshot()
+        if (after := (yield from regroup(task, clustering, before, patience))) is not before:
+            clustering.update()
+        if gain + before.error - after.error <= tolerance * after.error:
+            return
+
+
+def _search(task: Task, kept: Solution) -> Steps:
+    """Guided swaps with much patience, then random ones, then Hartigan's moves to the end."""
+    engine, k = task.engine, task.k
+    kept = yield from guide(task, kept, k)
+    last = task.context.trials + min(WORK // (engine.n * k * (1 + engine.d // 32)), TRIALS)
+    while k > 1 and kept.error > 0 and task.context.trials < last:
+        kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), last - task.context.trials, 2)
+    clustering = Clustering(engine, kept.centroids, task.threads)
+    yield from busy(clustering.assign())
+    yield from centre(task, clustering)
+    yield from settle(task, clustering, MAX_PASSES)
+    return clustering.snapshot()

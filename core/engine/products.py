@@ -1,0 +1,140 @@
+"""Products of points and centroids in float32, with a bound on their error.
+
+They only tell which distances are worth measuring exactly, so no result depends on how a processor rounds them.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import binding, ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from ..arrays import Floats, Ints
+from .jit import helper, kernel
+from .lanes import WIDTH, Lanes, address, at, load, spread, store, total
+
+ROWS, COLUMNS = 12, 2 * WIDTH  # of one product
+CHUNK = 4 * ROWS  # points that meet each group of centroids while it is in the cache
+_TILE = (ROWS, COLUMNS) if binding.get_host_cpu_features().get("avx512f") else (ROWS // 2, WIDTH)  # fills the registers
+_TINY = 1e-30  # more than underflow can lose
+
+
+class Points(NamedTuple):
+    values: Any  # (row, axis), in float32 or float64
+    weights: Floats  # empty without weights
+    centre: Floats  # the products are of (value − centre) × zoom, which is near 1 at most
+    zoom: float
+
+
+class Panel(NamedTuple):
+    """Centroids, ready for products."""
+
+    values: Any  # (group, axis, column)
+    norms: Floats  # squared; infinite for the columns that fill up the last group
+
+
+def panel_for(k: int, d: int) -> Panel:
+    groups = -(-k // COLUMNS)
+    spare = np.zeros(groups * d * COLUMNS + WIDTH, np.float32)
+    start = -spare.ctypes.data % 64 // 4  # so that no vector lies on two cache lines
+    return Panel(
+        spare[start : start + len(spare) - WIDTH].reshape(groups, d, COLUMNS), np.full(groups * COLUMNS, np.inf)
+    )
+
+
+@intrinsic
+def _multiply(_: Any, points: Any, row: Any, panel: Any, group: Any, products: Any) -> Any:
+    """`products[row:][:ROWS, COLUMNS * group:][:, :COLUMNS] = points[row:][:ROWS] @ panel[group]`."""
+    vector, index = ir.VectorType(ir.FloatType(), WIDTH), ir.IntType(64)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def place(array: int, *numbers: Any) -> Any:
+            return address(context, builder, signature.args[array], args[array], list(numbers))
+
+        def wide(pointer: Any) -> Any:
+            return builder.bitcast(pointer, vector.as_pointer())
+
+        fused = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(vector, [vector] * 3), "llvm.fmuladd.v16f32"
+        )
+        d = builder.extract_value(context.make_array(panel)(context, builder, args[2]).shape, 1)
+        everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), [0] * WIDTH)
+        for top, left in ((top, left) for top in range(0, ROWS, _TILE[0]) for left in range(0, COLUMNS, _TILE[1])):
+            rows = [builder.add(args[1], index(top + i)) for i in range(_TILE[0])]
+            columns = [index(left + j) for j in range(0, _TILE[1], WIDTH)]
+            sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in columns] for _ in rows]
+            with cgutils.for_range(builder, d) as loop:
+                across = [builder.load(wide(place(2, args[3], loop.index, column)), align=4) for column in columns]
+                for one, own in zip(rows, sums):
+                    x = builder.insert_element(vector(ir.Undefined), builder.load(place(0, one, loop.index)), index(0))
+                    x = builder.shuffle_vector(x, x, everywhere)
+                    for c, so_far in zip(across, own):
+                        builder.store(builder.call(fused, [x, c, builder.load(so_far)]), so_far)
+            for one, own in zip(rows, sums):
+                for column, so_far in zip(columns, own):
+                    spot = place(4, one, builder.add(builder.mul(args[3], index(COLUMNS)), column))
+                    builder.store(builder.load(so_far), wide(spot), align=4)
+
+    return types.none(points, types.int64, panel, types.int64, products), emit
+
+
+multiply: Any = _multiply
+
+
+@helper
+def weight_of(points: Points, row: int) -> float:
+    return at(points.weights, (row,)) if len(points.weights) else 1.0
+
+
+@helper
+def square(a: Any, i: int, b: Any, j: int) -> float:
+    """The squared distance between two rows, in float64 and in an order that is the same everywhere."""
+    d, squares = a.shape[1], spread(0.0)
+    for axis in range(0, d - WIDTH + 1, WIDTH):
+        gap = load(a, (i, axis)) - load(b, (j, axis))
+        squares = squares + gap * gap
+    result = total(squares) if d >= WIDTH else 0.0
+    for axis in range(d - d % WIDTH, d):
+        rest = np.float64(at(a, (i, axis))) - np.float64(at(b, (j, axis)))
+        result += rest * rest
+    return float(result)
+
+
+@kernel
+def pack(points: Points, centroids: Floats, stale: Ints, panel: Panel) -> None:
+    """Bring the centroids that are marked as stale into the panel."""
+    for j in range(len(centroids)):
+        if stale[j]:
+            stale[j], norm = 0, 0.0
+            for axis in range(centroids.shape[1]):
+                x = (centroids[j, axis] - points.centre[axis]) * points.zoom
+                panel.values[j // COLUMNS, axis, j % COLUMNS] = min(max(x, -1e15), 1e15)  # past that, the norm decides
+                norm += x * x
+            panel.norms[j] = norm
+
+
+@helper
+def products_of(points: Points, rows: Ints, first: int, panel: Panel, chunk: Any, norms: Floats, products: Any) -> int:
+    """Of the next CHUNK rows with every centroid. Returns how many rows there were."""
+    count, d = min(CHUNK, len(rows) - first), points.values.shape[1]
+    for i in range(count):
+        row, squares, norm = rows[first + i], spread(0.0), 0.0
+        for axis in range(0, d - WIDTH + 1, WIDTH):
+            xs = (load(points.values, (row, axis)) - load(points.centre, (axis,))) * points.zoom
+            store(chunk, (i, axis), xs)
+            squares = squares + xs * xs
+        for axis in range(d - d % WIDTH, d):
+            chunk[i, axis] = x = (at(points.values, (row, axis)) - at(points.centre, (axis,))) * points.zoom
+            norm += x * x
+        norms[i] = norm + total(squares)
+    for group in range(len(panel.values)):
+        for i in range(0, count, ROWS):
+            multiply(chunk, i, panel.values, group, products)
+    return count
+
+
+@helper
+def bound(norms: Lanes, products: Lanes, d: int, side: float) -> Lanes:
+    """Below (side −1) or above (+1) a squared distance × zoom², from the sum of two squared norms and the product."""
+    return norms * (1 + side * (d + 8) * 2.0**-23) - 2.0 * products + side * _TINY

@@ -1,0 +1,135 @@
+"""Hartigan's method, and tuned swap, which is built on it."""
+
+import numpy as np
+import param
+
+from ... import core
+from ...core import Phase
+from ...core.algorithms.hartigan import MAX_PASSES
+from ...core.arrays import Floats
+from ...core.stepping import context_of
+from ..runs.moment import Moment
+from ..runs.notation import count
+from ..runs.setup import Setup
+from .entry import START, Algorithm
+from .narration import error_change, standing
+from .picture import Picture, Shape
+
+
+def mover(moment: Moment) -> tuple[Floats, int, int]:
+    """The point of a `move` step, the cluster that it left and the one that it joined."""
+    if moment.step.phase != Phase.MOVE:
+        raise ValueError("this step moves no single point")
+    row = moment.context.detail.row
+    source, target = (int(moment.labels(step)[row]) for step in (moment.before, moment.step))
+    return moment.solution.engine.points.values[row], source, target
+
+
+def distances(moment: Moment) -> list[float]:
+    """From that point to both centroids, as they stood before its move."""
+    point, *clusters = mover(moment)
+    return np.linalg.norm(moment.before.centroids[clusters] - point, axis=1).tolist()
+
+
+def _move(run: Setup, moment: Moment) -> str:
+    (_, source, target), (own, other) = mover(moment), distances(moment)
+    why = "although its own centroid was nearer" if own < other else "whose centroid was at least as near"
+    move = f"A point leaves cluster {source} for cluster {target}, {why}."
+    return f"{move} Both means shift, and {error_change(run, moment)}."
+
+
+def _pass(run: Setup, moment: Moment) -> str:
+    (moved, _, among), shown = moment.context.detail, moment.phase
+    asked = f"Of the {among:,} points nearest to a border, " if among else ""
+    if moved == shown:
+        return f"{asked + 'none' if asked else 'No other point' if shown else 'No point'} lowers the MSE by moving."
+    points = f"{moved - shown:,}" if asked else count(moved - shown, "more point" if shown else "point")
+    return (
+        f"{asked}{points} {'moves' if moved - shown == 1 else 'move'}, one at a time, and {error_change(run, moment)}."
+    )
+
+
+def _split(run: Setup, moment: Moment) -> str:
+    return f"Its old cluster merges with another, and its new one splits in two: {error_change(run, moment)}."
+
+
+def _done(run: Setup, moment: Moment) -> str:
+    passes = [kept.step for kept in moment.earlier if kept.step.phase == Phase.PASS]
+    if not passes or context_of(passes[-1]).detail.count:
+        return f"It stops at its limit of {count(len(passes), 'pass')}, with {standing(run, moment)}."
+    return f"After {count(len(passes), 'pass')}, no single point can do better elsewhere: {standing(run, moment)}."
+
+
+def _lead(moment: Moment) -> str:
+    if moment.context.swap:
+        return f"Trial {moment.step.trials:,}"
+    if moment.step.phase in (Phase.MOVE, Phase.PASS):
+        return f"Pass {moment.context.iteration:,}"
+    return "k-means"
+
+
+def _picture(run: Setup, moment: Moment) -> Picture:
+    if moment.step.phase != Phase.MOVE:
+        return Picture(relabels=moment.step.phase in (Phase.PASS, Phase.SPLIT))
+    point, source, target = mover(moment)
+    lines = [Shape(np.array([point, moment.before.centroids[j]]), j, ends=True) for j in (source, target)]
+    return Picture(lines, relabels=True, legend="Lines join the point to where both centroids stood")
+
+
+_SENTENCES = {Phase.MOVE: _move, Phase.PASS: _pass, Phase.SPLIT: _split}
+
+HARTIGAN = Algorithm(
+    name="hartigan",
+    title="Hartigan’s method",
+    initials="HA",
+    about="Moves one point at a time, and counts how both means would shift.",
+    function=core.hartigan,
+    round="round",
+    code={
+        **START,
+        "move each centroid to its points' mean": "update",
+        "repeat for each point, pass after pass": "",
+        "  move it, if that lowers the MSE": "move",
+        "  and so on for all the others": "pass",
+        "until no point moves": "assign done",
+    },
+    settings={
+        "max_passes": param.Integer(
+            MAX_PASSES, bounds=(0, 10_000), label="Pass limit", doc="Stop here, even if points still move."
+        )
+    },
+    sentences=_SENTENCES | {Phase.DONE: _done},
+    lead=_lead,
+    picture=_picture,
+    follows_kmeans=True,
+)
+
+TUNED = Algorithm(
+    name="tuned_swap",
+    title="Tuned swap",
+    initials="TS",
+    about="The solver: a greedy start, chosen swaps, and Hartigan’s moves where they pay.",
+    function=core.tuned_swap,
+    round="round",
+    code={
+        **START,
+        "k-means, before the swaps and after": "update assign",
+        "repeat until too many fail in a row": "",
+        "  move a centroid where it may help": "trial-swap",
+        "  repair the clusters around it": "trial-reallocate trial-attract trial-update trial-assign trial-split",
+        "  keep the result if the MSE fell": "trial-accept trial-reject",
+        "if thorough, or past 3-D: move points": "pass",
+    },
+    settings={
+        "effort": param.Selector(
+            objects={"Fast": "fast", "Thorough": "thorough"},
+            default="fast",
+            label="Effort",
+            doc="Thorough goes on with more swaps, random ones too, for the lowest MSE.",
+        )
+    },
+    sentences=_SENTENCES,
+    lead=_lead,
+    picture=_picture,
+    swaps=True,
+)
