@@ -1,6 +1,8 @@
 """Swaps that touch three clusters only: two are merged, and the centroid that this frees splits a third."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..engine import moves
 from ..engine.clustering import Clustering, Snapshot
 from ..engine.draws import branch, uniforms
-from ..engine.guide import merge_costs
+from ..engine.threads import WORTH_SHARING, share, usual
 from ..run import Item, Task
 from ..step import Phase, Swap
 from .trial import judged
@@ -16,43 +18,60 @@ from .trial import judged
 ITERATIONS = 4  # of 2-means in a split
 
 
+class _Split(NamedTuple):
+    landing: Floats  # where the new centroid begins
+    pair: Floats  # where both end
+    sides: Ints
+    tally: Floats
+
+
 def regroup(task: Task, clustering: Clustering, kept: Snapshot, patience: int) -> Generator[Item, None, Snapshot]:
     """Pair the highest errors with the cheapest merges, each cluster once, until `patience` swaps in a row fail."""
-    (errors, masses), labels, failures = kept.tally, kept.narrow, 0
-    merge_costs(kept.centroids, masses, costs := np.full(task.k, np.inf))
+    (errors, masses), labels, failures, costs = kept.tally, kept.narrow, 0, clustering.merge_costs()
     order, sizes = np.argsort(labels, kind="stable").astype(np.int32), np.bincount(labels, minlength=task.k)
     members, free = np.split(order, np.cumsum(sizes)[:-1]), masses > 0
-    for split in np.argsort(-errors, kind="stable").tolist():
-        if failures == patience or not errors[split] or np.count_nonzero(free) < 3:
+    for cluster, split in _splits(task, np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)], members):
+        if np.count_nonzero(free) < 3:
             break
-        if not free[split]:
+        if not free[cluster]:
             continue
-        free[split] = False
+        free[cluster] = False
         removed = int(np.where(free, costs, np.inf).argmin())
-        pair = _two_of(task, members[split])
         task.note(round=task.context.round + 1, trials=task.context.trials + 1, detail=None)
-        task.note(swap=Swap(removed, kept.centroids[removed], pair[1].copy()))
-        (jumped := kept.centroids.copy())[removed] = pair[1]
+        task.note(swap=Swap(removed, kept.centroids[removed], split.landing))
+        (jumped := kept.centroids.copy())[removed] = split.landing
         yield task.step(Phase.SWAP, Snapshot(task.engine, jumped, kept.narrow))
-        new, partner = _swapped(kept, removed, split, pair, members, free)
+        new, partner = _swapped(kept, removed, cluster, split, members, free)
         yield task.step(Phase.SPLIT, new)
         if (kept := (yield from judged(task, kept, new))) is new:
             free[[removed, partner]], failures = False, 0
-        else:
-            failures += 1
+        elif (failures := failures + 1) == patience:
+            break
     task.note(swap=None)
     clustering.state.labels[:], clustering.state.centroids[:] = kept.narrow, kept.centroids
     return kept
 
 
-def _two_of(task: Task, rows: Ints) -> Floats:
-    picks = (uniforms(branch(task.seed, task.context.trials + 1), 2) * len(rows)).astype(np.int64)
-    picks[1] = (picks[1] + (picks[0] == picks[1])) % len(rows)
-    return task.engine.points.values[rows[picks]].astype(np.float64)
+def _splits(task: Task, clusters: np.ndarray, members: list[Ints]) -> Iterator[tuple[int, _Split]]:
+    """Each by 2-means from two of its points. Large ones are worked out ahead, one on each thread."""
+    points, cost = task.engine.points, 200 * task.engine.n * task.engine.d / task.k
+    draws, found = uniforms(branch(task.seed, task.context.round), 2 * task.k).reshape(-1, 2), dict[int, _Split]()
+
+    def work(some: list[int], start: int, stop: int) -> None:
+        for cluster in some[start:stop]:
+            first, second = (draws[cluster] * len(rows := members[cluster])).astype(np.int64)
+            pair = points.values[rows[[first, (second + (first == second)) % len(rows)]]].astype(np.float64)
+            split = found[cluster] = _Split(pair[1].copy(), pair, np.empty_like(rows), np.empty((2, 2)))
+            moves.halve(points, rows, pair, split.sides, ITERATIONS, split.tally)
+
+    ahead = min(task.threads or usual(), 4) if cost >= WORTH_SHARING else 1
+    for start in range(0, len(clusters), ahead):
+        share(partial(work, some := clusters[start : start + ahead].tolist()), len(some), cost, task.threads)
+        yield from ((cluster, found.pop(cluster)) for cluster in some)
 
 
 def _swapped(
-    kept: Snapshot, removed: int, split: int, pair: Floats, members: list[Ints], free: np.ndarray
+    kept: Snapshot, removed: int, cluster: int, split: _Split, members: list[Ints], free: np.ndarray
 ) -> tuple[Snapshot, int]:
     centroids, labels, tally = kept.centroids.copy(), kept.narrow.copy(), kept.tally.copy()
     moves.merge_costs_of(centroids, tally[1], removed, costs := np.empty(len(centroids)))
@@ -61,7 +80,6 @@ def _swapped(
     centroids[partner] += (centroids[removed] - centroids[partner]) * (tally[1, removed] / tally[1, both].sum())
     tally[:, partner] = tally[0, both].sum() + costs[partner], tally[1, both].sum()
     labels[members[removed]] = partner
-    rows, halves = members[split], np.empty((2, 2))
-    moves.halve(kept.engine.points, rows, pair, sides := np.empty_like(rows), ITERATIONS, halves)
-    labels[rows[sides == 1]], centroids[[split, removed]], tally[:, [split, removed]] = removed, pair, halves
+    labels[members[cluster][split.sides == 1]] = removed
+    centroids[[cluster, removed]], tally[:, [cluster, removed]] = split.pair, split.tally
     return Snapshot(kept.engine, centroids, labels, tally=tally), partner

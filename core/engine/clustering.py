@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from . import moves
 from .engine import Engine
-from .products import CHUNK, pack, panel_for
+from .products import CHUNK, Points, pack, panel_for
 from .solution import Labelled
 from .threads import share
 
@@ -52,7 +52,10 @@ class Clustering:
         return Snapshot(self.engine, centroids.copy(), labels.astype(np.min_scalar_type(len(centroids))), self.threads)
 
     def _chosen(self, rows: Ints, nearest: bool) -> tuple[Ints, Floats]:
-        points, state, targets, odds = self.engine.points, self.state, np.empty_like(rows), np.empty(len(rows))
+        return self._targets(self.engine.points, self.state, rows, nearest)
+
+    def _targets(self, points: Points, state: moves.State, rows: Ints, nearest: bool) -> tuple[Ints, Floats]:
+        targets, odds = np.empty_like(rows), np.empty(len(rows))
         pack(points, state.centroids, state.stale, self._panel)
 
         def work(a: int, b: int) -> None:
@@ -60,6 +63,14 @@ class Clustering:
 
         share(work, len(rows), (len(state.centroids) + 16) * (self.engine.d + 16), self.threads, CHUNK // 4)
         return targets, odds
+
+    def merge_costs(self) -> Floats:
+        """What each cluster costs to merge with its cheapest partner: Hartigan's move, with it as one point."""
+        (centroids, masses), own = (self.state.centroids, self.state.masses), self.everyone[: len(self.state.masses)]
+        points = self.engine.points._replace(values=centroids, weights=masses)
+        partners = self._targets(points, self.state._replace(labels=own), own, nearest=False)[0]
+        shares = masses * masses[partners] / np.maximum(masses + masses[partners], np.finfo(float).tiny)
+        return shares * ((centroids - centroids[partners]) ** 2).sum(axis=1)
 
     def assign(self) -> Generator[None, None, Floats]:
         """Give each point to its nearest centroid. Returns the squared distances."""

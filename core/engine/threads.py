@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 
-WORTH_SHARING, LONG = 10**7, 10**9  # multiplications
+WORTH_SHARING, LONG = 5 * 10**6, 10**9  # multiplications
 
 
 @cache

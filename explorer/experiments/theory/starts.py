@@ -9,7 +9,6 @@ from pandas import DataFrame
 from .... import core
 from ....core import checks
 from ....core.algorithms.kmeans import MAX_ITERATIONS
-from ....core.algorithms.start import STARTS
 from ...runs.notation import plain
 from ...runs.source import Source
 from ...runs.work import Work
@@ -29,7 +28,7 @@ def starts(
 
 def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[Rows]:
     rows = []
-    for start in STARTS:
+    for start in "random", "k-means++", "corner":
         options: Any = {"seed": seed, "truth": source.data.centroids, "init": start}
         for name, run, last in (
             ("k-means", core.kmeans(source.engine, size(source), **options), MAX_ITERATIONS),
