@@ -20,6 +20,7 @@ class Moved(NamedTuple):
     """The detail of a `move` or `pass` step."""
 
     count: int  # in this pass so far
+    shown: int  # of these, as steps of their own
     row: int | None = None  # the one point of a `move`
     among: int | None = None  # the points that were asked, if not all
 
@@ -70,11 +71,16 @@ def one_pass(task: Task, clustering: Clustering, rows: Ints, singly: int = 0) ->
     task.begin(iteration=task.context.iteration + 1, swap=None, detail=None)
     if len(task.engine.points.weights):  # running sums would lose a light point beside a heavy one
         clustering.update()
-    count, gain = 0, 0.0
+    count, shown, gain, among = 0, 0, 0.0, len(rows) if len(rows) < task.engine.n else None
     for moved, more, row in clustering.sweep(rows, singly):
         count, gain = count + moved, gain + more
-        task.note(detail=Moved(count, row, len(rows) if len(rows) < task.engine.n else None))
-        yield Busy() if row is None else task.step(Phase.MOVE, clustering.snapshot())
+        if row is None:
+            yield Busy()
+            continue
+        task.note(detail=Moved(shown := count, shown, row))
+        yield task.step(Phase.MOVE, clustering.snapshot())
+        task.begin()
+    task.note(detail=Moved(count, shown, among=among))
     yield task.step(Phase.PASS, clustering.snapshot())
     return gain
 

@@ -39,7 +39,7 @@ def _move(run: Setup, moment: Moment) -> str:
 
 
 def _pass(run: Setup, moment: Moment) -> str:
-    (moved, _, among), shown = moment.context.detail, moment.phase
+    moved, shown, _, among = moment.context.detail
     asked = f"Of the {among:,} points nearest to a border, " if among else ""
     if moved == shown:
         return f"{asked + 'none' if asked else 'No other point' if shown else 'No point'} lowers the MSE by moving."
