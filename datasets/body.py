@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from .finding import Layout
 from .numerals import MISSING, is_number
 from .records import COMMENT
 from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, titles
-from .totals import EDGE, totals
+from .totals import EDGE, WORD, totals
 
 _MARKED = re.compile(r"\s*+(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # a comment, unless it fits the table; #DIV/0! is none
 BLANK, ABOVE, COMMENTED = "blank", "above the table", "a comment"
@@ -48,6 +48,10 @@ class Body:
         self._lines, self._batches = list[int](), list[np.ndarray]()  # of the rows that come singly
         self._misfits, self._blocks = dict[int, str](), list[Block]()
         self.marks = set[str]()  # the decimal marks that those rows have
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A data set can be pickled, and a closure cannot."""
+        return vars(self) | ({} if isinstance(self._rows, partial) else {"_rows": partial(iter, [*self._rows()])})
 
     def _reason(self, line: int, cells: list[str]) -> str | None:
         layout = self._layout
@@ -157,6 +161,8 @@ class Body:
         """Totals, and the size of the data above them."""
         n, picks = int(rows[-1]) + 1, {0, *range(max(len(rows) - EDGE, 0), len(rows))}
         edges = {int(rows[j]): [cells[i][j] if i in cells else "" for i in range(self._width)] for j in picks}
+        for row, i in product(edges.values(), cells.keys() - numbers.keys()):  # "Average" may be one of several grades
+            row[i] = row[i] if WORD.match(row[i]) and np.count_nonzero(cells[i] == row[i]) == 1 else ""
         found = dict.fromkeys(totals(edges, numbers), "totals")
         if not self._layout.header and n > 10 and edges[0] == [str(n - 1), str(self._width)]:
             found[0] = "the number of rows and columns"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from . import limits, numerals, quick
@@ -43,10 +44,12 @@ def _filled(content: bytes) -> Iterator[tuple[int, str]]:
     return ((line, text) for line, text in lines if text.strip())
 
 
-def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
-    def rows() -> Iterator[Row]:
-        return Cursor(content).rows(separator)
+def _rows(content: bytes, separator: str) -> Iterator[Row]:
+    return Cursor(content).rows(separator)
 
+
+def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
+    rows = partial(_rows, content, separator)
     found = layout(rows(), separator, choices.header)
     cells = [row[i] for row in found.sample for i in found.numeric]
     mark = choices.decimal or ("." if separator == "," else numerals.mark_of(cells))

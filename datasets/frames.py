@@ -105,7 +105,7 @@ def _table(given: list[tuple[str, np.ndarray, Any]], choices: Choices, first: in
     retyped = {i: given[i][1].astype(TEXT) for i, kind in told.items() if kind == "text" or given[i][2] is None}
     found = dict(enumerate(one[2] for one in given)) | numerals.parse(retyped, lines, choices.decimal, "", told)[0]
     numeric = {i: values for i, values in found.items() if values is not None}
-    matrix = np.column_stack([np.empty((len(lines), 0)), *numeric.values()])
+    matrix = np.ascontiguousarray(np.column_stack([np.empty((len(lines), 0)), *numeric.values()]))
     views, gaps, columns = dict(zip(numeric, matrix.T)), dict(zip(numeric, count_gaps(matrix))), []
     for i, (name, cells, _) in enumerate(given):
         odd = np.flatnonzero(~np.isfinite(numeric[i])).tolist() if gaps.get(i) else []
@@ -149,7 +149,7 @@ def from_json(text: str, choices: Choices) -> Table:
             cells = (record.get(name, "") for name in names)
             yield row, [unmistakable(float(c)) if not exact and type(c) is _Number and "." in c else c for c in cells]
 
-    layout = Layout([name if isinstance(name, str) else "" for name in names], [len(names) - 1], [])
+    layout = Layout([name if isinstance(name, str) else "" for name in names], [*range(1, len(names))] or [0], [])
     (body := Body(rows, layout, "", choices)).take(rows(exact=False))
     return replace(body.table(), line="record")
 

@@ -32,6 +32,8 @@ class Picture:
         """The frames at their own size."""
         if not self.scaled:
             return self.frames
+        image = _image(self.content)
+        _check(image.width * image.height, 24)  # with all that quantising it takes
         with _unpacking:
             return [_pixels(frame) for frame, _ in _frames(self.content)]
 

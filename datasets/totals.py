@@ -7,14 +7,14 @@ import numpy as np
 from ..core.arrays import Floats
 
 EDGE = 8  # rows at the end that may be such
-_WORD = re.compile(r"((grand|overall) )?(totals?|summ?e?|gesamt|mean|average|avg|median|min(imum)?|max(imum)?)\b", re.I)
+WORD = re.compile(r"((grand|overall) )?(totals?|summ?e?|gesamt|mean|average|avg|median|min(imum)?|max(imum)?)\b", re.I)
 _SUMMARIES = np.sum, np.mean, np.median, np.min, np.max
 
 
 def totals(edges: dict[int, list[str]], columns: dict[int, Floats]) -> list[int]:
     """`edges` are the cells of the first and the last rows, and `columns` the numbers, by place."""
     n = max(edges) + 1
-    words = {row: match[3].lower() for row, cells in edges.items() for cell in cells if (match := _WORD.match(cell))}
+    words = {row: match[3].lower() for row, cells in edges.items() for cell in cells if (match := WORD.match(cell))}
     others, found = np.ones(n, bool), []
     others[list(words)] = False
     for row, word in words.items() if others.sum() > 1 else ():

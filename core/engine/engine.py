@@ -45,9 +45,10 @@ class Engine:
             weights = weights / self.scale
         if lazy:
             self.points = _points(np.array(points, order="C"), weights)
+            self.total_weight = float(self.n) if weights is None else math.fsum(weights)
         else:
             self._build(points, weights)
-        self.total_weight = float(self.n) if weights is None else math.fsum(weights)
+            self.total_weight = float(self.tree.moments[0, 0])
 
     def _build(self, points: Any, weights: Floats | None) -> None:
         points = frozen(np.asarray(points, np.float64))

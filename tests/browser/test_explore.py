@@ -208,3 +208,15 @@ def test_fewer_clusters_and_finish_at_once_draws_the_new_runs_rings(visitor):
     visitor.press("Finish")
     visitor.says("Done.")
     assert visitor.canvas("marks").any()
+
+
+def test_tuned_swap_and_hartigan_play_with_their_own_words(visitor):
+    visitor.choose("Algorithm", "Hartigan’s method")
+    visitor.says("Centroid 0 starts")
+    visitor.choose("Go to round", 2)
+    visitor.says("Pass 1. A point leaves cluster")
+    expect(visitor.page.locator("[aria-current=step]")).to_contain_text("move it, if that lowers the MSE")
+    visitor.choose("Algorithm", "Tuned swap")
+    visitor.says("Centroid 0 starts")
+    visitor.press("Finish")
+    visitor.says(f"MSE {blobs_run(core.tuned_swap).finish().nmse:,.1f} and CI 0")

@@ -22,6 +22,7 @@ def test_every_form_gives_the_clean_result(read, content):
     data = read(content)
     np.testing.assert_array_equal(data.points, ROWS)
     assert (data.skipped, data.labels) == ((), None)
+    assert [*pickle.loads(pickle.dumps(data))._origin.table.rows()] == [*data._origin.table.rows()]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -271,6 +272,10 @@ def test_the_header_is_told_from_what_stands_around_it(read, recwarn, top, colum
 def test_totals_are_known_by_their_numbers(read, recwarn, last, points):
     data = read("n,x,y\n" + lines("p{i},{},{}") + last)
     assert (len(data.points), {*data.set_aside.values()} - {"totals"}) == (points, set())
+
+
+def test_a_grade_that_many_rows_have_is_no_total(read):
+    assert not read("grade,x,y\nAverage,3,2\nPoor,1,1\nGood,5,5\nAverage,3,3\n").skipped
 
 
 def test_a_word_that_ends_in_id_is_no_id(read):
