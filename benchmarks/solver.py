@@ -173,7 +173,7 @@ def lowest() -> str:
         results = _against(plain, (0, record)), _against(ours, (0, record))
         rows.append([f"{name}, k = {k}", *results, duration(shared[0]), within])
     text = table("Set | 5,000 random swaps | Ours | On two threads | At most 3× the time", rows)
-    text += f"\n\nOn average against HG-means, {verdict(f'{np.mean(gaps):+.2%}', np.mean(gaps) <= 0)}.\n\n"
+    text += f"\n\nOn average against HG-means, {verdict(f'{np.mean(gaps):+.2%}', bool(np.mean(gaps) <= 0))}.\n\n"
     rows = []
     for name in "bridge", "europe":
         (ours, shared), plain = _thorough(data := datasets.load(name)), _runs(core.random_swap, data)

@@ -4,7 +4,7 @@ import secrets
 import sys
 from collections.abc import Callable, Sized
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def numbers(name: str, value: Any, narrow: bool = False) -> Floats:
 def no_gaps(name: str, value: Any) -> None:
     """Name the row of a pandas.NA, which NumPy cannot make a float."""
     if (pandas := sys.modules.get("pandas")) and isinstance(value, Sized):
-        rows = value.astype(object) if isinstance(value, pandas.DataFrame | pandas.Series) else value
+        rows = cast(Any, value).astype(object) if isinstance(value, pandas.DataFrame | pandas.Series) else value
         for row, cells in enumerate(np.atleast_1d(np.asarray(rows, dtype=object))):
             if any(cell is pandas.NA for cell in np.asarray(cells, dtype=object).flat):
                 raise ValueError(f"{name} must be finite, but row {row} holds <NA>") from None

@@ -19,7 +19,7 @@ SINGLY, FEW_POINTS = 5, 20_000  # moves of each pass that are steps of their own
 class Moved(NamedTuple):
     """The detail of a `move` or `pass` step."""
 
-    count: int  # in this pass so far
+    moves: int  # in this pass so far
     shown: int  # of these, as steps of their own
     row: int | None = None  # the one point of a `move`
     among: int | None = None  # the points that were asked, if not all

@@ -37,7 +37,7 @@ def greedy(engine: Engine, k: int, seed: int, most: int | None, threads: int | N
     """From a sample of `most` points, if there are more."""
     points, rows = engine.points, np.arange(engine.n, dtype=np.int32)
     if sampled := most is not None and 2 * most < engine.n:
-        spots = np.sort(uniforms(seed, most))
+        spots = np.sort(uniforms(seed, most or 0))
         totals = np.cumsum(points.weights)
         picks = np.searchsorted(totals, spots * totals[-1], "right") if len(totals) else spots * engine.n
         points = points._replace(values=points.values[picks.astype(np.int64)], weights=np.empty(0))

@@ -46,7 +46,7 @@ def choose(points: Points, rows: Ints, state: State, panel: Panel, nearest: bool
     for start in range(0, len(rows), CHUNK):
         for i in range(products_of(points, rows, start, panel, chunk, norms, products)):
             row, ceiling = rows[start + i], spread(np.inf)
-            source, weight = (-1, 0.0) if nearest else (state.labels[row], weight_of(points, row))
+            source, weight = (-1, 0.0) if nearest else (int(state.labels[row]), weight_of(points, row))
             if weight != shared:
                 for j in range(k):
                     shares[j] = _join_cost(state, j, weight, 1.0)
@@ -93,8 +93,8 @@ def move(points: Points, rows: Ints, targets: Ints, state: State, limit: int) ->
     """Move each row whose move still lowers the SSE, until `limit` have moved: the rows seen, those moved, the gain."""
     moved, gain = 0, 0.0
     for i in range(len(rows)):
-        row, target = rows[i], targets[i]
-        source, weight = state.labels[row], weight_of(points, row)
+        row, target = rows[i], int(targets[i])
+        source, weight = int(state.labels[row]), weight_of(points, row)
         stay = _stay_cost(state, source, weight, square(points.values, row, state.centroids, source))
         join = _join_cost(state, target, weight, square(points.values, row, state.centroids, target))
         if join < stay * (1 - IMPROVEMENT):

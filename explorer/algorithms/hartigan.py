@@ -12,7 +12,7 @@ from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import START, Algorithm
-from .narration import error_change, standing
+from .narration import Sentence, error_change, standing
 from .picture import Picture, Shape
 
 
@@ -55,7 +55,7 @@ def _split(run: Setup, moment: Moment) -> str:
 
 def _done(run: Setup, moment: Moment) -> str:
     passes = [kept.step for kept in moment.earlier if kept.step.phase == Phase.PASS]
-    if not passes or context_of(passes[-1]).detail.count:
+    if not passes or context_of(passes[-1]).detail.moves:
         return f"It stops at its limit of {count(len(passes), 'pass')}, with {standing(run, moment)}."
     return f"After {count(len(passes), 'pass')}, no single point can do better elsewhere: {standing(run, moment)}."
 
@@ -76,7 +76,7 @@ def _picture(run: Setup, moment: Moment) -> Picture:
     return Picture(lines, relabels=True, legend="Lines join the point to where both centroids stood")
 
 
-_SENTENCES = {Phase.MOVE: _move, Phase.PASS: _pass, Phase.SPLIT: _split}
+_SENTENCES: dict[str, Sentence] = {Phase.MOVE: _move, Phase.PASS: _pass, Phase.SPLIT: _split}
 
 HARTIGAN = Algorithm(
     name="hartigan",
