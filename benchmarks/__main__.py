@@ -3,13 +3,14 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, film, page, pictures, reading, rivals, room, scale, solver, theory
+from . import algorithms, choosing, film, page, pictures, reading, rivals, room, scale, solver, theory
 from .report import DOCS, machine
 
 SECTIONS = {
     "wide": solver.wide,
     "plane": solver.plane,
     "lowest": solver.lowest,
+    "choosing": choosing.measure,
     "trials": rivals.trials,
     "guided": rivals.guided,
     "codebooks": rivals.codebooks,

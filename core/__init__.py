@@ -17,6 +17,7 @@ from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.trial import try_swap
 from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
+from .choosing import choose_k
 from .index import centroid_index
 from .many import run_many
 from .run import Run
@@ -32,6 +33,7 @@ __all__ = [
     "agglomerative",
     "ball_kmeans",
     "centroid_index",
+    "choose_k",
     "estimators",
     "genetic",
     "global_kmeans",

@@ -1,5 +1,7 @@
 """What the explorer and other drivers need of a run, beyond its public steps. None of it is promised to users."""
 
+from collections.abc import Generator
+
 from .arrays import Floats
 from .engine import Solution
 from .run import Item, Run
@@ -29,6 +31,14 @@ class Stepper:
     def share(self) -> float:
         """Of the work that is done, roughly."""
         return self.context.trials / self.planned if self.planned else self._task.share
+
+
+def finished(run: Run) -> Generator[None, None, Step]:
+    """The run's last step, with a pause every few milliseconds."""
+    stepper = Stepper(run)
+    while stepper.advance():
+        yield
+    return run.finish()
 
 
 def context_of(step: Step) -> Context:

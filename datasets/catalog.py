@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any
 
 from ..core import checks
-from . import downloads, generators, images
+from . import classics, downloads, generators, images
 from .dataset import Dataset
 from .downloads import Progress
 
 SHAPES = {"n": (2, 10**6), "k": (1, 100), "overlap": (0.02, 0.6), "imbalance": (1, 100), "outliers": (0, 0.3)}
+TABLES = "Real tables"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Entry:
     counterpart: str | None = None  # only a downloaded set has one: the generated set that is most like it
     best_sse: float | None = None  # the lowest known, at the set's own k
     options: dict[str, Any] = field(default_factory=dict)  # what `load` may change, with the set's own values
+    group: str = "Generated"  # in the menu, unless it is downloaded
 
 
 def _blobs(title: str, teaches: str, n: int, k: int, overlap: float, seed: int | None) -> Entry:
@@ -30,7 +32,13 @@ def _blobs(title: str, teaches: str, n: int, k: int, overlap: float, seed: int |
 
 
 def _photograph(title: str, teaches: str, file: str) -> Entry:
-    return Entry(title, teaches, partial(images.photograph, file), options={"quantise": "colours"})
+    return Entry(title, teaches, partial(images.photograph, file), options={"quantise": "colours"}, group="Photographs")
+
+
+def _table(name: str, teaches: str, label: str, **options: Any) -> dict[str, Entry]:
+    return {
+        name: Entry(name.capitalize(), teaches, partial(classics.table, name, label), options=options, group=TABLES)
+    }
 
 
 def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = None) -> dict[str, Entry]:
@@ -72,9 +80,16 @@ ENTRIES = {
     "moons": Entry("Moons", "No straight border can part two interlocking arcs.", generators.moons),
     "rings": Entry("Rings", "Three clusters with one mean: no centroids fit them.", generators.rings),
     "arms": Entry("Spiral arms", "The lowest MSE is not always the right answer.", generators.spirals),
+    "square": Entry(
+        "Uniform square", "No clusters at all, and k-means finds as many as it is asked for.", generators.square
+    ),
+    "cloud": Entry("One cloud", "One long Gaussian, whose slices look tidy and come back.", generators.cloud),
     "photo-blocks": Entry("Photo blocks", "A codebook has no clusters, and no one best answer.", images.sample_blocks),
     "china": _photograph("Pagoda", "A few well-chosen colours carry a whole picture.", "china.jpg"),
     "flower": _photograph("Flower", "Smooth shades are the first to show their steps.", "flower.jpg"),
+    **_table("iris", "Three species of flower, of which two touch.", "species", standardise=False),
+    **_table("wine", "Three kinds of grape, measured in unlike units.", "cultivar", standardise=False),
+    **_table("digits", "Each row is a picture of 8×8, and so is each centroid.", "digit"),
     **_suite("s1", "The classic test: clear clusters that k-means misses.", "overlap-1", 8.917616e12),
     **_suite("s2", "The running example of the Random Swap papers.", "overlap-2", 1.327911e13),
     **_suite("s3", "Overlap builds bridges that centroids can cross.", "overlap-3", 1.688959e13),
@@ -114,7 +129,7 @@ def load(name: str, *, progress: Progress | None = None, **options: Any) -> Data
     """Generate or download a set of the catalogue. A failed download raises an OSError.
 
     A download shows a progress bar, or else calls `progress(file, share_done)`. `options` reshape the sets of blobs,
-    and say how to quantise a photograph.
+    say how to quantise a photograph, and standardise a table.
     """
     entry = ENTRIES.get(str(name).lower())
     if entry is None:
@@ -131,6 +146,7 @@ def _checked(options: dict[str, Any]) -> dict[str, Any]:
         if name in ("n", "k"):
             checks.integer(name, options[name], int(low), int(high))
         checks.real(name, options[name], lambda value: low <= value <= high, f"from {low} to {high}")  # noqa: B023
+    checks.flag("standardise", options.get("standardise", False))
     if options.get("n", 1) < options.get("k", 1):
         raise ValueError(f"n = {options['n']} points are too few for k = {options['k']} clusters")
     return options

@@ -111,6 +111,15 @@ def two_gaussians(deviation: float) -> Dataset:
     return _gaussians(RandomState(1), np.array([[500.0, 500.0], [600.0, 600.0]]), 1024, deviation)
 
 
+def square() -> Dataset:
+    return Dataset(points=np.round(RandomState(1).uniform(0, 1000, (1500, 2)) * 64) / 64, k=4)
+
+
+def cloud() -> Dataset:
+    u, v = RandomState(1).standard_normal((2, 1500))
+    return Dataset(points=np.round(np.column_stack([500 + 160 * u - 30 * v, 400 + 80 * u + 60 * v]) * 64) / 64, k=2)
+
+
 def separated(d: int) -> Dataset:
     random = RandomState(d)
     return _gaussians(random, random.uniform(30, 220, (16, d)), 64, 3)

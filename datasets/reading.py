@@ -38,21 +38,12 @@ def read(
 
     Skipped rows give a warning, and `set_aside` has every line left out. Bad input raises a ValueError.
     """
-    if header == 0:
-        raise ValueError("header must be a line's number, from 1, or None for a table without one")
-    line = None if header == "auto" else 0 if header is None else checks.integer("header", header, 1)
-    choices = Choices(line, SEPARATORS.get(str(separator), separator), decimal, sheet, types or {})
+    choices = _choices(path, header, separator, decimal, sheet, types)
     standardise, given = checks.flag("standardise", standardise), []
-    if frames.is_frame(path) and (line is not None or separator):
-        raise ValueError("only a file has a header line and a separator to choose")
     if not frames.is_frame(path):
         given = [_file(one) for one in (path if isinstance(path, tuple | list) else [path])]
-    try:
-        contents = [files.opened(file, choices) for file in given]
-        true_file = None if truth is None else _file(truth)
-        true_table = true_file and files.opened(true_file, Choices(decimal=decimal))
-    except AmbiguousDecimal as error:
-        raise AmbiguousDecimal(f"{error}; give the decimal mark, as decimal='.' or ','") from None
+    contents, true_file = [_opened(file, choices) for file in given], None if truth is None else _file(truth)
+    true_table = true_file and _opened(true_file, Choices(decimal=decimal))
     with files.blaming(given[0].name if given else "the DataFrame"):
         if pictures := [content for content in contents if isinstance(content, Picture)]:
             if len(pictures) < len(contents) or true_file or standardise or features or weight or types:
@@ -69,6 +60,40 @@ def read(
     if data.skipped:
         warnings.warn(next(note for note in data.notes if " skipped: " in note), stacklevel=2)
     return replace(data, _files=(*given, *filter(None, [true_file])) if given else ())
+
+
+def read_table(
+    path: Any,
+    *,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    header: int | str | None = "auto",
+    separator: str | None = None,
+    types: dict[Any, str] | None = None,
+) -> Table:
+    """As `read` takes it, before any column has a role."""
+    choices = _choices(path, header, separator, decimal, sheet, types)
+    if frames.is_frame(path):
+        return frames.from_frame(path, choices)
+    if isinstance(table := _opened(file := _file(path), choices), Picture):
+        raise ValueError(f"{file.name} is a picture, and no table")
+    return table
+
+
+def _choices(path: Any, header: Any, separator: Any, decimal: Any, sheet: Any, types: Any) -> Choices:
+    if header == 0:
+        raise ValueError("header must be a line's number, from 1, or None for a table without one")
+    line = None if header == "auto" else 0 if header is None else checks.integer("header", header, 1)
+    if frames.is_frame(path) and (line is not None or separator):
+        raise ValueError("only a file has a header line and a separator to choose")
+    return Choices(line, SEPARATORS.get(str(separator), separator), decimal, sheet, types or {})
+
+
+def _opened(file: File, choices: Choices) -> Table | Picture:
+    try:
+        return files.opened(file, choices)
+    except AmbiguousDecimal as error:
+        raise AmbiguousDecimal(f"{error}; give the decimal mark, as decimal='.' or ','") from None
 
 
 def _file(path: Any) -> File:

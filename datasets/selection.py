@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ..core import checks
 from ..core.arrays import Floats, Ints
 from . import limits
-from .dataset import Dataset, class_means
+from .dataset import Dataset, class_means, origin_of
 from .numerals import MISSING
 from .table import TEXT, Column, Table, listed
 
@@ -160,11 +160,8 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
     if weight and weights is not None and (weights.min() < 0 or not weights.any()):
         where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
         raise ValueError(f"the weights of “{weight.name}” must not be negative or all 0, but {where}")
-    centre, spread = np.zeros(len(features)), np.ones(len(features))
-    if roles.standardise:
-        varies = np.ptp(points, axis=0) > 0
-        centre, spread = np.where(varies, points.mean(axis=0), points[0]), np.where(varies, points.std(axis=0), 1)
-        points = (points - centre) / spread
+    centre, spread = _scaling(points, roles.standardise)
+    points = (points - centre) / spread if roles.standardise else points
     labels, centroids = None if label is None else classes(label)[used], None
     if truth is not None:
         labels, centroids = _truth(truth, table, roles, used)
@@ -190,6 +187,30 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
         notes=(*table.notes, *notes),
         _origin=Selection(table, roles, truth, used, centre, spread),
     )
+
+
+def _scaling(points: Floats, standardise: bool) -> tuple[Floats, Floats]:
+    if not standardise:
+        return np.zeros(points.shape[1]), np.ones(points.shape[1])
+    varies = np.ptp(points, axis=0) > 0
+    return np.where(varies, points.mean(axis=0), points[0]), np.where(varies, points.std(axis=0), 1)
+
+
+def rescaled(data: Dataset, standardise: bool) -> Dataset:
+    """The same rows of their table, standardised or in their own units."""
+    old: Selection = origin_of(data)
+    centre, spread = _scaling(points := old.table.numbers(old.roles.features, old.used), standardise)
+    truth = None if data.centroids is None else (data.centroids * old.spread + old.centre - centre) / spread
+    new = replace(old, roles=old.roles._replace(standardise=standardise), centre=centre, spread=spread)
+    return replace(data, points=(points - centre) / spread, centroids=truth, _origin=new)
+
+
+def dominant(data: Dataset) -> int | None:
+    """A column whose unit is so small that it outweighs the others."""
+    spreads = data.points[:100_000].std(axis=0)
+    if len(varying := np.sort(spreads[spreads > 0] / (spreads.max() or 1))) < 2:
+        return None
+    return int(spreads.argmax()) if np.median(varying[:-1]) <= 1 / 5 and varying @ varying <= 3 else None
 
 
 def _role(table: Table, roles: Roles, column: Column) -> str:

@@ -49,6 +49,11 @@ class AlgorithmRun(Setup):
         self.steps = algorithm.function(source.engine, self.size, seed=self.seed, truth=source.data.centroids, **given)
         self.recording = Recording(self.steps)
 
+    @property
+    def method(self) -> str:
+        """For a report."""
+        return f"{self.algorithm.title} found the clusters, from seed {self.seed}."
+
     def branch_from(self, other: "AlgorithmRun") -> None:
         """Take over what another run has recorded, which differs from this one only in its swaps by hand."""
         assert self.algorithm.resume

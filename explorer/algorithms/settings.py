@@ -9,16 +9,17 @@ from ...datasets.catalog import ENTRIES, SHAPES
 from ...datasets.downloads import Progress
 from ...datasets.images import WAYS
 from ..runs.loading import from_catalogue, from_drawing
-from ..runs.source import DRAWING, MAX_DRAWN, OWN, Source
+from ..runs.source import DRAWING, MAX_DRAWN, OWN, SEPARATING, Source
 from . import ALGORITHMS, BY_HAND, PLAIN
 
 MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
 SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
-DATA = ("data", "own", "drawing", "quantise", *SHAPING)  # the settings that decide the points
+DATA = ("data", "own", "drawing", "quantise", "standardise", *SHAPING)  # the settings that decide the points
 TEACHING = {"tell_ci": True, "neighbours": False}  # the settings that only lessons change, as they are elsewhere
 HANDS = ("start", "chosen")
 LAYERS = ("borders", "rings", "centres", "trails", "changes")
-VIEW = (*LAYERS, "worksheet", "across", "up")  # the settings that change the picture, and not the run
+VIEW = (*LAYERS, "worksheet", "classes", "across", "up")  # the settings that change the picture, and not the run
+REMARKS = ("best", "names")  # those that say something of a run, and leave it as it is
 
 Values = dict[str, Any]  # of all settings
 
@@ -39,6 +40,11 @@ class Settings(param.Parameterized):
         label="Points",
         doc="What is clustered: each pixel's red, green and blue; blocks of 4×4 grey pixels; "
         "or such blocks of the difference between two frames.",
+    )
+    standardise = param.Boolean(
+        False,
+        label="Standardise columns",
+        doc="Give each column mean 0 and deviation 1, so that no unit outweighs the others.",
     )
     size = param.Integer(None, bounds=SHAPES["n"], label="Points N", doc="How many points there are.")
     clusters = param.Integer(None, bounds=SHAPES["k"], label="True clusters", doc="How many clusters they form.")
@@ -74,12 +80,15 @@ class Settings(param.Parameterized):
     start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
     chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
     best = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids that have beaten the stand-in
+    names = param.List([], item_type=list, bounds=(0, 10 * MAX_K))  # of clusters, as [a row in it, its name]
     solutions = param.List([], item_type=tuple)  # of a saved run, to show in place of a replay
 
     across = param.Integer(
-        None, bounds=(0, 10**6), label="Across", doc="The column to look through. Clustering uses all."
+        None, bounds=(SEPARATING, 10**6), label="Across", doc="The column to look through. Clustering uses all."
     )
-    up = param.Integer(None, bounds=(0, 10**6), label="Up", doc="The column to look through. Clustering uses all.")
+    up = param.Integer(
+        None, bounds=(SEPARATING, 10**6), label="Up", doc="The column to look through. Clustering uses all."
+    )
     borders = param.Boolean(True, label="Cell borders", doc="A cell is the area that is nearest to one centroid.")
     rings = param.Boolean(
         True,
@@ -90,6 +99,9 @@ class Settings(param.Parameterized):
     centres = param.Boolean(True, label="True centres", doc="A cross marks the mean of each true cluster.")
     trails = param.Boolean(True, label="Centroid trails", doc="The paths along which k-means moved the centroids.")
     changes = param.Boolean(True, label="Changed points", doc="Points that have just changed cluster are drawn bold.")
+    classes = param.Boolean(
+        False, label="Colour by class", doc="Each point has the colour of its known class, and not of its cluster."
+    )
     worksheet = param.Boolean(
         True, label="Calculation", doc="Each step's distances, labels and means, to check by hand."
     )
@@ -139,13 +151,18 @@ class Settings(param.Parameterized):
         swaps = values.get("chosen", [])
         if not isinstance(swaps, list) or not all(map(_is_swap, swaps)):
             raise ValueError("A swap must be a trial, a centroid and a position.")
+        names = values.get("names", [])
+        if not isinstance(names, list) or not all(map(_is_name, names)):
+            raise ValueError("A name must be a row and a short text.")
 
     def choose(self, changes: dict[str, Any]) -> None:
         """Take changes, and let go of what they outdate."""
         changes = self._filled(changes)
         changed, follow = changes.keys() - VIEW, dict[str, Any]()
         if "data" in changed:
-            follow |= dict.fromkeys(("quantise", *SHAPING))
+            follow |= dict.fromkeys(("quantise", *SHAPING)) | {"standardise": False}
+        if changed & {*DATA} - {"standardise"}:
+            follow["names"] = []
         if changed & {"data", "quantise", "clusters"}:
             follow |= {"k": None, "across": None, "up": None}
         if changed & {*DATA, "k", "init"}:
@@ -156,13 +173,15 @@ class Settings(param.Parameterized):
             follow["kmeans_first"] = False
         if changes.get("start"):
             follow["k"] = len(changes["start"])
-        if changed - {"best"}:
+        if changed - {*REMARKS}:
             follow |= {"chosen": [], "solutions": []}
         if "algorithm" in changed and self.init == ALGORITHMS[str(self.algorithm)].options.get("init"):
             follow["init"] = None if "kmeans_first" not in changes else self.init
         for one, other in ("across", "up"), ("up", "across"):  # either both are columns, or neither is
-            if one in changes and (changes[one] is None or getattr(self, other) is None):
-                follow[other] = None if changes[one] is None else int(changes[one] == 0)
+            if one in changes and changes[one] in (None, SEPARATING):
+                follow[other] = changes[one]
+            elif one in changes and getattr(self, other) in (None, SEPARATING):
+                follow[other] = int(changes[one] == 0)
         self.take(follow | changes)
         self._fit_shape("size" in changed)
 
@@ -184,6 +203,10 @@ def _is_swap(swap: Any) -> bool:
     return isinstance(swap, list) and len(swap) == 3 and type(swap[0]) is int and swap[0] <= 200_000
 
 
+def _is_name(name: Any) -> bool:
+    return isinstance(name, list) and [*map(type, name)] == [int, str] and 0 <= name[0] < 2**31 and len(name[1]) <= 200
+
+
 def source_of(settings: Values, progress: Progress | None = None) -> Source:
     if (name := settings["data"]) == DRAWING:
         return from_drawing(tuple(map(tuple, settings["drawing"])))
@@ -192,7 +215,7 @@ def source_of(settings: Values, progress: Progress | None = None) -> Source:
     if name == OWN:
         return settings["own"].quantised(settings["quantise"])
     options = ENTRIES[name].options.copy()
-    for setting, option in (SHAPING | {"quantise": "quantise"}).items():
+    for setting, option in (SHAPING | {"quantise": "quantise", "standardise": "standardise"}).items():
         options |= {option: settings[setting]} if option in options and settings[setting] is not None else {}
     options |= {"n": max(options["n"], options["k"])} if "n" in options else {}
     return from_catalogue(name, progress, **options)

@@ -4,7 +4,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import cluster, download, experiment, export
+from . import assign, cluster, download, experiment, export
 from .lessons import copy_or_check
 
 
@@ -24,6 +24,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     add_command("download", download.download, "fetch the benchmark sets, for use offline")
     cluster.declare(add_command("cluster", cluster.cluster, "cluster a table or a picture, without a browser"))
+    assign.declare(add_command("assign", assign.assign, "give new rows the clusters of a saved model"))
     export.declare(add_command("export", export.export, "write a run as one web page that needs no server"))
     experiment.declare(add_command("experiment", experiment.experiment, "run an experiment, and write its table"))
     lessons = "copy the lessons to a new folder, or check those that are there"

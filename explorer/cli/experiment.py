@@ -11,10 +11,11 @@ from ..experiments.jobs import SoFar, at_full_speed
 from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subjects
 from ..files import tables
+from ..files.writing import write
 from ..runs.notation import count
 from ..runs.work import complete, mapped
 from . import reading
-from .terminal import CSV, check_outputs, say, write
+from .terminal import CSV, check_outputs, say
 
 _OPTIONS = {
     "seed": (int, "of the first run (default: 1)"),

@@ -10,10 +10,11 @@ from ..algorithms import ALGORITHMS, BY_HAND
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import Settings
 from ..files.page import ROUNDS, page
+from ..files.writing import write
 from ..messages.painter import Painter
 from ..runs.work import complete, mapped
 from . import reading
-from .terminal import check_outputs, say, write
+from .terminal import check_outputs, say
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

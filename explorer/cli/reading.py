@@ -1,18 +1,21 @@
 """The flags that say how a file is to be read."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ...datasets import Dataset, images, read
 from ...datasets.choices import SEPARATORS, AmbiguousDecimal
 from ..runs import loading
 from ..runs.source import Source
 
+Read = TypeVar("Read")
+
 _PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator"
 
 
-def declare(parser: argparse.ArgumentParser) -> None:
+def declare(parser: argparse.ArgumentParser, roles: bool = True) -> None:
     add = parser.add_argument_group("reading a file", "Columns go by name, or by number from 1.").add_argument
     add("--header", type=_line, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
     add("--separator", metavar="SIGN", help=f"any one sign, or {', '.join(SEPARATORS)}")
@@ -20,6 +23,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--numbers", nargs="+", default=[], metavar="COLUMN", help="read these as numbers")
     add("--text", nargs="+", default=[], metavar="COLUMN", help="read these as text")
+    if not roles:
+        return
     add("--features", nargs="+", metavar="COLUMN", help="the columns to cluster")
     add("--label", default="auto", metavar="COLUMN", help="the true clusters; '' for none")
     add("--weight", metavar="COLUMN")
@@ -40,7 +45,7 @@ def options(given: argparse.Namespace) -> dict[str, Any]:
         raise ValueError(f"“{both.pop()}” cannot be both numbers and text")
     types = dict.fromkeys(given.numbers, "number") | dict.fromkeys(given.text, "text")
     chosen = {name: value for name, value in vars(given).items() if name in _PASSED_ON and value}
-    unlike_auto = {name: getattr(given, name) or None for name in ("label", "header") if getattr(given, name) != "auto"}
+    unlike_auto = {name: one or None for name in ("label", "header") if (one := getattr(given, name, "auto")) != "auto"}
     return chosen | unlike_auto | ({"types": types} if types else {})
 
 
@@ -48,12 +53,15 @@ def inputs(names: list[Any], given: argparse.Namespace) -> list[Path]:
     return [path for name in [*names, given.truth] if name and (path := Path(name)).exists()]
 
 
-def read_files(paths: Any, given: argparse.Namespace) -> Dataset:
+def as_told(reader: Callable[..., Read], paths: Any, given: argparse.Namespace) -> Read:
     try:
-        data = read(paths, **options(given))
+        return reader(paths, **options(given))
     except AmbiguousDecimal as error:
         raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
-    if not data.points.size:
+
+
+def read_files(paths: Any, given: argparse.Namespace) -> Dataset:
+    if not (data := as_told(read, paths, given)).points.size:
         raise ValueError("this file holds only labels; give it as --truth")
     return data
 

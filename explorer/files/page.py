@@ -60,7 +60,9 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
     for place in places:
         frames.append(painter.frame(*place))
         yield len(frames) / len(places)
-    layers: list[Field] = [{"name": name, "label": "", "value": settings[name]} for name in (*LAYERS, "worksheet")]
+    layers: list[Field] = [
+        {"name": name, "label": "", "value": settings[name]} for name in (*LAYERS, "worksheet", "classes")
+    ]
     replies = [
         Form([Section("", layers)]),
         scene(run.source, painter.view),

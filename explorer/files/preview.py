@@ -2,10 +2,9 @@
 
 from itertools import islice
 
-import numpy as np
-
 from ...datasets import Dataset
 from ...datasets.choices import Choices, Misread, Outline
+from ...datasets.selection import dominant
 from ...datasets.table import Table
 from ..messages.replies import Column, Preview, Reading
 from ..runs.notation import count
@@ -86,11 +85,6 @@ def _summary(data: Dataset) -> str:
 
 
 def _advice(data: Dataset) -> str:
-    spreads = data.points[:100_000].std(axis=0)
-    if (
-        data.columns is None
-        or len(varying := spreads[spreads > 0]) < 2
-        or varying.max() < 10 * np.median(np.sort(varying)[:-1])
-    ):
+    if data.columns is None or (column := dominant(data)) is None:
         return ""
-    return f"Without it, “{data.columns[spreads.argmax()]}” varies so much that it decides the clusters."
+    return f"Without it, “{data.columns[column]}” varies so much that it decides the clusters."

@@ -20,11 +20,12 @@ from ...datasets.selection import Selection
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, HANDS, MAX_K, VIEW, Settings
 from ..runs.moment import Moment
-from ..runs.source import OWN, Source
+from ..runs.source import OWN, SEPARATING, Source
 from . import tables
 from .intake import Intake, described
 
-FORMAT = 1
+FORMAT = 2
+_SINCE_2 = ("standardise", "classes", "names")  # left out unless they are set, so that the rest stays format 1
 SOLUTION_NUMBERS = 4_000_000  # past so many, a saved run holds an even sample of the solutions
 _ARRAYS = ("points", "weights", "labels", "centroids")
 
@@ -51,7 +52,7 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
         "own",
         *["drawing"] * (settings["data"] != "drawing"),
     }
-    names |= {"best"} if settings["best"] else set()
+    names = (names - {*_SINCE_2}) | {name for name in ("best", *_SINCE_2) if settings[name]}
     chosen = {name: settings[name] for name in sorted(names)} | {"k": run.k}
     chosen |= {name: run.options[name] for name in run.algorithm.options if (name, run.options[name]) != ("init", OWN)}
     if planned := run.algorithm.planned:  # without the rounds that swaps by hand have added
@@ -60,7 +61,7 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
     if own and settings["own"].saved_as:
         own["saved"] = settings["own"].saved_as
     return {
-        "format": FORMAT,
+        "format": FORMAT if names & {*_SINCE_2} or settings["across"] == SEPARATING else 1,
         "settings": chosen,
         "place": moment.place,
         "mse": moment.step.nmse,

@@ -3,18 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ...core import Step
-from ...core.arrays import Floats, Ints
-from ...datasets import Dataset
-from ...datasets.dataset import origin_of
+from ...core.arrays import Ints
 from ...datasets.numerals import is_number
-from ...datasets.selection import Selection
 from ...datasets.table import Table
 from ..algorithms.run import AlgorithmRun
 from ..runs.moment import Kind
@@ -53,8 +50,8 @@ def _separator(own: Table) -> str:
     return ";" if own.outline and own.outline.separator == ";" else ","
 
 
-def _fresh(name: str, taken: list[str]) -> str:
-    return _fresh(f"new_{name}", taken) if name in taken else name
+def fresh(name: str, taken: list[str]) -> str:
+    return fresh(f"new_{name}", taken) if name in taken else name
 
 
 def table(own: Table) -> bytes:
@@ -70,33 +67,35 @@ def frame(found: Any) -> bytes:
     return _csv([found.columns, *found.astype(object).where(found.notna(), "").itertuples(index=False)])
 
 
-def labels(source: Source, found: Ints) -> bytes:
-    """The user's own rows and columns, and each row's cluster. A row that is set aside has none."""
-    data = source.data
-    if not isinstance(origin := origin_of(data), Selection):
-        weights = [] if data.weights is None else [data.weights]
-        names = [*source.columns, *["weight"] * len(weights), "cluster"]
-        return _csv(chain([names], _rows([*data.points.T, *weights, found])))
-    own, names = origin.table, [column.name for column in origin.table.columns]
-    clusters = np.full(own.lines[-1] + 2, -1)  # by line
-    clusters[own.lines[origin.used]] = found
-    texts = np.array([*map(str, range(found.max() + 1)), ""], object)[clusters].tolist()
-    rows = (cells and [*cells, texts[min(line, len(texts) - 1)]] for line, cells in own.rows())
-    return _csv(chain([[*names, _fresh("cluster", names)]], rows), _separator(own))
+def labels(source: Source, found: Ints, names: Sequence[str] = ()) -> bytes:
+    """The user's own rows and columns, and each row's cluster, with its name if any cluster has one."""
+    added = {"cluster": np.array([*map(str, range(found.max() + 1))], object)[found]}
+    added |= {"cluster_name": np.array(names, object)[found]} if any(names) else {}
+    if chosen := source.selection:
+        return beside(chosen.table, chosen.used, added)
+    weights = {} if source.data.weights is None else {"weight": source.data.weights}
+    columns = [*source.data.points.T, *weights.values(), *added.values()]
+    return _csv(chain([[*source.columns, *weights, *added]], _rows(columns)))
 
 
-def in_own_units(data: Dataset, points: Floats) -> Floats:
-    origin = origin_of(data)
-    return points * origin.spread + origin.centre if isinstance(origin, Selection) else points
+def beside(own: Table, used: np.ndarray, added: dict[str, np.ndarray]) -> bytes:
+    """A table with more columns, which have a value for each row that is used. Other lines have none."""
+    names, by_line = [column.name for column in own.columns], np.full((len(added), own.lines[-1] + 2), "", object)
+    by_line[:, own.lines[used]] = [*added.values()]
+    columns, last = by_line.tolist(), by_line.shape[1] - 1
+    rows = (cells and [*cells, *[column[min(line, last)] for column in columns]] for line, cells in own.rows())
+    return _csv(chain([[*names, *(fresh(name, names) for name in added)]], rows), _separator(own))
 
 
-def centroids(source: Source, step: Step) -> bytes:
+def centroids(source: Source, step: Step, names: Sequence[str] = ()) -> bytes:
     """With the separator and the decimal mark of the labels."""
-    names, origin = source.columns, origin_of(source.data)
-    mark, separator = (origin.table.mark, _separator(origin.table)) if isinstance(origin, Selection) else ".,"
-    places = in_own_units(source.data, step.centroids).tolist()
-    rows = ([j, *(str(x).replace(".", mark) for x in place)] for j, place in enumerate(places))
-    return _csv([[_fresh("cluster", names), *names], *rows], separator)
+    columns, chosen, named = source.columns, source.selection, any(names)
+    mark, separator = (chosen.table.mark, _separator(chosen.table)) if chosen else ".,"
+    places = enumerate(source.in_own_units(step.centroids).tolist())
+    rows = ([j, *names[j : j + named], *(str(x).replace(".", mark) for x in place)] for j, place in places)
+    return _csv(
+        [[*(fresh(name, columns) for name in ["cluster", "cluster_name"][: 1 + named]), *columns], *rows], separator
+    )
 
 
 def history(run: AlgorithmRun, last: int) -> bytes:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core import Phase, Step, theory
+from ...core import Phase, Step, stability, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
+from ...core.lazy import cached_property
 from ..algorithms.hartigan import distances
 from ..algorithms.narration import at_most, farthest
 from ..algorithms.run import AlgorithmRun
@@ -42,6 +43,15 @@ class Sight:
     @property
     def alpha(self) -> float:
         return complete(self.run.source.alpha())
+
+    @cached_property
+    def checked(self) -> tuple[list[stability.Check], float]:
+        return complete(
+            stability.checked(self.run.source.engine, self.moment.labels(self.step), len(self.step.centroids))
+        )
+
+    def judged(self, verdict: str) -> int:
+        return sum(check.verdict == verdict for check in self.checked[0])
 
 
 def _agreement(sight: Sight) -> float:
@@ -99,6 +109,11 @@ FACTS = {
     "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.run.chosen)),
     "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), at_most),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
+    "suggested": Fact("suggested k", lambda s: complete(s.run.source.ranking()).k),
+    "silhouette": Fact("silhouette", lambda s: s.checked[1], "{:.2f}".format),
+    "recurrence": Fact("least recurrence", lambda s: min(c.recurrence for c in s.checked[0]), "{:.0%}".format),
+    "real": Fact("real clusters", lambda s: s.judged("real")),
+    "slices": Fact("slices", lambda s: s.judged("slice")),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
     "alpha": Fact("α", lambda s: s.alpha, plain),
     "chance": Fact("chance of a good swap", lambda s: theory.chance(s.run.k, s.alpha), percent),

@@ -14,7 +14,7 @@ from . import facts, places
 
 OURS = Path(__file__).with_name("texts")
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
-_SETTINGS = set(Settings.param) - {"name", "own", "best", "solutions", "rivals", "studied", "sets", "seeds"}
+_SETTINGS = set(Settings.param) - {"name", "own", "best", "names", "solutions", "rivals", "studied", "sets", "seeds"}
 
 SPEEDS, USUAL = 7, 3  # counted from 1: see frontend/player/speeds.ts
 
@@ -31,6 +31,7 @@ class Card:
     other: dict[str, Any] | None = None  # settings and perhaps a step, of a run to compare with
     controls: list[str] = field(default_factory=list)
     speed: int = USUAL
+    curve: bool = False  # whether the curve over k stands beside the stage
     text: Text = field(default_factory=list)
     options: list[tuple[Text, str]] = field(default_factory=list)  # each with the condition that makes it right
     outcome: Text = field(default_factory=list)  # said after the answer, or when the goal is met
@@ -119,7 +120,7 @@ def _write(card: Card, tags: list[str], text: Text) -> None:
 def _direct(card: Card, lines: Any) -> None:
     if not isinstance(lines, dict):
         raise ValueError("each line of its settings must be a name, a colon, a space and a value")
-    for name in lines.keys() & {"show", "claim", "answer", "goal", "hint", "other", "controls", "speed"}:
+    for name in lines.keys() & {"show", "claim", "answer", "goal", "hint", "other", "controls", "speed", "curve"}:
         setattr(card, name, lines.pop(name))
     card.settings = changed(card.settings, lines)
     for more in filter(None, [card.other, None if card.hint == "swap" else card.hint]):
@@ -130,6 +131,8 @@ def _direct(card: Card, lines: Any) -> None:
         facts.clauses(condition)
     if card.speed not in range(1, SPEEDS + 1):
         raise ValueError(f"speed must be from 1 to {SPEEDS}")
+    if not isinstance(card.curve, bool):
+        raise ValueError("curve must be true or false")
     if not isinstance(card.controls, list) or not set(card.controls) <= _SETTINGS:
         raise ValueError("controls must be a list of settings, such as [k, seed]")
 

@@ -20,6 +20,7 @@ class Drawing(Part):
     sizes: Float64s | None = None  # and its weight
     weights: Float64s | None = None  # where not all of that counts
     colours: list[tuple[int, int, int]] | None = None  # in place of the palette's
+    pictures: Uint8s | None = None  # where rows are square pictures: the greys of each centroid in turn
     ids: Int32s | None = None  # where centroids come and go
     labels: Uint16s | None = None  # twice each dot's cluster, plus 1 if it has just changed; else the cells tell
     relabelled: tuple[Uint16s, Uint16s] | None = None  # in place of `labels`: which differ from the last, and how

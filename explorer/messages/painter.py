@@ -16,6 +16,7 @@ from .frames import Drawing, Frame, Marks, Numbers, Partition, Swap
 from .scene import marked_truth
 from .worksheet import worksheet
 
+PICTURED = 50  # centroids at most
 TRAIL_POINTS = 3000  # in all, so that many centroids get short trails
 
 
@@ -96,6 +97,9 @@ class Painter:
             drawing.ids = None if solution.ids is None else solution.ids.astype(np.int32)
             if image and image.way == "colours":  # short of white and black, the stage's own
                 drawing.colours = np.rint(30 + 0.76 * solution.centroids).astype(int).tolist()
+            if not image and (squares := self.run.source.pictures) and len(solution.centroids) <= PICTURED:
+                shades = squares.shades(self.run.source.in_own_units(solution.centroids))
+                drawing.pictures = shades[:, :: (skip := 1 + squares.side // 40), ::skip].ravel()
         looks = picture.opacity is not None or picture.hollow is not None
         if view.binned and not looks and not isinstance(solution, Labelled):  # the cells tell every label
             if picture.relabels and not isinstance(before := solution_of(moment.before), Labelled):

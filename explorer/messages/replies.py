@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Required, TypedDict
 
+from ..results.tree import Node
 from .encoding import Bytes, Float32s, Float64s, Int32s, Part, Places, Uint8s
 from .frames import Frame
 
@@ -88,6 +89,10 @@ class Scene(Reply):
     scale: float
     note: str
     dimensions: int
+    naming: str = ""  # of its columns, for where there are no `rulers`
+    rulers: list[tuple[str, float, float]] = []  # see `Ruler`
+    classes: Int32s | None = None  # of each point, and their names
+    class_names: list[str] = []
     original: Picture | None = None
 
 
@@ -161,6 +166,11 @@ class Rebuilt(Reply):
     psnr: str
     book: str
     codes: Bytes
+
+
+class Results(Reply):
+    document: Node | None  # None while it is being made
+    colours: int = 0  # how many of the palette's it uses
 
 
 class SwapMap(Reply):
@@ -238,6 +248,12 @@ class Verdict(Part):
     place: tuple[int, int]
     right: int | None
     outcome: tuple[str, Text]
+
+
+class Curve(Reply):
+    """Over k, for a card that has one."""
+
+    picture: Node | None
 
 
 class Card(Reply):

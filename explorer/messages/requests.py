@@ -25,6 +25,7 @@ class OpenView(Request):
     bookmark: dict[str, Any] | None = None
     at: tuple[Count, Count, float] | None = None
     table: bool = False  # which half of Compare
+    results: bool = False  # and which of Explore
 
 
 class ChangeSettings(Request):
@@ -95,6 +96,24 @@ class Undo(Request):
     redo: bool = False
 
 
+# Of the results.
+
+
+class OpenSolution(Request):
+    """The one for this k, of those that the suggestion is from."""
+
+    k: int
+
+
+class FinishRun(Request):
+    pass
+
+
+class NameCluster(Request):
+    cluster: Count
+    name: str
+
+
 # Coming in.
 
 
@@ -153,7 +172,11 @@ class LinkWanted(Request):
 
 
 class FileWanted(Request):
-    what: Literal["run", "labels", "centroids", "history", "python", "image", "stage"]
+    what: Literal["run", "labels", "centroids", "history", "python", "image", "stage", "model"]
+
+
+class ReportWanted(Request):
+    pass
 
 
 class PageWanted(Request):

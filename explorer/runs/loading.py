@@ -15,7 +15,7 @@ from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, labelled, origin_of, traced
 from ...datasets.downloads import Progress
 from ...datasets.frames import is_frame
-from ...datasets.selection import Selection
+from ...datasets.selection import Selection, rescaled
 from .source import DRAWING, Source
 
 
@@ -32,6 +32,17 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
     k = data.k if centroids is None else len(centroids)
     data = replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
     return Source.own(data, files_of(data)[0].name if files_of(data) else "Your data")
+
+
+def standardised(source: Source, wanted: bool = True) -> Source:
+    """Own data, with equal scales or in their own units. Bare points become a table, which remembers their units."""
+    data = source.data
+    if not source.selection:
+        import pandas as pd
+
+        table = read(pd.DataFrame(data.points, columns=source.columns), features=source.columns, label=None)
+        data = traced(replace(data, columns=table.columns), origin_of(table), ())
+    return Source.own(rescaled(data, wanted), source.title)
 
 
 def named(name: str | os.PathLike[str]) -> Source:

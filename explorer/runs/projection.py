@@ -2,45 +2,91 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
+from ...core.scores import principal_axes
 
 MAX_DOTS = 20_000  # up to here each point is drawn with its own label
 MAX_BINNED = 2_000_000  # up to here the browser gets every point of a flat set
 PCA_SAMPLE = 2_000
 
 
+class Ruler(NamedTuple):
+    """An axis, on which a place of the stage has the value `origin` + place × `unit`."""
+
+    title: str
+    origin: float
+    unit: float
+
+
 class Projection:
     """Both axes have one scale. The stage's coordinates are of the order of 1, whatever the data's are."""
 
     def __init__(
-        self, points: Floats, names: Sequence[str] | None = None, columns: tuple[int, int] | None = None
+        self,
+        points: Floats,
+        names: Sequence[str] | None = None,
+        columns: tuple[int, int] | None = None,
+        labels: Ints | None = None,
     ) -> None:
+        """Through two `columns`; or so as to separate the `labels` of the rows that `few` picks; or else by PCA."""
         n, d = points.shape
-        self.flat, self.columns = d <= 2, columns
+        self.flat, self.columns, self._names = d <= 2, columns, names
         limit = MAX_BINNED if self.flat else MAX_DOTS
         self.rows = slice(None) if n <= limit else _sample(n, limit)
-        shown, few = points[self.rows], points[_sample(n, PCA_SAMPLE)]
+        shown, some = points[self.rows], points[few(n)]
         self.binned = len(shown) > MAX_DOTS
-        self._centre = np.median(few, axis=0)
-        self._axes = np.eye(d, 2) if self.flat else np.eye(d)[:, columns] if columns else _principal_axes(few)
+        self._centre = np.median(some, axis=0)
+        if self.flat or columns:
+            self._axes = np.eye(d, 2) if self.flat else np.eye(d)[:, columns]
+        else:
+            self._axes = _principal_axes(some) if labels is None else _separating_axes(some, labels)
         flattened = (shown - self._centre) @ self._axes
         self.scale = float(np.abs(flattened).max()) or 1.0
         self.points = (flattened / self.scale).astype(np.float32)
+        self._mixed, self.naming = "PCA" if labels is None else "Split", ""
+        self._shares = flattened.var(axis=0) / (shown.var(axis=0).sum() or 1.0)
+        self._offsets = (self._centre - some.mean(axis=0)) @ self._axes
         notes = [] if len(shown) == n else [f"A random sample of {len(shown):,} of the {n:,} points"]
         if d == 1:
             self.points[:, 1] = np.random.default_rng(0).uniform(-0.08, 0.08, len(shown))
             notes.append("One dimension: the height of a point means nothing")
         elif columns or (d == 2 and names):
-            across, up = ((names[i] if names else f"x{i + 1}")[:40] for i in columns or (0, 1))
-            notes.append(f"Across: {across}. Up: {up}" + f". Clustering uses all {d} dimensions" * (d > 2))
+            self.naming = "Across: {}. Up: {}".format(*map(self._name, columns or (0, 1)))
+            notes += [f"Clustering uses all {d} dimensions"] * (d > 2)
         elif d > 2:
-            share = flattened.var(axis=0).sum() / (shown.var(axis=0).sum() or 1.0)
-            notes.append(f"PCA view of {d} dimensions, with {share:.0%} of the variance. Clustering uses all {d}")
+            view = "PCA view" if labels is None else "The most separating view"
+            notes.append(
+                f"{view} of {d} dimensions, with {self._shares.sum():.0%} of the variance. Clustering uses all {d}"
+            )
         self.note = ". ".join(notes)
+
+    def _name(self, column: int) -> str:
+        return (self._names[column] if self._names else f"x{column + 1}")[:40]
+
+    def rulers(self, centre: Floats, spread: Floats) -> list[Ruler]:
+        """Across and up, where a point is (row − centre) / spread. A column is ruled in its own units."""
+        if self.flat or self.columns:
+            return [
+                Ruler(
+                    self._name(i) * bool(self._names or self.columns),
+                    centre[i] + spread[i] * self._centre[i],
+                    spread[i] * self.scale,
+                )
+                for i in self.columns or range(len(centre))
+            ]
+        return [Ruler(self._loadings(i), self._offsets[i], self.scale) for i in range(2)]
+
+    def _loadings(self, i: int) -> str:
+        axis = self._axes[:, i]
+        order = [j for j in np.argsort(-np.abs(axis), kind="stable") if abs(axis[j]) >= 0.005]
+        terms = " + ".join(f"{axis[j]:.2f}".replace("-", "−") + f" {self._name(j)}" for j in order[:3])
+        whole = terms.replace("+ −", "− ") + " …" * (len(order) > 3)
+        return f"{self._mixed} {i + 1} ({self._shares[i]:.0%}) = {whole or 0}"
 
     def __call__(self, points: Floats) -> NDArray[np.float64]:
         return (points - self._centre) @ self._axes / self.scale
@@ -49,6 +95,11 @@ class Projection:
         """The points at these places of a flat stage, without digits that are finer than a pixel at full zoom."""
         points = self._centre + (places * self.scale) @ self._axes.T
         return points.round(min(8 - math.floor(math.log10(self.scale)), 300))
+
+
+def few(n: int) -> NDArray[np.int64]:
+    """The rows that decide the axes."""
+    return _sample(n, PCA_SAMPLE)
 
 
 def _sample(n: int, size: int) -> NDArray[np.int64]:
@@ -60,3 +111,19 @@ def _principal_axes(points: Floats) -> Floats:
     found = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).Vh[:2]
     axes[:, : len(found)] = found.T
     return axes
+
+
+def _separating_axes(points: Floats, labels: Ints) -> Floats:
+    """The plane of Fisher's discriminants. Some noise is assumed each way, lest one that hardly varies be taken."""
+    centred = points - points.mean(axis=0)
+    centred /= np.abs(centred).max() or 1
+    turned = centred @ (basis := principal_axes(centred, 64))
+    means = (
+        np.column_stack([np.bincount(labels, column) for column in turned.T])[labels]
+        / np.bincount(labels)[labels, None]
+    )
+    spreads, turn = np.linalg.eigh((turned - means).T @ (turned - means))
+    whitening = turn / np.sqrt(spreads.clip(0) + 0.2 * spreads.clip(0).mean() + 1e-9)
+    between = whitening.T @ (means.T @ means + 1e-6 * turned.T @ turned) @ whitening  # of two clusters, one way is left
+    axes = np.linalg.qr(basis @ whitening @ np.linalg.eigh(between).eigenvectors[:, :-3:-1]).Q
+    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])

@@ -9,18 +9,22 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ... import core
-from ...core import neighbours
-from ...core.arrays import Floats
+from ...core import checks, neighbours
+from ...core.arrays import Floats, Ints
+from ...core.choosing import Ranking, ranked
 from ...core.engine import Engine
 from ...core.lazy import cached_property
 from ...datasets import Dataset
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.images import Image
-from .projection import Projection
+from ...datasets.selection import Selection, dominant
+from .projection import Projection, few
+from .squares import Squares
 from .work import Work, finished
 
 OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
+SEPARATING = -1  # in place of a column to look through
 USUAL_K = 8
 MAX_DRAWN = 20_000
 
@@ -41,6 +45,8 @@ class Source:
         self.image = origin_of(data) if isinstance(origin_of(data), Image) else None
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
+        self._separating = lru_cache(maxsize=2)(partial(_separating, data))
+        self._ranking: list[Ranking] = []  # shared with its copies
         self._building = Lock()  # a whole class may ask at once
         self._ways: dict[str, Source] = {}
 
@@ -57,10 +63,72 @@ class Source:
         """The bytes that it holds, with its files and the engine's copies."""
         return 4 * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
 
-    def projection(self, across: int | None = None, up: int | None = None) -> Projection:
-        """Through two of its columns, or else as usual."""
+    def projection(self, across: int | None = None, up: int | None = None, k: int = 1) -> Projection:
+        """Through two of its columns, or so as to separate a good solution's k clusters, or else as usual."""
+        if self.d > 2 and SEPARATING in (across, up):
+            return self._separating(k)
         chosen = self.d > 2 and across is not None and up is not None and max(across, up) < self.d
         return self._projections((across, up) if chosen else None)
+
+    def separating(self, labels: Ints) -> Projection:
+        return Projection(self.data.points, self.data.columns, labels=labels[few(self.n)] if self.d > 2 else None)
+
+    def ranking(self) -> Work[Ranking]:
+        """How many clusters there are."""
+        if not self._ranking:
+            self._ranking.append((yield from ranked(self.engine, None, seed=1)))
+        return self._ranking[0]
+
+    @property
+    def known_ranking(self) -> Ranking | None:
+        return next(iter(self._ranking), None)
+
+    @property
+    def selection(self) -> Selection | None:
+        """The table that the points come from, if any."""
+        return origin if isinstance(origin := origin_of(self.data), Selection) else None
+
+    @cached_property
+    def table_rows(self) -> np.ndarray:
+        """Where each point stands among the rows of its table, some of which may have been skipped."""
+        return np.flatnonzero(self.selection.used) if self.selection else np.arange(self.n)
+
+    @property
+    def scaling(self) -> tuple[Floats, Floats]:
+        """A point is its row, less the first, over the second."""
+        return (self.selection.centre, self.selection.spread) if self.selection else (np.zeros(self.d), np.ones(self.d))
+
+    def in_own_units(self, points: Floats) -> Floats:
+        return points * self.selection.spread + self.selection.centre if self.selection else points
+
+    @property
+    def scalable(self) -> bool:
+        """Whether its columns may have unlike units."""
+        return "standardise" in self.entry.options if self.entry else self.name == OWN and not self.image and self.d > 1
+
+    @cached_property
+    def imbalance(self) -> str:
+        """A warning, if one column outweighs the rest."""
+        if not self.scalable or self.pictures or (column := dominant(self.data)) is None:
+            return ""
+        return f"“{self.columns[column][:40]}” varies so much more than the other columns that it decides the clusters."
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """The name of each true class."""
+        labels, chosen = self.data.labels, self.selection
+        present, firsts = np.unique([] if labels is None else labels, return_index=True)
+        if not chosen or not chosen.roles.label or chosen.truth or not len(present):
+            return [f"Class {i + 1}" for i in range(int(present.max(initial=-1)) + 1)]
+        rows = self.table_rows[firsts[present >= 0]]
+        return chosen.table.column(chosen.roles.label).texts(int(rows.max()) + 1)[rows].tolist()
+
+    @cached_property
+    def pictures(self) -> Squares | None:
+        """Where each row is one."""
+        if self.image:
+            return Squares(4, 0, 255) if self.image.way == "blocks" else None
+        return Squares.of(self.in_own_units(self.data.points[few(self.n)]))
 
     @property
     def columns(self) -> list[str]:
@@ -152,6 +220,12 @@ class Source:
             points = np.arange(8.0 * d).reshape(8, d)
             stage(points, 2, truth=points).finish()
             _warm.add((stage, d))
+
+
+def _separating(data: Dataset, k: int) -> Projection:
+    engine: Any = Engine(data.points[few(len(data.points))], lazy=True)
+    step = core.tuned_swap(engine, checks.distinct(engine, k), seed=1, threads=1).finish()
+    return Projection(data.points, data.columns, labels=step.labels)
 
 
 _warm: set[tuple[Callable[..., core.Run], int]] = set()

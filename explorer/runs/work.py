@@ -6,9 +6,8 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any, TypeVar
 
-from ...core import Run, Step
 from ...core.run import complete as complete
-from ...core.stepping import Stepper
+from ...core.stepping import finished as finished
 
 Result = TypeVar("Result")
 Work = Generator[Any, None, Result]
@@ -28,10 +27,3 @@ def mapped(work: Work[Result], function: Callable[[Any], Any]) -> Work[Result]:
             except StopIteration as end:
                 return end.value
             yield function(pause)
-
-
-def finished(run: Run) -> Work[Step]:
-    stepper = Stepper(run)
-    while stepper.advance():
-        yield
-    return run.finish()

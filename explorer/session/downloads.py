@@ -7,6 +7,7 @@ from pathlib import PurePath
 from ...core import checks
 from ...datasets.files import File
 from ..files import film, recipe, saving, tables
+from ..files.model import Stored
 from ..files.page import page
 from ..messages.frames import batch
 from ..messages.replies import Download, Film, Link, Notice
@@ -36,10 +37,12 @@ class Downloads:
         run, moment = self._view.run, self._view.moment
         source, kept = run.source, moment.kept
         yield from (busy("Making the file"), None)
+        names = (clusters := self._view.clusters).names(self._view.shown["names"])
         ending, make = {
             "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
-            "labels": ("-labels.csv", lambda: tables.labels(source, moment.labels(kept))),
-            "centroids": ("-centroids.csv", lambda: tables.centroids(source, kept)),
+            "labels": ("-labels.csv", lambda: tables.labels(source, clusters.labels, names)),
+            "centroids": ("-centroids.csv", lambda: tables.centroids(source, kept, names)),
+            "model": ("-model.json", lambda: Stored.of(clusters).named(names).written()),
             "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
             "python": ("-run.py", lambda: recipe.lines(run).encode()),
             "image": (
@@ -48,16 +51,16 @@ class Downloads:
             ),
             "stage": ("-stage.png", lambda: None),  # the browser has it
         }[request.what]
-        torn = kept is not moment.step and request.what in ("labels", "centroids", "image")
+        torn = kept is not moment.step and request.what in ("labels", "centroids", "image", "model")
         note = f"The file holds the kept solution, and not the {run.algorithm.round} that is under way." * torn
-        yield from _give(source, ending, make(), note)
+        yield from give(source, ending, make(), note)
 
     def _page(self, request: PageWanted) -> Replies:
         view, source = self._view, self._view.run.source
         making = page(view.feed.painters[0], view.shown, self._round("last", request.last), request.fit)
 
         def make() -> Replies:
-            yield from _give(source, ".html", *(yield from reported(making, "Making the page")))
+            yield from give(source, ".html", *(yield from reported(making, "Making the page")))
 
         yield view.aside("download", make())
 
@@ -65,7 +68,7 @@ class Downloads:
         making, source = film.gif(self._arrived(), request.milliseconds), self._view.run.source
 
         def make() -> Replies:
-            yield from _give(source, ".gif", (yield from reported(making, "Making the GIF")))
+            yield from give(source, ".gif", (yield from reported(making, "Making the GIF")))
 
         yield self._view.aside("download", make())
 
@@ -87,6 +90,6 @@ class Downloads:
         return checks.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
 
 
-def _give(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
+def give(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
     stem = re.sub(r"[^\w-]+", "-", source.name if source.entry else PurePath(source.title).stem).strip("-")[:60]
     yield from (Notice(), Download((stem or "data") + ending, content, note))

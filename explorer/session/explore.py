@@ -2,17 +2,22 @@
 
 from typing import Any
 
+from ...core import checks
 from ..algorithms import ALGORITHMS
 from ..algorithms.settings import LAYERS, Settings, Values
 from ..files import saving
-from ..messages.replies import Drawn, Form, Section
+from ..messages.replies import Drawn, Form, Notice, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
+from ..runs.loading import standardised
 from ..runs.projection import Projection
 from ..runs.recording import Place
 from ..runs.source import OWN, Source
 from .downloads import Downloads
 from .form import Fields
+from .playback import Where
+from .results import ResultsFace, towards_end
+from .scheduler import Aside
 from .single import SingleRunView
 from .uploads import Uploads
 from .view import Replies, Visit
@@ -23,6 +28,8 @@ class ExploreView(SingleRunView):
         super().__init__(visit, given or Settings())
         self._in_notebook, self._uploads = bool(given), Uploads(self)
         self.handlers |= self._uploads.handlers | Downloads(self, self._uploads.arrived).handlers
+        self._results = ResultsFace(self)
+        self.handlers |= self._results.handlers
         self.share_data()
 
     def is_watched(self) -> bool:
@@ -30,11 +37,38 @@ class ExploreView(SingleRunView):
 
     def open(self, request: OpenView) -> Replies:
         handover, self.visit.handover = self.visit.handover, None
+        was_open, self._results.is_open = self._results.is_open, False  # until there is a step to describe
+        yield Aside("results")
         if handover:
             self.settings.restore(handover[0])
             yield from self.load(handover[1])
         else:
             yield from super().open(request)
+        self._results.is_open = request.results
+        if not request.results:
+            yield from [Notice()] * (not request.fresh and was_open)
+        elif self.place[0] == 0:  # a start says nothing of the data
+            yield from self.load(towards_end)
+        else:
+            yield self.aside("results", self._results.show())
+
+    def present(self, again: bool = False) -> Replies:
+        yield from super().present(again)
+        if self._results.is_open:
+            yield self.aside("results", self._results.show())
+
+    def recover(self) -> Replies:
+        yield from super().recover()
+        if self._results.is_open:
+            yield from self._results.known()
+
+    def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
+        """Own data are standardised as in their preview, by being made anew."""
+        where = towards_end if self._results.is_open and where == (0, 0) else where
+        if self.runs and self.shown["data"] == OWN and changes.keys() == {"standardise"} and self.run.source.scalable:
+            wanted = checks.flag("standardise", changes["standardise"])
+            return self._uploads.take(standardised(self.shown["own"], wanted), where)
+        return super().change(changes, where)
 
     def bookmark(self) -> dict[str, Any]:
         """The link spells its settings out, and leaves out a drawing that is not shown; so they stand beside it."""
@@ -60,18 +94,21 @@ class ExploreView(SingleRunView):
         algorithm, fields = ALGORITHMS[str(self.settings.algorithm)], Fields(self.settings, self.runs)
         options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
         few = any(run.source.n <= MAX_POINTS for run in self.runs)
+        classed = any(run.source.data.labels is not None and not run.source.projection().binned for run in self.runs)
+        buttons = ({"Results": "results"} if self._in_notebook else {}) | {"Save or share": "share"}
         choices = [
             fields.algorithm(),
-            *fields.named("k", "seed"),
+            fields.cluster_count(),
+            *fields.named("seed"),
             fields.placing(bool(self.history.past), bool(self.history.future)),
         ]
         return Form(
             [
-                Section("Data", [fields.data(), fields.bringing(), *fields.looking()]),
+                Section("Data", [fields.data(), fields.bringing(), *fields.scaling(), *fields.looking()]),
                 Section("Shape the data", fields.shaping(), folded=True),
                 Section("Algorithm", choices),
                 Section("Start and options", fields.named(*options), folded=True),
-                Section("Show", fields.named(*LAYERS, *["worksheet"] * few), folded=True),
-                Section("", [{"name": "share", "label": "Results", "buttons": {"Save or share": "share"}}]),
+                Section("Show", fields.named(*LAYERS, *["worksheet"] * few, *["classes"] * classed), folded=True),
+                Section("", [{"name": "share", "label": "Taking it away", "buttons": buttons}]),
             ]
         )

@@ -6,15 +6,13 @@ import param
 
 from ...datasets import limits
 from ...datasets.catalog import ENTRIES
-from ...datasets.dataset import origin_of
-from ...datasets.selection import Selection
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings
 from ..messages.replies import Field
 from ..messages.scene import series
 from ..runs.notation import count
-from ..runs.source import DRAWING, OWN
+from ..runs.source import DRAWING, OWN, SEPARATING
 
 _WITHOUT_TRUTH = {
     "rings": ("Differences", "Rings mark where there are fewer centroids than in the best known solution, or more."),
@@ -69,7 +67,7 @@ class Fields:
     def bringing(self) -> Field:
         """Buttons, each with its command; and the sizes of file that are worth sending."""
         buttons = {"Open a file": "pick", "Draw": "draw"}
-        if any(isinstance(origin_of(source.data), Selection) for source in self._sources):
+        if any(source.selection and not source.entry for source in self._sources):
             buttons = {"Open": "pick", "Draw": "draw", "Columns": "columns"}
         return {
             "name": "own",
@@ -99,10 +97,29 @@ class Fields:
             if source.d > 2 and not source.image:
                 columns = [{"label": name, "value": i} for i, name in enumerate(source.columns)]
                 fields = [self._field(name) for name in ("across", "up")]
+                mixed = {"PCA {}": None, "Best split {}": SEPARATING}.items()
                 return [
-                    f | {"options": [{"label": f"PCA {i + 1}", "value": None}, *columns]} for i, f in enumerate(fields)
+                    field
+                    | {"options": [*({"label": label.format(i), "value": value} for label, value in mixed), *columns]}
+                    for i, field in enumerate(fields, 1)
                 ]
         return []
+
+    def scaling(self) -> list[Field]:
+        """Only where it is needed, or has been used."""
+        for source in self._sources:
+            scaled = bool(source.selection and source.selection.roles.standardise)
+            if source.imbalance or (scaled and source.scalable):
+                return [self._field("standardise") | {"value": scaled, "note": source.imbalance}]
+        return []
+
+    def cluster_count(self) -> Field:
+        """With what was suggested, if anything has been."""
+        field = self._field("k")
+        for ranking in (source.known_ranking for source in self._sources if not source.entry and not source.image):
+            if ranking:
+                field["note"] = f"Suggested: {ranking.k}." + " No separate clusters were found." * (ranking.k == 1)
+        return field
 
     def algorithm(self) -> Field:
         algorithm = ALGORITHMS[str(self._settings.algorithm)]
@@ -117,9 +134,7 @@ class Fields:
         yours = {OWN: own and own.title, DRAWING: self._settings.drawing and "Your drawing"}
         options = [{"label": title, "value": name, "group": "Yours"} for name, title in yours.items() if title]
         for name, entry in ENTRIES.items():
-            group = (
-                "Benchmark sets" if entry.counterpart else "Photographs" if "quantise" in entry.options else "Generated"
-            )
+            group = "Benchmark sets" if entry.counterpart else entry.group
             options.append({"label": entry.title, "value": name, "group": group})
         return options
 

@@ -38,7 +38,7 @@ class History(msgspec.Struct):
 
     def borrowed(self) -> Values:
         """If a swap by hand has just made another algorithm's centroids the start: the start and k from before."""
-        last = next((entry.values for entry in reversed(self.past) if entry.values.keys() != {"chosen"}), {})
+        last = next((entry.values for entry in reversed(self.past) if entry.values.keys() - {"chosen", "names"}), {})
         if not {"algorithm", *HANDS} <= last.keys() <= {"algorithm", "k", "init", *HANDS}:
             return {}
         return {name: last[name] for name in ("start", "k") if name in last}

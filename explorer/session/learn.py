@@ -9,8 +9,9 @@ from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import LAYERS, TEACHING, Settings, Values
 from ..lessons import places, reading, walking
 from ..lessons.facts import Facts, Sight
-from ..messages.replies import Bookmark, Card, Form, GoToExplore, Play, Section, Verdict
+from ..messages.replies import Bookmark, Card, Curve, Form, GoToExplore, Notice, Play, Section, Verdict
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
+from ..results import drawings
 from ..runs.moment import Moment
 from ..runs.recording import Place
 from ..runs.work import Work
@@ -53,7 +54,7 @@ class LearnView(SingleRunView):
 
     def form(self) -> Form:
         fields = Fields(self.settings, self.runs)
-        layers = Section("Show", fields.named(*LAYERS, "worksheet"), hidden=True)
+        layers = Section("Show", fields.named(*LAYERS, "worksheet", "classes"), hidden=True)
         return Form([Section("", fields.named(*self._card.controls)), layers])
 
     def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
@@ -109,6 +110,9 @@ class LearnView(SingleRunView):
     def present(self, again: bool = False) -> Replies:
         """A verdict does not outlast the run that it is about."""
         yield from super().present(again)
+        ranking = (yield from reported(self.run.source.ranking(), "Solving each k")) if self._card.curve else None
+        yield from [Notice()] * bool(ranking)
+        yield Curve(ranking and drawings.curve(ranking, self.run.k, live="k" in self._card.controls))
         if self._open and self._judging and self._judging[0] is not self.run:
             (shown, facts), self._judging, self._answered = self._open, (self.run, self.place), None
             shown = structs.replace(shown, outcome=None, chosen=None, verdict=None)

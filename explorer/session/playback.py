@@ -6,10 +6,11 @@ from typing import Any
 
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import VIEW, Settings, Values
+from ..algorithms.settings import REMARKS, VIEW, Settings, Values
 from ..messages.replies import Bookmark, Notice, Play, RunsReady
 from ..messages.requests import ChangeSettings, Envelope, FramesWanted, OpenCard, OpenView, RoundsWanted, Stop
 from ..messages.scene import run_info, scene
+from ..results.clusters import Clusters
 from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import Place, Recording
@@ -71,6 +72,12 @@ class PlaybackView(View):
     def moment(self) -> Moment:
         return self.run.recording.moment(*self.place)
 
+    @property
+    def clusters(self) -> Clusters:
+        """Of the solution that is kept at the step on screen."""
+        moment = self.moment
+        return Clusters(self.run.source, moment.kept, moment.labels(moment.kept))
+
     def answer(self, envelope: Envelope) -> Replies:
         request = envelope.request
         if isinstance(request, FramesWanted | RoundsWanted):
@@ -101,7 +108,7 @@ class PlaybackView(View):
                 yield from self.resume(request.bookmark, request.at) if request.bookmark else self.begin()
 
     def _set(self, request: ChangeSettings) -> Replies:
-        stays = request.changes.keys() == {"best"}  # the run is the same, and only its CI another
+        stays = bool(request.changes) and request.changes.keys() <= {*REMARKS}
         yield from self.change(request.changes, self.place if stays else (0, 0))
         if request.play and not stays:
             yield Play()
@@ -164,7 +171,7 @@ class PlaybackView(View):
         return runs, (min(round, max(len(run.recording) for run in runs) - 1), phase)
 
     def _projection(self, source: Source) -> Projection:
-        return source.projection(self.settings.across, self.settings.up)
+        return source.projection(self.settings.across, self.settings.up, self.settings.k or source.data.k or 1)
 
     def _set_scene(self, source: Source) -> Replies:
         if (view := self._projection(source)) is not self._scene:

@@ -20,7 +20,7 @@ FRAME_BYTES = 64_000_000
 def _size(frame: Frame) -> int:
     """Roughly, and on the high side: many frames share their drawing."""
     drawings = filter(None, [frame.drawing, *frame.insets.values()])
-    arrays = [array for d in drawings for array in (d.labels, d.looks, *[d.partition.centroids] * 3)]
+    arrays = [array for d in drawings for array in (d.labels, d.looks, d.pictures, *[d.partition.centroids] * 3)]
     return (
         2000 + 100_000 * bool(frame.worksheet) + sum(a.nbytes for a in (*arrays, *frame.marks.trails) if a is not None)
     )

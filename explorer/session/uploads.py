@@ -7,10 +7,10 @@ import msgspec
 
 from ...datasets import Dataset, files, limits
 from ...datasets.choices import AmbiguousDecimal, Choices, Misread
-from ...datasets.dataset import files_of, origin_of
+from ...datasets.dataset import files_of
 from ...datasets.files import File
-from ...datasets.selection import Selection
 from ...datasets.table import listed
+from ..algorithms import SOLVER
 from ..algorithms.settings import Settings
 from ..files import saving, tables
 from ..files.intake import PASTED, Intake, described
@@ -29,8 +29,9 @@ from ..messages.requests import (
 from ..runs import memory
 from ..runs.source import OWN, Source
 from .history import History
+from .playback import Where
 from .single import SingleRunView
-from .view import Replies, busy
+from .view import Replies, busy, reported
 
 
 class _Awaited(NamedTuple):
@@ -144,8 +145,7 @@ class Uploads:
 
     def _current(self) -> Intake | None:
         shown = self._view.shown
-        data = (shown["own"] if shown["data"] == OWN else self._view.run.source).data
-        return Intake.of(data) if isinstance(origin_of(data), Selection) else None
+        return Intake.of(shown["own"].data) if shown["data"] == OWN and shown["own"].selection else None
 
     def _show(self, intake: Intake | None) -> Replies:
         self._intake, self._unclear, shown = intake, None, intake and preview(intake)
@@ -199,21 +199,28 @@ class Uploads:
             yield from self._use(data, intake.name)
 
     def _use(self, data: Dataset, title: str) -> Replies:
-        """Other columns of the table on screen keep its k, unless they bring other true clusters."""
         self._intake = self._awaited = None
         yield PreviewClosed()
-        shown, new = self._view.shown, origin_of(data)
-        old = shown["data"] == OWN and origin_of(shown["own"].data)
-        same_truth = (
-            isinstance(old, Selection)
-            and isinstance(new, Selection)
-            and old.table is new.table
-            and old.truth is new.truth
-        )
-        if same_truth and old.roles == new.roles:
-            return
-        kept = {"k": shown["k"]} if same_truth and old.roles.label == new.roles.label else {}
-        yield from self._view.change({"data": OWN, "own": _counted(Source.own(data, title)), **kept})
+        yield from self.take(Source.own(data, title))
+
+    def take(self, source: Source, where: Where = (0, 0)) -> Replies:
+        """A table without true clusters gets the suggested k. With other columns it keeps the visitor's k and names."""
+        shown, new = self._view.shown, source.selection
+        before = shown["own"] if shown["data"] == OWN else None
+        old, kept = before and before.selection, {}
+        if old and new and old.table is new.table and old.truth is new.truth:
+            if old.roles == new.roles:
+                return
+            suggested = before and before.known_ranking and before.known_ranking.k
+            kept = {"k": shown["k"]} if old.roles.label == new.roles.label and shown["k"] != suggested else {}
+            kept |= {"names": shown["names"]}
+        elif before and not old and new and not files_of(source.data):  # bare points, now standardised
+            kept = {"k": shown["k"], "names": shown["names"]}
+        _counted(source)
+        if new and source.data.centroids is None and "k" not in kept:
+            yield from self._view.compile(source, [SOLVER.function], busy)
+            kept["k"] = (yield from reported(source.ranking(), "Looking for the number of clusters")).k
+        yield from self._view.change({"data": OWN, "own": source, **kept}, where)
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
         """Its link, perhaps to another step than its own."""

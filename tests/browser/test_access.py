@@ -22,6 +22,7 @@ def tour(visitor):
         yield button
         visitor.press("Close")
     for buttons, text in [
+        (["Results"], "Their means"),
         (["Compare"], "Start."),
         (["Time and variation"], "Seeds"),
         (["Table"], "Median time"),

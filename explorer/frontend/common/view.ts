@@ -18,6 +18,7 @@ export interface View {
   receive(reply: Reply, cause: number): void;
   setTheme(theme: Theme): void;
   onKey(event: KeyboardEvent): unknown;
+  opening?(wish: Partial<OpenView>): void;
   reconnected?(): void;
 }
 
@@ -26,6 +27,7 @@ export interface Context {
   embedded: boolean; // in a notebook
   signal: AbortSignal;
   moved(): void; // to be called when the step on screen has changed
+  reopen(wish: Partial<OpenView>): void;
 }
 
 export const styled = (...styles: string[]) => h("style", {}, [base, ...styles].join(""));
@@ -52,7 +54,13 @@ export class Slot {
       view.player?.receive(reply, cause);
       view.receive(reply, cause);
     });
-    const view = make({ channel: this.channel, embedded, signal, moved: () => this.#moved() });
+    const view = make({
+      channel: this.channel,
+      embedded,
+      signal,
+      moved: () => this.#moved(),
+      reopen: (wish) => this.open(wish),
+    });
     [this.#view, this.#store] = [view, view.player && !embedded ? kept.inTab : {}]; // only runs survive a reload
     this.element.attachShadow({ mode: "open" }).append(styled(...view.styles), view.root);
     // On a page of its own a view takes keys from anywhere; in a notebook only while it has the focus, and then all.
@@ -81,6 +89,7 @@ export class Slot {
       JSON.parse(this.#store[`randomswap-${this.name}-${part}`] ?? "null"),
     );
     this.#fresh = false;
+    this.#view.opening?.(more);
     this.channel.send({ type: "OpenView", fresh, ...(fresh && { bookmark, at }), ...more });
   }
 

@@ -6,6 +6,9 @@ import { Form } from "../common/form.js";
 import { Notice, type Said, said } from "../common/notice.js";
 import type { Context, View } from "../common/view.js";
 import type { Reply } from "../messages.js";
+import faceStyles from "../results/face.css";
+import resultStyles from "../results/results.css";
+import { ResultsFace } from "../results/results.js";
 import { Hand } from "../stage/hand.js";
 import dialogStyles from "./dialogs.css";
 import { KeptPad } from "./kept-pad.js";
@@ -14,7 +17,7 @@ import { RunScreen, STYLES } from "./screen.js";
 import { Share } from "./share.js";
 import { Uploads } from "./uploads.js";
 
-export function explore({ channel, embedded, signal, moved }: Context): View {
+export function explore({ channel, embedded, signal, moved, reopen }: Context): View {
   const ask: Send = (name, value) => dispatch(channel, player, name, value);
   // What a control asks for. Anything but Undo and Redo takes the centroid out of the hand.
   const send: Send = (name, value) => {
@@ -22,6 +25,7 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
     if (name === "pick") files.pick();
     else if (name === "draw") pad.open();
     else if (name === "share") share.offer();
+    else if (name === "results") reopen({ results: true });
     else if (name === "placing") {
       hand.update({ placing: true });
       root.focus({ preventScroll: true });
@@ -58,13 +62,19 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
   screen.caption.prepend(hand.element);
   screen.caption.append(onward);
   const overlays = [files, ...dialogs].map(({ element }) => element);
-  const root = h(".root.explore", { tabindex: -1 }, h(".layout", {}, form.element, screen.elements), overlays);
+  const [layout, results] = [
+    h(".layout", {}, form.element, screen.elements),
+    new ResultsFace(channel, () => reopen({ results: true })),
+  ];
+  if (embedded) results.element.prepend(h("button.back", { onclick: () => reopen({}) }, "Back to Explore"));
+  const root = h(".root.explore", { tabindex: -1 }, layout, results.element, overlays);
   root.classList.toggle("embedded", embedded);
   files.listen(root, embedded ? root : document, signal);
 
   function receive(reply: Reply, cause: number) {
     screen.receive(reply);
     share.receive(reply, cause);
+    results.receive(reply);
     if (reply.type === "Form") form.show(reply.sections);
     else if (reply.type === "Notice" && files.sendsAgain(reply.asks)) player.stillAwaits(cause);
     else if (reply.type === "Notice") say(said(reply, cause));
@@ -77,14 +87,22 @@ export function explore({ channel, embedded, signal, moved }: Context): View {
 
   return {
     root,
-    styles: [formStyles, ...STYLES, dialogStyles],
+    styles: [formStyles, ...STYLES, dialogStyles, resultStyles, faceStyles],
     player,
     receive,
     setTheme(theme) {
       screen.setTheme(theme);
       pad.choose({ theme });
+      results.setTheme(theme);
     },
-    onKey: (event) => takesRedo(event, send) || hand.takeKey(event) || transport.onKey(event),
+    opening(wish) {
+      [layout.hidden, results.element.hidden] = [Boolean(wish.results), !wish.results];
+      (wish.results ? results.element : screen.scene).append(notice.element);
+      if (!wish.results) return;
+      player.command("pause");
+      hand.release();
+    },
+    onKey: (event) => layout.hidden || takesRedo(event, send) || hand.takeKey(event) || transport.onKey(event),
     reconnected() {
       files.reconnected = true;
       preview.show(null);

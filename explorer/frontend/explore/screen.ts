@@ -14,6 +14,7 @@ import type { Run, WholeFrame } from "../player/recording.js";
 import transportStyles from "../player/transport.css";
 import handStyles from "../stage/hands.css";
 import { Insets } from "../stage/insets.js";
+import { Rulers } from "../stage/rulers.js";
 import stageStyles from "../stage/stage.css";
 import { Stage } from "../stage/stage.js";
 import styles from "./explore.css";
@@ -67,7 +68,9 @@ export class RunScreen implements Screen {
       term("swaps", "Accepted and successful swaps"),
     ];
     const figures = this.charts.map((chart, i) => h("figure", {}, h("figcaption", {}, headings[i]), chart.element));
-    const stages = h(".show", {}, h(".main", {}, this.stage.element), this.#insets.element, this.#worksheet.element);
+    this.stage.rulers = new Rulers();
+    const main = h(".main", {}, h(".ruled", {}, this.stage.element), this.stage.rulers.elements);
+    const stages = h(".show", {}, main, this.#insets.element, this.#worksheet.element);
     this.scene = h(".scene", {}, stages, this.#quantised.elements, this.controls.wait.element);
     const counters = h(".counters.card", {}, this.#counters, this.#others);
     this.elements = [

@@ -48,7 +48,15 @@ export class Studio {
     const [now, kept] = numbers.trial_mse ? [`MSE ${numbers.trial_mse}${run?.unit} as shown`, "kept "] : ["", ""];
     const index = run?.stand_in ? `CI* ${numbers.ci} from the best known` : `CI ${numbers.ci}`;
     const ci = numbers.ci !== null && kept + index;
-    const facts = [run?.title, now, `${kept}MSE ${numbers.mse}${run?.unit}`, ci, stage.scene.note, picture.legend];
+    const facts = [
+      run?.title,
+      now,
+      `${kept}MSE ${numbers.mse}${run?.unit}`,
+      ci,
+      stage.scene.naming,
+      stage.scene.note,
+      picture.legend,
+    ];
     write(facts.filter(Boolean).join(" · "), 60, 11.5, "muted");
     return new Promise((resolve) => canvas.toBlob((blob) => resolve(new File([blob as Blob], "frame.png"))));
   }

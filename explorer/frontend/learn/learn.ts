@@ -8,6 +8,8 @@ import type { Context, View } from "../common/view.js";
 import { RunScreen, STYLES } from "../explore/screen.js";
 import type { Card as Content, Reply } from "../messages.js";
 import { order } from "../player/rounds.js";
+import { patch } from "../results/patch.js";
+import resultStyles from "../results/results.css";
 import { Hand } from "../stage/hand.js";
 import { Card } from "./card.js";
 import styles from "./learn.css";
@@ -37,6 +39,11 @@ export function learn({ channel, moved }: Context): View {
     screen.controls,
   ];
   for (const way of card.element.querySelectorAll("footer button:not(.quiet)")) way.ariaDisabled = "true"; // no card yet
+  const open = ({ target }: Event) => {
+    const { k } = (target as SVGElement).dataset;
+    if (k) send("set", { k: Number(k) });
+  };
+  const curve = h("section.results.card", { "aria-label": "The curve over k", hidden: true, onclick: open });
   screen.scene.append(notice.element);
   screen.caption.prepend(hand.element);
 
@@ -45,7 +52,10 @@ export function learn({ channel, moved }: Context): View {
     if (reply.type === "Form") form.show(reply.sections);
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
-    else if (reply.type === "Notice") {
+    else if (reply.type === "Curve") {
+      [curve.hidden, screen.elements[1].hidden] = [!reply.picture, Boolean(reply.picture)];
+      patch(curve, reply.picture ? [reply.picture] : []);
+    } else if (reply.type === "Notice") {
       notice.show(said(reply, cause));
       card.element.ariaBusy = `${Boolean(reply.busy)}`;
     } else if (reply.type === "Card") {
@@ -57,8 +67,8 @@ export function learn({ channel, moved }: Context): View {
   }
 
   return {
-    root: h(".root.explore.learn", { tabindex: -1 }, h(".layout", {}, card.element, screen.elements)),
-    styles: [formStyles, ...STYLES, styles],
+    root: h(".root.explore.learn", { tabindex: -1 }, h(".layout", {}, card.element, screen.elements, curve)),
+    styles: [formStyles, ...STYLES, resultStyles, styles],
     player,
     receive,
     setTheme: (theme) => screen.setTheme(theme),

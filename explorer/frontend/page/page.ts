@@ -15,6 +15,7 @@ const VIEWS = { explore, race, compare, theory, learn };
 const PARTS = ["Race", "Time and variation", "Table"];
 const TABS: Record<string, ViewName> = {
   Explore: "explore",
+  Results: "explore",
   Race: "race",
   [PARTS[1]]: "compare",
   Table: "compare",
@@ -39,7 +40,7 @@ export function page(line: Line) {
   let [current, compared] = ["", "Race"];
   const slots = new Map<ViewName, Slot>();
   const tab = (name: string, target = () => name) => aloofButton(name, () => target() === current || show(target()));
-  const views = [tab("Explore"), tab("Compare", () => compared), tab("Theory"), tab("Learn")];
+  const views = [tab("Explore"), tab("Results"), tab("Compare", () => compared), tab("Theory"), tab("Learn")];
   const parts = PARTS.map((name) => tab(name));
   const lesser = h("nav.parts", { "aria-label": "Compare" }, parts);
   const decline = () => {
@@ -58,6 +59,8 @@ export function page(line: Line) {
   const nav = h("nav.views", { "aria-label": "Views" }, views);
   root.append(h("header", {}, h("h1", {}, "Random Swap"), nav, lesser, offer, presentButton(root), toggle), main);
 
+  const wish = () => ({ table: current === "Table", results: current === "Results" });
+
   function slotOf(name: ViewName) {
     const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { goToExplore: () => show("Explore") });
     if (!slots.has(name)) main.append(slot.element);
@@ -71,12 +74,12 @@ export function page(line: Line) {
     lesser.hidden = !PARTS.includes(name);
     if (!lesser.hidden) compared = name;
     for (const button of [...views, ...parts])
-      button.ariaCurrent = `${button === views[1] ? !lesser.hidden : button.textContent === name}`;
+      button.ariaCurrent = `${button === views[2] ? !lesser.hidden : button.textContent === name}`;
     if (name === "Learn") decline();
     offer.hidden = Boolean(kept.always.randomswapOffered) || name !== "Explore";
     const shown = slotOf(TABS[name]);
     for (const slot of slots.values()) slot.element.hidden = slot !== shown;
-    shown.open({ table: name === "Table" });
+    shown.open(wish());
   }
 
   // Whether the address names a run or a lesson. A reload is to come back to the latest step, and not to that.
@@ -105,9 +108,7 @@ export function page(line: Line) {
   };
   const connected = (is: boolean) => {
     lost.hidden = is;
-    if (is)
-      for (const slot of slots.values())
-        slot.reconnected(slot.element.hidden ? undefined : { table: current === "Table" });
+    if (is) for (const slot of slots.values()) slot.reconnected(slot.element.hidden ? undefined : wish());
   };
   return { element: h("div", {}, styled(styles), root), begin, connected };
 }

@@ -33,7 +33,7 @@ export class Dots {
   }
 
   // A label has twice its cluster's number, plus 1 if it has just changed. Big data has `areas` and `before` instead.
-  paint({ labels, areas, before, colours, bold, looks, sizes }) {
+  paint({ labels, areas, before, colours, bold, looks, sizes, tint }) {
     const { width: columns, height: rows } = this.image;
     const pixels = new Uint32Array(this.image.data.buffer).fill(0);
     const [owners, old] = [areas, bold && before].map((list) => list && ownerMap(list, columns, rows, this.ratio));
@@ -52,7 +52,7 @@ export class Dots {
         const look = looks?.[spot.dot] ?? 80; // see stage.py
         const [opacity, hollow] = [(look & 127) / 80, look > 127];
         const size = (sizes?.[spot.row] ?? 1) * (hollow ? 1.5 : 1);
-        const dot = [spot, colours[spot.cluster], hollow];
+        const dot = [spot, tint?.(spot.row) ?? colours[spot.cluster], hollow];
         if (bold && opacity >= 1 && (labels ? labels[spot.dot] & 1 : old && old[place] !== spot.cluster)) changed.push([dot, size]);
         else this.disc(...dot, this.radius * size, 0.68 * opacity);
       }

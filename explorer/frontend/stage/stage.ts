@@ -9,8 +9,11 @@ import { Dots } from "./dots.js";
 import { clusterAt, describe } from "./hover.js";
 import * as marks from "./marks.js";
 import { type Colour, css, palette } from "./palette.js";
+import type { Rulers } from "./rulers.js";
+import { drawThumbnails } from "./thumbnails.js";
 import { regions } from "./voronoi.js";
 
+const GREY: Colour = [140, 148, 160];
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export type Parts = Partial<
@@ -34,6 +37,7 @@ export class Stage {
   numbered = false; // whether points and centroids are
   bare = false; // of its frame
   handled = false; // so that the last swap makes way
+  rulers?: Rulers;
   onPaint?: () => void;
   colours: Colour[] = [];
   radius = 0;
@@ -44,6 +48,7 @@ export class Stage {
   readonly element: HTMLElement;
   #words = [h(".verdict"), h(".gesture"), h("div")];
   #hint = h(".hint", { hidden: true });
+  #key = h(".class-key");
   #shown: Point[] = []; // where the centroids are in their glide
   #gaps?: number[];
   #pointer?: Point;
@@ -62,7 +67,7 @@ export class Stage {
       tool("Zoom out", "M3 8h10", () => camera.move(1 / 1.6)),
       tool("Show all", "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3", () => camera.reset()),
     ]);
-    this.element = h(".stage", {}, this.canvases, verdict, h(".stage-note", {}, notes), tools, this.#hint);
+    this.element = h(".stage", {}, this.canvases, verdict, h(".stage-note", {}, notes), this.#key, tools, this.#hint);
     Object.assign(top, { role: "img", ariaLabel: "The points, coloured by cluster, and their centroids" });
     camera.listen(top, takesWheel);
     top.addEventListener("pointermove", (event) =>
@@ -89,7 +94,10 @@ export class Stage {
     verdict.dataset.kind = this.frame?.verdict ?? "";
     setText(verdict, this.frame?.badge ?? "");
     setText(gesture, this.tip);
-    setText(note, [this.scene?.note, this.frame?.legend].filter(Boolean).join(". "));
+    setText(
+      note,
+      [!this.rulers && this.scene?.naming, this.scene?.note, this.frame?.legend].filter(Boolean).join(". "),
+    );
     this.#stale = true;
     this.animate();
   }
@@ -127,6 +135,7 @@ export class Stage {
     const [frame, stale] = [this.bare ? undefined : this.frame, this.#stale];
     this.#stale = false;
     if (stale) {
+      this.rulers?.show(this.scene, this.camera);
       this.#paintPartition(frame);
       this.#paintGuides(frame);
       this.#point(this.#pointer);
@@ -150,18 +159,24 @@ export class Stage {
     if (key.every((part, i) => part === this.#painted[i])) return;
     this.#painted = key;
     const context = this.#cleared(0);
-    if (!frame) return dots.paint({ colours: [[140, 148, 160]] } as never);
+    if (!frame) return dots.paint({ colours: [GREY] } as never);
     const areasOf = ({ sites, centroids, released }: Partition) =>
       sites ? regions(sites.map(camera.place), centroids.map(camera.place), released, camera.width, camera.height) : [];
     const { labels, looks } = frame;
     const areas = !labels || layers.borders ? areasOf(frame.partition) : [];
-    this.colours = this.coloursOf(frame);
+    const classes = layers.classes ? this.scene.classes : null;
+    this.colours = classes ? this.coloursOf(frame).map(() => GREY) : this.coloursOf(frame);
     for (const { owner, polygon } of layers.borders ? areas : []) {
       marks.trace(context, polygon);
       context.closePath();
       marks.fill(context, css(this.colours[owner], owner === focus ? 0.18 : 0.055));
       marks.stroke(context, theme.colour("border"), 1);
     }
+    const names = classes ? (this.scene.class_names ?? []) : [];
+    const tints = palette(names.length, theme.dark);
+    const entry = (name: string, i: number) =>
+      h("span", {}, h("i", { style: `background: ${css(tints[i])}` }), name.slice(0, 30));
+    this.#key.replaceChildren(...(names.length > 20 ? [] : names.map(entry)));
     const [bold, before] = [layers.changes, layers.changes && frame.before && areasOf(frame.before)];
     dots.paint({
       labels,
@@ -171,6 +186,7 @@ export class Stage {
       looks,
       sizes: this.scene.sizes,
       colours: this.colours,
+      tint: classes && ((row: number) => tints[classes[row]] ?? GREY),
     });
   }
 
@@ -244,6 +260,13 @@ export class Stage {
       const [from, to, tint] = [place(frame.swap.origin), place(frame.swap.position), colour(frame.verdict ?? "ink")];
       marks.drawArrow(context, from, to, glide.newSwap ? t : 1, radius + 3, tint, paper);
     }
+    if (frame.pictures)
+      drawThumbnails(
+        context,
+        frame.pictures,
+        centroids,
+        centroids.map((_, j) => css(this.colours[j])),
+      );
     centroids.forEach(([x, y], j) => {
       const lit = j === this.#hovered || j === frame.focus;
       const size = this.#gaps ? Math.min(radius, Math.max(0.2 * this.#gaps[j] * camera.scale, 1.6)) : radius; // no piles

@@ -1,0 +1,56 @@
+// Explore's other face. The session writes its document: see results/document.py.
+import { h } from "../common/dom.js";
+import type { Theme } from "../common/view.js";
+import type { Channel } from "../line/line.js";
+import type { Reply, Request } from "../messages.js";
+import { css, palette } from "../stage/palette.js";
+import { patch } from "./patch.js";
+
+function requestOf({ k, take, command }: DOMStringMap): Request {
+  if (k) return { type: "OpenSolution", k: Number(k) };
+  if (take === "report") return { type: "ReportWanted" };
+  if (take) return { type: "FileWanted", what: take as "labels" };
+  return command === "finish" ? { type: "FinishRun" } : { type: "ChangeSettings", changes: { standardise: true } };
+}
+
+export class ResultsFace {
+  #sheet = h(".sheet");
+  #again = h("button.again", { hidden: true, onclick: () => this.reopen() }, "Work out the results");
+  readonly element = h(".face", { hidden: true }, this.#sheet, this.#again);
+  #colours = 0;
+  #dark = false;
+
+  constructor(
+    channel: Channel,
+    readonly reopen: () => void,
+  ) {
+    this.#sheet.addEventListener("click", ({ target, detail }) => {
+      const control = (target as Element).closest<HTMLElement>("[data-k], [data-take], [data-command]");
+      if (control && detail < 2) channel.send(requestOf(control.dataset));
+    });
+    this.#sheet.addEventListener("change", ({ target }) => {
+      const { dataset, value } = target as HTMLInputElement;
+      channel.send({ type: "NameCluster", cluster: Number(dataset.cluster), name: value });
+    });
+  }
+
+  receive(reply: Reply) {
+    if (reply.type === "Notice") this.#again.hidden = Boolean(reply.busy) || !this.#sheet.inert;
+    if (reply.type !== "Results") return;
+    [this.#sheet.inert, this.#again.hidden] = [!reply.document, true]; // what is shown is of another step
+    if (!reply.document) return;
+    patch(this.#sheet, [reply.document]);
+    this.#colours = reply.colours ?? 0;
+    this.#colour();
+  }
+
+  setTheme({ dark }: Theme) {
+    this.#dark = dark;
+    this.#colour();
+  }
+
+  #colour() {
+    const colours = palette(this.#colours, this.#dark);
+    for (let j = 0; j < this.#colours; j++) this.#sheet.style.setProperty(`--c${j}`, css(colours[j]));
+  }
+}

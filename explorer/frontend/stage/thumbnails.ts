@@ -1,0 +1,24 @@
+// Centroids as pictures, where the rows are pictures.
+import { h } from "../common/dom.js";
+
+const scratch = h("canvas");
+
+// `greys` holds a square for each place in turn. Each stands above its place, in a frame of its colour.
+export function drawThumbnails(
+  context: CanvasRenderingContext2D,
+  greys: Uint8Array,
+  places: number[][],
+  tints: string[],
+) {
+  const [side, size] = [Math.sqrt(greys.length / places.length), places.length > 20 ? 24 : 32];
+  const image = new ImageData(side, side * places.length);
+  for (const [i, grey] of greys.entries()) image.data.set([grey, grey, grey, 255], 4 * i);
+  Object.assign(scratch, { width: image.width, height: image.height }).getContext("2d")?.putImageData(image, 0, 0);
+  context.imageSmoothingEnabled = side > size;
+  for (const [j, [x, y]] of places.entries()) {
+    const [left, top] = [Math.round(x - size / 2), Math.round(y - size - 10)];
+    context.fillStyle = tints[j];
+    context.fillRect(left - 2, top - 2, size + 4, size + 4);
+    context.drawImage(scratch, 0, j * side, side, side, left, top, size, size);
+  }
+}

@@ -1,0 +1,100 @@
+"""Results, which is Explore's other face: what its step says of the data."""
+
+from time import monotonic
+
+from ...core import Step
+from ..algorithms import SOLVER
+from ..files.report import report
+from ..messages.replies import Notice, Results
+from ..messages.requests import FinishRun, NameCluster, OpenSolution, ReportWanted
+from ..results.analysis import Analysis, analysed
+from ..results.document import Document
+from ..results.tree import Node, h
+from ..runs.notation import count
+from ..runs.recording import LAST, Place, Recording
+from ..runs.work import Work
+from .downloads import give
+from .playback import PlaybackView
+from .view import Replies, reported
+
+PATIENCE = 8.0  # seconds for which a run is taken towards its end unasked
+
+
+def end(recording: Recording, seconds: float = float("inf")) -> Work[Place]:
+    """Or as far as it comes in that time."""
+    deadline = monotonic() + seconds
+    while not recording.complete and (monotonic() < deadline or len(recording) < 2):
+        yield recording.extend()
+    return len(recording) - 1, LAST
+
+
+def towards_end(recording: Recording) -> Work[Place]:
+    return end(recording, PATIENCE)
+
+
+class ResultsFace:
+    def __init__(self, view: PlaybackView) -> None:
+        self._view, self.is_open = view, False
+        self._known: tuple[Step, Analysis] | None = None
+        self.handlers = {
+            OpenSolution: self._solution,
+            FinishRun: lambda _: view.load(end),
+            NameCluster: self._name,
+            ReportWanted: lambda _: [view.aside("download", self._report())],
+        }
+
+    def _solution(self, request: OpenSolution) -> Replies:
+        usual = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}
+        return self._view.change(usual | {"k": request.k}, end)
+
+    def _name(self, request: NameCluster) -> Replies:
+        view, clusters = self._view, self._view.clusters
+        if request.cluster < clusters.k:
+            yield from view.change(
+                {"names": clusters.renamed(view.shown["names"], request.cluster, request.name)}, view.place
+            )
+
+    def _document(self, live: bool) -> Work[Document]:
+        clusters, names = self._view.clusters, self._view.shown["names"]
+        if not self._known or self._known[0] is not clusters.step:
+            ranking = yield from reported(clusters.source.ranking(), "Solving each k")
+            checking = "Resampling, to see which clusters come back"
+            self._known = clusters.step, (yield from reported(analysed(clusters, ranking), checking))
+        return Document(self._known[1], clusters.names(names), live)
+
+    def show(self) -> Replies:
+        run, unfinished = self._view.run, self._unfinished()
+        if not self._known or self._known[0] is not self._view.moment.kept:
+            yield Results(None)
+        document = yield from self._document(live=True)
+        takes = ["Report", "Labels", "Centroids", *["Model"] * (not run.source.image)]
+        buttons = h(
+            ".takes",
+            h("span.note", "Download"),
+            [h("button", name, data_take=name.lower()) for name in takes],
+            role="group",
+            aria_label="Download",
+        )
+        facts = h("div", h("h2", run.source.title), h("p.note", document.facts(), " ", run.method))
+        finish = unfinished and h(
+            "p.caution", h("span", unfinished), h("button", "Finish the run", data_command="finish")
+        )
+        whole: Node = document.whole(h(".lead", facts, buttons), finish, document.warning())
+        yield from (Notice(), Results(whole, document.clusters.k + len(run.source.classes)))
+
+    def known(self) -> Replies:
+        """After a failure or a Cancel, which must not begin long work again."""
+        if self._known and self._known[0] is self._view.moment.kept:
+            yield from self.show()
+
+    def _unfinished(self) -> str:
+        view = self._view
+        if view.moment.step.phase == "done":
+            return ""
+        rounds = count(view.moment.rounds_begun, view.run.algorithm.round)
+        return f"These are the clusters after {rounds}, before the end of the run."
+
+    def _report(self) -> Replies:
+        run, unfinished = self._view.run, self._unfinished()
+        document = yield from self._document(live=False)
+        yield from give(run.source, "-report.html", report(document, f"{run.method} {unfinished}".strip()))
