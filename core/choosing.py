@@ -19,6 +19,7 @@ from .valleys import Terrain
 
 FURTHEST = 200  # to which k_max grows by itself
 CLOSE = 0.05  # in merit, for a runner-up: about 5% of its SSE, or 0.017 of its silhouette
+LEAST = 1e-12  # share of the SSE, which stands for none
 NAMES = ("k", "sse", "calinski_harabasz", "silhouette", "bic", "gap", "separation")
 
 
@@ -64,7 +65,8 @@ def ranked(engine: Engine, k_max: int | None, seed: int) -> Generator[Any, None,
         if last == most or not (k > 0.8 * last or rising or (last < usual and not passed)):
             break
         last = min(last + last // 2, most)
-    close = [int(j) + 1 for j in np.argsort(-merits, kind="stable")[1:4] if merits[j] > merits[k - 1] - CLOSE]
+    near = (merits > merits[k - 1] - CLOSE) & (gap > gap[k - 1] - 2 * CLOSE)
+    close = [int(j) + 1 for j in np.argsort(-merits, kind="stable")[1:4] if near[j]]
     at_limit = k == last and bool(found["sse"][-1] > 0) and bool(k_max or k > 1)
     return Ranking(k, found | {"apart": frozen(apart)}, tuple(close), at_limit, ladder.size if ladder.sampled else None)
 
@@ -76,7 +78,7 @@ def _merits(found: dict[str, Floats], n: float, dimensions: float) -> tuple[Floa
     """
     k, gap, separation = found["k"], found["gap"], np.nan_to_num(found["separation"], nan=-1)
     separation[k > n / 3] = -1  # any two points have a valley between them
-    excess = separation - (0.6 + 1.6 / np.sqrt(k))
+    excess = separation - (0.6 + 1.6 / np.sqrt(k) + 2 * k / n)
     lead = gap * np.sqrt(n * dimensions / k)  # whose noise is about the same for any k and any data
     peaked = gap[:8].min() < -0.2  # only where points lie evenly does chance often make a valley
     if np.any((apart := excess >= 0) & (excess + 0.4 * lead.clip(0, 3) + 0.7 * peaked >= 1.3)):
@@ -137,7 +139,7 @@ class _Ladder:
 
 
 def _log_share(errors: Floats) -> Floats:
-    return np.log(np.maximum(errors / (errors[0] or 1), 1e-12))
+    return np.log(np.maximum(errors / (errors[0] or 1), LEAST))
 
 
 def _variances(points: Floats, weights: Floats) -> Floats:

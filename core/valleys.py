@@ -80,17 +80,27 @@ def _valleys(
         total, first, second = (np.bincount(which, masses * values**power, count) for power in range(3))
         return first / total, np.sqrt(np.maximum(second / total - (first / total) ** 2, 0))
 
-    radius = np.max([mean + 2 * spread for mean, spread in (moments(aside, members) for members in ends)], axis=0)
+    def counted(radius: Floats) -> Floats:
+        """In a tube, up to each bin."""
+        inside = (aside <= radius[pair] + 1e-9) & (bins >= 0) & (bins < size)
+        counts = np.bincount(pair[inside] * size + bins[inside].astype(int), weights[inside], count * size)
+        return np.pad(counts.reshape(count, size).cumsum(axis=1), ((0, 0), (1, 0)))
+
+    # A wide tube has more points to go by, and a narrow one fewer of other clusters.
+    (means, spreads), each = np.stack([moments(aside, members) for members in ends], axis=1), np.arange(count)
     bins, size = np.floor(along * BINS) + MARGIN, BINS + 2 * MARGIN
-    inside = (aside <= radius[pair] + 1e-9) & (bins >= 0) & (bins < size)
-    counts = np.bincount(pair[inside] * size + bins[inside].astype(int), weights[inside], count * size)
-    below, each = np.pad(counts.reshape(count, size).cumsum(axis=1), ((0, 0), (1, 0))), np.arange(count)
+    tubes = [counted((means + width * spreads).max(axis=0)) for width in (0, 2)]
     halves = np.array([np.rint(1.2 * BINS * moments(along, members)[1]) for members in ends]).clip(2, MARGIN)
-    middles, halves = np.array([[MARGIN], [MARGIN + BINS]]), halves.astype(int)
+    evidence, floors = np.concatenate([_dips(below, halves.astype(int)) for below in tubes], axis=2)
+    return evidence[each, best := evidence.argmax(axis=1)], floors[each, best]
+
+
+def _dips(below: Floats, halves: np.ndarray) -> Floats:
+    """The evidence and the floor for each pair and each of `BETWEEN`, against `halves` bins around each centroid."""
+    each, middles = np.arange(len(below)), np.array([[MARGIN], [MARGIN + BINS]])
     peaks, spans = (below[each, middles + halves] - below[each, middles - halves])[..., None], 2 * halves[..., None]
     lows, widths = below[:, MARGIN + BETWEEN[:, 1]] - below[:, MARGIN + BETWEEN[:, 0]], np.ptp(BETWEEN, axis=1)
     mean = np.maximum((peaks + lows) / (spans + widths), 1e-300)
     ratio = sum(n * np.log(np.where(n > 0, n / (mean * span), 1)) for n, span in ((peaks, spans), (lows, widths)))
     evidence = (np.sign(peaks / spans - lows / widths) * np.sqrt(2 * np.maximum(ratio, 0))).min(axis=0)  # of a G-test
-    floors, best = lows / widths / np.maximum((peaks / spans).min(axis=0), 1e-9), evidence.argmax(axis=1)
-    return evidence[each, best], floors[each, best]
+    return np.array([evidence, lows / widths / np.maximum((peaks / spans).min(axis=0), 1e-9)])

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from randomswap import explorer
 from randomswap.datasets.catalog import ENTRIES
 from randomswap.explorer.cli import main
 from randomswap.explorer.lessons import reading, walking
@@ -21,8 +22,18 @@ def examples(page):
     return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+@pytest.fixture
+def folder(tmp_path, monkeypatch, user_file):
+    """Works among the files that the manual speaks of."""
+    for name, copy in ("penguins.csv", "penguins.csv"), ("penguins.csv", "new.csv"), ("iris.csv", "iris.csv"):
+        shutil.copy(user_file(name), tmp_path / copy)
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (30, 30, 3), np.uint8)).save("photo.jpg")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page):
+def test_examples_run_and_links_lead_somewhere(page, request, tmp_path, monkeypatch):
+    request.getfixturevalue("folder") if "penguins" in "".join(examples(page)) else monkeypatch.chdir(tmp_path)
     exec("".join(examples(page)), {})
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
@@ -34,20 +45,30 @@ def test_the_lesson_in_the_manual_is_true(tmp_path):
     assert [list(walking.faults(card)) for card in reading.lessons(tmp_path)[0].cards] == [[], []]
 
 
-COMMANDS = [line for page in PAGES for line in re.findall(r"^randomswap .*", page.read_text("utf-8"), re.MULTILINE)]
+def commands(page):
+    return re.findall(r"^randomswap .*", page.read_text("utf-8"), re.MULTILINE)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_of_the_manual_writes_its_file(command, tmp_path, monkeypatch, real, user_file):
-    for name in "penguins.csv", "iris.csv":
-        shutil.copy(user_file(name), tmp_path)
-    monkeypatch.chdir(tmp_path)
-    Image.fromarray(np.random.default_rng(1).integers(0, 256, (30, 30, 3), np.uint8)).save("photo.jpg")
-    for name in set(words := shlex.split(command, comments=True)) & set(ENTRIES):
-        real(name)
-    monkeypatch.setattr(sys, "argv", words)
-    main()
-    assert Path(words[words.index("-o") + 1] if "-o" in words else words[-1]).stat().st_size
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
+def test_the_commands_of_the_manual_write_their_files(page, folder, monkeypatch, real):
+    for command in commands(page):
+        for name in set(words := shlex.split(command, comments=True)) & set(ENTRIES):
+            real(name)
+        monkeypatch.setattr(sys, "argv", words)
+        main()
+        assert Path(words[words.index("-o") + 1] if "-o" in words else words[-1]).stat().st_size
+
+
+@pytest.mark.filterwarnings("ignore:2 rows were skipped")
+def test_the_penguins_are_as_the_manual_tells(folder):
+    two, three = (explorer.cluster("penguins.csv", k, standardise=True) for k in ("auto", 3))
+    assert two.classes.to_numpy().tolist() == [[0, 0, 123], [151, 68, 0]] and two.profiles["island: Biscoe"][0] == 1
+    assert (two.stability.verdict.tolist(), two.stability.recurrence.min()) == (["real"] * 2, 1)
+    assert (round(two.ari, 2), round(three.ari, 2), sorted(three.stability.verdict)) == (
+        0.66,
+        0.79,
+        ["real", "slice", "slice"],
+    )
 
 
 SHAKE = """

@@ -85,7 +85,7 @@ def cluster(arguments: argparse.Namespace) -> None:
     ranking = complete(ranked(source.engine, k_max, checks.seed(arguments.seed))) if auto or arguments.report else None
     if auto and ranking:
         k = ranking.k
-        say("Suggested: {}. {}".format(*words.suggestion(ranking)))
+        say(" ".join(words.suggestion(ranking)))
     if (picture := image or source.image) and (fewer := checks.distinct(source.engine, k)) < k:
         say(picture.too_few(k := fewer))
     settings = {"k": k, ALGORITHMS[name].finds_k: k, "seed": arguments.seed, "threads": None}

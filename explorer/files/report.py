@@ -44,7 +44,7 @@ def report(document: Document, method: str) -> bytes:
 
 def summary(document: Document) -> str:
     """Its styles are nested, so that they leave the notebook's alone."""
-    side, lead = h(".side", document.how_many(scores=False), document.where()), h("p", document.facts())
+    side, lead = h(".side", document.how_many(), document.where()), h("p", document.facts())
     styles, body = _styled(
         document, h("header", lead, document.warning()), h(".results", side, h(".findings", document.overview()))
     )

@@ -13,13 +13,6 @@ from .clusters import LONGEST_NAME
 from .tree import Node, h, table
 
 LISTED, CLASSES, FEATURES, ABREAST = 100, 20, 24, 8  # at most
-_SCORES = {
-    "sse": "SSE",
-    "calinski_harabasz": "Calinski-Harabasz",
-    "silhouette": "Silhouette",
-    "bic": "BIC",
-    "gap": "Gap",
-}
 
 
 class Document:
@@ -33,6 +26,7 @@ class Document:
         """`lead` goes above the clusters."""
         side = h(".side", self.how_many(), self.where(), tabindex=0 if self.live else None)
         parts = self.overview(), self.profiles(), self.mixes(), self.classes(), self.examples()
+        parts += (not self.live and _section("The scores for each k", self.scores()),)
         return h(".results", side, h(".findings", lead, parts, tabindex=0 if self.live else None))
 
     def facts(self) -> str:
@@ -59,28 +53,29 @@ class Document:
         dot = h("i.dot", style=self._tint(j))
         return h("th", h("span.cluster", dot, h("b", str(j)), name or h("bdi", self.names[j])), scope="row")
 
-    def how_many(self, scores: bool = True) -> Node:
+    def how_many(self) -> Node:
         ranking, k = self.analysis.ranking, self.clusters.k
         headline, remark = words.suggestion(ranking)
         offers = [self._opener(j, f"Open k = {j}") for j in (ranking.k, *ranking.runners_up) if j != k and self.live]
-        columns = [ranking.scores[name] for name in _SCORES]
-        texts = [
-            [*map(words.number, c)] if name in ("silhouette", "gap") else words.alike(c)
-            for name, c in zip(_SCORES, columns)
-        ]
-        rows = ([h("th", self._opener(j, str(j)), scope="row"), *row] for j, row in enumerate(zip(*texts), 1))
-        sample = ranking.sampled and f" They come from a sample of {ranking.sampled:,} rows."
-        hint = "Calinski-Harabasz, the silhouette and the gap are better when high, and BIC when low."
+        band = f"The band marks k = {k:,}. " * (k <= len(ranking.scores["k"])) + "Click a k to open it." * self.live
         return _section(
             "How many clusters?",
-            h("p", h("strong", "Suggested: " * (ranking.k > 1), f"{headline}.", data_value="suggestion"), " ", remark),
+            h("p", h("strong", headline, data_value="suggestion"), " ", remark),
             drawings.curve(ranking, k, self.live),
-            self.live and h("p.offers", offers, h("span.note", f"The band marks k = {k}. Click another k to open it.")),
-            scores
-            and self._folded(
-                "All scores", h("p.note", hint, sample or ""), table(["k", *_SCORES.values()], rows, "scores")
-            ),
+            h("p.offers", offers, h("span.note", band)),
+            self.live and self._folded("All scores", self.scores()),
         )
+
+    def scores(self) -> Node:
+        ranking = self.analysis.ranking
+        texts = [words.alike(ranking.scores[name]) for name in ("sse", "calinski_harabasz", "bic")]
+        texts += [map(words.number, ranking.scores[name]) for name in ("silhouette", "gap")]
+        rows = ([h("th", self._opener(j, str(j)), scope="row"), *row] for j, row in enumerate(zip(*texts), 1))
+        sample = ranking.sampled and f" They come from a sample of {ranking.sampled:,} rows."
+        hint = h(
+            "p.note", "Calinski-Harabasz, the silhouette and the gap are better when high, and BIC when low.", sample
+        )
+        return h("div", hint, table(["k", "SSE", "Calinski-Harabasz", "BIC", "Silhouette", "Gap"], rows, "scores"))
 
     def _opener(self, k: int, label: str) -> Node | str:
         return h("button", label, data_k=k, aria_label=f"Open k = {k}") if self.live else label

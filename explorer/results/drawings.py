@@ -4,13 +4,14 @@ import base64
 import io
 import math
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ...core import scores
 from ...core.arrays import Floats, Ints
-from ...core.choosing import Ranking
+from ...core.choosing import LEAST, Ranking
 from ..runs.projection import Projection
 from .tree import Node, h
 
@@ -31,51 +32,60 @@ def _round_numbers(low: float, high: float, most: int, least_step: float = 0) ->
     return [round(i * step, 12) for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def curve(ranking: Ranking, shown: int, live: bool) -> Node:
+class _Panel(NamedTuple):
+    top: float
+    height: float
+    low: float
+    high: float
+
+    def __call__(self, value: Any) -> Any:
+        return self.top + self.height * (self.high - value) / (self.high - self.low)
+
+    def frame(self, title: str, key: str, ticks: dict[float, str], width: int) -> list[Node]:
+        rules = [h("path.rule", d=f"M{LEFT} {self(y):.1f}H{width - RIGHT}") for y in ticks]
+        labels = [h("text.end", label, x=LEFT - 6, y=f"{self(y) + 4:.1f}") for y, label in ticks.items()]
+        heading = h("text.title", title, x=0, y=self.top - 12), h("text", key, x=width - 124, y=self.top - 12)
+        return [*rules, *labels, *heading]
+
+
+def curve(ranking: Ranking, shown: int, live: bool, marked: bool = True, size: tuple[int, int] = (WIDTH, 270)) -> Node:
     """Over k: the error, beside that of data without clusters; and the gap between the two."""
-    ks, sse, gap = (ranking.scores[name] for name in ("k", "sse", "gap"))
-    slot = (WIDTH - LEFT - RIGHT) / len(ks)
-    xs, size = LEFT + (ks - 0.5) * slot, min(3.4, 0.6 + slot / 3)
-    own = np.log10(np.maximum(sse / (sse[0] or 1), 1e-6))
-    even = own + gap / math.log(10)
+    (width, height), (ks, sse, gap) = size, (ranking.scores[name] for name in ("k", "sse", "gap"))
+    slot, room = (width - LEFT - RIGHT) / len(ks), height - 94
+    xs, own = LEFT + (ks - 0.5) * slot, np.log10(np.maximum(sse / (sse[0] or 1), 1e-6))
+    even = (np.log10(np.maximum(sse / (sse[0] or 1), LEAST)) + gap / math.log(10)).clip(-6)
+    gap = (even - own) * math.log(10)
+    upper = _Panel(26, 0.55 * room, min(own.min(), even.min(), -0.31), 0)
+    lower = _Panel(68 + 0.55 * room, 0.45 * room, min(gap.min(), 0) - 0.02, max(gap.max(), 0.2) * 1.05)
+    shares = [1, 0.5, 0.2, 0.1, 0.05, 0.02] if upper.low > -2 else [10.0**-power for power in range(7)]
+    errors = {math.log10(share): f"{100 * share:g}%" for share in shares if math.log10(share) >= upper.low}
+    gaps = {y: f"{y:g}".replace("-", "−") for y in _round_numbers(lower.low, lower.high, 4)}
 
-    def panel(title: str, top: float, height: float, low: float, high: float) -> tuple[Node, Callable[..., Floats]]:
-        return h("text.title", title, x=0, y=top - 12), lambda y: top + height * (high - y) / (high - low)
-
-    def grid(y: float, label: str) -> list[Node]:
-        return [
-            h("path.rule", d=f"M{LEFT} {y:.1f}H{WIDTH - RIGHT}"),
-            h("text.end", label, x=LEFT - 6, y=f"{y + 4:.1f}"),
-        ]
-
-    low = min(own.min(), max(even.min(), -6), -0.31)
-    first, error_at = panel("Error that is left (SSE)", 26, 104, low, 0)
-    shares = [1, 0.5, 0.2, 0.1, 0.05] if low > -1.5 else [10.0**-power for power in range(7)]
-    parts = [first, [grid(error_at(math.log10(s)), f"{100 * s:g}%") for s in shares if math.log10(s) >= low]]
-    parts += [h("path.even", d=_path(xs, error_at(even.clip(low)))), h("path.own", d=_path(xs, error_at(own)))]
-    parts += [h("path.even", d="M272 10h18"), h("text", "data without clusters", x=295, y=14)]
-    gap = (even.clip(-6) - own) * math.log(10)
-    low, high = min(gap.min(), 0) - 0.02, max(gap.max(), 0.2) * 1.05
-    second, gap_at = panel("Lead over such data (gap)", 172, 84, low, high)
-    parts += [second, [grid(gap_at(y), f"{y:g}".replace("-", "−")) for y in _round_numbers(low, high, 4)]]
-    parts += [h("path.own", d=_path(xs, gap_at(gap)))]
-    for x, y, apart in zip(xs, gap_at(gap), ranking.scores["apart"]):
-        parts.append(h("circle.apart" if apart else "circle.joined", cx=f"{x:.1f}", cy=f"{y:.1f}", r=f"{size:.1f}"))
-    parts += [h("circle.apart", cx=284, cy=156, r=3.4), h("text", "clusters stand apart", x=295, y=160)]
-    marked = xs[ranking.k - 1]
-    for y in error_at(own[ranking.k - 1]), gap_at(gap[ranking.k - 1]):
-        parts.append(h("circle.choice", cx=f"{marked:.1f}", cy=f"{y:.1f}", r=6.5))
-    ticks = [k for k in _round_numbers(1, len(ks), 12, 1) if abs(k - ranking.k) * slot > 20]
-    parts += [h("text.middle", f"{k:.0f}", x=f"{xs[int(k) - 1]:.1f}", y=274) for k in ticks]
-    parts += [h("text.middle.choice", str(ranking.k), x=f"{marked:.1f}", y=274), h("text.end", "k", x=LEFT - 6, y=274)]
+    def dot(kind: str, x: float, y: float, radius: float) -> Node:
+        return h(f"circle.{kind}", cx=f"{x:.1f}", cy=f"{y:.1f}", r=f"{radius:.1f}")
 
     def column(kind: str, k: int, *children: Node, **more: object) -> Node:
-        return h(kind, children, x=f"{LEFT + (k - 1) * slot:.1f}", y=20, width=f"{slot:.1f}", height=260, rx=3, **more)
+        place = {"x": f"{LEFT + (k - 1) * slot:.1f}", "width": f"{slot:.1f}", "y": 20, "height": height - 22}
+        return h(f"rect.{kind}", children, rx=3, **place, **more)
 
-    behind = [column("rect.shown", shown)] if shown <= len(ks) else []
-    targets = [column("rect.target", k, h("title", f"Open k = {k}"), data_k=k) for k in ks.tolist() if live]
-    label = f"The error and the gap for each k up to {len(ks)}, with {ranking.k} marked"
-    return h("svg.curve", behind, parts, targets, viewBox=f"0 0 {WIDTH} 282", role="img", aria_label=label)
+    choice, kinds = ranking.k * marked, np.where(ranking.scores["apart"], "apart", "joined")
+    ticks = [int(k) for k in _round_numbers(1, len(ks), width // 35, 1) if not choice or abs(k - choice) * slot > 20]
+    parts = [
+        shown <= len(ks) and column("shown", shown),
+        upper.frame("Error that is left (SSE)", "data without clusters", errors, width),
+        lower.frame("Lead over such data (gap)", "most stand apart", gaps, width),
+        h("path.even", d=f"{_path(xs, upper(even))}M{width - 146} 10h18"),
+        h("path.own", d=_path(xs, upper(own)) + _path(xs, lower(gap))),
+        [dot(kind, x, y, min(3.4, 0.6 + slot / 3)) for kind, x, y in zip(kinds, xs, lower(gap))],
+        dot("apart", width - 133, lower.top - 16, 3.4),
+        [dot("choice", xs[choice - 1], ys[choice - 1], 6.5) for ys in (upper(own), lower(gap)) if choice],
+        [h("text.middle", str(k), x=f"{xs[k - 1]:.1f}", y=height - 8) for k in ticks],
+        choice and h("text.middle.choice", str(choice), x=f"{xs[choice - 1]:.1f}", y=height - 8),
+        h("text.end", "k", x=LEFT - 6, y=height - 8),
+        [column("target", k, h("title", f"Open k = {k}"), data_k=k) for k in ks.tolist() if live],
+    ]
+    label = f"The error and the gap for each k up to {len(ks)}" + f", with {choice} marked" * marked
+    return h("svg.curve", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
 
 
 def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: Floats | None = None) -> Node:

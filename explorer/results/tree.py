@@ -37,7 +37,7 @@ def table(head: Iterable[Any], rows: Iterable[Any], kind: str = "") -> Node:
         return h("tr", (c if isinstance(c, Node) and c.tag in ("td", "th") else h(tag, c) for c in row))
 
     body = h("tbody", (cells("td", row) for row in rows))
-    return h(".wide", h(f"table.{kind}".rstrip("."), h("thead", cells("th", head)), body))
+    return h(".wide", h(f"table.{kind}".rstrip("."), h("thead", cells("th", head)), body), tabindex=0)  # it may scroll
 
 
 def html(node: Node | str) -> str:

@@ -62,7 +62,7 @@ def suggestion(ranking: Ranking) -> tuple[str, str]:
         cause = f"At no k up to {last} do the rows clearly thin out between the clusters."
         few = "There are too few rows to tell clusters from chance."
         return (
-            "No separate clusters",
+            "No separate clusters.",
             few if last < 8 and not ranking.sampled else f"{cause} Any k cuts one cloud into slices.",
         )
     gap, apart = ranking.scores["gap"], ranking.scores["apart"]
@@ -70,9 +70,9 @@ def suggestion(ranking: Ranking) -> tuple[str, str]:
     remarks = ["The rows bunch up, but the bunches touch, so this is a rough guide."] * (not apart.any())
     remarks += [f"It is a close call: {others} would do nearly as well."] * bool(others)
     remarks += ["That is the highest k that was tried, so there may be more."] * ranking.at_limit
-    finer = "A higher k fits closer, but not all its clusters stand apart."
+    finer = "A higher k fits closer, but its clusters run into each other."
     usual = finer if gap[ranking.k - 1 :].max() > gap[ranking.k - 1] + CLOSE else "No other k comes close."
-    return count(ranking.k, "cluster"), " ".join(remarks) or usual
+    return f"Suggested: {count(ranking.k, 'cluster')}.", " ".join(remarks) or usual
 
 
 def standing(checks: list[Check]) -> str:
@@ -114,6 +114,6 @@ METHOD = (
 
 
 def agreement(ari: float) -> str:
-    how = "exactly" if ari == 1 else "closely" if ari >= 0.8 else "partly"
-    match = f"The clusters match the classes {how}" if ari >= 0.3 else "The clusters hardly match the classes"
+    how = "exactly" if ari == 1 else "closely" if ari >= 0.85 else "largely" if ari >= 0.6 else "partly"
+    match = f"The clusters {how if ari >= 0.3 else 'hardly'} match the classes"
     return f"{match}. The adjusted Rand index (ARI) is 1 for the same groups, and about 0 for chance."

@@ -112,7 +112,8 @@ class LearnView(SingleRunView):
         yield from super().present(again)
         ranking = (yield from reported(self.run.source.ranking(), "Solving each k")) if self._card.curve else None
         yield from [Notice()] * bool(ranking)
-        yield Curve(ranking and drawings.curve(ranking, self.run.k, live="k" in self._card.controls))
+        live, marked = "k" in self._card.controls, not self._card.goal  # the mark would give a task away
+        yield Curve(ranking and drawings.curve(ranking, self.run.k, live, marked, size=(310, 520)))
         if self._open and self._judging and self._judging[0] is not self.run:
             (shown, facts), self._judging, self._answered = self._open, (self.run, self.place), None
             shown = structs.replace(shown, outcome=None, chosen=None, verdict=None)

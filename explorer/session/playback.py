@@ -142,20 +142,20 @@ class PlaybackView(View):
         """Bring on the runs of the settings. If newer ones are waiting, this and all that would follow it ends."""
         values = self.settings.values()
         yield self.form()
-        runs, place = yield from mapped(self._start(values, where), self._unless_outdated)
+        runs, place = yield from mapped(self._start(values, where), self.unless_outdated)
         before, self.runs, self.shown = (self.shown, self.place), runs, values
         self.place = place
         self.loaded(*before)
         yield from self.present()
 
-    def _unless_outdated(self, item: Any) -> Any:
+    def unless_outdated(self, item: Any) -> Any:
         if self._newest_change > self._turn:
             raise Cancelled
         return item
 
     def _start(self, values: Values, where: Where) -> Work[tuple[list[AlgorithmRun], Place]]:
         names = self.algorithms(values)
-        source = yield from self.load_data(values, lambda *report: self._unless_outdated(busy(*report)))
+        source = yield from self.load_data(values, lambda *report: self.unless_outdated(busy(*report)))
         if not self.runs:
             yield from self._set_scene(source)
         yield from self.compile(source, [ALGORITHMS[name].function for name in names], busy)

@@ -28,10 +28,13 @@ from ..messages.requests import (
 )
 from ..runs import memory
 from ..runs.source import OWN, Source
+from ..runs.work import mapped
 from .history import History
 from .playback import Where
 from .single import SingleRunView
 from .view import Replies, busy, reported
+
+QUICK = 20_000  # numbers in a table, up to which its k is found before it is shown
 
 
 class _Awaited(NamedTuple):
@@ -217,10 +220,15 @@ class Uploads:
         elif before and not old and new and not files_of(source.data):  # bare points, now standardised
             kept = {"k": shown["k"], "names": shown["names"]}
         _counted(source)
+        view, changes = self._view, {"data": OWN, "own": source, **kept}
         if new and source.data.centroids is None and "k" not in kept:
-            yield from self._view.compile(source, [SOLVER.function], busy)
-            kept["k"] = (yield from reported(source.ranking(), "Looking for the number of clusters")).k
-        yield from self._view.change({"data": OWN, "own": source, **kept}, where)
+            if source.n * source.d > QUICK:  # it is shown first, and stays if the search is cancelled
+                yield from view.change(changes)
+                changes = {}
+            yield from view.compile(source, [SOLVER.function], busy)
+            search = reported(source.ranking(), "Looking for the number of clusters")
+            changes["k"] = (yield from mapped(search, view.unless_outdated)).k
+        yield from view.change(changes, where)
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
         """Its link, perhaps to another step than its own."""

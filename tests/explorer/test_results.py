@@ -167,3 +167,14 @@ def test_only_pictures_are_taken_for_pictures():
     assert [Squares.of(rows) for rows in (noise, noise.cumsum(axis=1), datasets.load("separated-64").points)] == [
         None
     ] * 3
+
+
+def test_a_large_file_is_shown_before_its_k_is_found_and_stays_if_that_is_cancelled(monkeypatch):
+    monkeypatch.setattr("randomswap.explorer.session.uploads.QUICK", 10)
+    assert opened().view.run.k == 4
+    (client := Client()).open({"t.csv": FRAME.to_csv(index=False)})
+    request = client.post(ask.ClosePreview(True))
+    while "Looking" not in (client.notice or ""):
+        client.session.work()
+    client.send(ask.Cancel(request))
+    assert (client.view.run.source.title, client.view.run.k, client.notice) == ("t.csv", 8, None)

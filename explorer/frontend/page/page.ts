@@ -79,6 +79,7 @@ export function page(line: Line) {
     offer.hidden = Boolean(kept.always.randomswapOffered) || name !== "Explore";
     const shown = slotOf(TABS[name]);
     for (const slot of slots.values()) slot.element.hidden = slot !== shown;
+    main.scrollTop = 0;
     shown.open(wish());
   }
 

@@ -38,7 +38,7 @@ export class Rulers {
       const [start, end] = [low[i], high[i]].map((place) => origin + place * unit);
       const tick = ([value, label]: [number, string]) =>
         h("span", { style: `--at: ${(100 * (value - start)) / (end - start)}%` }, label);
-      this.#marks[i].replaceChildren(...ticks(start, end, (i ? camera.height : camera.width) / 75).map(tick));
+      this.#marks[i].replaceChildren(...ticks(start, end, (i ? camera.height : camera.width) / 55).map(tick));
       this.#titles[i].textContent = this.#titles[i].title = title;
     }
   }

@@ -1,9 +1,11 @@
 // Centroids as pictures, where the rows are pictures.
 import { h } from "../common/dom.js";
 
+// biome-ignore format: a table
+const SIDES = [[0, -1], [1, 0], [-1, 0], [0, 1]];
 const scratch = h("canvas");
 
-// `greys` holds a square for each place in turn. Each stands above its place, in a frame of its colour.
+// `greys` holds a square for each place in turn. Each stands beside its place, in a frame of its colour.
 export function drawThumbnails(
   context: CanvasRenderingContext2D,
   greys: Uint8Array,
@@ -15,8 +17,13 @@ export function drawThumbnails(
   for (const [i, grey] of greys.entries()) image.data.set([grey, grey, grey, 255], 4 * i);
   Object.assign(scratch, { width: image.width, height: image.height }).getContext("2d")?.putImageData(image, 0, 0);
   context.imageSmoothingEnabled = side > size;
+  const taken: number[][] = [];
+  const room = ([x, y]: number[]) =>
+    Math.min(size + 4, ...taken.map(([a, b]) => Math.max(Math.abs(x - a), Math.abs(y - b))));
   for (const [j, [x, y]] of places.entries()) {
-    const [left, top] = [Math.round(x - size / 2), Math.round(y - size - 10)];
+    const spots = SIDES.map(([across, down]) => [x + across * (size / 2 + 10), y + down * (size / 2 + 10)]);
+    taken.push(spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best)));
+    const [left, top] = taken[j].map((middle) => Math.round(middle - size / 2));
     context.fillStyle = tints[j];
     context.fillRect(left - 2, top - 2, size + 4, size + 4);
     context.drawImage(scratch, 0, j * side, side, side, left, top, size, size);
