@@ -37,6 +37,12 @@ def serving(*command, cwd=None, port=0, **environment):
         server.wait()
 
 
+def five_clusters(d):
+    """99 points, for a file that opens with k = 5."""
+    random = np.random.default_rng(1)
+    return 20.0 * np.arange(99)[:, None] % 100 + random.normal(size=(99, d))
+
+
 def on_screen(points, size, places=None):
     """Where the points, or places among them, belong: with one scale for both axes, and their box in the middle."""
     size, low, high = np.array(size), points.min(axis=0), points.max(axis=0)

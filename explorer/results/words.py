@@ -55,6 +55,11 @@ def description(clusters: Clusters, j: int) -> str:
     return found or ("near the average in every column" if clusters.masses[j] else "empty")
 
 
+def is_too_few(ranking: Ranking) -> bool:
+    """Whether 1 only means that there are not enough rows to tell."""
+    return ranking.k == 1 and len(ranking.scores["k"]) < 8
+
+
 def suggestion(ranking: Ranking) -> tuple[str, str]:
     """A headline, and what there is to add."""
     last = len(ranking.scores["k"])
@@ -63,7 +68,7 @@ def suggestion(ranking: Ranking) -> tuple[str, str]:
         few = "There are too few rows to tell clusters from chance."
         return (
             "No separate clusters.",
-            few if last < 8 and not ranking.sampled else f"{cause} Any k cuts one cloud into slices.",
+            few if is_too_few(ranking) else f"{cause} Any k cuts one cloud into slices.",
         )
     gap, apart = ranking.scores["gap"], ranking.scores["apart"]
     others = listed([*ranking.runners_up]).replace(" and ", " or ")

@@ -11,6 +11,7 @@ from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings
 from ..messages.replies import Field
 from ..messages.scene import series
+from ..results.words import is_too_few
 from ..runs.notation import count
 from ..runs.source import DRAWING, OWN, SEPARATING
 
@@ -117,7 +118,7 @@ class Fields:
         """With what was suggested, if anything has been."""
         field = self._field("k")
         for ranking in (source.known_ranking for source in self._sources if not source.entry and not source.image):
-            if ranking:
+            if ranking and not is_too_few(ranking):
                 field["note"] = f"Suggested: {ranking.k}." + " No separate clusters were found." * (ranking.k == 1)
         return field
 

@@ -26,6 +26,7 @@ from ..messages.requests import (
     SetAsideWanted,
     ShowColumns,
 )
+from ..results.words import is_too_few
 from ..runs import memory
 from ..runs.source import OWN, Source
 from ..runs.work import mapped
@@ -227,7 +228,8 @@ class Uploads:
                 changes = {}
             yield from view.compile(source, [SOLVER.function], busy)
             search = reported(source.ranking(), "Looking for the number of clusters")
-            changes["k"] = (yield from mapped(search, view.unless_outdated)).k
+            ranking = yield from mapped(search, view.unless_outdated)
+            changes["k"] = None if is_too_few(ranking) else ranking.k
         yield from view.change(changes, where)
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 import pytest
-from driving import COMMAND, serving
+from driving import COMMAND, five_clusters, serving
 from playwright.sync_api import expect
 
 from randomswap.explorer.views.server import GRACE
@@ -100,16 +100,16 @@ def test_at_rest_it_holds_single_phases_on_both_sides(visit, link):
 
 @pytest.mark.parametrize("saved", [False, True])
 def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp_path, saved):
-    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 2)))
+    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()
     visitor.open(path)
     visitor.press("Use these data")
-    visitor.says("With 8 centroids")
+    visitor.says("With 5 centroids")
     if saved:
         run = shutil.copy(visitor.download("Save run"), tmp_path / "mine.randomswap")
         visitor = visit(link.origin).started()
         visitor.open(run)
-        visitor.says("With 8 centroids")
+        visitor.says("With 5 centroids")
     for trial in 41, 700:  # a second loss takes another way than the first
         visitor.choose("Go to trial", trial)
         visitor.says(f"Trial {trial}.")
@@ -126,11 +126,11 @@ def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp
 
 
 def test_a_trial_that_is_typed_during_an_outage_is_reached_after_it(visit, link, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 2)))
+    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()
     visitor.open(path)
     visitor.press("Use these data")
-    visitor.says("With 8 centroids")
+    visitor.says("With 5 centroids")
     with link.frozen():
         link.cut()
         visitor.shows(LOST)

@@ -4,6 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
+from driving import five_clusters
 from playwright.sync_api import expect
 
 from randomswap import datasets
@@ -18,10 +19,10 @@ PASTE = """(root, text) => {
 
 @pytest.fixture
 def mine(visitor, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 3)))
+    np.savetxt(path := tmp_path / "mine.txt", five_clusters(3))
     visitor.open(path)
     visitor.press("Use these data")
-    visitor.says("With 8 centroids")
+    visitor.says("With 5 centroids")
     return path
 
 
@@ -126,7 +127,7 @@ def test_a_reload_asks_for_the_saved_run_that_was_opened(visitor, visit, address
     expect(other.button("Use these data")).to_be_visible()
     other.page.locator("input[type=file]").set_input_files(run)  # as a drop on the preview does
     expect(other.page.get_by_role("dialog")).to_be_hidden()
-    other.says("With 8 centroids")
+    other.says("With 5 centroids")
     other.choose("Go to trial", 77)
     other.says("Trial 77.")
     other.page.reload()

@@ -29,7 +29,8 @@ def test_from_a_file_to_its_labels(visitor, user_file):
     visitor.press("Use these data")
     visitor.shows("PCA view of 3 dimensions")
     visitor.choose("Across", "body_mass_g")
-    visitor.shows("Across: body_mass_g. Up: bill_length_mm. Clustering uses all 3")
+    expect(visitor.value("across")).to_contain_text("5,000")  # in grams, though standardised
+    expect(visitor.value("up")).to_contain_text("bill_length_mm")
     visitor.press("Finish")
     visitor.says("Done.")
     data = datasets.read(path, features=[3, 5, 6], standardise=True)
@@ -65,7 +66,7 @@ def test_a_dropped_files_names_stay_text_and_a_bad_file_loses_nothing(visitor):
     markup = "<img src=x onerror=alert(1)>"
     bring(visitor, "drop", f"{markup},y\n1,2\n3,5\n9,4\n", f"{markup}.csv")
     visitor.press("Use these data")
-    visitor.shows(f"Across: {markup}")
+    expect(visitor.value("across")).to_contain_text(markup)
     visitor.press("Finish")
     visitor.says("Done.")
     bring(visitor, "drop", "nothing here", f"{markup}.txt")

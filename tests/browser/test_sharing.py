@@ -2,6 +2,7 @@ import re
 import shutil
 
 import numpy as np
+from driving import five_clusters
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -35,11 +36,11 @@ def test_a_link_restores_a_swap_by_hand_at_its_step(visitor, visit):
 
 
 def test_own_data_travel_in_a_saved_run_and_are_asked_for_by_a_link(visitor, visit, address, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", np.random.default_rng(1).normal(size=(99, 2)))
+    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor.open(path)
     visitor.press("Use these data")
     visitor.shows("99 points")
-    visitor.says("With 8 centroids")
+    visitor.says("With 5 centroids")
     visitor.press("Next accepted")
     visitor.says("Trial")
     linked, loaded = visit(link(visitor)), visit(address).started()

@@ -7,15 +7,18 @@ from randomswap import core, datasets
 from randomswap.datasets.catalog import ENTRIES
 
 PHOTOGRAPHS = "photo-blocks", "china", "flower"
-GENERATED = [name for name, entry in ENTRIES.items() if not entry.counterpart and name not in PHOTOGRAPHS]
+CLOUDS, TABLES = ("square", "cloud"), ("iris", "wine", "digits")
+GENERATED = [name for name, e in ENTRIES.items() if not e.counterpart and name not in PHOTOGRAPHS + CLOUDS + TABLES]
 
 
 def test_generated_sets_keep_their_points():
     digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in GENERATED if name != "dozen"))
     assert digest.hexdigest()[:16] == "d7fb2f1b97e1226c"
+    digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in CLOUDS))
+    assert digest.hexdigest()[:16] == "575b5109c3673026"
 
 
-@pytest.mark.parametrize("name", GENERATED)
+@pytest.mark.parametrize("name", [*GENERATED, *TABLES])
 def test_true_centroids_are_the_class_means(name):
     data = datasets.load(name)
     assert data.k == len(data.centroids) == data.labels.max() + 1

@@ -48,7 +48,7 @@ def format_of(link):
 def test_a_file_opens_with_the_suggested_k_and_points_with_eight():
     client = opened()
     assert (client.view.run.k, field(client, "k")["note"], format_of(client.take("link"))) == (4, "Suggested: 4.", 1)
-    assert Client(BLOBS.points).view.run.k == 8
+    assert Client(BLOBS.points).view.run.k == 8 and opened(FRAME[:5]).view.run.k == 5  # too few to suggest any
 
 
 def test_results_are_of_the_end_unless_a_step_was_chosen():

@@ -141,7 +141,7 @@ def test_damage_is_named_and_the_run_on_screen_stays():
         (run[:200] + b"x" + run[201:], "is damaged"),
         (rewritten(run, settings={"k": -1}), "is damaged"),
         (rewritten(run, settings={"start": [[1, 2, 3]], "k": 1}), "must have"),
-        (rewritten(run, format=2), "newer randomswap"),
+        (rewritten(run, format=3), "newer randomswap"),
     ]:
         assert client.open({"a.randomswap": content}) and words in client.notice
     assert client.open({"bad.csv": "x,y\n"}) and client.notice == "bad.csv: it holds no numbers."

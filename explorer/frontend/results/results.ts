@@ -14,7 +14,7 @@ function requestOf({ k, take, command }: DOMStringMap): Request {
 }
 
 export class ResultsFace {
-  #sheet = h(".sheet");
+  #sheet = h(".paper");
   #again = h("button.again", { hidden: true, onclick: () => this.reopen() }, "Work out the results");
   readonly element = h(".face", { hidden: true }, this.#sheet, this.#again);
   #colours = 0;
