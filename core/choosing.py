@@ -20,6 +20,17 @@ from .valleys import Terrain
 FURTHEST = 200  # to which k_max grows by itself
 CLOSE = 0.05  # in merit, for a runner-up: about 5% of its SSE, or 0.017 of its silhouette
 LEAST = 1e-12  # share of the SSE, which stands for none
+_EVEN = (
+    1,
+    2,
+    3,
+    4,
+    5,
+    7,
+    9,
+    13,
+    *(round(20 * 1.5**i) for i in range(17)),
+)  # the k between which clouds are interpolated
 NAMES = ("k", "sse", "calinski_harabasz", "silhouette", "bic", "gap", "separation")
 
 
@@ -28,7 +39,7 @@ class Ranking:
     k: int
     scores: dict[str, np.ndarray]  # each with an entry for each k from 1, as `pandas.DataFrame` takes them
     runners_up: tuple[int, ...]  # the best first
-    at_limit: bool  # whether k is the highest that was tried, so that a higher one may be better
+    at_limit: bool  # whether k is the highest that was tried, or the gap still rises there
     sampled: int | None  # how many points the scores are from, if not all
 
     def __repr__(self) -> str:
@@ -60,14 +71,14 @@ def ranked(engine: Engine, k_max: int | None, seed: int) -> Generator[Any, None,
     while True:
         merits, apart = _merits(found := (yield from ladder.climb(last)), ladder.n, ladder.dimensions)
         k, gap = int(merits.argmax()) + 1, found["gap"]
-        passed = 2 * k <= last and gap[k - 1] > max(gap[-1] + 0.05, 0.15)  # a clear peak
+        passed = 1.25 * k + 5 <= last and gap[k - 1] > max(gap[-1] + 0.05, 0.15)  # a clear peak
         rising = gap.argmax() >= 0.8 * last and gap.max() > 0.05 and found["separation"][-1] > 0.5
         if last == most or not (k > 0.8 * last or rising or (last < usual and not passed)):
             break
         last = min(last + last // 2, most)
     near = (merits > merits[k - 1] - CLOSE) & (gap > gap[k - 1] - 2 * CLOSE)
     close = [int(j) + 1 for j in np.argsort(-merits, kind="stable")[1:4] if near[j]]
-    at_limit = k == last and bool(found["sse"][-1] > 0) and bool(k_max or k > 1)
+    at_limit = bool(k == last or rising) and bool(found["sse"][-1] > 0) and bool(k_max or k > 1)
     return Ranking(k, found | {"apart": frozen(apart)}, tuple(close), at_limit, ladder.size if ladder.sampled else None)
 
 
@@ -107,7 +118,9 @@ class _Ladder:
         self._silhouettes = scores.Silhouettes(points[self._paired], self._weights[self._paired])
         variances, random = _variances(points, self._weights), np.random.RandomState(0)
         self.dimensions = variances.sum() ** 2 / (variances @ variances or 1)  # that count
-        clouds = random.uniform(-1, 1, (np.clip(3000 // self.size, 1, 5), self.size, len(variances)))
+        clouds = random.uniform(
+            -1, 1, (int(np.clip(1500 / (self.n * self.dimensions + 1), 1, 5)), self.size, len(variances))
+        )
         clouds *= np.sqrt(variances) / (clouds.std(axis=1, keepdims=True) + 1e-9)
         self._clouds = [Engine(cloud, given, lazy=True) for cloud in clouds]  # as in Tibshirani et al. (2001)
         self._found, self._even = list[tuple[float, ...]](), dict[int, float]()
@@ -125,7 +138,7 @@ class _Ladder:
             self._found.append((step.nmse, self._silhouettes.mean(labels[self._paired]), bic, separation))
             yield 0.9 * (k / last) ** 1.5
         most = checks.distinct(self._clouds[0], last)
-        for k in sorted({*(min(round(1.25**i), most) for i in range(45)), min(5, most)} - self._even.keys()):
+        for k in sorted({min(k, most) for k in _EVEN} - self._even.keys()):
             errors = []
             for cloud in self._clouds:
                 errors.append((yield from self._solved(cloud, k)).nmse)

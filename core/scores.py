@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .engine import Engine
+from .engine.jit import kernel
 
 FLAT_SAMPLE, SAMPLE, NUMBERS = 20_000, 10_000, 10**6  # points that are measured at most, and their coordinates
 PAIRED = 2000  # points whose distances from each other are measured, at most
@@ -60,8 +61,8 @@ class Silhouettes:
         (present, own), rows = np.unique(labels, return_inverse=True), np.arange(len(labels))
         if len(present) < 2:
             return np.full(len(labels), math.nan)
-        (members := np.zeros((len(present), len(labels))))[own, rows] = self._weights
-        sums, masses = members @ self._distances, members.sum(axis=1)
+        _add_by_cluster(self._distances, own, self._weights, sums := np.zeros((len(present), len(labels))))
+        masses = np.bincount(own, self._weights)
         others = masses[own] - self._weights
         within = sums[own, rows] / np.where(others > 0, others, 1)
         sums[own, rows] = np.inf
@@ -71,6 +72,14 @@ class Silhouettes:
 
     def mean(self, labels: Ints) -> float:
         return float(np.average(self.each(labels), weights=self._weights))
+
+
+@kernel
+def _add_by_cluster(distances: Floats, labels: np.ndarray, weights: Floats, sums: Floats) -> None:
+    for i in range(len(labels)):
+        own, row, weight = sums[labels[i]], distances[i], weights[i]
+        for j in range(len(row)):
+            own[j] += weight * row[j]
 
 
 def calinski_harabasz(sse: float, total: float, k: int, n: float) -> float:

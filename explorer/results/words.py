@@ -74,7 +74,7 @@ def suggestion(ranking: Ranking) -> tuple[str, str]:
     others = listed([*ranking.runners_up]).replace(" and ", " or ")
     remarks = ["The rows bunch up, but the bunches touch, so this is a rough guide."] * (not apart.any())
     remarks += [f"It is a close call: {others} would do nearly as well."] * bool(others)
-    remarks += ["That is the highest k that was tried, so there may be more."] * ranking.at_limit
+    remarks += ["The scores still rise at the highest k that was tried, so there may be more."] * ranking.at_limit
     finer = "A higher k fits closer, but its clusters run into each other."
     usual = finer if gap[ranking.k - 1 :].max() > gap[ranking.k - 1] + CLOSE else "No other k comes close."
     return f"Suggested: {count(ranking.k, 'cluster')}.", " ".join(remarks) or usual

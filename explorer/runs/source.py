@@ -21,7 +21,7 @@ from ...datasets.images import Image
 from ...datasets.selection import Selection, dominant
 from .projection import Projection, few
 from .squares import Squares
-from .work import Work, finished
+from .work import Shared, Work, finished
 
 OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
 SEPARATING = -1  # in place of a column to look through
@@ -46,7 +46,7 @@ class Source:
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
         self._separating = lru_cache(maxsize=2)(partial(_separating, data))
-        self._ranking: list[Ranking] = []  # shared with its copies
+        self.ranking = Shared(partial(_ranked, data))  # of the numbers of clusters
         self._building = Lock()  # a whole class may ask at once
         self._ways: dict[str, Source] = {}
 
@@ -72,16 +72,6 @@ class Source:
 
     def separating(self, labels: Ints) -> Projection:
         return Projection(self.data.points, self.data.columns, labels=labels[few(self.n)] if self.d > 2 else None)
-
-    def ranking(self) -> Work[Ranking]:
-        """How many clusters there are."""
-        if not self._ranking:
-            self._ranking.append((yield from ranked(self.engine, None, seed=1)))
-        return self._ranking[0]
-
-    @property
-    def known_ranking(self) -> Ranking | None:
-        return next(iter(self._ranking), None)
 
     @property
     def selection(self) -> Selection | None:
@@ -220,6 +210,10 @@ class Source:
             points = np.arange(8.0 * d).reshape(8, d)
             stage(points, 2, truth=points).finish()
             _warm.add((stage, d))
+
+
+def _ranked(data: Dataset) -> Work[Ranking]:
+    return ranked(Engine(data.points, data.weights, lazy=True), None, seed=1)
 
 
 def _separating(data: Dataset, k: int) -> Projection:

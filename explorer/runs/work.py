@@ -4,7 +4,8 @@ import sys
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, Generic, TypeVar
 
 from ...core.run import complete as complete
 from ...core.stepping import finished as finished
@@ -27,3 +28,26 @@ def mapped(work: Work[Result], function: Callable[[Any], Any]) -> Work[Result]:
             except StopIteration as end:
                 return end.value
             yield function(pause)
+
+
+class Shared(Generic[Result]):
+    """Work that is done once, by whoever waits for it: a whole class may ask at the same moment."""
+
+    def __init__(self, make: Callable[[], Work[Result]]) -> None:
+        self._make, self._work, self._lock = make, None, Lock()
+        self.result: Result | None = None
+
+    def __call__(self) -> Work[Result]:
+        while self.result is None:
+            yield self._go_on()
+        return self.result
+
+    def _go_on(self) -> Any:
+        with self._lock:
+            if self.result is None:
+                work, self._work = self._work or self._make(), None  # one that fails is begun anew
+                try:
+                    pause, self._work = next(work), work
+                    return pause
+                except StopIteration as end:
+                    self.result = end.value

@@ -131,4 +131,5 @@ class CompareView(MeasuringView):
 def _deciding(plan: Values, name: str) -> Values:
     """The settings that decide a set's points and k. Only the chosen data can be reshaped."""
     names = (*DATA, "k") if name == plan["data"] else ("own", "drawing")
-    return dict.fromkeys((*DATA, "k")) | {setting: plan[setting] for setting in names} | {"data": name}
+    usual = {setting: Settings.param[setting].default for setting in (*DATA, "k")}
+    return usual | {setting: plan[setting] for setting in names} | {"data": name}

@@ -6,7 +6,7 @@ from ...core import checks
 from ..algorithms import ALGORITHMS
 from ..algorithms.settings import LAYERS, Settings, Values
 from ..files import saving
-from ..messages.replies import Drawn, Form, Notice, Section
+from ..messages.replies import Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
 from ..runs.loading import standardised
@@ -47,6 +47,8 @@ class ExploreView(SingleRunView):
         self._results.is_open = request.results
         if not request.results:
             yield from [Notice()] * (not request.fresh and was_open)
+        elif self._uploads.question:  # what is on screen only stands in for the visitor's file
+            yield self._uploads.question
         elif self.place[0] == 0:  # a start says nothing of the data
             yield from self.load(towards_end)
         else:
@@ -64,11 +66,14 @@ class ExploreView(SingleRunView):
 
     def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
         """Own data are standardised as in their preview, by being made anew."""
-        where = towards_end if self._results.is_open and where == (0, 0) else where
+        if self._results.is_open and changes.keys() != {"names"}:
+            where = towards_end if where == (0, 0) else where
+            yield Results(None)
         if self.runs and self.shown["data"] == OWN and changes.keys() == {"standardise"} and self.run.source.scalable:
             wanted = checks.flag("standardise", changes["standardise"])
-            return self._uploads.take(standardised(self.shown["own"], wanted), where)
-        return super().change(changes, where)
+            yield from self._uploads.take(standardised(self.shown["own"], wanted), where)
+        else:
+            yield from super().change(changes, where)
 
     def bookmark(self) -> dict[str, Any]:
         """The link spells its settings out, and leaves out a drawing that is not shown; so they stand beside it."""

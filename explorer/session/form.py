@@ -117,7 +117,7 @@ class Fields:
     def cluster_count(self) -> Field:
         """With what was suggested, if anything has been."""
         field = self._field("k")
-        for ranking in (source.known_ranking for source in self._sources if not source.entry and not source.image):
+        for ranking in (source.ranking.result for source in self._sources if not source.entry and not source.image):
             if ranking and not is_too_few(ranking):
                 field["note"] = f"Suggested: {ranking.k}." + " No separate clusters were found." * (ranking.k == 1)
         return field

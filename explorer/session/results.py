@@ -1,6 +1,8 @@
 """Results, which is Explore's other face: what its step says of the data."""
 
+from functools import partial
 from time import monotonic
+from weakref import WeakValueDictionary
 
 from ...core import Step
 from ..algorithms import SOLVER
@@ -12,12 +14,14 @@ from ..results.document import Document
 from ..results.tree import Node, h
 from ..runs.notation import count
 from ..runs.recording import LAST, Place, Recording
-from ..runs.work import Work
+from ..runs.work import Shared, Work
 from .downloads import give
 from .playback import PlaybackView
 from .view import Replies, reported
 
 PATIENCE = 8.0  # seconds for which a run is taken towards its end unasked
+
+_analyses = WeakValueDictionary[Step, Shared[Analysis]]()  # for as long as a visitor looks at one
 
 
 def end(recording: Recording, seconds: float = float("inf")) -> Work[Place]:
@@ -35,7 +39,7 @@ def towards_end(recording: Recording) -> Work[Place]:
 class ResultsFace:
     def __init__(self, view: PlaybackView) -> None:
         self._view, self.is_open = view, False
-        self._known: tuple[Step, Analysis] | None = None
+        self._work: Shared[Analysis] | None = None
         self.handlers = {
             OpenSolution: self._solution,
             FinishRun: lambda _: view.load(end),
@@ -56,15 +60,18 @@ class ResultsFace:
 
     def _document(self, live: bool) -> Work[Document]:
         clusters, names = self._view.clusters, self._view.shown["names"]
-        if not self._known or self._known[0] is not clusters.step:
-            ranking = yield from reported(clusters.source.ranking(), "Solving each k")
-            checking = "Resampling, to see which clusters come back"
-            self._known = clusters.step, (yield from reported(analysed(clusters, ranking), checking))
-        return Document(self._known[1], clusters.names(names), live)
+        ranking = yield from reported(clusters.source.ranking(), "Solving each k")
+        work = self._work = _analyses.setdefault(clusters.step, Shared(partial(analysed, clusters, ranking)))
+        analysis = yield from reported(work(), "Resampling, to see which clusters come back")
+        return Document(analysis, clusters.names(names), live)
+
+    @property
+    def _is_known(self) -> bool:
+        return bool(self._work and self._work.result and self._work.result.clusters.step is self._view.moment.kept)
 
     def show(self) -> Replies:
         run, unfinished = self._view.run, self._unfinished()
-        if not self._known or self._known[0] is not self._view.moment.kept:
+        if not self._is_known:
             yield Results(None)
         document = yield from self._document(live=True)
         takes = ["Report", "Labels", "Centroids", *["Model"] * (not run.source.image)]
@@ -84,7 +91,7 @@ class ResultsFace:
 
     def known(self) -> Replies:
         """After a failure or a Cancel, which must not begin long work again."""
-        if self._known and self._known[0] is self._view.moment.kept:
+        if self._is_known:
             yield from self.show()
 
     def _unfinished(self) -> str:

@@ -81,6 +81,7 @@ class Uploads:
         self._intake: Intake | None = None
         self._unclear: tuple[list[File], Choices] | None = None  # what makes no table, until the visitor says how
         self._awaited: _Awaited | None = None
+        self._awaited_on: object = None  # the run that was on screen then
         self.handlers = {
             FilePiece: self._piece,
             OpenFiles: self._open,
@@ -91,6 +92,11 @@ class Uploads:
             ClosePreview: self._close,
             OpenLink: lambda link: self.follow({"link": link.text}),
         }
+
+    @property
+    def question(self) -> Notice | None:
+        """For the file of a link, unless other data have been chosen since."""
+        return self._awaited.question if self._awaited and self._awaited_on is self._view.run else None
 
     def _piece(self, piece: FilePiece) -> None:
         if piece.offset == 0:
@@ -215,7 +221,7 @@ class Uploads:
         if old and new and old.table is new.table and old.truth is new.truth:
             if old.roles == new.roles:
                 return
-            suggested = before and before.known_ranking and before.known_ranking.k
+            suggested = before and before.ranking.result and before.ranking.result.k
             kept = {"k": shown["k"]} if old.roles.label == new.roles.label and shown["k"] != suggested else {}
             kept |= {"names": shown["names"]}
         elif before and not old and new and not files_of(source.data):  # bare points, now standardised
@@ -247,7 +253,7 @@ class Uploads:
             return
         if not view.runs:
             yield from view.begin()
-        self._awaited = awaited
+        self._awaited, self._awaited_on = awaited, view.run
         yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 
     def _restore(self, stored: saving.Stored, solutions: list[Any], bookmark: dict[str, Any] | None = None) -> Replies:

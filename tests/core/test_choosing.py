@@ -52,6 +52,7 @@ def test_the_scores_are_those_of_each_solution():
 def test_it_says_when_the_best_is_at_the_limit_and_looks_further_by_itself():
     choice = core.choose_k(BLOBS.points, k_max=5, seed=1)
     assert (choice.k, choice.at_limit) == (5, True) and "k_max" in repr(choice)
+    assert core.choose_k(datasets.load("blobs").points, k_max=12, seed=1).at_limit
     assert core.choose_k(datasets.load("blobs", n=900, k=36, overlap=0.08).points, seed=1).k == 36
 
 

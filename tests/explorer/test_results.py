@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import zlib
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
 from randomswap import core, datasets
+from randomswap.core.choosing import ranked
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.results.tree import html
@@ -178,3 +180,23 @@ def test_a_large_file_is_shown_before_its_k_is_found_and_stays_if_that_is_cancel
         client.session.work()
     client.send(ask.Cancel(request))
     assert (client.view.run.source.title, client.view.run.k, client.notice) == ("t.csv", 8, None)
+
+
+def test_a_reload_in_results_asks_for_the_file_and_then_has_the_names():
+    (client := opened()).visit("explore", results=True)
+    bookmark = client.send(ask.NameCluster(1, "Mine"))["Bookmark"].state
+    shown = (again := Client()).send(ask.OpenLink(bookmark["link"]), ask.OpenView(fresh=False, results=True))
+    assert shown["Notice"].asks == ["t.csv"] and shown["Bookmark"].state["link"] == bookmark["link"]
+    again.open({"t.csv": FRAME.to_csv(index=False)})
+    assert names(again) == names(client)
+
+
+def test_visitors_who_ask_at_once_share_the_work(monkeypatch):
+    monkeypatch.setattr("randomswap.explorer.runs.source.ranked", spy := Mock(wraps=ranked))
+    clients = [Client(), Client()]
+    for client in clients:
+        client.set(size=333, algorithm="kmeans"), client.post(ask.OpenView(fresh=False, results=True))
+    while any(client.session.rank for client in clients):
+        for client in clients:
+            client.session.work()
+    assert spy.call_count == 1 and page(clients[0]) == page(clients[1])

@@ -101,6 +101,7 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
       if (!wish.results) return;
       player.command("pause");
       hand.release();
+      results.outdate();
     },
     onKey: (event) => layout.hidden || takesRedo(event, send) || hand.takeKey(event) || transport.onKey(event),
     reconnected() {

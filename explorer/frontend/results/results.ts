@@ -14,7 +14,7 @@ function requestOf({ k, take, command }: DOMStringMap): Request {
 }
 
 export class ResultsFace {
-  #sheet = h(".paper");
+  #sheet = h(".paper", { inert: true });
   #again = h("button.again", { hidden: true, onclick: () => this.reopen() }, "Work out the results");
   readonly element = h(".face", { hidden: true }, this.#sheet, this.#again);
   #colours = 0;
@@ -34,10 +34,15 @@ export class ResultsFace {
     });
   }
 
+  // What it shows may be of another step.
+  outdate() {
+    [this.#sheet.inert, this.#again.hidden] = [true, true];
+  }
+
   receive(reply: Reply) {
-    if (reply.type === "Notice") this.#again.hidden = Boolean(reply.busy) || !this.#sheet.inert;
+    if (reply.type === "Notice") this.#again.hidden = Boolean(reply.busy || reply.asks) || !this.#sheet.inert;
     if (reply.type !== "Results") return;
-    [this.#sheet.inert, this.#again.hidden] = [!reply.document, true]; // what is shown is of another step
+    [this.#sheet.inert, this.#again.hidden] = [!reply.document, true];
     if (!reply.document) return;
     patch(this.#sheet, [reply.document]);
     this.#colours = reply.colours ?? 0;
