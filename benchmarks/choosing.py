@@ -1,6 +1,6 @@
 """Choosing k, beside a silhouette sweep with scikit-learn; and on data that have no clusters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -23,7 +23,7 @@ GENERATED = (
 Case = tuple[str, Floats, int]
 
 
-def _named(names: list[str]) -> Iterator[Case]:
+def _named(names: Iterable[str]) -> Iterator[Case]:
     return ((name, (data := datasets.load(name)).points, data.k or 0) for name in names)
 
 
@@ -33,7 +33,7 @@ def _unseen() -> Iterator[Case]:
     for i in range(40):
         k, size, d = (int(random.choice(some)) for some in ([2, 3, 4, 6, 9, 14, 22], [40, 80, 160], [3, 6, 12, 40]))
         if i % 2:
-            points = make_blobs(k * size, d, centers=k, random_state=random)[0]
+            points = np.asarray(make_blobs(k * size, d, centers=k, random_state=random)[0])
         else:
             points = generators.blobs(1000 + i, k * size, k, random.uniform(0.1, 0.26), random.choice([1, 4])).points
         yield f"{k} in {points.shape[1]}-D", points, k

@@ -1,7 +1,7 @@
 """Choosing the number of clusters. docs/analysis.md explains the rule."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +29,11 @@ _EVEN = (
     7,
     9,
     13,
-    *(round(20 * 1.5**i) for i in range(17)),
+    20,
+    30,
+    45,
+    67,
+    *(round(100 * 1.5**i) for i in range(13)),
 )  # the k between which clouds are interpolated
 NAMES = ("k", "sse", "calinski_harabasz", "silhouette", "bic", "gap", "separation")
 
@@ -67,13 +71,16 @@ def ranked(engine: Engine, k_max: int | None, seed: int) -> Generator[Any, None,
     ladder = _Ladder(engine, seed)
     most = checks.distinct(ladder.engine, k_max or min(FURTHEST, max(ladder.size // 3, 1)))
     last = most if k_max else min(max(10, round(math.sqrt(ladder.n))), 20, most)
-    usual = min(math.sqrt(ladder.n), 120 if engine.walks else 40)
+    scouted = [k for k in _EVEN if k <= min(1.3 * math.sqrt(ladder.n), 160 if engine.d < 3 else 70, most)]
     while True:
-        merits, apart = _merits(found := (yield from ladder.climb(last)), ladder.n, ladder.dimensions)
+        merits, apart = _merits(found := (yield from ladder.scores(range(1, last + 1))), ladder.n, ladder.dimensions)
         k, gap = int(merits.argmax()) + 1, found["gap"]
-        passed = 1.25 * k + 5 <= last and gap[k - 1] > max(gap[-1] + 0.05, 0.15)  # a clear peak
         rising = gap.argmax() >= 0.8 * last and gap.max() > 0.05 and found["separation"][-1] > 0.5
-        if last == most or not (k > 0.8 * last or rising or (last < usual and not passed)):
+        further, peak = 1.25 * k + 4 > last or rising, gap[k - 1] > max(gap[-1] + 0.05, 0.15)
+        if not (further or peak):  # many small clusters look like one cloud until k is near their number
+            ahead = yield from ladder.scores([1, *(k for k in scouted if k > last)])
+            further = np.any((ahead["gap"] > gap[k - 1] + 0.03) & (ahead["separation"] > 0.5))
+        if last == most or not further:
             break
         last = min(last + last // 2, most)
     near = (merits > merits[k - 1] - CLOSE) & (gap > gap[k - 1] - 2 * CLOSE)
@@ -123,31 +130,35 @@ class _Ladder:
         )
         clouds *= np.sqrt(variances) / (clouds.std(axis=1, keepdims=True) + 1e-9)
         self._clouds = [Engine(cloud, given, lazy=True) for cloud in clouds]  # as in Tibshirani et al. (2001)
-        self._found, self._even = list[tuple[float, ...]](), dict[int, float]()
+        self._found, self._even = dict[int, tuple[float, ...]](), dict[int, float]()
 
     def _solved(self, engine: Any, k: int) -> Generator[Any, None, Step]:
         return finished(tuned_swap(engine, k, seed=self._seed, threads=1))
 
-    def climb(self, last: int) -> Generator[Any, None, dict[str, np.ndarray]]:
-        for k in range(len(self._found) + 1, last + 1):
-            step = yield from self._solved(self.engine, k)
-            labels = step.labels[self._rows]
-            evidence = [valley.evidence for valley in self._terrain.valleys(labels).values()]
-            separation = float(np.clip(evidence, -1, 3).mean()) if evidence else math.nan
-            bic = scores.bic(step.nmse, np.bincount(labels, self._weights), self.engine.d, self.n)
-            self._found.append((step.nmse, self._silhouettes.mean(labels[self._paired]), bic, separation))
-            yield 0.9 * (k / last) ** 1.5
-        most = checks.distinct(self._clouds[0], last)
+    def _measured(self, k: int) -> Generator[Any, None, tuple[float, ...]]:
+        step = yield from self._solved(self.engine, k)
+        labels = step.labels[self._rows]
+        evidence = [valley.evidence for valley in self._terrain.valleys(labels).values()]
+        separation = float(np.clip(evidence, -1, 3).mean()) if evidence else math.nan
+        bic = scores.bic(step.nmse, np.bincount(labels, self._weights), self.engine.d, self.n)
+        return step.nmse, self._silhouettes.mean(labels[self._paired]), bic, separation
+
+    def scores(self, wanted: Sequence[int]) -> Generator[Any, None, dict[str, np.ndarray]]:
+        """Of these k, which begin with 1 and rise."""
+        for k in sorted({*wanted} - self._found.keys()):
+            self._found[k] = yield from self._measured(k)
+            yield 0.9 * (k / wanted[-1]) ** 1.5
+        most = checks.distinct(self._clouds[0], wanted[-1])
         for k in sorted({min(k, most) for k in _EVEN} - self._even.keys()):
             errors = []
             for cloud in self._clouds:
                 errors.append((yield from self._solved(cloud, k)).nmse)
             self._even[k] = float(np.mean(errors))
-        (nmse, silhouette, bic, separation), k = np.array(self._found).T, np.arange(1, last + 1)
+        nmse, silhouette, bic, separation = np.array([self._found[k] for k in wanted]).T
         tried, even = np.array(sorted(self._even.items())).T
-        gap = np.interp(np.log(k), np.log(tried), _log_share(even)) - _log_share(nmse)
-        ratio = [scores.calinski_harabasz(nmse[j], nmse[0], j + 1, self.n) for j in range(last)]
-        columns = k, nmse * self._whole, np.array(ratio), silhouette, bic, gap, separation
+        gap = np.interp(np.log(wanted), np.log(tried), _log_share(even)) - _log_share(nmse)
+        ratio = [scores.calinski_harabasz(own, nmse[0], k, self.n) for k, own in zip(wanted, nmse)]
+        columns = np.array(wanted), nmse * self._whole, np.array(ratio), silhouette, bic, gap, separation
         return {name: frozen(column) for name, column in zip(NAMES, columns)}
 
 

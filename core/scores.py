@@ -87,7 +87,7 @@ def calinski_harabasz(sse: float, total: float, k: int, n: float) -> float:
     return math.nan if k == 1 else (total - sse) * (n - k) / (sse * (k - 1)) if sse else math.inf
 
 
-def bic(nmse: float, masses: Floats, d: int, n: float) -> float:
+def bic(nmse: float, masses: np.ndarray, d: int, n: float) -> float:
     """Of round Gaussians with one variance, where each point belongs to one. Lower is better."""
     shares = masses[masses > 0] / masses.sum()
     fit = n * d * (math.log(2 * math.pi * nmse) + 1) if nmse else -math.inf

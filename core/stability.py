@@ -69,5 +69,5 @@ def _verdict(size: int, recurrence: float, valley: Valley | None) -> str:
     if size < FEW or valley is None:
         return "too few"
     if valley.evidence < CLEAR:
-        return "unclear" if valley.evidence > 1 and valley.floor < 0.6 else "slice"
+        return "unclear" if valley.evidence > 1 else "slice"
     return "real" if recurrence >= STABLE else "unstable"

@@ -21,7 +21,6 @@ class Valley(NamedTuple):
 
     neighbour: int
     evidence: float  # in standard errors
-    floor: float  # the density there, as a share of that at the thinner centroid
 
 
 class Terrain:
@@ -52,11 +51,11 @@ class Terrain:
         reach, length = squares(centroids, points), np.maximum(apart[a, b], 1e-24)[pair]
         along = ((first := reach[a[pair], row]) - reach[b[pair], row]) / (2 * length) + 0.5
         ends = own[row] == a[pair], own[row] == b[pair]
-        evidence, floors = np.full((k, k), np.inf), np.ones((k, k))
+        evidence = np.full((k, k), np.inf)
         found = _valleys(len(a), pair, along, first / length - along * along, weights[row], ends)
-        evidence[a, b], floors[a, b] = evidence[b, a], floors[b, a] = found
+        evidence[a, b] = evidence[b, a] = found
         return {
-            int(present[j]): Valley(int(present[i]), float(evidence[j, i]), float(floors[j, i]))
+            int(present[j]): Valley(int(present[i]), float(evidence[j, i]))
             for j, i in enumerate(evidence.argmin(axis=1))
         }
 
@@ -72,8 +71,8 @@ def _unrounded(points: Floats) -> Floats:
 
 def _valleys(
     count: int, pair: np.ndarray, along: Floats, aside: Floats, weights: Floats, ends: tuple[np.ndarray, np.ndarray]
-) -> tuple[Floats, Floats]:
-    """The evidence and the floor of each pair, from its points' places along its line and squared distances from it."""
+) -> Floats:
+    """The evidence of each pair, from its points' places along its line and squared distances from it."""
 
     def moments(values: Floats, members: np.ndarray) -> tuple[Floats, Floats]:
         which, masses, values = pair[members], weights[members], values[members]
@@ -87,20 +86,18 @@ def _valleys(
         return np.pad(counts.reshape(count, size).cumsum(axis=1), ((0, 0), (1, 0)))
 
     # A wide tube has more points to go by, and a narrow one fewer of other clusters.
-    (means, spreads), each = np.stack([moments(aside, members) for members in ends], axis=1), np.arange(count)
+    means, spreads = np.stack([moments(aside, members) for members in ends], axis=1)
     bins, size = np.floor(along * BINS) + MARGIN, BINS + 2 * MARGIN
     tubes = [counted((means + width * spreads).max(axis=0)) for width in (0, 2)]
     halves = np.array([np.rint(1.2 * BINS * moments(along, members)[1]) for members in ends]).clip(2, MARGIN)
-    evidence, floors = np.concatenate([_dips(below, halves.astype(int)) for below in tubes], axis=2)
-    return evidence[each, best := evidence.argmax(axis=1)], floors[each, best]
+    return np.hstack([_dips(below, halves.astype(int)) for below in tubes]).max(axis=1)
 
 
 def _dips(below: Floats, halves: np.ndarray) -> Floats:
-    """The evidence and the floor for each pair and each of `BETWEEN`, against `halves` bins around each centroid."""
+    """The evidence for each pair and each of `BETWEEN`, against `halves` bins around each centroid."""
     each, middles = np.arange(len(below)), np.array([[MARGIN], [MARGIN + BINS]])
     peaks, spans = (below[each, middles + halves] - below[each, middles - halves])[..., None], 2 * halves[..., None]
     lows, widths = below[:, MARGIN + BETWEEN[:, 1]] - below[:, MARGIN + BETWEEN[:, 0]], np.ptp(BETWEEN, axis=1)
     mean = np.maximum((peaks + lows) / (spans + widths), 1e-300)
     ratio = sum(n * np.log(np.where(n > 0, n / (mean * span), 1)) for n, span in ((peaks, spans), (lows, widths)))
-    evidence = (np.sign(peaks / spans - lows / widths) * np.sqrt(2 * np.maximum(ratio, 0))).min(axis=0)  # of a G-test
-    return np.array([evidence, lows / widths / np.maximum((peaks / spans).min(axis=0), 1e-9)])
+    return (np.sign(peaks / spans - lows / widths) * np.sqrt(2 * np.maximum(ratio, 0))).min(axis=0)  # of a G-test

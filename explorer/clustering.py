@@ -181,7 +181,7 @@ class Result(Model):
     @property
     def stability(self) -> pd.DataFrame:
         """Whether each cluster is real, and the measures behind that."""
-        rows = [(*check[:4], *(check.valley or (None, np.nan))[:2]) for check in self._analysis.checks]
+        rows = [(*check[:4], *(check.valley or (None, np.nan))) for check in self._analysis.checks]
         frame = pd.DataFrame(rows, columns=["verdict", "recurrence", "jaccard", "silhouette", "neighbour", "valley"])
         return frame.astype({"neighbour": "Int64"}).rename_axis("cluster")
 

@@ -48,7 +48,8 @@ class Stored(msgspec.Struct):
         usual = _fence(np.concatenate(owns))
         reaches = [max(_fence(own), usual * (len(own) < FEW)) for own in owns]
         found = map(Cluster, [""] * clusters.k, source.in_own_units(clusters.step.centroids).tolist(), reaches)
-        return cls("model", FORMAT, source.columns, *(part.tolist() for part in source.scaling), [*found])
+        centre, spread = source.scaling
+        return cls("model", FORMAT, source.columns, centre.tolist(), spread.tolist(), [*found])
 
     def named(self, names: list[str]) -> Self:
         return msgspec.structs.replace(

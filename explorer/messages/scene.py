@@ -20,9 +20,10 @@ def scene(source: Source, view: Projection) -> Scene:
         sample = f"{len(view.points):,} of the " * (len(view.points) < source.n)
         note = f"{sample or 'The '}{'pixels' if source.image.way == 'colours' else 'blocks'} as points, by PCA"
         return Scene(view.points.ravel(), sizes, view.scale, note, source.d)
-    rulers, labels = [*view.rulers(*source.scaling)], source.data.labels
-    classes = () if labels is None or view.binned else (labels[view.rows].astype(np.int32), source.classes)
-    return Scene(view.points.ravel(), sizes, view.scale, note, source.d, view.naming, rulers, *classes)
+    shown = Scene(view.points.ravel(), sizes, view.scale, note, source.d, view.naming, [*view.rulers(*source.scaling)])
+    if source.data.labels is not None and not view.binned:
+        shown.classes, shown.class_names = source.data.labels[view.rows].astype(np.int32), source.classes
+    return shown
 
 
 def series(algorithm: Algorithm) -> Series:

@@ -22,7 +22,7 @@ class Document:
         self.listed = sorted(np.argsort(-self.clusters.masses, kind="stable")[:LISTED].tolist())
         self.view = self.source.separating(self.clusters.labels)
 
-    def whole(self, *lead: Node | None) -> Node:
+    def whole(self, *lead: Node | str | None) -> Node:
         """`lead` goes above the clusters."""
         side = h(".side", self.how_many(), self.where(), tabindex=0 if self.live else None)
         parts = self.overview(), self.profiles(), self.mixes(), self.classes(), self.examples()

@@ -21,7 +21,7 @@ DOTS = 3000
 Tint = Callable[[int], str]  # the style that gives a cluster or a class its colour
 
 
-def _path(xs: Floats, ys: Floats, joint: str = "L", end: str = "") -> str:
+def _path(xs: Floats, ys: Floats, *, joint: str = "L", end: str = "") -> str:
     return "M" + joint.join(f"{x:.1f} {y:.1f}{end}" for x, y in zip(xs, ys))
 
 
@@ -100,7 +100,7 @@ def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: F
 
     size = f"{np.clip(15 / len(points) ** 0.25, 2, 7):.1f}"
     dots = [
-        h("path.dots", d=_path(*placed(points[groups == j]), "M", "h.01"), style=tint(j), stroke_width=size)
+        h("path.dots", d=_path(*placed(points[groups == j]), joint="M", end="h.01"), style=tint(j), stroke_width=size)
         for j in np.unique(groups).tolist()
     ]
     places = [] if centroids is None or len(centroids) > 50 else placed(view(centroids)).T

@@ -25,7 +25,7 @@ from .work import Shared, Work, finished
 
 OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
 SEPARATING = -1  # in place of a column to look through
-USUAL_K = 8
+USUAL_K, PICTURE_K = 8, 32  # a picture gains from every k, so the search for its clusters stops there
 MAX_DRAWN = 20_000
 
 
@@ -213,7 +213,8 @@ class Source:
 
 
 def _ranked(data: Dataset) -> Work[Ranking]:
-    return ranked(Engine(data.points, data.weights, lazy=True), None, seed=1)
+    k_max = PICTURE_K if isinstance(origin_of(data), Image) else None
+    return ranked(Engine(data.points, data.weights, lazy=True), k_max, seed=1)
 
 
 def _separating(data: Dataset, k: int) -> Projection:
