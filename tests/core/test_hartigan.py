@@ -147,7 +147,9 @@ def test_a_wrong_option_is_named(options):
         core.tuned_swap([1, 2, 3], 2, **options)
 
 
-def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch):
+def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores the signal
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     release, ended = threading.Event(), threading.Event()
 
     def endless(*_):
