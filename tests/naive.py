@@ -30,7 +30,14 @@ def sse(points, weights, labels, centroids):
 
 
 def centroid_index(a, b):
-    return max(len(b) - len(set(nearest(a, b))), len(a) - len(set(nearest(b, a))))
+    """Twins in one set pair off with those at the same place in the other."""
+
+    def orphans(voters, targets):
+        same = distances(voters, targets) == 0
+        paired = {j for row in same for j in np.flatnonzero(row)[: same[:, row.argmax()].sum()]}
+        return len(targets) - len({*nearest(voters, targets), *paired})
+
+    return max(orphans(a, b), orphans(b, a))
 
 
 def successor(points, weights, phase, centroids, labels, index):

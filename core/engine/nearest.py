@@ -14,12 +14,15 @@ def votes(a: Floats, b: Floats) -> Ints:
 
 @kernel
 def _vote(a: Floats, b: Floats, counts: Ints) -> None:
+    covered = np.zeros(len(b), np.bool_)  # by a row of `a` at the very same place
     for i in range(len(a)):
         best, nearest = 0, np.inf
         for j in range(len(b)):
             square = 0.0
             for axis in range(a.shape[1]):
                 square += (a[i, axis] - b[j, axis]) ** 2
-            if square < nearest or (square == 0 and counts[best]):  # each of several twins has its own
+            if square < nearest or (square == 0 and covered[best]):  # each of several twins has its own
                 best, nearest = j, square
         counts[best] += 1
+        if nearest == 0:
+            covered[best] = True

@@ -168,3 +168,5 @@ def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch, request):
 def test_twin_centroids_agree_with_themselves():
     twins = [[0, 0], [0, 0], [5, 5]]
     assert (core.centroid_index(twins, twins), core.centroid_index(twins, [[0, 0], [5, 5], [9, 9]])) == (0, 1)
+    near = [[0, 0], [1, 0], [5, 5]]
+    assert core.centroid_index(near, twins) == core.centroid_index(near[::-1], twins) == 1
