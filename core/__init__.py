@@ -12,11 +12,13 @@ from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
+from .algorithms.own import algorithm
 from .algorithms.random_swap import random_swap
 from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.trial import try_swap
 from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
+from .checking import check_algorithm
 from .choosing import choose_k
 from .index import centroid_index
 from .many import run_many
@@ -31,8 +33,10 @@ __all__ = [
     "Run",
     "Step",
     "agglomerative",
+    "algorithm",
     "ball_kmeans",
     "centroid_index",
+    "check_algorithm",
     "choose_k",
     "estimators",
     "genetic",

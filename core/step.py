@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .arrays import Floats, Ints, frozen
 from .engine import Solution
+from .engine.nearest import removal_rises
 from .index import orphans
 from .lazy import cached_property
 
@@ -75,6 +78,27 @@ class Step:
         """Each cluster's total weight: without weights, its number of points."""
         own = self._solution.weights
         return frozen((self._tally[1] if own is None else own) * self._solution.engine.scale)
+
+    @property
+    def cluster_errors(self) -> Floats:
+        """Each cluster's share of the SSE."""
+        return frozen(self._tally[0] * self._solution.engine.scale)
+
+    @cached_property
+    def removal_costs(self) -> Floats:
+        """For each centroid, how much the SSE would rise if it were gone and its points went to the next nearest."""
+        rises = removal_rises(self.points, self.centroids, self.labels)
+        weights = self._solution.engine.given_weights
+        return frozen(np.bincount(self.labels, weights * np.where(weights > 0, rises, 0), len(self.centroids)))
+
+    @property
+    def points(self) -> Floats:
+        return self._solution.engine.given_points
+
+    @property
+    def weights(self) -> Floats:
+        """Of the points: without weights, 1 for each."""
+        return self._solution.engine.given_weights
 
     @property
     def sse(self) -> float:

@@ -52,3 +52,9 @@ def solution_of(step: Step) -> Solution:
 def tally_of(step: Step) -> Floats:
     """Each cluster's SSE and weight, in the engine's scale."""
     return step._tally
+
+
+def restamped(step: Step, context: Context) -> Step:
+    """The same solution at another place in its run, with all that has been computed of it."""
+    vars(other := object.__new__(Step)).update(vars(step), _context=context)
+    return other

@@ -65,11 +65,11 @@ def _with(solution: Solution, place: int) -> Solution:
 def _best_tried(solution: Solution, places: Ints) -> Generator[float, None, int]:
     """To the engine each candidate is a swap of a spare centroid, which is empty as it is a twin of the first."""
     spare = Solution(solution.engine, np.vstack([solution.centroids, solution.centroids[0]]))
-    swaps = np.column_stack([np.full_like(places, len(solution.centroids)), places])
     best, chosen, done, batch = None, 0, 0, 1
     while done < len(places):
-        began, tried = perf_counter(), swaps[done : done + batch]
-        passed = 0 if best is None else len(spare.rejections(tried, MAX_ITERATIONS, best.error))
+        began, tried = perf_counter(), solution.engine.points_at(places[done : done + batch])
+        indices = np.full(len(tried), len(solution.centroids), np.int32)
+        passed = 0 if best is None else len(spare.rejections(indices, tried, MAX_ITERATIONS, best.error))
         done, batch = done + passed, next_batch(batch, passed + 1, began)
         if passed < len(tried):
             new = _converged(_with(solution, places[done]))

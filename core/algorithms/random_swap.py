@@ -12,6 +12,7 @@ from ..engine import Solution
 from ..run import Run, Steps, Task
 from ..step import Step
 from ..stepping import context_of, solution_of
+from .rule import Choose, Rule
 from .start import checked_init, start
 from .trial import checked_iterations, checked_swap, improve, trial
 
@@ -27,15 +28,18 @@ def random_swap(
     iterations: int | None = 2,
     init: str | ArrayLike = "random",
     chosen: Mapping[int, tuple[int, ArrayLike]] | None = None,
+    choose: Choose | None = None,
 ) -> Run:
     """Move a random centroid onto a random point, tune, and keep the result if it is better; `swaps` times.
 
     `iterations` is the number of k-means iterations in a trial, or None for as many as it takes to converge.
     `chosen` gives swaps of your own: for the number of a trial, the index of a centroid and its new position.
+    `choose(step, rng)` is a rule for all the others: it gets the kept step, and returns such an index and position.
     """
     task = Task.checked(points, k, weights, seed, truth)
     init, swaps = checked_init(task, init), checks.integer("swaps", swaps, 0)
     options = swaps, checked_iterations(iterations), checked_choices(task, {} if chosen is None else chosen, swaps)
+    task.note(detail=None if choose is None else Rule(choose))
 
     def steps() -> Steps:
         kept = yield from start(task, init)
@@ -44,10 +48,19 @@ def random_swap(
     return Run(task, steps())
 
 
-def resumed(step: Step, seed: int, truth: Floats | None, swaps: int, iterations: int | None, chosen: Any) -> Run:
+def resumed(
+    step: Step,
+    seed: int,
+    truth: Floats | None,
+    swaps: int,
+    iterations: int | None,
+    chosen: Any,
+    choose: Choose | None = None,
+) -> Run:
     """The rest of a run, from the step that ended one of its rounds."""
     kept = solution_of(step).light()
     task = Task(kept.engine, len(kept.centroids), seed, truth, context_of(step))
+    task.note(detail=choose and Rule(choose, task.context.detail))
     return Run(task, search(task, kept, swaps, iterations, checked_choices(task, chosen, swaps)))
 
 
@@ -66,5 +79,8 @@ def search(
             kept = yield from trial(task, kept, *chosen[done + 1], iterations)
         else:
             last = min((number - 1 for number in chosen if number > done), default=swaps)
-            kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), last - done, iterations)
+            if rule := task.context.detail:
+                kept = yield from rule.improve(task, kept, last - done, iterations)
+            else:
+                kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), last - done, iterations)
     return kept

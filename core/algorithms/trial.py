@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any, TypeVar, cast
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats, Ints
-from ..engine import Solution
+from ..engine import Engine, Solution
 from ..index import orphans
 from ..run import Item, Run, Skipped, Steps, Task
 from ..step import Phase, Step, Swap
@@ -93,10 +94,13 @@ def improve(
         swaps = propose(task.context.trials + 1, min(batch if task.hurried else 1, last - task.context.trials))
         if task.hurried:
             began = perf_counter()
-            errors = kept.rejections(swaps, UNTIL_CONVERGED if iterations is None else iterations)
+            most = UNTIL_CONVERGED if iterations is None else iterations
+            errors = kept.rejections(swaps[:, 0].copy(), task.engine.points_at(swaps[:, 1]), most)
             batch = next_batch(batch, min(len(errors) + 1, len(swaps)), began)
             if len(errors):
-                yield _skip(task, light := light or kept.light(), swaps[: len(errors)].copy(), errors, iterations)
+                indices, places = swaps[: len(errors)].T.copy()
+                position = partial(_point, task.engine, places)
+                yield skip(task, light := light or kept.light(), indices, position, errors, iterations)
             swaps = swaps[len(errors) :]
         if len(swaps):
             new = yield from trial(task, kept, int(swaps[0, 0]), task.engine.points_at(swaps[0, 1]).copy(), iterations)
@@ -110,19 +114,25 @@ def next_batch(batch: int, done: int, began: float) -> int:
     return max(1, min(4 * batch, int(done * SLICE / (perf_counter() - began + 1e-9))))
 
 
-def _skip(task: Task, kept: Solution, swaps: Ints, errors: Floats, iterations: int | None) -> Skipped:
+def _point(engine: Engine, places: Ints, i: int) -> Floats:
+    return engine.points_at(int(places[i]))
+
+
+def skip(
+    task: Task, kept: Solution, indices: Ints, position: Callable[[int], Floats], errors: Floats, iterations: int | None
+) -> Skipped:
+    """Go past rejected trials, of which the i-th moved centroid `indices[i]` to `position(i)`."""
     before = task.context
-    task.note(round=before.round + len(swaps), trials=before.trials + len(swaps))
+    task.note(round=before.round + len(errors), trials=before.trials + len(errors))
 
     def replay(i: int) -> Iterator[Step]:
         then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=True)
         source = kept if task.engine.walks else kept.light()  # the tree's partition is small enough to hold on to
-        steps = trial(then, source, int(swaps[i, 0]), task.engine.points_at(swaps[i, 1]), iterations)
+        steps = trial(then, source, int(indices[i]), position(i), iterations)
         return cast(Iterator[Step], steps)
 
     def verdict(i: int) -> Step:
-        index, place = swaps[i].tolist()
-        swap = Swap(index, kept.centroids[index], task.engine.points_at(place))
+        swap = Swap(int(indices[i]), kept.centroids[indices[i]], position(i))
         counts = {"round": before.round + i + 1, "trials": before.trials + i + 1}
         return Step(Phase.REJECT, kept, before._replace(**counts, iteration=iterations, swap=swap), task.truth)
 

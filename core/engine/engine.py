@@ -71,6 +71,15 @@ class Engine:
         places = self.rows.places
         return _points(self.points_at(places), self.weights_at(places) if len(self.rows.cumulative) else None)
 
+    @cached_property
+    def given_points(self) -> Floats:
+        """For users' own code: read-only, in float64."""
+        return frozen(np.asarray(self.points.values, np.float64))
+
+    @cached_property
+    def given_weights(self) -> Floats:
+        return frozen(self.points.weights * self.scale if len(self.points.weights) else np.ones(self.n))
+
     def first_points(self, count: int) -> Floats:
         """Of those that have weight."""
         if "points" not in vars(self):

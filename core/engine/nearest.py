@@ -1,8 +1,8 @@
-"""Nearest neighbours between two small sets, such as centroids."""
+"""Nearest neighbours by a full search, where the tree would not pay."""
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, frozen
 from .jit import kernel
 
 
@@ -26,3 +26,21 @@ def _vote(a: Floats, b: Floats, counts: Ints) -> None:
         counts[best] += 1
         if nearest == 0:
             covered[best] = True
+
+
+def removal_rises(points: Floats, centroids: Floats, labels: Ints) -> Floats:
+    """How much farther, in squares, each point is from the nearest centroid other than its own."""
+    _rise(frozen(points), frozen(centroids), frozen(labels), rises := np.empty(len(points)))
+    return rises
+
+
+@kernel
+def _rise(points: Floats, centroids: Floats, labels: Ints, rises: Floats) -> None:
+    for i in range(len(points)):
+        own, other = 0.0, np.inf
+        for j in range(len(centroids)):
+            square = 0.0
+            for axis in range(points.shape[1]):
+                square += (points[i, axis] - centroids[j, axis]) ** 2
+            own, other = (square, other) if j == labels[i] else (own, min(other, square))
+        rises[i] = other - own

@@ -103,10 +103,11 @@ class Solution:
         draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, swaps)
         return swaps
 
-    def rejections(self, swaps: Ints, iterations: int, bar: float | None = None) -> Floats:
+    def rejections(self, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
         """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
-        engine, errors, bar = self.engine, np.empty(len(swaps)), self.error if bar is None else bar
-        given = engine.tree, self._outlook, swaps, iterations, bar, engine.walks or None, errors
+        engine, errors, bar = self.engine, np.empty(len(indices)), self.error if bar is None else bar
+        swaps = indices, np.ascontiguousarray(positions)
+        given = engine.tree, self._outlook, *swaps, iterations, bar, engine.walks or None, errors
         return errors[: interruptibly(engine.cost(self.sites), trials.rejections, *given)]
 
     @cached_property

@@ -13,7 +13,6 @@ from numba.extending import overload
 from ..arrays import Floats, Ints
 from . import activity, walk
 from .jit import helper, kernel
-from .lanes import WIDTH
 from .sums import move_to_means
 from .tree import Partition, Tree, differs
 
@@ -40,7 +39,14 @@ def _differences(a: Floats, b: Floats) -> int:
 
 @kernel
 def rejections(
-    tree: Tree, outlook: tuple[Partition, ...], swaps: Ints, iterations: int, bar: float, memoless: Any, results: Floats
+    tree: Tree,
+    outlook: tuple[Partition, ...],
+    indices: Ints,
+    positions: Floats,
+    iterations: int,
+    bar: float,
+    memoless: Any,
+    results: Floats,
 ) -> int:
     """The number of trials before the first that may beat `bar`; their SSEs go into `results`.
 
@@ -48,10 +54,10 @@ def rejections(
     """
     kept = outlook[0]
     memo, spare = np.empty_like(kept.memo), np.empty_like(kept.memo)
-    for trial in range(len(swaps)):
-        sites, place = kept.sites.copy(), swaps[trial, 1]
+    for trial in range(len(indices)):
+        sites = kept.sites.copy()
         for axis in range(sites.shape[1]):
-            sites[swaps[trial, 0], axis] = tree.tiles[place // WIDTH, axis, place % WIDTH]
+            sites[indices[trial], axis] = positions[trial, axis]
         new = kept
         for iteration in range(iterations + 1):
             if iteration:
@@ -67,4 +73,4 @@ def rejections(
         if not (new.estimate - new.slack >= bar * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
             return trial
         results[trial] = new.estimate
-    return len(swaps)
+    return len(indices)
