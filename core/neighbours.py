@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Floats
 from .engine import Engine, Solution
+from .engine.jit import twinned
 
 VORONOI_DIMENSIONS = 5  # beyond these, a Delaunay triangulation can take minutes
 
@@ -33,12 +34,10 @@ def size(found: Iterable[Pair], k: int) -> float:
 
 def pairs(engine: Engine, centroids: Floats) -> Iterator[Pair]:
     """Empty clusters and points without weight take no part."""
-    from scipy.spatial.distance import cdist
-
     places, labels = engine.rows.places, Solution(engine, centroids).labels()
     labels = np.where(engine.weights_at(places) > 0, labels, len(centroids))
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=len(centroids))))
-    squares = cdist(centroids, centroids, "sqeuclidean")
+    squares = np.array([((centroids - one) ** 2).sum(axis=1) for one in centroids])
     for a in range(len(centroids)):
         nearest = (squares[a] + squares[a + 1 :]).argmin(axis=1)  # which rises with the distance from the midpoint
         for b, winner in enumerate(nearest.tolist(), a + 1):
@@ -51,16 +50,22 @@ def pairs(engine: Engine, centroids: Floats) -> Iterator[Pair]:
 
 def _closest(own: Floats, other: Floats, way: Floats) -> tuple[int, int]:
     """Two points are at least as far apart as they are along the `way` between their clusters, which rules out most."""
-    from scipy.spatial import KDTree
-
     here, there = (points @ (way / np.linalg.norm(way)) for points in (own, other))
     bound = 1.000001 * np.linalg.norm(other - own[here.argmax()], axis=1).min()
     near, far = np.flatnonzero(there.min() - here <= bound), np.flatnonzero(there - here.max() <= bound)
-    found: Any = KDTree(other[far]).query(own[near])
-    best = found[0].argmin()
-    return int(near[best]), int(far[found[1][best]])
+    gaps, partners = _nearest(own[near], other[far])
+    return int(near[best := gaps.argmin()]), int(far[partners[best]])
 
 
+@twinned
+def _nearest(points: Floats, others: Floats) -> Any:
+    """For each point, the distance to the nearest of the others, and which that is."""
+    from scipy.spatial import KDTree
+
+    return KDTree(others).query(points)
+
+
+@twinned
 def voronoi(centroids: Floats) -> set[tuple[int, int]] | None:
     """The pairs whose cells touch, or None in too many dimensions."""
     from scipy.spatial import Delaunay

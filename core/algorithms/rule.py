@@ -30,15 +30,15 @@ class Rule:
         self._choose, self._code = choose, code_of(choose)
         returns = (one for one in dis.get_instructions(self._code) if one.opname.startswith("RETURN_"))
         self._exits = sorted({one.positions and one.positions.lineno or 0 for one in returns})
-        self._taken: dict[int, int] = earlier._taken.copy() if earlier else {}
+        self.taken: dict[int, int] = earlier.taken.copy() if earlier else {}  # by trial: the line that it returned at
 
     def __getstate__(self) -> dict[str, Any]:
         """So that a step can be pickled, whatever its rule."""
-        return {"_exits": self._exits, "_taken": self._taken}
+        return {"_exits": self._exits, "taken": self.taken}
 
     def line(self, number: int) -> int:
         """Of the `return` that gave this trial its swap."""
-        return self._taken.get(number, self._exits[-1] if self._exits else 0)
+        return self.taken.get(number, self._exits[-1] if self._exits else 0)
 
     def improve(self, task: Task, kept: Solution, limit: int, iterations: int | None) -> Steps:
         """As `trial.improve`. The rule is not told the truth."""
@@ -85,7 +85,7 @@ class Rule:
 
         def note(frame: Any, event: str, _: Any) -> None:
             if event == "return" and frame.f_code is self._code:
-                self._taken[step.trials + 1] = frame.f_lineno
+                self.taken[step.trials + 1] = frame.f_lineno
 
         if sys.getprofile():
             return self._choose(step, random)

@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints, frozen
 from ..lazy import cached_property
 from . import activity, draws, walk
 from .build import build
+from .jit import twinned
 from .lanes import WIDTH
 from .products import Points
 from .threads import interruptibly
@@ -50,6 +51,7 @@ class Engine:
             self._build(points, weights)
             self.total_weight = float(self.tree.moments[0, 0])
 
+    @twinned
     def _build(self, points: Any, weights: Floats | None) -> None:
         points = frozen(np.asarray(points, np.float64))
         tree, places = interruptibly(100 * points.size, build, points, weights, 8 if self.walks else 4)
@@ -87,9 +89,11 @@ class Engine:
         values, weights = self.points[:2]
         return values[np.flatnonzero(weights)[:count]] if len(weights) else values[:count]
 
+    @twinned
     def points_at(self, places: Ints | int) -> Floats:
         return self.tree.tiles[places // WIDTH, :, places % WIDTH]
 
+    @twinned
     def weights_at(self, places: Ints) -> Floats:
         return self.tree.weights.reshape(-1)[places] if len(self.rows.cumulative) else np.ones(len(places))
 
@@ -99,6 +103,7 @@ class Engine:
         places = self.rows.places
         return places[self.weights_at(places) > 0] if len(self.rows.cumulative) else places
 
+    @twinned
     def seeds(self, k: int, seed: int, spread_out: bool, first: Floats | None = None) -> Iterator[Floats]:
         """Distinct points drawn by weight, or by k-means++ if `spread_out`: the first, the first two, and so on."""
         centroids = np.empty((k, self.d))
@@ -111,6 +116,7 @@ class Engine:
                 centroids[0] = first
             yield centroids[: j + 1]
 
+    @twinned
     def partition(self, sites: Floats, near: Partition | None) -> Partition:
         """The partition by `sites`. It is the same from any `near`, but comes sooner the fewer sites differ."""
         if near is None:  # start with every point at site 0, and the other sites out of reach
@@ -142,6 +148,7 @@ class Engine:
         walk.survey(self.tree, sites, centroids, _NO_LABELS, tally := np.zeros((2, len(sites))))
         return tally
 
+    @twinned
     def tally(self, labels: Ints, centroids: Floats) -> Floats:
         """Two rows: each cluster's SSE, and its weight."""
         activity.tally(self.tree, labels, centroids, tally := np.zeros((2, len(centroids))))

@@ -8,12 +8,13 @@ from collections.abc import Generator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .jit import kernel
+from .jit import kernel, twinned
 from .lanes import WIDTH, at, greater, lesser, load, spread, total
 from .solution import Solution
 from .tree import NEXT, START, STOP, Tree, dimensions, distance, is_leaf, tile_weights, tiles_of
 
 
+@twinned
 class Gains:
     def __init__(self, solution: Solution) -> None:
         self._engine, tree = solution.engine, solution.engine.tree

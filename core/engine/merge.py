@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .engine import Engine
-from .jit import helper, kernel
+from .jit import helper, kernel, twinned
 from .lanes import ALL, WIDTH, first, greater, lane, least, lesser, load, most, spread, where
 from .tree import NEXT, Tree, box_distance, dimensions, distances, is_leaf, tiles_of
 
@@ -31,6 +31,7 @@ class Clusters(NamedTuple):
     joined: Ints  # (row, 2): the earlier row whose cluster it went into, and the number of that merge
 
 
+@twinned
 class Merger:
     """Starts with a cluster for every point that has weight. Clusters stand in the order of their first rows."""
 

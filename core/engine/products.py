@@ -6,17 +6,13 @@ They only tell which distances are worth measuring exactly, so no result depends
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import binding, ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from ..arrays import Floats, Ints
 from .jit import helper, kernel
-from .lanes import WIDTH, Lanes, address, at, load, spread, store, total
+from .lanes import WIDTH, Lanes, at, load, multiply, spread, store, total
+from .widths import COLUMNS, ROWS
 
-ROWS, COLUMNS = 12, 2 * WIDTH  # of one product
 CHUNK = 4 * ROWS  # points that meet each group of centroids while it is in the cache
-_TILE = (ROWS, COLUMNS) if binding.get_host_cpu_features().get("avx512f") else (ROWS // 2, WIDTH)  # fills the registers
 _TINY = 1e-30  # more than underflow can lose
 
 
@@ -41,45 +37,6 @@ def panel_for(k: int, d: int) -> Panel:
     return Panel(
         spare[start : start + len(spare) - WIDTH].reshape(groups, d, COLUMNS), np.full(groups * COLUMNS, np.inf)
     )
-
-
-@intrinsic
-def _multiply(_: Any, points: Any, row: Any, panel: Any, group: Any, products: Any) -> Any:
-    """`products[row:][:ROWS, COLUMNS * group:][:, :COLUMNS] = points[row:][:ROWS] @ panel[group]`."""
-    vector, index = ir.VectorType(ir.FloatType(), WIDTH), ir.IntType(64)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        def place(array: int, *numbers: Any) -> Any:
-            return address(context, builder, signature.args[array], args[array], list(numbers))
-
-        def wide(pointer: Any) -> Any:
-            return builder.bitcast(pointer, vector.as_pointer())
-
-        fused = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), "llvm.fmuladd.v16f32"
-        )
-        d = builder.extract_value(context.make_array(panel)(context, builder, args[2]).shape, 1)
-        everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), [0] * WIDTH)
-        for top, left in ((top, left) for top in range(0, ROWS, _TILE[0]) for left in range(0, COLUMNS, _TILE[1])):
-            rows = [builder.add(args[1], index(top + i)) for i in range(_TILE[0])]
-            columns = [index(left + j) for j in range(0, _TILE[1], WIDTH)]
-            sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in columns] for _ in rows]
-            with cgutils.for_range(builder, d) as loop:
-                across = [builder.load(wide(place(2, args[3], loop.index, column)), align=4) for column in columns]
-                for one, own in zip(rows, sums):
-                    x = builder.insert_element(vector(ir.Undefined), builder.load(place(0, one, loop.index)), index(0))
-                    x = builder.shuffle_vector(x, x, everywhere)
-                    for c, so_far in zip(across, own):
-                        builder.store(builder.call(fused, [x, c, builder.load(so_far)]), so_far)
-            for one, own in zip(rows, sums):
-                for column, so_far in zip(columns, own):
-                    spot = place(4, one, builder.add(builder.mul(args[3], index(COLUMNS)), column))
-                    builder.store(builder.load(so_far), wide(spot), align=4)
-
-    return types.none(points, types.int64, panel, types.int64, products), emit
-
-
-multiply: Any = _multiply
 
 
 @helper

@@ -11,6 +11,7 @@ from ..lazy import cached_property
 from . import draws, trials
 from .build import by_row
 from .engine import Engine
+from .jit import COMPILED, twinned
 from .lanes import WIDTH
 from .sums import means
 from .threads import interruptibly
@@ -72,7 +73,7 @@ class Solution:
     def tally(self) -> Floats:
         """Each cluster's SSE and weight, in the engine's scale."""
         if self._tally is None:
-            if self.engine.walks and self.released is None:
+            if COMPILED and self.engine.walks and self.released is None:
                 self._tally = self.engine.survey(self.sites, self.centroids)
             else:
                 self._tally = self.engine.tally(self.tree_labels(), self.centroids)
@@ -90,6 +91,7 @@ class Solution:
         by_row(labels, places)
         return labels[: len(places)]
 
+    @twinned
     def tree_labels(self) -> Ints:
         near = None if self.engine.walks else self.partition
         labels = self.engine.labels(self.sites, near)
@@ -103,6 +105,7 @@ class Solution:
         draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, swaps)
         return swaps
 
+    @twinned
     def rejections(self, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
         """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
         engine, errors, bar = self.engine, np.empty(len(indices)), self.error if bar is None else bar
@@ -139,7 +142,7 @@ class Labelled(Solution):
     @property
     def tally(self) -> Floats:
         if self._tally is None:
-            labels = np.zeros(len(self.engine.tree.tiles) * WIDTH, np.int32)
+            labels = np.zeros(self.engine.n + -self.engine.n % WIDTH * COMPILED, np.int32)  # whole tiles
             labels[self.engine.rows.places] = self._make()
             self._tally = self.engine.tally(labels, self.centroids)
         return self._tally

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from .jit import twinned
 
 Result = TypeVar("Result")
 
@@ -16,6 +16,8 @@ WORTH_SHARING, LONG = 5 * 10**6, 10**9  # multiplications
 
 @cache
 def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -24,11 +26,13 @@ def _pool(process: int) -> ThreadPoolExecutor:  # a forked process has none of i
     return ThreadPoolExecutor(os.cpu_count())
 
 
+@twinned
 def usual() -> int:
     """As many as NumPy's matrix products may use, so that OMP_NUM_THREADS and threadpoolctl hold here too."""
     return min((library.num_threads for library in _blas().lib_controllers), default=os.cpu_count() or 1)
 
 
+@twinned
 def share(work: Callable[[int, int], object], count: int, cost: float, threads: int | None, grain: int = 1) -> None:
     """Call `work(start, stop)` on parts of a range, whose items take `cost` multiplications each."""
     parts = min(int(count * cost // WORTH_SHARING), count // grain)
@@ -40,6 +44,7 @@ def share(work: Callable[[int, int], object], count: int, cost: float, threads: 
         other.result()
 
 
+@twinned
 def interruptibly(cost: float, kernel: Callable[..., Result], *arguments: Any) -> Result:
     """After Ctrl-C, a long kernel ends unseen. It must write only to arrays that are then dropped."""
     if cost < LONG or threading.current_thread() is not threading.main_thread():

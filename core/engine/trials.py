@@ -8,11 +8,10 @@ Exact sums make the centroids those of the stepped trial, bit for bit; only the 
 from typing import Any
 
 import numpy as np
-from numba.extending import overload
 
 from ..arrays import Floats, Ints
 from . import activity, walk
-from .jit import helper, kernel
+from .jit import COMPILED, helper, kernel
 from .sums import move_to_means
 from .tree import Partition, Tree, differs
 
@@ -23,10 +22,15 @@ def _repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, mem
     return (activity if memoless is None else walk).repartition(tree, before, sites, sums, memo)
 
 
-@overload(_repartition, strict=False)
 def _compile_one_engine(tree: Any, before: Any, sites: Any, sums: Any, memo: Any, memoless: Any) -> Any:
     repartition = activity.repartition if str(memoless) == "none" else walk.repartition
     return lambda tree, before, sites, sums, memo, memoless: repartition(tree, before, sites, sums, memo)
+
+
+if COMPILED:
+    from numba.extending import overload
+
+    overload(_repartition, strict=False)(_compile_one_engine)
 
 
 @helper
