@@ -50,6 +50,7 @@ def _mistake(error: BaseException, file: str) -> Mistake:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return Mistake(f"{type(error).__name__}: {error.msg}", error.filename, error.lineno)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
+    lines *= not Path(file).is_relative_to(Path(__file__).parents[1] / "explorer")  # ours, around an estimator
     if isinstance(error, Mistake) and error.line:
         return error
     cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".rstrip(": ")

@@ -98,6 +98,11 @@ def from_array(array: np.ndarray, choices: Choices, first: int = 1) -> Table:
     return _table([("", cells, cells) for cells in array.T], choices, first)
 
 
+def from_columns(columns: dict[str, np.ndarray], first: int) -> Table:
+    """Each is of numbers, or of `TEXT`."""
+    return _table([(name, one, None if one.dtype == TEXT else one) for name, one in columns.items()], Choices(), first)
+
+
 def _table(given: list[tuple[str, np.ndarray, Any]], choices: Choices, first: int) -> Table:
     """From each column's name, cells and numbers. Its rows count from `first`."""
     names, lines = titles(dict(enumerate(name for name, _, _ in given))), np.arange(len(given[0][1])) + first

@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .algorithms.own import register
     from .clustering import cluster, load_model
-    from .views.notebook import Explorer
+    from .views.notebook import Explorer, Race
 
-__all__ = ["Explorer", "cluster", "load_model"]
+__all__ = ["Explorer", "Race", "cluster", "load_model", "register"]
+_HOMES = {"Explorer": ".views.notebook", "Race": ".views.notebook", "register": ".algorithms.own"}  # views need Panel
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = ".views.notebook" if name == "Explorer" else ".clustering"  # only the first needs Panel
-    return getattr(import_module(home, __name__), name)
+    return getattr(import_module(_HOMES.get(name, ".clustering"), __name__), name)

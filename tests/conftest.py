@@ -5,6 +5,7 @@ import pooch
 import pytest
 
 from randomswap import datasets
+from randomswap.explorer.algorithms import ALGORITHMS, BUILT_IN
 
 
 def pytest_addoption(parser):
@@ -26,6 +27,13 @@ def no_downloads():
         patch.setenv("https_proxy", "http://127.0.0.1:0")
         patch.setenv("no_proxy", "127.0.0.1,localhost")
         yield
+
+
+@pytest.fixture(autouse=True)
+def only_built_in_algorithms():
+    yield
+    for name in ALGORITHMS.keys() - BUILT_IN:
+        del ALGORITHMS[name]
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """What the explorer knows about each algorithm: one entry each."""
 
 from . import agglomerative, ball, genetic, growing, hartigan, kmeans, swaps
+from .entry import Algorithm
 
 ALGORITHMS = {
     entry.name: entry
@@ -20,7 +21,19 @@ ALGORITHMS = {
     )
 }
 
+BUILT_IN = tuple(ALGORITHMS)  # `register` adds others
 SOLVER = hartigan.TUNED  # the one that has an effort to choose
 USUAL_SOLVER = swaps.GUIDED  # of the command line, where a seed must keep its result
 BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm that takes none
 PLAIN = kmeans.PLAIN  # the one that others are compared with
+
+
+class NotLoaded(ValueError):
+    pass
+
+
+def named(name: object) -> Algorithm:
+    """A name only ever picks among what the owner has loaded."""
+    if isinstance(name, str) and name in ALGORITHMS:
+        return ALGORITHMS[name]
+    raise NotLoaded(f"the algorithm “{str(name)[:60]}” is not loaded here. Load its file with --plugin, or register it")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import signature
-from typing import Any
+from typing import Any, Literal
 
 import param
 
-from ...core import Run, Step
+from ...core import Run, Step, random_swap
 from ..runs.moment import Moment
 from ..runs.setup import Setup
 from .narration import Sentence
@@ -17,7 +17,42 @@ from .picture import Picture
 START = {"place k centroids, assign the points": "seed init"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
+class Own:
+    """What an entry has when it is made of a user's own code."""
+
+    thing: Any  # a decorated algorithm, a swap rule or an estimator
+    kind: Literal["algorithm", "rule", "estimator"]
+    file: str
+    first: int  # the number of its first line there, or 0
+    lines: list[str]
+    controls: dict[str, param.Parameter]  # by option. Their settings are called “algorithm.option”
+
+    def values(self, name: str, chosen: dict[str, Any]) -> dict[str, Any]:
+        """Of each option. One that no longer fits, since the code was edited, has its default."""
+        wanted = {option: chosen.get(f"{name}.{option}", one.default) for option, one in self.controls.items()}
+        return {
+            option: wanted[option] if not misfit(one, wanted[option]) else one.default
+            for option, one in self.controls.items()
+        }
+
+
+def misfit(setting: Any, value: Any) -> str | None:
+    """What is allowed, if this value is not."""
+    if value is None and setting.allow_None:
+        return None
+    if isinstance(setting, param.Number):
+        (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
+        if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+            return f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}."
+    elif type(setting) is param.Selector and value not in (allowed := list(setting.objects)):
+        return f"{setting.label} must be one of {', '.join(map(str, allowed))}."
+    elif type(setting) is param.Boolean and not isinstance(value, bool):
+        return f"{setting.label} must be true or false."
+    return None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Algorithm:
     name: str
     title: str
@@ -41,10 +76,24 @@ class Algorithm:
     draws_own_start: bool = False  # whether its starts differ from those that k-means draws from the same seed
     resume: Callable[[Setup, Step], Run] | None = None  # goes on from a round's end; with it, it takes swaps by hand
     onward: Callable[[Setup, Moment], tuple[str, dict[str, Any]] | None] | None = None  # a button, and what it sets
+    own: Own | None = None  # then `function` takes the values of its controls as `own`
+
+    @property
+    def kernels(self) -> Callable[..., Run]:
+        """A function that has what it needs compiled, and runs no user's code."""
+        return random_swap if self.own else self.function
+
+    @property
+    def controls(self) -> dict[str, param.Parameter]:
+        return {f"{self.name}.{option}": one for option, one in self.own.controls.items()} if self.own else {}
+
+    def qualified(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """With the plain names of its own options spelled out."""
+        return {full if (full := f"{self.name}.{name}") in self.controls else name: v for name, v in settings.items()}
 
     @cached_property
     def options(self) -> dict[str, Any]:
         """Those that the visitor may choose, with their defaults."""
-        parameters = signature(self.function).parameters.values()
-        skipped = ("points", "k", "weights", "seed", "truth", "chosen", "threads", *self.fixed)
-        return {p.name: None if p.default is p.empty else p.default for p in parameters if p.name not in skipped}
+        named = (p for p in signature(self.function).parameters.values() if p.kind != p.VAR_KEYWORD)
+        skipped = ("points", "k", "weights", "seed", "truth", "chosen", "choose", "own", "threads", *self.fixed)
+        return {p.name: None if p.default is p.empty else p.default for p in named if p.name not in skipped}

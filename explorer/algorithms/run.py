@@ -7,22 +7,24 @@ from ... import core
 from ...core import Phase
 from ...core.algorithms.kmeans import MAX_ITERATIONS
 from ...core.lazy import cached_property
-from ..runs.moment import Moment
+from ..runs.moment import Moment, role
 from ..runs.notation import plural, singular
 from ..runs.recording import LAST, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
 from ..runs.work import complete
-from . import ALGORITHMS, saved
+from . import named, saved
 from .narration import SENTENCES, against_best, drift, unexplained
 from .picture import Picture, Shape, seeding_odds
+
+MOST_ROUNDS = 20_000  # of a user's own algorithm
 
 
 class AlgorithmRun(Setup):
     """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
 
     def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
-        algorithm = self.algorithm = saved.ENTRY if settings.get("solutions") else ALGORITHMS[name]
+        algorithm = self.algorithm = saved.ENTRY if settings.get("solutions") else named(name)
         defaults = algorithm.options | ({"init": "random"} if shared_start else {})
         options = {option: settings.get(option, defaults[option]) for option in algorithm.options}
         self.start = settings.get("start") or options.get("init") or defaults.get("init")
@@ -46,8 +48,10 @@ class AlgorithmRun(Setup):
         self.size = (self.arguments.pop(algorithm.finds_k) or 2 * k) if algorithm.finds_k else k
         shares = "threads" in signature(algorithm.function).parameters  # a visitor gets one
         given = self.arguments | ({"threads": settings.get("threads", 1)} if shares else {})
+        if algorithm.own:
+            self.own = given["own"] = algorithm.own.values(name, settings.get("options", {}))
         self.steps = algorithm.function(source.engine, self.size, seed=self.seed, truth=source.data.centroids, **given)
-        self.recording = Recording(self.steps)
+        self.recording = Recording(self.steps, MOST_ROUNDS if algorithm.own and not algorithm.planned else LAST)
 
     @property
     def method(self) -> str:
@@ -59,7 +63,7 @@ class AlgorithmRun(Setup):
         assert self.algorithm.resume
         differing = [t for t in {*self.chosen, *other.chosen} if self.chosen.get(t) != other.chosen.get(t)]
         with other.recording.lock:
-            last = min([*differing, len(other.recording) - other.recording.complete]) - 1
+            last = min([*differing, len(other.recording) - other.recording.done]) - 1
             self.steps = self.algorithm.resume(self, other.recording.moment(last, LAST).step)
             self.recording = other.recording.branch(last, self.steps)
 
@@ -68,7 +72,7 @@ class AlgorithmRun(Setup):
 
         A trial of the visitor's own is seen through instead, so that the next swap does not wipe it out.
         """
-        if moment.step.phase == Phase.SEED:
+        if role(moment.step) == Phase.SEED:
             return 0, LAST
         if self.algorithm.resume and not moment.ends_round:
             return moment.round - (moment.round not in self.chosen), LAST
@@ -89,7 +93,8 @@ class AlgorithmRun(Setup):
             lead = f"{self.algorithm.round.capitalize()} {moment.round:,}"
         else:
             lead = f"Iteration {moment.context.iteration:,}"
-        sentence = self.algorithm.sentences.get(step.phase) or SENTENCES.get(step.phase, unexplained)
+        own = self.algorithm.sentences  # the one for “” serves every phase that is not ours
+        sentence = own.get(role(step)) or own.get(step.phase) or SENTENCES.get(role(step), unexplained)
         return lead, sentence(self, moment) + (
             drift(self, moment) + against_best(self, moment) if step.phase == Phase.DONE else ""
         )
@@ -97,7 +102,12 @@ class AlgorithmRun(Setup):
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
         key = f"trial-{moment.step.phase}" if moment.context.swap else moment.step.phase
-        return next((i for i, keys in enumerate(self.algorithm.code.values()) if key in keys.split()), None)
+        own, detail = self.algorithm.own, moment.context.detail
+        if own and (own.kind != "rule" or (key == "trial-swap" and moment.step.trials not in self.chosen)):
+            number = detail.line(moment.step.trials) if own.kind == "rule" else detail
+            return number - own.first if number and 0 <= number - own.first < len(own.lines) else None
+        keyed = enumerate(self.algorithm.code.values(), len(own.lines) if own else 0)
+        return next((i for i, keys in keyed if key in keys.split()), None)
 
     def counters(self, moment: Moment) -> dict[str, int]:
         usual = {} if self.algorithm.swaps else {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
@@ -117,8 +127,8 @@ class AlgorithmRun(Setup):
 
     def picture(self, moment: Moment) -> Picture:
         picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Picture()
-        picture.relabels |= moment.step.phase in (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)
-        if moment.step.phase == Phase.SEED and len(moment.step.centroids) < self.k:
+        picture.relabels |= role(moment.step) in (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)
+        if role(moment.step) == Phase.SEED and len(moment.step.centroids) < self.k:
             picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)
             picture.legend = "The stronger a point, the likelier it is to be the next centroid"
         if self._links:

@@ -10,7 +10,8 @@ from ...datasets.downloads import Progress
 from ...datasets.images import WAYS
 from ..runs.loading import from_catalogue, from_drawing
 from ..runs.source import DRAWING, MAX_DRAWN, OWN, SEPARATING, Source
-from . import ALGORITHMS, BY_HAND, PLAIN
+from . import ALGORITHMS, BY_HAND, PLAIN, named
+from .entry import misfit
 
 MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
 SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
@@ -24,7 +25,6 @@ REMARKS = ("best", "names")  # those that say something of a run, and leave it a
 Values = dict[str, Any]  # of all settings
 
 _SETS = {"Your data": OWN, "Your drawing": DRAWING} | {entry.title: name for name, entry in ENTRIES.items()}
-_ALGORITHMS = {entry.title: name for name, entry in ALGORITHMS.items()}
 
 
 class Settings(param.Parameterized):
@@ -58,7 +58,8 @@ class Settings(param.Parameterized):
         None, bounds=SHAPES["outliers"], label="Outliers", doc="The share of points that belong to no cluster."
     )
 
-    algorithm = param.Selector(objects=_ALGORITHMS, label="Algorithm")
+    algorithm = param.String(BY_HAND.name, label="Algorithm")
+    options = param.Dict({})  # of users' own algorithms, by “algorithm.option”
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
     init = param.Selector(
@@ -109,8 +110,8 @@ class Settings(param.Parameterized):
     tell_ci = param.Boolean(True)  # for a lesson that comes before the one on CI
     neighbours = param.Boolean(False)  # and for one on α
 
-    rivals = param.ListSelector([PLAIN.name, BY_HAND.name], objects=_ALGORITHMS, label="Algorithm")
-    studied = param.ListSelector(list(ALGORITHMS), objects=_ALGORITHMS, label="Algorithms")
+    rivals = param.List([PLAIN.name, BY_HAND.name], item_type=str, label="Algorithm")
+    studied = param.List(list(ALGORITHMS), item_type=str, label="Algorithms")
     sets = param.ListSelector(["blobs", "many-35", "dense-sparse"], objects=_SETS, label="Data set")
     seeds = param.Integer(10, bounds=(1, 100), label="Seeds", doc="Each algorithm runs from seeds 1 to this.")
 
@@ -138,16 +139,14 @@ class Settings(param.Parameterized):
         for name, value in values.items():
             if name == "name" or name not in self.param:
                 raise ValueError(f"{name!r} is no setting")
-            setting: Any = type(self).param[name]
-            if isinstance(setting, param.Number) and not (value is None and setting.allow_None):
-                (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
-                if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
-                    raise ValueError(f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}.")
-            elif type(setting) is param.Selector and value not in [
-                *(allowed := list(setting.objects)),
-                *[None] * bool(setting.allow_None),
-            ]:
-                raise ValueError(f"{setting.label} must be one of {', '.join(map(str, allowed))}.")
+            if rule := misfit(setting := type(self).param[name], value):
+                raise ValueError(rule)
+            if isinstance(setting, param.List) and not isinstance(value, list):
+                raise ValueError(f"{setting.label} must be a list.")
+        for algorithm in [*values.get("rivals", []), *values.get("studied", []), values.get("algorithm", PLAIN.name)]:
+            named(algorithm)
+        if not isinstance(options := values.get("options", {}), dict) or len(options) > 1000:
+            raise ValueError("Options must be names with values.")
         swaps = values.get("chosen", [])
         if not isinstance(swaps, list) or not all(map(_is_swap, swaps)):
             raise ValueError("A swap must be a trial, a centroid and a position.")
@@ -186,10 +185,22 @@ class Settings(param.Parameterized):
         self._fit_shape("size" in changed)
 
     def _filled(self, changes: Values) -> Values:
-        """A number that is left empty takes its default."""
-        declared = type(self).param
+        """A number that is left empty takes its default. The options of users' own algorithms go into `options`."""
+        declared, own = type(self).param, {name: value for name, value in changes.items() if "." in str(name)}
+        if own:
+            changes = {name: changes[name] for name in changes.keys() - own} | {"options": self._with(own)}
         empty = [name for name, value in changes.items() if value is None and name in declared]
         return changes | {name: declared[name].default for name in empty if isinstance(declared[name], param.Number)}
+
+    def _with(self, own: Values) -> Values:
+        options = dict(self.options or {})
+        for name, value in own.items():
+            if (control := named(name.rpartition(".")[0]).controls.get(name)) is None:
+                raise ValueError(f"{name!r} is no setting")
+            if rule := misfit(control, value := control.default if value is None else value):
+                raise ValueError(rule)
+            options[name] = value
+        return options
 
     def _fit_shape(self, size_leads: bool) -> None:
         """A set has a point for each cluster at least, so the one that was not just chosen gives way."""

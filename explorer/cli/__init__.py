@@ -4,7 +4,8 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import assign, cluster, download, experiment, export
+from ...core.mistakes import Mistake
+from . import assign, cluster, download, experiment, export, plugins, race
 from .lessons import copy_or_check
 
 
@@ -15,6 +16,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="only print the address")
     add("--room", action="append", metavar="NAME", help="serve the network too, under this machine's name or address")
     add("--lessons", type=Path, metavar="FOLDER", help="your own lessons, in place of the usual ones")
+    plugins.declare(parser)
     parser.set_defaults(work=_serve)
     commands = parser.add_subparsers(dest="command")
 
@@ -28,14 +30,21 @@ def make_parser() -> argparse.ArgumentParser:
     export.declare(add_command("export", export.export, "write a run as one web page that needs no server"))
     experiment.declare(add_command("experiment", experiment.experiment, "run an experiment, and write its table"))
     lessons = "copy the lessons to a new folder, or check those that are there"
-    add_command("lessons", lambda given: copy_or_check(given.folder), lessons).add_argument("folder", type=Path)
+    (checking := add_command("lessons", _lessons, lessons)).add_argument("folder", type=Path)
+    plugins.declare(checking)
+    race.declare(add_command("race", race.race, "rank files of algorithms against the built-in ones"))
     return parser
+
+
+def _lessons(given: argparse.Namespace) -> None:
+    plugins.loaded(given)
+    copy_or_check(given.folder)
 
 
 def _serve(given: argparse.Namespace) -> None:
     from ..views.server import serve  # the other commands need no Panel
 
-    serve(given.port, not given.no_browser, given.room or [], given.lessons)
+    serve(given.port, not given.no_browser, given.room or [], given.lessons, plugins.paths(given))
 
 
 def main() -> None:
@@ -47,8 +56,11 @@ def main() -> None:
         arguments.work(arguments)
     except KeyboardInterrupt:
         parser.exit(130, "\n")
+    except argparse.ArgumentError as error:
+        parser.error(str(error))
     except ValueError as error:
-        parser.exit(1, f"randomswap: {error}\n")
+        code = f"    {error.code}\n" if isinstance(error, Mistake) and error.code else ""
+        parser.exit(1, f"randomswap: {error}\n{code}")
     except OSError as error:
         cause = error if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
         parser.exit(1, f"randomswap: {f'{error.filename}: {error.strerror}' if error.filename else cause}\n")

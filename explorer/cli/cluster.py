@@ -23,11 +23,11 @@ from ..results import words
 from ..results.analysis import analysed
 from ..results.clusters import Clusters
 from ..results.document import Document
-from ..runs.moment import GAINS
+from ..runs.moment import GAINS, role
 from ..runs.notation import count
 from ..runs.source import Source
 from ..runs.work import complete
-from . import reading
+from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 
 
@@ -41,12 +41,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--report", type=Path, metavar="FILE", help="write what the clusters are, and whether they are real, as HTML")
     add("--save-model", type=Path, metavar="FILE", help="write what `randomswap assign` needs, as JSON")
     add("--set-aside", type=Path, metavar="FILE", help="write each line that is no point, with the reason")
-    add(
-        "--algorithm",
-        choices=list(ALGORITHMS),
-        metavar="NAME",
-        help=", ".join(ALGORITHMS) + f" (default: {USUAL_SOLVER.name})",
-    )
+    plugins.declare(parser, USUAL_SOLVER.name)
     add("--effort", choices=EFFORTS, help=f"use {SOLVER.name}, the solver that we recommend, with this effort")
     add("--seed", type=int, default=1, help="(default: 1)")
     reading.declare(parser)
@@ -61,7 +56,7 @@ def _count(text: str) -> int | str:
 
 def cluster(arguments: argparse.Namespace) -> None:
     auto = arguments.k == "auto"
-    name = arguments.algorithm or (SOLVER if arguments.effort or auto else USUAL_SOLVER).name
+    name = plugins.chosen(arguments) or (SOLVER if arguments.effort or auto else USUAL_SOLVER).name
     if arguments.effort and name != SOLVER.name:
         raise ValueError(f"--effort is for {SOLVER.name}, and not for {name}")
     output, others = arguments.output, [(arguments.centroids, CSV), (arguments.set_aside, CSV)]
@@ -116,7 +111,7 @@ def _finish(run: AlgorithmRun) -> Step:
     with tqdm(desc=run.algorithm.title, unit=f" {run.algorithm.round}s", leave=False) as bar:
         while item := stepper.advance():
             bar.total = stepper.planned or None
-            if isinstance(item, Step) and item.phase in GAINS:
+            if isinstance(item, Step) and role(item) in GAINS:
                 bar.set_postfix_str(f"MSE {item.nmse:.6g}", refresh=False)
             bar.update(stepper.context.round - bar.n)
     return run.steps.finish()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..algorithms import BY_HAND, named
 from ..experiments.jobs import SoFar, at_full_speed
 from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subjects
@@ -14,7 +15,7 @@ from ..files import tables
 from ..files.writing import write
 from ..runs.notation import count
 from ..runs.work import complete, mapped
-from . import reading
+from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 
 _OPTIONS = {
@@ -42,6 +43,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
     for name, (kind, text) in _OPTIONS.items():
         add(f"--{name}", type=kind, help=text)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to run there and not on threads")
+    plugins.declare(parser)
+    add("--algorithm", metavar="NAME", help="the swap rule to measure, if the plugins have several")
     reading.declare(parser)
 
 
@@ -50,6 +53,14 @@ def experiment(arguments: argparse.Namespace) -> None:
     options = {name: value for name in ("k", *_OPTIONS) if (value := getattr(arguments, name)) is not None}
     if unknown := [name for name in options if name not in entry.options]:
         raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
+    if (name := plugins.chosen(arguments)) not in (None, BY_HAND.name):
+        if not (own := named(name).own) or own.kind != "rule":
+            raise ValueError(f"experiments measure swaps, and {name} is no swap rule; try `randomswap race`")
+        if "choose" not in entry.options:
+            takers = ", ".join(other for other, one in EXPERIMENTS.items() if "choose" in one.options)
+            raise ValueError(f"{arguments.name} does not depend on a swap rule; these do: {takers}")
+        options["choose"] = own.thing
+        say(f"{name} chooses the swaps. The predictions are those for random ones.")
     if len(data) > 1 and not entry.suites:
         raise ValueError(f"{arguments.name} takes one data set")
     check_outputs([(arguments.output, CSV)], reading.inputs(data, arguments))
@@ -65,7 +76,7 @@ def experiment(arguments: argparse.Namespace) -> None:
         table = at_full_speed(
             mapped(work, lambda so: isinstance(so, SoFar) and bar.update(int(100 * so.share) - bar.n))
         )
-    write({arguments.output: tables.frame(table)})
+    write({arguments.output: tables.records(table.rows, table.columns)})
     say(entry.report(table, complete(caveats(sources))).sentence)
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ...core.algorithms.start import STARTS
-from ..algorithms import ALGORITHMS, BY_HAND
+from ..algorithms import BY_HAND
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import Settings
 from ..files.page import ROUNDS, page
 from ..files.writing import write
 from ..messages.painter import Painter
 from ..runs.work import complete, mapped
-from . import reading
+from . import plugins, reading
 from .terminal import check_outputs, say
 
 
@@ -22,7 +22,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("data", metavar="SET", help="a name of the catalogue, or a file")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as run.html")
     add("-k", type=int, help="the number of clusters; by default that of the true ones, or else 8")
-    add("--algorithm", default=BY_HAND.name, choices=list(ALGORITHMS), metavar="NAME", help=", ".join(ALGORITHMS))
+    plugins.declare(parser, BY_HAND.name)
     add("--seed", type=int, default=1, help="(default: 1)")
     add("--init", choices=STARTS, help="where the centroids start")
     add("--swaps", type=int, help="the trials, or other rounds, to record (default: 300, or as many as fit)")
@@ -31,11 +31,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def export(arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, (".html", ".htm"))], reading.inputs([arguments.data], arguments))
+    algorithm = plugins.chosen(arguments) or BY_HAND.name
     rounds = ROUNDS if arguments.swaps is None else arguments.swaps
     (chosen := Settings()).take({name: getattr(arguments, name) for name in ("k", "seed", "init")} | {"swaps": rounds})
     source, settings = reading.source(arguments.data, arguments), chosen.values()
     say(*source.data.notes)
-    run = AlgorithmRun(complete(source.judged(arguments.k)), arguments.algorithm, settings)
+    run = AlgorithmRun(complete(source.judged(arguments.k)), algorithm, settings)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
         work = page(Painter(run, source.projection()), settings, rounds, fit=arguments.swaps is None)
         content, note = complete(mapped(work, lambda share: bar.update(int(100 * (share or 0)) - bar.n)))

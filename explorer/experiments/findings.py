@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Collection
 
 import numpy as np
 
@@ -16,7 +17,10 @@ NMSE, CI = range(2)
 
 
 class Findings:
-    def __init__(self, name: str, source: Source, results: dict[str, list[Result]]) -> None:
+    def __init__(
+        self, name: str, source: Source, results: dict[str, list[Result]], failed: Collection[str] = ()
+    ) -> None:
+        self._failed = failed
         self.name, self.title, self.results, self._k = name, source.title, results, source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         with_k = [runs for name, runs in self._done.items() if not ALGORITHMS[name].finds_k] or self._done.values()
@@ -46,7 +50,7 @@ class Findings:
     def rows(self) -> list[Row]:
         rows = []
         for algorithm, runs in self.results.items():
-            cells = ["…", "", "", "", ""]
+            cells = ["failed" if algorithm in self._failed else "…", "", "", "", ""]
             if runs:
                 seconds, nmse, _, ci, success = Summary.of(runs)
                 cells = [

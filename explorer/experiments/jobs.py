@@ -8,9 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import wraps
 from time import monotonic
-from typing import Any, NamedTuple, ParamSpec
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec
 
 from ..runs.work import SLICE, Result, Work, complete
+from .sheet import Sheet
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Job = Callable[[], Work[Any]]
 Rows = list[dict[str, Any]]
@@ -101,10 +105,10 @@ def at_full_speed(work: Work[Result]) -> Result:
         helpers.reset(token)
 
 
-def blocking(function: Callable[Arguments, Work[Result]]) -> Callable[Arguments, Result]:
+def blocking(function: Callable[Arguments, Work[Sheet]]) -> Callable[Arguments, "DataFrame"]:
     @wraps(function, ("__name__", "__qualname__", "__doc__"))
-    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        return at_full_speed(function(*arguments, **options))
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> "DataFrame":
+        return at_full_speed(function(*arguments, **options)).frame()
 
     call.__module__ = __package__ or ""  # where pickle will look for it
     return call

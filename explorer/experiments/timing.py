@@ -1,20 +1,23 @@
 """Running an algorithm against the clock."""
 
-from collections.abc import Generator
-from typing import NamedTuple
+from collections.abc import Callable, Generator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core import Phase, Step
 from ...core.arrays import Floats
+from ...core.mistakes import Mistake
 from ...core.stepping import Stepper, context_of
 from ..algorithms.run import AlgorithmRun
+from ..runs.moment import role
 from ..runs.source import Source
-from ..runs.work import now
+from ..runs.work import Work, now
 
 CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
 PROBE = 0.2  # seconds of a run from which its whole time is guessed
-_RESULTS = (Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
+ENDLESS = 60  # seconds, after which a user's own algorithm is given up
+_RESULTS = ("", Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
 
 
 class Result(NamedTuple):
@@ -23,14 +26,17 @@ class Result(NamedTuple):
     ci: int | None
     k: int
     path: Floats  # (CLOCK, 2): the nMSE and CI that stopping then would have given, or NaN
+    centroids: Floats
 
 
-def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None, Result]:
-    """Run with the default options, yielding a guess of the whole time every few milliseconds.
+def measure(
+    source: Source, algorithm: str, seed: int, options: dict[str, Any] | None = None, most: float = ENDLESS
+) -> Generator[float, None, Result]:
+    """Run with the default options or these, yielding a guess of the whole time every few milliseconds.
 
     Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
     """
-    run = AlgorithmRun(source, algorithm, {"seed": seed})
+    run = AlgorithmRun(source, algorithm, {"seed": seed, **(options or {})})
     stepper, seconds, at_hand = Stepper(run.steps), 1e-9, dict[int, Step]()
     while True:
         began = now()
@@ -40,16 +46,20 @@ def measure(source: Source, algorithm: str, seed: int) -> Generator[float, None,
             at_hand[int(np.searchsorted(CLOCK, seconds))] = step
             if step.phase == Phase.DONE:
                 break
+        if run.algorithm.own and not run.algorithm.planned and seconds > most:
+            raise Mistake(f"It has not ended after {most:g} seconds. Does its loop ever end?")
         yield seconds / (stepper.share or 0.25)
     path = np.full((len(CLOCK), 2), np.nan)
     for tick, kept in at_hand.items():
         path[tick:] = kept.nmse, np.nan if kept.ci is None else kept.ci
-    return Result(seconds, step.nmse, step.ci, len(step.centroids), path)
+    return Result(seconds, step.nmse, step.ci, len(step.centroids), path, step.centroids)
 
 
-def probe(source: Source, algorithm: str) -> Generator[float, None, Result | float]:
+def probe(
+    source: Source, algorithm: str, options: dict[str, Any] | None = None
+) -> Generator[float, None, Result | float]:
     """The result from seed 1 or, if that takes long, a guess of its time."""
-    run, spent = measure(source, algorithm, 1), 0.0
+    run, spent = measure(source, algorithm, 1, options), 0.0
     try:
         while True:
             began, guess = now(), next(run)
@@ -60,10 +70,18 @@ def probe(source: Source, algorithm: str) -> Generator[float, None, Result | flo
         return end.value
 
 
+def unless_mistaken(work: Callable[..., Work[Any]], *arguments: Any) -> Work[Any]:
+    """A mistake is one algorithm's result, and does not end the others."""
+    try:
+        return (yield from work(*arguments))
+    except Mistake as mistake:
+        return mistake
+
+
 def _is_result(step: Step, k: int | None) -> bool:
     """Whether a run that stopped here would have a solution to show. One that finds k has none until it is done."""
     on_trial = (context_of(step).swap or context_of(step).attempt) and step.phase == Phase.ASSIGN
-    return step.phase == Phase.DONE or (step.phase in _RESULTS and not on_trial and len(step.centroids) == k)
+    return step.phase == Phase.DONE or (role(step) in _RESULTS and not on_trial and len(step.centroids) == k)
 
 
 class Summary(NamedTuple):

@@ -46,7 +46,7 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
         for _ in recording.reach(round + 1):
             yield 0.0
         is_end = recording.complete and round == len(recording) - 1
-        if round > last and not is_end:
+        if round > last and not (is_end and recording.done):
             break
         if len(places) + recording.count(round) > most:
             note = f"a page of these data holds {most:,} steps, which is up to round {max(round - 1, 0):,}"
@@ -76,4 +76,4 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
         bokeh=Path(str(distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js"))).read_text("utf-8"),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
     )
-    return text.encode(), note and f"{note.capitalize()}."
+    return text.encode(), f"{note.capitalize()}." if note else str(recording.mistake or "")

@@ -1,5 +1,6 @@
 """The Python lines that repeat a run."""
 
+from pathlib import Path
 from typing import Any
 
 from ...datasets.dataset import files_of, origin_of
@@ -53,6 +54,16 @@ def lines(run: AlgorithmRun) -> str:
         code.append(f"stuck = {_call('core.kmeans', *shared, *weights, seed=run.seed, init=run.start)}.finish()")
         del options["init"]
         weights.append("init=stuck.centroids")
-    call = _call(f"core.{run.algorithm.function.__name__}", *shared, *weights, *truth, seed=run.seed, **options)
+    function, own = f"core.{run.algorithm.function.__name__}", run.algorithm.own
+    if own and (own.kind == "estimator" or not getattr(own.thing, "__name__", "").isidentifier()):
+        raise ValueError("only an algorithm or a rule that is a named function can be written as lines")
+    if own:
+        name, module = own.thing.__name__, Path(own.file).stem
+        importable = module.isidentifier() and own.file.endswith(".py")
+        code[:0] = [f"from {module} import {name}" if importable else f"# First define {name}.", ""]
+        function = name if own.kind == "algorithm" else "core.random_swap"
+        options |= run.own if own.kind == "algorithm" else {}
+        truth += [f"choose=lambda step, rng: {_call(name, 'step', 'rng', **run.own)}"] * (own.kind == "rule")
+    call = _call(function, *shared, *weights, *truth, seed=run.seed, **options)
     ending = ["result = run.finish()  # or: for step in run", "print(result)", ""]
     return "\n".join(["from randomswap import core, datasets", "", *code, f"run = {call}", *ending])

@@ -17,6 +17,7 @@ from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.files import File
 from ...datasets.images import Image
 from ...datasets.selection import Selection
+from ..algorithms import PLAIN, NotLoaded
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, HANDS, MAX_K, VIEW, Settings
 from ..runs.moment import Moment
@@ -41,6 +42,7 @@ class Stored(NamedTuple):
     place: tuple[int, int]  # round and phase
     mse: float  # of the step there, by which a replay is checked
     own: dict[str, Any] | None  # the description of own data
+    lacking: str = ""  # why a saved run cannot be replayed, so that `settings` name another algorithm
 
     def matches(self, moment: Moment) -> bool:
         return moment.round == self.place[0] and math.isclose(moment.step.nmse, self.mse, rel_tol=1e-9)
@@ -55,13 +57,15 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
     names = (names - {*_SINCE_2}) | {name for name in ("best", *_SINCE_2) if settings[name]}
     chosen = {name: settings[name] for name in sorted(names)} | {"k": run.k}
     chosen |= {name: run.options[name] for name in run.algorithm.options if (name, run.options[name]) != ("init", OWN)}
+    if own_code := run.algorithm.own:
+        chosen["options"] = {f"{run.algorithm.name}.{option}": value for option, value in run.own.items()}
     if planned := run.algorithm.planned:  # without the rounds that swaps by hand have added
         chosen[planned] = settings[planned]
     own = described(run.source.data) if settings["data"] == OWN else None
     if own and settings["own"].saved_as:
         own["saved"] = settings["own"].saved_as
     return {
-        "format": FORMAT if names & {*_SINCE_2} or settings["across"] == SEPARATING else 1,
+        "format": FORMAT if own_code or names & {*_SINCE_2} or settings["across"] == SEPARATING else 1,
         "settings": chosen,
         "place": moment.place,
         "mse": moment.step.nmse,
@@ -69,21 +73,30 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
     }
 
 
-def _stored(state: Any) -> Stored:
+def _stored(state: Any, lenient: bool = False) -> Stored:
     if state["format"] > FORMAT:
         raise Newer("was made by a newer randomswap; upgrade to open it")
     settings, (round, phase) = Settings(), (checks.integer("place", number, 0, 10**7) for number in state["place"])
-    settings.take(state["settings"])
+    lacking = ""
+    try:
+        settings.take(state["settings"])
+    except NotLoaded as error:
+        if not lenient:
+            raise
+        settings.take(state["settings"] | {"algorithm": PLAIN.name, "chosen": []})
+        lacking, round, phase = str(error), 0, 0
     own = state["own"] and state["own"] | {
         "files": list(map(str, state["own"]["files"])),
         "fingerprint": int(state["own"]["fingerprint"]),
     }
     if (settings.data == OWN) != bool(own):
         raise ValueError("its data are not described")
-    return Stored(settings.values(), (round, phase), float(state["mse"]), own)
+    return Stored(settings.values(), (round, phase), float(state["mse"]), own, lacking)
 
 
 def _refusal(thing: str, error: Exception, advice: str) -> ValueError:
+    if isinstance(error, NotLoaded):
+        return error
     return ValueError(f"{thing} {error}" if isinstance(error, Newer) else f"{thing} is damaged or incomplete; {advice}")
 
 
@@ -95,7 +108,7 @@ def link(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> str:
 def open_link(text: str) -> Stored:
     try:
         unpacker = zlib.decompressobj()
-        state = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text + "=="), 20_000_000))
+        state = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text.partition("&")[0] + "=="), 20_000_000))
         if not unpacker.eof:  # only at its end is the checksum checked
             raise EOFError
         return _stored(state)
@@ -145,7 +158,7 @@ def open_saved(file: File) -> tuple[Stored, list[tuple[int, np.ndarray]]]:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
         limits.check(size / 1e6, 15 * limits.MEGABYTES // 2, "MB when unpacked")  # the largest table, and its file
         arrays = np.load(io.BytesIO(file.content), allow_pickle=False)
-        stored = _stored(state := json.loads(arrays["randomswap"].tobytes()))
+        stored = _stored(state := json.loads(arrays["randomswap"].tobytes()), lenient=True)
         if stored.own:
             stored.settings["own"] = Source.own(_own(stored.own, arrays), str(stored.own["title"]))
             stored.settings["own"].saved_as = file.name

@@ -62,9 +62,10 @@ def set_aside(reasons: dict[int, str]) -> bytes:
     return _csv([("line", "reason"), *reasons.items()])
 
 
-def frame(found: Any) -> bytes:
-    """Of a DataFrame, where what is missing is left empty."""
-    return _csv([found.columns, *found.astype(object).where(found.notna(), "").itertuples(index=False)])
+def records(rows: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> bytes:
+    """What a row lacks, or has as NaN, is left empty."""
+    columns = columns or [*dict.fromkeys(name for row in rows for name in row)]
+    return _csv([columns, *([cell if (cell := row.get(name)) == cell else None for name in columns] for row in rows)])
 
 
 def labels(source: Source, found: Ints, names: Sequence[str] = ()) -> bytes:
@@ -103,7 +104,7 @@ def history(run: AlgorithmRun, last: int) -> bytes:
     recording, kept = run.recording, {entry.round: entry.step for entry in run.recording.kept}
     rows: list[list[Any]] = [["round", "outcome", "by_hand", "mse", "kept_mse", "k", "ci", "accepted", "successful"]]
     step = kept[0]
-    for round in range(min(last + 1, len(recording) - recording.complete)):
+    for round in range(min(last + 1, len(recording) - recording.done)):
         step, kind = kept.get(round, step), Kind(recording.kinds[round])
         outcome = "start" if not round else "" if kind == Kind.PLAIN else kind.name.lower()
         standing = [step.nmse, len(step.centroids), step.ci, step.accepted, step.successful]

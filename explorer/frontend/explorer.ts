@@ -1,10 +1,11 @@
-// What Panel's component runs: the page, or in a notebook the Explore view.
+// What Panel's component runs: the page, or in a notebook one view.
 import { h } from "./common/dom.js";
 import { Slot, whenConnected } from "./common/view.js";
 import { explore } from "./explore/explore.js";
 import { Line } from "./line/line.js";
 import { attach, handedOver, type Model, stayConnected } from "./line/panel.js";
 import { page } from "./page/page.js";
+import { race } from "./race/race.js";
 
 // For the tests.
 export { decode } from "./line/decode.js";
@@ -15,7 +16,10 @@ export { voronoi } from "./stage/voronoi.js";
 
 function inNotebook(line: Line, model: Model) {
   const life = new AbortController();
-  const slot = new Slot(line, "explore", explore, { embedded: true, signal: life.signal });
+  const slot = new Slot(line, model.race ? "race" : "explore", model.race ? race : explore, {
+    embedded: true,
+    signal: life.signal,
+  });
   const greet = () => {
     if (slot.answered || life.signal.aborted) return;
     slot.open({}, true);

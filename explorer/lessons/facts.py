@@ -123,6 +123,10 @@ WHOSE = ("", "before", "card", "other")
 _SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
+class _Word(str):
+    """Stands for itself, and for no fact."""
+
+
 def fact(term: str) -> tuple[str, Fact]:
     whose, _, name = term.rpartition(".")
     if whose not in WHOSE or name not in FACTS:
@@ -130,14 +134,17 @@ def fact(term: str) -> tuple[str, Fact]:
     return whose, FACTS[name]
 
 
-def clauses(condition: Any) -> list[tuple[str, str, Any]]:
-    """Each is a fact, a sign, and a number, a phase or another fact."""
+def clauses(condition: Any, own: bool = True) -> list[tuple[str, str, Any]]:
+    """Each is a fact, a sign, and a number, a phase or another fact. A user's `own` phase is any word."""
     found = []
     for clause in str(condition).split(" and "):
         if not (match := re.fullmatch(r"\s*([\w.]+)\s*([<>!]?=|[<>])\s*(\d*\.?\d+|[\w.]+)\s*", clause)):
             raise ValueError(f"{clause!r} is no condition; write one such as ci <= 2")
         left, sign, right = match.groups()
-        right = Phase(right) if left.endswith("phase") else float(right) if re.fullmatch(r"[\d.]+", right) else right
+        if left.endswith("phase"):
+            right = _Word(right if own else Phase(right))
+        elif re.fullmatch(r"[\d.]+", right):
+            right = float(right)
         for term in [left, right][: 1 + (type(right) is str)]:
             fact(str(term))
         found.append((left, sign, right))

@@ -10,25 +10,26 @@ from ..runs.work import Work
 NAMES = ("start", "end", "solved", "rejected", "accepted", "successful")
 
 
-def parts(place: Any) -> tuple[str, str | None]:
-    round, *phases = str(place).split() or [""]
-    if not (round.isdecimal() or round in NAMES) or phases[1:] or not set(phases) <= set(Phase):
+def parts(place: Any, own: bool = False) -> tuple[str, str | None]:
+    """A user's `own` algorithm may call its phases anything."""
+    round, *phases = str(place).split(maxsplit=1) or [""]
+    if not (round.isdecimal() or round in NAMES) or not (own or set(phases) <= set(Phase)):
         raise ValueError(f"{place!r} is no step; write a round or one of {', '.join(NAMES)}, and perhaps a phase")
     return round, next(iter(phases), None)
 
 
 def find(place: str, recording: Recording) -> Work[Place]:
     """Its round and phase. Without a phase it is the round's last."""
-    name, phase = parts(place)
+    name, phase = parts(place, own=True)
     while (round := _round(name, recording)) is None:
         if recording.complete:
-            raise ValueError(f"this run has no step {place!r}")
+            raise recording.mistake or ValueError(f"this run has no step {place!r}")
         yield
         recording.extend()
-    phases = [step.phase for step in recording.steps(round)]
+    phases = [str(step.phase) for step in recording.steps(round)]
     if phase and phase not in phases:
         raise ValueError(f"round {round} has no phase {phase!r}")
-    return round, phases.index(Phase(phase)) if phase else len(phases) - 1
+    return round, phases.index(phase) if phase else len(phases) - 1
 
 
 def _round(name: str, recording: Recording) -> int | None:

@@ -1,20 +1,30 @@
 """From a folder of Markdown files to lessons."""
 
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..algorithms import ALGORITHMS, named
 from ..algorithms.settings import Settings
 from ..messages.replies import Text
-from . import facts, places
+from . import facts, markdown, places
+from .folder import Folder, changed_at
 
 OURS = Path(__file__).with_name("texts")
-PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
-_SETTINGS = set(Settings.param) - {"name", "own", "best", "names", "solutions", "rivals", "studied", "sets", "seeds"}
+_SETTINGS = set(Settings.param) - {
+    "name",
+    "options",
+    "own",
+    "best",
+    "names",
+    "solutions",
+    "rivals",
+    "studied",
+    "sets",
+    "seeds",
+}
 
 SPEEDS, USUAL = 7, 3  # counted from 1: see frontend/player/speeds.ts
 
@@ -35,6 +45,13 @@ class Card:
     text: Text = field(default_factory=list)
     options: list[tuple[Text, str]] = field(default_factory=list)  # each with the condition that makes it right
     outcome: Text = field(default_factory=list)  # said after the answer, or when the goal is met
+    complaints: list[str] = field(default_factory=list)  # for its author, of what is left out
+
+    @property
+    def own(self) -> bool:
+        """Whether a user's own algorithm has a part in it."""
+        plans = self.settings, self.hint, self.other
+        return any(named(one["algorithm"]).own for one in plans if isinstance(one, dict) and one.get("algorithm"))
 
 
 @dataclass
@@ -55,7 +72,7 @@ def lessons(where: Path, refuse: Callable[[ValueError], object] | None = None) -
     found = []
     for path in paths:
         try:
-            found.append(_read(path, path.stat().st_mtime_ns))
+            found.append(_current(path))
         except ValueError as error:
             if refuse is None:
                 raise
@@ -63,21 +80,36 @@ def lessons(where: Path, refuse: Callable[[ValueError], object] | None = None) -
     return found
 
 
-@lru_cache(maxsize=100)
-def _read(path: Path, changed_at: int) -> Lesson:
+_known = dict[Path, tuple[Folder, list[Any], Lesson]]()
+
+
+def _current(path: Path) -> Lesson:
+    """Read anew if it, a file that it uses, or an algorithm has changed."""
+    folder, algorithms, lesson = _known.get(path, (None, [], None))
+    if (
+        not (folder and lesson)
+        or algorithms != [*ALGORITHMS.values()]
+        or any(changed_at(file) != time for file, time in folder.used.items())
+    ):
+        (folder := Folder(path.parent)).used[path] = changed_at(path)
+        _known[path] = folder, [*ALGORITHMS.values()], (lesson := _read(path, folder))
+    return lesson
+
+
+def _read(path: Path, folder: Folder) -> Lesson:
     import yaml
 
     lesson = Lesson(path.stem, [], path.name)
     try:
-        for tags, token in _blocks(path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")):
+        for tags, token in markdown.blocks(path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")):
             if "h1" in tags:
                 lesson.title = token.content
             elif "h2" in tags:
                 lesson.cards.append(Card(token.content, (lesson.cards or [Card("", Settings().values())])[-1].settings))
             elif lesson.cards and token.type == "fence":
-                _direct(lesson.cards[-1], yaml.safe_load(token.content.expandtabs()) or {})
+                _direct(lesson.cards[-1], yaml.safe_load(token.content.expandtabs()) or {}, folder)
             elif lesson.cards:
-                _write(lesson.cards[-1], tags, _text(token))
+                _write(card := lesson.cards[-1], tags, markdown.text(token, folder, card.complaints.append))
         if not lesson.cards:
             raise ValueError("it has no card, which begins with a line such as ## Title")
     except (ValueError, TypeError, yaml.YAMLError) as error:
@@ -86,54 +118,37 @@ def _read(path: Path, changed_at: int) -> Lesson:
     return lesson
 
 
-def _blocks(source: str) -> Iterator[tuple[list[str], Any]]:
-    from markdown_it import MarkdownIt
-
-    tags = []
-    for token in MarkdownIt("commonmark", {"html": False}).parse(source):
-        tags = [*tags, token.tag] if token.nesting > 0 else tags[:-1] if token.nesting else tags
-        if token.type in ("inline", "fence"):
-            yield tags, token
-
-
-def _text(token: Any) -> Text:
-    pieces, tag = [], ""
-    for child in token.children:
-        if child.tag in ("strong", "em"):
-            tag = child.tag if child.nesting > 0 else ""
-        elif words := " " if child.tag == "br" else child.content:
-            pieces.append((words, "code" if child.type == "code_inline" else tag))
-    for term in PLACEHOLDER.findall(token.content):
-        facts.fact(term)
-    return pieces
-
-
 def _write(card: Card, tags: list[str], text: Text) -> None:
-    if "li" in tags and text and text[-1][1] == "code":
-        facts.clauses(text[-1][0])
+    if "li" in tags and "table" not in tags and text and text[-1][1] == "code":
+        facts.clauses(text[-1][0], card.own)
         card.options.append((text[:-1], text[-1][0]))
     else:
         words = card.outcome if "blockquote" in tags else card.text
-        words += [("", "br")] * bool(words) + text
+        standing = {tag for _, tag in words[-1:] + text[:1]} & {"table", "/table", "formula", "src", "img"}  # by itself
+        words += [("", "br")] * bool(words and "table" not in tags and not standing) + text
 
 
-def _direct(card: Card, lines: Any) -> None:
+def _direct(card: Card, lines: Any, folder: Folder) -> None:
     if not isinstance(lines, dict):
         raise ValueError("each line of its settings must be a name, a colon, a space and a value")
     for name in lines.keys() & {"show", "claim", "answer", "goal", "hint", "other", "controls", "speed", "curve"}:
         setattr(card, name, lines.pop(name))
-    card.settings = changed(card.settings, lines)
+    card.settings = changed(card.settings, folder.resolved(card.settings, lines))
+    card.other, card.hint = (folder.resolved(card.settings, more) for more in (card.other, card.hint))
     for more in filter(None, [card.other, None if card.hint == "swap" else card.hint]):
         changed(card.settings, more)
     for place in card.show, card.answer or "end":
-        places.parts(place)
+        places.parts(place, card.own)
     for condition in filter(None, [card.claim, card.goal]):
-        facts.clauses(condition)
+        facts.clauses(condition, card.own)
     if card.speed not in range(1, SPEEDS + 1):
         raise ValueError(f"speed must be from 1 to {SPEEDS}")
     if not isinstance(card.curve, bool):
         raise ValueError("curve must be true or false")
-    if not isinstance(card.controls, list) or not set(card.controls) <= _SETTINGS:
+    algorithm = named(card.settings["algorithm"])
+    if isinstance(card.controls, list):
+        card.controls = [*algorithm.qualified(dict.fromkeys(card.controls))]
+    if not isinstance(card.controls, list) or not set(card.controls) <= {*_SETTINGS, *algorithm.controls}:
         raise ValueError("controls must be a list of settings, such as [k, seed]")
 
 
@@ -141,9 +156,13 @@ def changed(settings: dict[str, Any], changes: Any) -> dict[str, Any]:
     """The settings after these changes, of which `show` is none."""
     if not isinstance(changes, dict):
         raise ValueError(f"{changes!r} should be settings, such as {{k: 8}}")
-    if unknown := sorted(map(str, changes.keys() - _SETTINGS - {"show"})):
+    algorithm = named(changes.get("algorithm", settings["algorithm"]) or Settings.param["algorithm"].default)
+    changes = algorithm.qualified(changes)
+    if unknown := sorted(map(str, changes.keys() - _SETTINGS - {"show", "own", *algorithm.controls})):
         raise ValueError(f"{unknown[0]!r} is no setting")
     new = Settings(**settings)
     wanted = {name: value for name, value in changes.items() if name != "show"}
-    new.choose({name: Settings.param[name].default if value is None else value for name, value in wanted.items()})
+    new.choose(
+        wanted | {name: Settings.param[name].default for name in wanted.keys() & _SETTINGS if wanted[name] is None}
+    )
     return new.values()

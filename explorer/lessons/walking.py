@@ -13,14 +13,18 @@ from ..messages.replies import Text
 from ..runs.work import Work, complete
 from . import places
 from .facts import Facts, Sight
-from .reading import PLACEHOLDER, Card, changed
+from .markdown import PLACEHOLDER, VERBATIM
+from .reading import Card, changed
 
 MOST_HINTS = 20
 
 
 def _looking(settings: dict[str, Any], place: str) -> Work[Sight]:
     run = AlgorithmRun((yield from source_of(settings).judged(settings["k"])), settings["algorithm"], settings)
-    return Sight.of(run, run.recording.moment(*(yield from places.find(place, run.recording))))
+    found = yield from places.find(place, run.recording)
+    if run.recording.mistake:
+        raise run.recording.mistake
+    return Sight.of(run, run.recording.moment(*found))
 
 
 def sight(settings: dict[str, Any], place: str) -> Sight:
@@ -34,7 +38,10 @@ def other(card: Card) -> Work[Sight | None]:
 
 
 def filled(text: Text, facts: Facts) -> Text:
-    return [(PLACEHOLDER.sub(lambda match: facts.written(match[1]), words), tag) for words, tag in text]
+    def fill(words: str) -> str:
+        return PLACEHOLDER.sub(lambda match: facts.written(match[1]), words)
+
+    return [(words if tag in VERBATIM else fill(words), tag) for words, tag in text]
 
 
 def good_swap(here: Sight) -> tuple[int, list[float]]:
@@ -49,6 +56,7 @@ def good_swap(here: Sight) -> tuple[int, list[float]]:
 
 def faults(card: Card) -> Iterator[str]:
     """What is untrue or cannot be done in a card. Its claim is about its last step: that of its answer or hint."""
+    yield from card.complaints
     try:
         facts = Facts(shown := sight(card.settings, card.show), shown, complete(other(card)))
         for text in card.text, *(text for text, _ in card.options):

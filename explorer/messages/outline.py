@@ -23,8 +23,9 @@ def outline(serial: int, index: int, recording: Recording, first: int, last: int
             for round, step in recording.kept
             if first <= round < rounds.stop
         ],
-        end="done" if done else "cut" if rounds.stop > last else None,
-        wait=(recording.seconds, left, about(left)) if left else None,
+        end="done" if done and recording.done else "cut" if done else "cut" if rounds.stop > last else None,
+        wait=(recording.seconds, left, about(left)) if left else (0, 3, "") if recording.is_open_ended else None,
+        mistake=(str(slip), slip.code, slip.line) if done and (slip := recording.mistake) else None,
         lasting=ids.astype(np.int32)
         if done and (ids := solution_of(recording.kept[-1].step).ids) is not None
         else None,

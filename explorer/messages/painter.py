@@ -10,13 +10,14 @@ from ...core.stepping import solution_of, tally_of
 from ..algorithms.picture import Picture
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import MAX_K
-from ..runs.moment import LOSSES, VERDICTS, Moment
+from ..runs.moment import LOSSES, VERDICTS, Moment, role
 from ..runs.projection import MAX_DOTS, Projection
 from .frames import Drawing, Frame, Marks, Numbers, Partition, Swap
 from .scene import marked_truth
 from .worksheet import worksheet
 
 PICTURED = 50  # centroids at most
+TRAIL_ROUNDS = 1000
 TRAIL_POINTS = 3000  # in all, so that many centroids get short trails
 
 
@@ -30,7 +31,7 @@ class Painter:
     def frame(self, round: int, phase: int) -> Frame:
         run, moment = self.run, self.run.recording.moment(round, phase)
         step, picture, hold = moment.step, run.picture(moment), run.held(moment)
-        if step.phase == Phase.REJECT and not run.algorithm.picture:  # most steps on screen are these
+        if role(step) == Phase.REJECT and not run.algorithm.picture:  # most steps on screen are these
             if not (restored := self._restored) or restored[0] is not moment.before:
                 restored = self._restored = moment.before, self._main(moment, picture)
             step, kept, drawing = moment.before, moment.before, restored[1]
@@ -55,7 +56,7 @@ class Painter:
         )
 
     def _marks(self, moment: Moment, picture: Picture) -> Marks:
-        view, phase, swap = self.view, moment.step.phase, moment.context.swap
+        view, phase, swap = self.view, role(moment.step), moment.context.swap
         marks = Marks(focus=picture.focus, jumps=picture.jumps, trails=[view(places) for places in _trails(moment)])
         marks.shapes = [(view(s.places), s.cluster, s.radius / view.scale, s.ends) for s in picture.shapes]
         if phase in VERDICTS:
@@ -69,11 +70,11 @@ class Painter:
 
     def _main(self, moment: Moment, picture: Picture) -> Drawing:
         step, truth = moment.step, marked_truth(self.run)
-        drawn = moment.before if step.phase == Phase.REJECT else step  # the same solution, whose labels are at hand
+        drawn = moment.before if role(step) == Phase.REJECT else step  # the same solution, whose labels are at hand
         drawing = self._drawing(moment, solution_of(drawn), tally_of(drawn), picture)
         judged = moment.kept if moment.context.swap else step
         # While their number is on its way to k, nearly every cluster is missed or crowded, and rings would say nothing.
-        settled = step.phase == Phase.DONE or (len(judged.centroids) == self.run.k and step.phase != Phase.SEED)
+        settled = step.phase == Phase.DONE or (len(judged.centroids) == self.run.k and role(step) != Phase.SEED)
         if truth is not None and settled:
             claims, spare = votes(judged.centroids, truth), np.flatnonzero(votes(truth, judged.centroids) == 0)
             decisive = len(spare) > np.sum(claims == 0) and len(judged.centroids) <= len(truth)
@@ -116,8 +117,8 @@ class Painter:
             return values[self.view.rows][:: drawing.stride]
 
         labels = shown(moment.labelling(solution))
-        if crowd and solution.ids is not None:  # places in the palette, as `tints` in the browser has them
-            labels = self.run.k + solution.ids[labels] % 997
+        if crowd:  # places in the palette, as `tints` in the browser has them
+            labels = self.run.k + (labels if solution.ids is None else solution.ids[labels]) % 997
         changed = shown(moment.changed) if picture.relabels and not crowd else 0
         drawing.labels = (2 * labels + changed).astype(np.uint16)
         if picture.opacity is not None or picture.hollow is not None:
@@ -132,15 +133,15 @@ class Painter:
 def _trails(moment: Moment) -> list[Floats]:
     """Where the centroids have been: in this attempt, or in the k-means that is under way."""
     step = moment.step
-    if step.phase in LOSSES or moment.solution.ids is not None:
+    if role(step) in LOSSES or moment.solution.ids is not None:
         return []
     if moment.in_attempt:
         stops = (solution_of(s).centroids for s in moment.so_far if len(s.centroids) == len(step.centroids))
         path = list({id(centroids): centroids for centroids in stops}.values())  # a step that moves none shares them
     else:
         path = [step.centroids]
-        for _, kept in reversed(moment.earlier):
-            if kept.phase in VERDICTS or kept.trials != step.trials or len(kept.centroids) != len(step.centroids):
+        for _, kept in reversed(moment.earlier[-TRAIL_ROUNDS:]):
+            if role(kept) in VERDICTS or kept.trials != step.trials or len(kept.centroids) != len(step.centroids):
                 break
             path.insert(0, kept.centroids)
     return path[: -1 : 1 + len(path) * len(step.centroids) // TRAIL_POINTS]

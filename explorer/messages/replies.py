@@ -6,7 +6,7 @@ from ..results.tree import Node
 from .encoding import Bytes, Float32s, Float64s, Int32s, Part, Places, Uint8s
 from .frames import Frame
 
-Text = list[tuple[str, str]]  # pieces, each with the tag that it stands in, if any
+Text = list[tuple[str, str]]  # pieces, each with the tag that it stands in, if any: see `frontend/learn/rich.ts`
 Series = tuple[int, str]  # an algorithm's colour and initials
 
 
@@ -113,6 +113,7 @@ class RunInfo(Part):
     unit: str
     exponent: int
     by_hand: list[int]
+    source: tuple[int, int] | None = None  # where `code` begins with a user's own: its first number, and how many lines
 
 
 class RunsReady(Reply):
@@ -129,6 +130,14 @@ class RunsReady(Reply):
 class Play(Reply):
     until: tuple[int, int] | None = None
     slowly: bool = False  # phase by phase, whatever the speed
+
+
+class Pause(Reply):
+    pass
+
+
+class Moved(Reply):
+    """For a notebook's Python: another step is on screen."""
 
 
 class Kept(Part):
@@ -151,7 +160,8 @@ class Outline(Reply):
     phases: Int32s  # 0 where only a frame can tell
     kept: list[Kept]
     end: Literal["done", "cut"] | None = None  # if no more will come
-    wait: tuple[float, float, str] | None = None  # the seconds spent, and those left, also in words
+    wait: tuple[float, float, str] | None = None  # the seconds spent, and those left, also in words if known
+    mistake: tuple[str, str, int] | None = None  # in a user's code, which has ended the run: what, its line and number
     lasting: Int32s | None = None  # the `ids` of the result's centroids
 
 

@@ -66,6 +66,16 @@ class StepsShown(Request):
     places: Annotated[list[tuple[Count, Count]], Meta(max_length=1000)]
 
 
+class Seek(Request):
+    """From a notebook's code. The place is written as in a lesson."""
+
+    place: str
+
+
+class SetPlaying(Request):
+    playing: bool
+
+
 # By hand.
 
 

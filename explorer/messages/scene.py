@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.engine import Solution
-from ..algorithms import ALGORITHMS
+from ..algorithms import ALGORITHMS, BUILT_IN
 from ..algorithms.entry import Algorithm
 from ..algorithms.run import AlgorithmRun
 from ..runs.notation import plural
@@ -27,7 +27,9 @@ def scene(source: Source, view: Projection) -> Scene:
 
 
 def series(algorithm: Algorithm) -> Series:
-    return [*ALGORITHMS, algorithm.name].index(algorithm.name), algorithm.initials
+    """Users' own take the colours that Random Swap and k-means, their usual rivals, leave."""
+    place = [*ALGORITHMS, algorithm.name].index(algorithm.name)
+    return 2 + (place - len(BUILT_IN)) % 10 if algorithm.own else place, algorithm.initials
 
 
 def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
@@ -35,7 +37,8 @@ def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
     return RunInfo(
         title=algorithm.title,
         series=series(algorithm),
-        code=list(algorithm.code),
+        code=[*(algorithm.own.lines if algorithm.own else []), *algorithm.code],
+        source=(own.first, len(own.lines)) if (own := algorithm.own) and own.first else None,
         round=algorithm.round,
         rounds=plural(algorithm.round),
         k=run.k,

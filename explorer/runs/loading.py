@@ -14,9 +14,10 @@ from ...datasets import Dataset, load, read
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, labelled, origin_of, traced
 from ...datasets.downloads import Progress
-from ...datasets.frames import is_frame
-from ...datasets.selection import Selection, rescaled
-from .source import DRAWING, Source
+from ...datasets.frames import from_columns, is_frame
+from ...datasets.selection import Roles, Selection, dataset, rescaled
+from ...datasets.table import place_of
+from .source import DRAWING, OWN, Source
 
 
 def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
@@ -34,13 +35,38 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
     return Source.own(data, files_of(data)[0].name if files_of(data) else "Your data")
 
 
+def chosen(data: Any, weights: Any, truth: Any, standardise: bool, features: Any) -> dict[str, Any]:
+    """The settings that show what a program passes."""
+    standardise, plain = checks.flag("standardise", standardise), weights is None and truth is None and features is None
+    if data is None and not plain:
+        raise ValueError("weights, truth and features need the points that they belong to")
+    if data is None or (isinstance(data, str) and is_a_name(data)):
+        name = "blobs" if data is None else data.lower()
+        if name in ENTRIES and plain and (not standardise or "standardise" in ENTRIES[name].options):
+            return {"data": name, "standardise": standardise}
+        data = load(name)
+    if isinstance(data, str | os.PathLike) or is_frame(data):
+        data, features = read(data, features=features), None
+    source = given(data, weights, truth)
+    if features is not None:
+        whole = source.data
+        picked = [place_of(name, source.columns) for name in np.atleast_1d(features).tolist()]
+        centroids = None if whole.centroids is None else whole.centroids[:, picked]
+        kept = {
+            "points": whole.points[:, picked],
+            "centroids": centroids,
+            "columns": tuple(source.columns[i] for i in picked),
+        }
+        source = given(traced(replace(whole, **kept), None, ()))
+    return {"data": OWN, "own": standardised(source) if standardise else source}
+
+
 def standardised(source: Source, wanted: bool = True) -> Source:
     """Own data, with equal scales or in their own units. Bare points become a table, which remembers their units."""
     data = source.data
     if not source.selection:
-        import pandas as pd
-
-        table = read(pd.DataFrame(data.points, columns=source.columns), features=source.columns, label=None)
+        columns = from_columns(dict(zip(source.columns, data.points.T)), first=0)
+        table = dataset(columns, Roles([column.name for column in columns.columns]))
         data = traced(replace(data, columns=table.columns), origin_of(table), ())
     return Source.own(rescaled(data, wanted), source.title)
 

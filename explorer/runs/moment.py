@@ -20,6 +20,11 @@ GAINS, LOSSES = (Phase.ACCEPT, Phase.KEEP), (Phase.REJECT, Phase.DISCARD)
 VERDICTS = GAINS + LOSSES
 
 
+def role(step: Step) -> str:
+    """Its phase, if that is one of ours. A user's own “reject” is only a name, and promises no trial before it."""
+    return step.phase if isinstance(step.phase, Phase) else ""
+
+
 class Kind(IntEnum):
     """What a round came to."""
 
@@ -83,14 +88,14 @@ class Moment:
     @property
     def before(self) -> Step:
         """What this step is a change from. A verdict compares with the solution from before its trial."""
-        if self.phase and self.step.phase not in VERDICTS:
+        if self.phase and role(self.step) not in VERDICTS:
             return self.so_far[-2]
         return self.earlier[-1].step if self.earlier else self.step
 
     @property
     def kept(self) -> Step:
         """The run's solution: this step's, unless a trial is under way."""
-        return self.earlier[-1].step if self.in_attempt and self.step.phase not in VERDICTS else self.step
+        return self.earlier[-1].step if self.in_attempt and role(self.step) not in VERDICTS else self.step
 
     @property
     def tried(self) -> float:

@@ -8,10 +8,11 @@ from threading import RLock
 from ...core import Phase, Run, Step
 from ...core.engine import Solution
 from ...core.engine.clustering import Snapshot
-from ...core.run import Skipped
+from ...core.mistakes import Mistake
+from ...core.run import Item, Skipped
 from ...core.stepping import Stepper, context_of, solution_of
 from . import memory
-from .moment import GAINS, LOSSES, Kept, Kind, Moment
+from .moment import GAINS, LOSSES, Kept, Kind, Moment, role
 from .work import Work, now
 
 Place = tuple[int, int]  # a round, and one of its phases
@@ -37,11 +38,14 @@ class Recording:
     Round 0 is the start, and the `done` step has the last round to itself.
     """
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, most: int = LAST) -> None:
+        """`most` is the number of rounds after which a run is taken to be endless."""
         self.kinds, self.results = array("b"), array("d")  # of each round: its Kind, and the nMSE that it reached
         self.phases = array("i")  # how many each round has, or 0 where only a replay can tell
         self.kept: list[Kept] = []
         self.complete, self.seconds = False, 0.0
+        self.mistake: Mistake | None = None  # that ended it before its `done`
+        self._most = most
         self.size = self._claimed = 0  # bytes, roughly
         self.lock = RLock()  # visitors with equal settings share a recording
         self._stepper, self._open = Stepper(run), list[Step]()
@@ -58,7 +62,7 @@ class Recording:
             if self.size > self._claimed:
                 memory.claim(self, self.size + STRIDE, ADVICE)
                 self._claimed = self.size + STRIDE
-            began, item = now(), self._stepper.advance()
+            began, item = now(), self._advance()
             context = context_of(item) if isinstance(item, Step) else self._stepper.context
             done = item is None or (isinstance(item, Step) and item.phase == Phase.DONE)
             if self._open and (done or context.round > len(self)):
@@ -70,6 +74,22 @@ class Recording:
                 self._open.append(item)
             self.complete = item is None
             self.seconds += now() - began
+
+    def _advance(self) -> Item | None:
+        try:
+            item = None if self.mistake else self._stepper.advance()
+            if isinstance(item, Step) and item.phase != Phase.DONE and context_of(item).round > self._most:
+                raise Mistake(f"It is stopped after {self._most:,} rounds. Does its loop ever end?")
+        except Mistake as mistake:
+            self.mistake, item = mistake, None
+        if self.mistake and not (len(self) or self._open):  # there is nothing to show
+            raise self.mistake
+        return item
+
+    @property
+    def done(self) -> bool:
+        """Whether its last round is the `done` step."""
+        return self.complete and not self.mistake
 
     def reach(self, round: int) -> Work[None]:
         """Record up to this round, or to the end. Yields the share of the way."""
@@ -86,6 +106,11 @@ class Recording:
         return new
 
     @property
+    def is_open_ended(self) -> bool:
+        """Whether it has gone on for a while, with no word of how far it has to go."""
+        return self._most < LAST and self.seconds > 1 and not self.complete
+
+    @property
     def seconds_left(self) -> float:
         """A guess, once there is something to go by."""
         share = self._stepper.share
@@ -97,11 +122,11 @@ class Recording:
         self.size += _size(part, self.kept[-1].step if self.kept else None)
         if isinstance(part, Skipped):
             kind, results, phases = Kind.REJECTED, part.results.tolist(), part.phases
-        elif (last := part[-1]).phase in LOSSES:
+        elif role(last := part[-1]) in LOSSES:
             kind, results, phases = Kind.REJECTED, [part[-2].nmse], len(part)
         else:
             success = self.kept and last.successful != self.kept[-1].step.successful
-            kind = Kind.PLAIN if last.phase not in GAINS else Kind.SUCCESSFUL if success else Kind.ACCEPTED
+            kind = Kind.PLAIN if role(last) not in GAINS else Kind.SUCCESSFUL if success else Kind.ACCEPTED
             results, phases = [last.nmse], len(part)
             self.kept.append(Kept(len(self), last))
         self.results.extend(results)

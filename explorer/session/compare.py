@@ -1,17 +1,20 @@
 """Many seeds of many algorithms, as charts for one data set or as a table for several."""
 
+from collections.abc import Callable
 from functools import partial
 
+from ...core.mistakes import Mistake
 from ...datasets.catalog import ENTRIES
 from ..algorithms import ALGORITHMS
 from ..algorithms.settings import DATA, Settings, Values
 from ..experiments import findings, jobs
-from ..experiments.timing import Result, measure, probe
+from ..experiments.timing import Result, measure, probe, unless_mistaken
 from ..messages.replies import Form, GoToExplore, Notice, Section, Status
 from ..messages.requests import ChangeSettings, OpenInExplore, OpenView, Start, Stop
 from ..runs.notation import about, count
 from ..runs.recording import LAST
 from ..runs.source import Source
+from ..runs.work import Work
 from .form import Fields
 from .measuring import UPDATES, MeasuringView, working
 from .scheduler import Aside
@@ -26,11 +29,13 @@ class CompareView(MeasuringView):
     """Each change of settings begins anew. Results are kept."""
 
     def __init__(self, visit: Visit) -> None:
-        super().__init__(visit, Settings(**visit.data))
+        super().__init__(visit, Settings(**visit.data, studied=list(ALGORITHMS)))
         self._table = self._asked = False
         self._sources: dict[str, Source] = {}
         self._results: dict[Cell, list[Result]] = {}  # from seed 1 on
         self._guesses: dict[Cell, float] = {}  # of a run's seconds
+        self._failed: dict[Cell, Mistake] = {}
+        self._entries = dict(ALGORITHMS)  # that the results are of
         self._made_with: dict[str, Values] = {}  # the settings of each data set that has results
         self.handlers |= {OpenView: self._open, ChangeSettings: self._set, OpenInExplore: self._leave, Stop: self._stop}
         self.handlers[Start] = lambda _: self._begin(agreed=self._asked)
@@ -68,31 +73,49 @@ class CompareView(MeasuringView):
 
     def _work(self, plan: Values, agreed: bool) -> Replies:
         names = list(dict.fromkeys(plan["sets"])) if self._table else [plan["data"]]
+        edited = {name for name, entry in ALGORITHMS.items() if self._entries.get(name) is not entry}
+        self._forget(lambda cell: cell[1] in edited)
+        self._entries = dict(ALGORITHMS)
         for name in names:
             values = _deciding(plan, name)
             if self._made_with.setdefault(name, values) != values:
                 self._made_with[name] = values
-                self._results = {cell: results for cell, results in self._results.items() if cell[0] != name}
-                self._guesses = {cell: guess for cell, guess in self._guesses.items() if cell[0] != name}
+                self._forget(lambda cell, name=name: cell[0] == name)
             instead = [name in ENTRIES and ENTRIES[name].counterpart if other == name else other for other in names]
-            functions = [ALGORITHMS[algorithm].function for algorithm in plan["studied"]]
+            functions = [ALGORITHMS[algorithm].kernels for algorithm in plan["studied"]]
             if source := (yield from self.source(values, functions, {"sets": instead} if self._table else {})):
                 self._sources[name] = source.at(values["k"])
         yield from self._show(plan)
         yield from self._study(plan, agreed)
         yield from self._show(plan)
 
+    def _forget(self, outdated: Callable[[Cell], bool]) -> None:
+        for known in self._results, self._guesses, self._failed:
+            for cell in [*filter(outdated, known)]:
+                del known[cell]
+
+    def _fail(self, cell: Cell, mistake: Mistake) -> Notice:
+        self._failed[cell], self._results[cell], self._guesses[cell] = mistake, [], 0.0
+        return Notice(
+            f"{ALGORITHMS[cell[1]].title} failed on {self._sources[cell[0]].title}. {mistake}", detail=mistake.code
+        )
+
     def _study(self, plan: Values, agreed: bool) -> Replies:
         sources, often = self._sources, Every(UPDATES)
         cells = [(name, algorithm) for name in sources for algorithm in plan["studied"]]
         fresh = [cell for cell in cells if cell not in self._guesses]
         yield working("Timing a first run of each")
-        for done in jobs.results([partial(probe, sources[name], algorithm) for name, algorithm in fresh]):
-            if done:
+        options = {"swaps": plan["swaps"]}
+        for done in jobs.results([partial(unless_mistaken, probe, sources[name], a, options) for name, a in fresh]):
+            if done and isinstance(done.result, Mistake):
+                yield self._fail(fresh.pop(0), done.result)
+            elif done:
                 cell, found = fresh.pop(0), done.result
                 self._results[cell] = [found] if isinstance(found, Result) else []
                 self._guesses[cell] = found.seconds if isinstance(found, Result) else found
             yield from self._show(plan) if done and often else [None]
+
+        cells = [cell for cell in cells if cell not in self._failed]
 
         def costs() -> dict[Cell, float]:
             return {cell: self._guesses[cell] * max(plan["seeds"] - len(self._results[cell]), 0) for cell in cells}
@@ -104,24 +127,35 @@ class CompareView(MeasuringView):
             return
         runs = [(cell, s) for s in range(1, plan["seeds"] + 1) for cell in cells if len(self._results[cell]) < s]
         news = True
-        for done in jobs.results([partial(measure, sources[name], a, seed) for (name, a), seed in runs]):
+        for done in jobs.results([partial(self._measure, cell, seed, options) for cell, seed in runs]):
             if done:
                 (cell, seed), news = runs.pop(0), True
-                self._results[cell].append(done.result)
-                self._guesses[cell] = sum(result.seconds for result in self._results[cell]) / seed
+                if isinstance(done.result, Mistake):
+                    yield self._fail(cell, done.result)
+                elif cell not in self._failed:
+                    self._results[cell].append(done.result)
+                    self._guesses[cell] = sum(result.seconds for result in self._results[cell]) / seed
             if runs and news and often:
                 news, seconds = False, sum(costs().values())
                 yield from self._show(plan)
                 yield working(
-                    f"Seed {runs[0][1]} of {plan['seeds']}, {about(seconds)} to go", max(1 - seconds / total, 0)
+                    f"Seed {runs[0][1]} of {plan['seeds']}, {about(seconds)} to go", max(1 - seconds / (total or 1), 0)
                 )
             yield
         yield Status(f"Done: {count(len(cells) * plan['seeds'], 'run')}." if plan["studied"] else "Tick an algorithm.")
 
+    def _measure(self, cell: Cell, seed: int, options: Values) -> Work[Result | Mistake]:
+        return self._failed.get(cell) or (
+            yield from unless_mistaken(measure, self._sources[cell[0]], cell[1], seed, options)
+        )
+
     def _show(self, plan: Values) -> Replies:
         found = [
             findings.Findings(
-                name, source, {a: self._results.get((name, a), [])[: plan["seeds"]] for a in plan["studied"]}
+                name,
+                source,
+                {a: self._results.get((name, a), [])[: plan["seeds"]] for a in plan["studied"]},
+                [a for data, a in self._failed if data == name],
             )
             for name, source in self._sources.items()
         ]
@@ -129,7 +163,7 @@ class CompareView(MeasuringView):
 
 
 def _deciding(plan: Values, name: str) -> Values:
-    """The settings that decide a set's points and k. Only the chosen data can be reshaped."""
+    """The settings that decide a set's points and its runs. Only the chosen data can be reshaped."""
     names = (*DATA, "k") if name == plan["data"] else ("own", "drawing")
     usual = {setting: Settings.param[setting].default for setting in (*DATA, "k")}
-    return usual | {setting: plan[setting] for setting in names} | {"data": name}
+    return usual | {setting: plan[setting] for setting in names} | {"data": name, "swaps": plan["swaps"]}

@@ -3,10 +3,11 @@
 from typing import Any
 
 from ...core import checks
+from ...core.mistakes import Mistake
 from ..algorithms import ALGORITHMS
 from ..algorithms.settings import LAYERS, Settings, Values
 from ..files import saving
-from ..messages.replies import Drawn, Form, Notice, Results, Section
+from ..messages.replies import Bookmark, Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
 from ..runs.loading import standardised
@@ -20,20 +21,17 @@ from .results import ResultsFace, towards_end
 from .scheduler import Aside
 from .single import SingleRunView
 from .uploads import Uploads
-from .view import Replies, Visit
+from .view import Replies, Visit, notice_of
 
 
 class ExploreView(SingleRunView):
     def __init__(self, visit: Visit, given: Settings | None = None) -> None:
         super().__init__(visit, given or Settings())
-        self._in_notebook, self._uploads = bool(given), Uploads(self)
+        self._uploads = Uploads(self)
         self.handlers |= self._uploads.handlers | Downloads(self, self._uploads.arrived).handlers
         self._results = ResultsFace(self)
         self.handlers |= self._results.handlers
         self.share_data()
-
-    def is_watched(self) -> bool:
-        return self._in_notebook or super().is_watched()
 
     def open(self, request: OpenView) -> Replies:
         handover, self.visit.handover = self.visit.handover, None
@@ -43,7 +41,7 @@ class ExploreView(SingleRunView):
             self.settings.restore(handover[0])
             yield from self.load(handover[1])
         else:
-            yield from super().open(request)
+            yield from self._opened(request)
         self._results.is_open = request.results
         if not request.results:
             yield from [Notice()] * (not request.fresh and was_open)
@@ -53,6 +51,17 @@ class ExploreView(SingleRunView):
             yield from self.load(towards_end)
         else:
             yield self.aside("results", self._results.show())
+
+    def _opened(self, request: OpenView) -> Replies:
+        """If a user's code fails before its first step, a reload must still come back to it."""
+        first = not self.runs and not request.bookmark
+        try:
+            if first and not self.visit.in_notebook and self.visit.first_algorithm:
+                self.settings.choose({"algorithm": self.visit.first_algorithm})
+            yield from super().open(request)
+        except Mistake as mistake:
+            yield from self.recover()
+            yield from (Bookmark(request.bookmark or {}, request.at or (0, 0, 0.0)), notice_of(mistake))
 
     def present(self, again: bool = False) -> Replies:
         yield from super().present(again)
@@ -100,9 +109,10 @@ class ExploreView(SingleRunView):
         options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
         few = any(run.source.n <= MAX_POINTS for run in self.runs)
         classed = any(run.source.data.labels is not None and not run.source.projection().binned for run in self.runs)
-        buttons = ({"Results": "results"} if self._in_notebook else {}) | {"Save or share": "share"}
+        buttons = ({"Results": "results"} if self.visit.in_notebook else {}) | {"Save or share": "share"}
         choices = [
             fields.algorithm(),
+            *fields.named(*algorithm.controls),
             fields.cluster_count(),
             *fields.named("seed"),
             fields.placing(bool(self.history.past), bool(self.history.future)),

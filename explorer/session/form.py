@@ -28,7 +28,8 @@ class Fields:
 
     def named(self, *names: str) -> list[Field]:
         """The fields of those names that are settings, in the order of their declaration."""
-        return [self._field(name) for name in type(self._settings).param if name in names]
+        own = [name for entry in ALGORITHMS.values() for name in entry.controls]
+        return [self._field(name) for name in [*own, *type(self._settings).param] if name in names]
 
     def several(self, name: str, least: int, most: int) -> list[Field]:
         """A menu for each item of a list, and one to add another. Each option holds the list that it leads to."""
@@ -140,8 +141,12 @@ class Fields:
         return options
 
     def _field(self, name: str, usual: Any = None) -> Any:
-        settings, setting = self._settings, cast(Any, type(self._settings).param[name])
-        field: Any = {"name": name, "label": setting.label, "help": setting.doc, "value": getattr(settings, name)}
+        settings, (owner, _, option) = self._settings, name.rpartition(".")
+        if own := owner and ALGORITHMS[owner].own:
+            setting, value = own.controls[option], own.values(owner, cast(Any, settings.options))[option]
+        else:
+            setting, value = type(settings).param[name], getattr(settings, name)
+        field: Any = {"name": name, "label": setting.label, "help": setting.doc, "value": value}
         if name in _WITHOUT_TRUTH and any(run.source.stand_in for run in self._lanes):
             field["label"], field["help"] = _WITHOUT_TRUTH[name]
         if field["value"] is None:
@@ -149,7 +154,12 @@ class Fields:
                 (value for run in self._lanes if (value := (run.options | {"k": run.k}).get(name)) is not None),
                 usual,
             )
-        if isinstance(setting, param.Selector):
+        if name in ("algorithm", "rivals"):
+            groups = ({"group": "Yours"} if entry.own else {} for entry in ALGORITHMS.values())
+            field["options"] = [
+                {"label": one.title, "value": one.name} | g for one, g in zip(ALGORITHMS.values(), groups)
+            ]
+        elif isinstance(setting, param.Selector):
             field["options"] = [{"label": label, "value": value} for label, value in setting.get_range().items()]
             if name in ("data", "sets"):
                 field["options"] = self._sets()

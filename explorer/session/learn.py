@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import convert, structs
 
+from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import LAYERS, TEACHING, Settings, Values
 from ..lessons import places, reading, walking
@@ -14,6 +15,7 @@ from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
 from ..results import drawings
 from ..runs.moment import Moment
 from ..runs.recording import Place
+from ..runs.source import OWN
 from ..runs.work import Work
 from .form import Fields
 from .history import History
@@ -42,6 +44,7 @@ class LearnView(SingleRunView):
 
     def bookmark(self) -> dict[str, Any]:
         changes = {name: self.shown[name] for name, value in self._card.settings.items() if self.shown[name] != value}
+        changes.pop("own", None)  # a hint's file, which a new session will have to do without
         return {"lesson": self._where.lesson, "card": self._where.card, "changes": changes, "answer": self._answered}
 
     def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
@@ -60,11 +63,13 @@ class LearnView(SingleRunView):
     def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
         """A control of the card keeps to the card's step."""
         if changes.keys() & self._card.controls and self.shown["chosen"]:  # which may have changed the algorithm
-            self.settings.restore(self._card.settings | {name: self.shown[name] for name in self._card.controls})
+            kept = ["options" if "." in name else name for name in self._card.controls]
+            self.settings.restore(self._card.settings | {name: self.shown[name] for name in kept})
         return super().change(changes, partial(places.find, self._card.show) if where == (0, 0) else where)
 
     def _turn_to(self, wanted: OpenCard) -> Replies:
-        if not self._lessons:
+        if not self._lessons or self._broken:  # what a lesson lacked may have come
+            self._broken = []
             self._lessons = reading.lessons(reading.folder(), self._broken.append)
         if not (lessons := self._lessons):
             raise self._broken[0]
@@ -156,11 +161,13 @@ class LearnView(SingleRunView):
                 yield from self._turn_to(self._where)
             yield from self.swap(*walking.good_swap(Sight.of(self.run, self.held())))
         elif isinstance(hint, dict):
-            self.settings.choose({name: value for name, value in hint.items() if name != "show"})
+            algorithm = named(hint.get("algorithm") or self.settings.algorithm)
+            self.settings.choose(algorithm.qualified({name: value for name, value in hint.items() if name != "show"}))
             yield from self.load(partial(places.find, hint.get("show", self._card.show)))
 
     def _leave(self, _: OpenInExplore) -> Replies:
         values = {name: value for name, value in self.shown.items() if name not in ("own", "drawing")}
+        values |= {"own": self.shown["own"]} if self.shown["data"] == OWN else {}
         values |= TEACHING
         planned = self.run.algorithm.planned
         if planned and not values[planned] and self.moment.step.phase != "done":  # its only rounds were by hand

@@ -1,19 +1,32 @@
 """What the views that play runs have in common: settings in, runs out. The browser's player does the playing."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any
 
-from ..algorithms import ALGORITHMS
+from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import REMARKS, VIEW, Settings, Values
-from ..messages.replies import Bookmark, Notice, Play, RunsReady
-from ..messages.requests import ChangeSettings, Envelope, FramesWanted, OpenCard, OpenView, RoundsWanted, Stop
+from ..lessons import places
+from ..messages.replies import Bookmark, Moved, Notice, Pause, Play, RunsReady
+from ..messages.requests import (
+    ChangeSettings,
+    Envelope,
+    FramesWanted,
+    OpenCard,
+    OpenView,
+    RoundsWanted,
+    Seek,
+    SetPlaying,
+    StepsShown,
+    Stop,
+)
 from ..messages.scene import run_info, scene
 from ..results.clusters import Clusters
 from ..runs.moment import Moment
 from ..runs.projection import Projection
-from ..runs.recording import Place, Recording
+from ..runs.recording import LAST, Place, Recording
 from ..runs.source import Source
 from ..runs.work import Work, mapped
 from . import shared
@@ -35,6 +48,8 @@ class PlaybackView(View):
         self._scene: Projection | None = None
         self._turns, self._turn, self._newest_change = count(1), 0, 0
         self.handlers |= {OpenView: self.open, ChangeSettings: self._set, Stop: self._stop}
+        self.handlers |= {Seek: self._seek, SetPlaying: self._set_playing, StepsShown: lambda _: None}
+        self._plays = False  # as soon as a browser shows it
 
     def algorithms(self, values: Values) -> list[str]:
         raise NotImplementedError
@@ -50,7 +65,7 @@ class PlaybackView(View):
         return self.load()
 
     def is_watched(self) -> bool:
-        return False
+        return self.visit.in_notebook
 
     def scenery(self, source: Source, view: Projection) -> Replies:
         yield scene(source, view)
@@ -97,6 +112,7 @@ class PlaybackView(View):
         if self._feed and envelope.at and envelope.at[0] == self._feed.serial:
             self.place = envelope.at[1:]
         yield from self.handle(envelope)
+        yield from [Moved()] * self.visit.in_notebook
 
     def open(self, request: OpenView) -> Work[Any]:
         if request.fresh:
@@ -106,6 +122,17 @@ class PlaybackView(View):
                 yield from self.present()
             else:
                 yield from self.resume(request.bookmark, request.at) if request.bookmark else self.begin()
+            yield from [Play()] * self._plays
+
+    def _seek(self, request: Seek) -> Replies:
+        """A round's number is that of all the runs. A name is about the first."""
+        round, phase = places.parts(request.place, own=True)
+        self._plays, far = False, LAST if round == "end" else int(round) if round.isdecimal() else None
+        return self.load((far, LAST) if far is not None and not phase else partial(places.find, request.place))
+
+    def _set_playing(self, request: SetPlaying) -> Replies:
+        self._plays = request.playing
+        yield Play() if request.playing else Pause()
 
     def _set(self, request: ChangeSettings) -> Replies:
         stays = bool(request.changes) and request.changes.keys() <= {*REMARKS}
@@ -158,7 +185,7 @@ class PlaybackView(View):
         source = yield from self.load_data(values, lambda *report: self.unless_outdated(busy(*report)))
         if not self.runs:
             yield from self._set_scene(source)
-        yield from self.compile(source, [ALGORITHMS[name].function for name in names], busy)
+        yield from self.compile(source, [named(name).kernels for name in names], busy)
         finding = "Finding a solution to measure CI against, with guided swap"
         source = yield from reported(source.judged(values["k"], values["best"]), finding)
         like = self.run if self.runs and self.changed(values) == {"chosen"} else None
@@ -187,7 +214,7 @@ class PlaybackView(View):
         infos = [run_info(run, feed.view) for run in self.runs]
         yield RunsReady(feed.serial, infos, self.place, self.foresees, self.is_watched(), again)
         yield from feed.outlines()
-        places = [(i, min(round, len(run.recording) - 1), phase) for i, run in enumerate(self.runs)]
-        yield from filter(None, feed.frames(places))
+        spots = [(i, min(round, len(run.recording) - 1), phase) for i, run in enumerate(self.runs)]
+        yield from filter(None, feed.frames(spots))
         yield Bookmark(self.bookmark())
         yield self.aside("ahead", feed.read_ahead(), idle=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..algorithms import ALGORITHMS
+from ..algorithms import ALGORITHMS, BY_HAND
 from ..algorithms.settings import LAYERS, Settings, Values
 from ..messages.replies import Form, Section
 from ..messages.requests import OpenView
@@ -15,8 +15,9 @@ from .view import Replies, Visit
 class RaceView(PlaybackView):
     shared_start = True
 
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit, Settings(**visit.data))
+    def __init__(self, visit: Visit, given: Settings | None = None) -> None:
+        rivals = {"rivals": [visit.first_algorithm, BY_HAND.name]} if visit.first_algorithm else {}
+        super().__init__(visit, given or Settings(**visit.data, **rivals))
         self.share_data()
 
     def algorithms(self, values: Values) -> list[str]:
@@ -38,7 +39,8 @@ class RaceView(PlaybackView):
 
     def form(self) -> Form:
         fields = Fields(self.settings, self.runs)
-        options = [option for name in self.algorithms(self.settings.values()) for option in ALGORITHMS[name].options]
+        entries = [ALGORITHMS[name] for name in self.algorithms(self.settings.values())]
+        options = [option for entry in entries for option in (*entry.options, *entry.controls)]
         return Form(
             [
                 Section("Data", [fields.data(), *fields.looking()]),

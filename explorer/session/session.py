@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ..algorithms.settings import Settings
+from ..messages.replies import Notice
 from ..messages.requests import Cancel, Envelope, FramesWanted, RoundsWanted
 from .compare import CompareView
 from .explore import ExploreView
@@ -10,7 +11,7 @@ from .learn import LearnView
 from .race import RaceView
 from .scheduler import Rank, Scheduler, Sent, Task
 from .theory import TheoryView
-from .view import View, Visit
+from .view import View, Visit, notice_of
 
 VIEWS = {"explore": ExploreView, "race": RaceView, "compare": CompareView, "theory": TheoryView, "learn": LearnView}
 
@@ -18,12 +19,19 @@ VIEWS = {"explore": ExploreView, "race": RaceView, "compare": CompareView, "theo
 class Session:
     """Its host calls `work` for as long as it has a `rank`, and passes on what it sends."""
 
-    def __init__(self, send: Callable[[list[Sent]], object], settings: Settings | None = None) -> None:
-        """Given `settings`, it is a notebook's: Explore opens with them, and follows the step on screen."""
+    def __init__(
+        self, send: Callable[[list[Sent]], object], settings: Settings | None = None, race: bool = False
+    ) -> None:
+        """Given `settings`, it is a notebook's: Explore or the `race` opens with them."""
         self._scheduler = Scheduler(send)
-        self._visit, self.views = Visit(self._scheduler.tell), dict[str, View]()
+        self._visit, self.views = Visit(self._scheduler.tell, in_notebook=bool(settings)), dict[str, View]()
+        self._news = list[Notice]()
         if settings:
-            self.views["explore"] = ExploreView(self._visit, settings)
+            self.views["race" if race else "explore"] = (RaceView if race else ExploreView)(self._visit, settings)
+
+    def greet(self, algorithm: str, mistakes: list[ValueError]) -> None:
+        """Open with this algorithm, and say what is wrong with the owner's files."""
+        self._visit.first_algorithm, self._news = algorithm, [*map(notice_of, mistakes[:1])]
 
     def receive(self, envelope: Envelope) -> None:
         """From any thread. It does no work."""
@@ -37,6 +45,9 @@ class Session:
             if isinstance(request, RoundsWanted) or request.urgent:
                 self._scheduler.clear(name, queue)
         self._scheduler.add(Task(envelope.id, name, queue, self.views[name].answer(envelope)))
+        if self._news:
+            self._scheduler.add(Task(envelope.id, name, queue, (notice for notice in self._news)))
+            self._news = []
 
     @property
     def rank(self) -> Rank | None:

@@ -35,9 +35,9 @@ _frames = LRUCache[object, Frame](FRAME_BYTES, _size)
 
 def run_of(source: Source, name: str, values: Values, shared_start: bool, like: AlgorithmRun | None) -> AlgorithmRun:
     """`like` is a run that differs from the one wanted only in its swaps by hand."""
-    names = "k", "seed", "kmeans_first", "best", *HANDS, *TEACHING, *ALGORITHMS[name].options
+    names = "k", "seed", "kmeans_first", "best", "options", *HANDS, *TEACHING, *ALGORITHMS[name].options
     deciding = [values[setting] for setting in names]
-    key = source.engine, name, shared_start, repr(deciding), bool(values["solutions"]) and object()
+    key = source.engine, ALGORITHMS[name], shared_start, repr(deciding), bool(values["solutions"]) and object()
     if (run := _runs.get(key)) is None:
         run = AlgorithmRun(source, name, values, shared_start)
         if like and run.algorithm.resume:

@@ -38,7 +38,7 @@ class SingleRunView(PlaybackView):
         return [values["algorithm"]]
 
     def is_watched(self) -> bool:
-        return bool(self.run.source.image)
+        return bool(self.run.source.image) or super().is_watched()
 
     def scenery(self, source: Source, view: Projection) -> Replies:
         self._rebuilt = None

@@ -1,17 +1,19 @@
 """The Theory view: an experiment, filling in as it runs."""
 
 from time import monotonic
+from types import SimpleNamespace
 from typing import Any
 
 import param
-from pandas import DataFrame
 
 from ... import core
+from ...core.engine.jit import COMPILED
 from ...datasets.catalog import ENTRIES
 from ..algorithms import PLAIN
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, Settings, Values
 from ..experiments.jobs import SoFar
+from ..experiments.sheet import Sheet
 from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subject
 from ..files import tables
@@ -74,7 +76,7 @@ class TheoryView(MeasuringView):
 
     def _download(self, _: TableWanted) -> Replies:
         if kept := self._kept.get(name := self._plan()["experiment"]):
-            yield Download(f"randomswap-{name}.csv", tables.frame(kept[1]))
+            yield Download(f"randomswap-{name}.csv", tables.records(kept[1].rows, kept[1].columns))
 
     def _plan(self) -> Values:
         return {name: getattr(self.settings, name) for name in (*DATA, *OPTIONS, "k", "seed", "suite", "experiment")}
@@ -87,7 +89,7 @@ class TheoryView(MeasuringView):
         chosen = [*([] if plan["suite"] else ["k"]), "seed", *OPTIONS]
         options = fields.named(*(name for name in chosen if _ARGUMENTS.get(name, name) in experiment.options))
         for field in (field for field in options if field.get("value") is None):
-            field["value"] = experiment.options[_ARGUMENTS.get(field["name"], field["name"])]
+            field["value"] = _usual(experiment.options)[_ARGUMENTS.get(field["name"], field["name"])]
         return Form([Section("Settings", [data, *options])])
 
     def _show(self, run: bool) -> Replies:
@@ -114,7 +116,10 @@ class TheoryView(MeasuringView):
             yield working("Finding a good solution")
             sources.append((yield from subject(source, values["k"])))
         named = {_ARGUMENTS.get(name, name): plan[name] for name in (*OPTIONS, "seed") if plan[name] is not None}
-        options = {name: value for name, value in named.items() if name in experiment.options}
+        options = {
+            name: value for name, value in (_usual(experiment.options) | named).items() if name in experiment.options
+        }
+        options.pop("k", None)
         caveat = yield from caveats(sources)
 
         def keep(table: Any, status: Status, stage: Neighbourhood | None = None) -> Findings:
@@ -128,7 +133,7 @@ class TheoryView(MeasuringView):
                 return None
             left = (monotonic() - began) * (1 - item.share) / item.share
             self.visit.tell(working("Measuring" + f", {about(left)} to go" * (left > _LONG), item.share))
-            return keep(DataFrame(item.rows), _STOPPED)
+            return keep(Sheet(item.rows), _STOPPED)
 
         yield working("Measuring")
         began, often = monotonic(), Every(UPDATES)
@@ -138,12 +143,17 @@ class TheoryView(MeasuringView):
         yield status
 
 
+def _usual(options: Values) -> Values:
+    """A browser has time for fewer trials."""
+    return options | ({"trials": min(options["trials"], 300)} if "trials" in options and not COMPILED else {})
+
+
 def _stage(source: Source, table: Any) -> Work[Neighbourhood]:
     """The good solution, and for each pair its verdict, its centroids and its closest points."""
     (good, _), view, pairs = (yield from source.settled()), source.projection(), []
     run = AlgorithmRun(source, PLAIN.name, {"seed": 1, "start": good.tolist(), "max_iterations": 0})
     yield from run.recording.reach(0)
-    for row in table.itertuples():
+    for row in (SimpleNamespace(**row) for row in table.rows):
         closest = [] if row.verdict == "blocked" else view(source.data.points[[row.point_a, row.point_b]]).tolist()
         pairs.append((row.verdict, row.a, row.b, closest))
     return Neighbourhood(scene(source, view), run_info(run, view), Painter(run, view).frame(0, 0), pairs)

@@ -268,9 +268,12 @@ class Uploads:
             yield from view.load_unrecorded(stored.place, lambda _: setattr(view, "history", history))
         else:
             yield from view.load(stored.place)
-        if not stored.matches(moment := view.moment):
-            numbers = f"its MSE is {moment.step.nmse:.9g}, not {stored.mse:.9g}"
+        edited = bookmark and "settings" in bookmark and view.run.algorithm.own  # a reload is meant to show that
+        if stored.lacking or not (edited or stored.matches(view.moment)):
+            numbers = f"its MSE is {view.moment.step.nmse:.9g}, not {stored.mse:.9g}"
             found = f"Replayed here, the run comes out differently: {numbers}."
+            found += " Its code may have changed since." * bool(view.run.algorithm.own)
+            found = f"T{stored.lacking[1:]}." if stored.lacking else found
             if solutions:
                 yield from view.change({"solutions": solutions}, (len(solutions) - 1, 0))
             yield Notice(found + " These are the solutions as they were saved." * bool(solutions))

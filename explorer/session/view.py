@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any
 
 from ...core import Run
+from ...core.mistakes import Mistake
 from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
 from ..algorithms.settings import DATA, Settings, Values, source_of
@@ -28,6 +29,8 @@ class Visit:
     data: Values = field(default_factory=dict)  # the data that were chosen last, in any view
     k: tuple[Values, int] | None = None  # Explore's, with its data, if those have none of their own
     handover: tuple[Values, Place] | None = None  # a step for Explore to open
+    in_notebook: bool = False  # then Python wants to know each step that is shown
+    first_algorithm: str = ""  # for Explore to open with, if not the usual
 
 
 class Offline(Exception):
@@ -138,6 +141,8 @@ def reported(work: Work[Any], text: str) -> Work[Any]:
 def notice_of(error: Exception) -> Notice:
     if isinstance(error, Offline):
         return error.notice
+    if isinstance(error, Mistake):
+        return Notice(str(error), detail=error.code)
     if not isinstance(error, ValueError) or not (text := str(error).strip().rstrip(".")):
         logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
         return Notice("Something went wrong. Change a setting to start again.", detail=repr(error))

@@ -27,18 +27,27 @@ _decoder = msgspec.json.Decoder(Envelope)
 
 
 class Host(JSComponent):
-    embedded = param.Boolean(doc="Whether it shares its page, and so shows only Explore and leaves keys alone.")
+    embedded = param.Boolean(doc="Whether it shares its page, and so shows only one view and leaves keys alone.")
+    race = param.Boolean(doc="Whether that view is the race, and not Explore.")
 
     _bundle = BUNDLE
 
-    def __init__(self, settings: Settings | None = None) -> None:
-        super().__init__(embedded=bool(settings), margin=0, sizing_mode="stretch_width" if settings else "stretch_both")
-        self.session = Session(self._send, settings)
+    def __init__(self, settings: Settings | None = None, race: bool = False) -> None:
+        super().__init__(
+            embedded=bool(settings), race=race, margin=0, sizing_mode="stretch_width" if settings else "stretch_both"
+        )
+        self.session = Session(self._send, settings, race)
+        self.heard: Callable[[list[Sent]], object] = lambda _: None  # is told of replies, on a worker's thread
         self._call: Callable[..., object] | None = None  # what has a message sent, once a browser listens
 
     def receive(self, envelope: Envelope) -> None:
         self.session.receive(envelope)
         workers.wake(self.session)
+
+    def soon(self, function: Callable[[], object]) -> None:
+        """Call it on the thread that may change the page."""
+        if self._call:
+            self._call(function)
 
     def _handle_msg(self, data: Any) -> None:
         served = pn.state.curdoc and pn.state.curdoc.session_context
@@ -51,6 +60,7 @@ class Host(JSComponent):
 
     def _send(self, replies: list[Sent]) -> None:
         try:
+            self.heard(replies)
             if self._call:
                 self._call(self._send_msg, encode(replies))
         except Exception:  # the thread serves other visitors too

@@ -4,10 +4,12 @@ import math
 
 import panel as pn
 
+from ..algorithms.plugins import Plugins
 from .component import Host
 
 capacity: float = math.inf  # how many may be open at once
 hosts = set[Host]()
+plugins = Plugins([])
 
 
 def welcome() -> pn.viewable.Viewable:
@@ -15,6 +17,7 @@ def welcome() -> pn.viewable.Viewable:
     if len(hosts) >= capacity:
         return pn.pane.Markdown(f"This server is full, with {capacity} visitors. Reload the page in a moment.")
     hosts.add(host := Host())
+    host.session.greet(*plugins.refreshed())
 
     def close(_: object) -> None:
         hosts.discard(host)

@@ -20,6 +20,7 @@ from tornado.web import ErrorHandler, RequestHandler
 from tornado.websocket import WebSocketHandler
 
 from ...datasets import limits
+from ..algorithms.plugins import Plugins
 from ..lessons import reading
 from ..messages.requests import Envelope, OpenView
 from . import page
@@ -39,8 +40,13 @@ class _Application(BokehTornado):
             IOLoop.current().call_later(0.01, lambda: handler.ws_connection and handler.set_nodelay(True))
 
 
-def serve(port: int, show: bool, room: list[str], lessons: Path | None) -> None:
+def serve(port: int, show: bool, room: list[str], lessons: Path | None, plugins: list[Path]) -> None:
     """`room` holds the names or addresses by which other machines will ask for this one."""
+    if missing := [path for path in plugins if not path.is_file()]:
+        raise ValueError(f"there is no file {missing[0]}")
+    page.plugins = Plugins(plugins)
+    for mistake in page.plugins.refreshed()[1]:
+        print(f"{mistake}. Mend it, and reload the page.", file=sys.stderr, flush=True)
     if lessons:
         reading.lessons(lessons)
         os.environ["RANDOMSWAP_LESSONS"] = str(lessons.resolve())

@@ -1,16 +1,19 @@
 """The threads that do the work of all sessions, a slice at a time, the most urgent first."""
 
+import ctypes
 import os
 from concurrent.futures import ThreadPoolExecutor
-from threading import Condition, Lock, Thread
-from time import monotonic
+from threading import Condition, Lock, Thread, current_thread
+from time import monotonic, sleep
 
+from ...core import mistakes
 from ..experiments import jobs
 from ..session.scheduler import Rank, Urgency
 from ..session.session import Session
 
 SPARE = max((os.cpu_count() or 1) - 1, 1)  # processors for long work
 STUCK = 0.1  # seconds, after which a slice that cannot be divided, such as compiling, no longer holds up others
+ENDLESS = 20.0  # seconds, after which a user's code that has not come back is taken to loop for ever
 
 _lock, _threads = Lock(), list[Thread]()
 _news, _progress = Condition(_lock), Condition(_lock)  # for the threads, and for those who wait for them
@@ -21,6 +24,8 @@ _helpers = ThreadPoolExecutor(SPARE, "randomswap-helper")
 
 def wake(session: Session) -> None:
     with _lock:
+        if not _threads:
+            Thread(target=_watch, name="randomswap-watch", daemon=True).start()
         while len(_threads) < SPARE + 4:
             _threads.append(Thread(target=_work, name="randomswap-worker", daemon=True))
             _threads[-1].start()
@@ -29,9 +34,26 @@ def wake(session: Session) -> None:
 
 
 def settle(session: Session) -> None:
-    """Wait until it has done all that was asked of it."""
+    """Wait until it has done all that was asked of it. A worker would wait for itself."""
     with _lock:
-        _progress.wait_for(lambda: (rank := session.rank) is None or rank[0] == Urgency.IDLE)
+        if current_thread() not in _threads:
+            _progress.wait_for(lambda: (rank := session.rank) is None or rank[0] == Urgency.IDLE)
+
+
+class Stopped(Exception):
+    def __str__(self) -> str:
+        return f"it has neither yielded nor returned for {ENDLESS:g} seconds. Does this loop ever end?"
+
+
+def _watch() -> None:
+    since = dict[object, float]()
+    while True:
+        sleep(1)
+        calls = {call: one.ident for one in _threads if (call := mistakes.inside.get(one.ident or 0))}
+        since = {call: since.get(call, monotonic()) for call in calls}
+        for call, thread in calls.items():
+            if monotonic() > since[call] + ENDLESS:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread or 0), ctypes.py_object(Stopped))
 
 
 def _queue(session: Session) -> None:

@@ -55,7 +55,9 @@ def test_a_table_is_the_same_on_one_thread_on_three_and_in_slices(name):
         alone = small(name)
     with joblib.parallel_config(n_jobs=3):
         pd.testing.assert_frame_equal(untimed(small(name)), untimed(alone))
-    pd.testing.assert_frame_equal(untimed(complete(small(name, function=EXPERIMENTS[name].function))), untimed(alone))
+    pd.testing.assert_frame_equal(
+        untimed(complete(small(name, function=EXPERIMENTS[name].function)).frame()), untimed(alone)
+    )
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -63,7 +65,7 @@ def test_a_table_is_the_same_on_one_thread_on_three_and_in_slices(name):
     ("data", "k"), [("dozen", None), ("weighted", None), (RANDOM.integers(0, 3, (99, 2)), 5), (np.eye(3), 3)]
 )
 def test_awkward_data_give_a_report_with_no_number_missing(name, data, k):
-    if len(table := small(name, data, k)):
+    if len(table := complete(small(name, data, k, EXPERIMENTS[name].function))):
         sentence, figures = EXPERIMENTS[name].module.report(table)
         assert sentence.endswith(".") and "nan" not in sentence
         json.dumps(msgspec.to_builtins([figure.content() for figure in figures], enc_hook=float), allow_nan=False)
@@ -72,8 +74,8 @@ def test_awkward_data_give_a_report_with_no_number_missing(name, data, k):
 
 
 def test_failure_counts_the_trials_of_the_librarys_runs():
-    runs = failure.by_run(experiments.failure(seed=5, runs=4))
-    assert runs.trials.to_dict() == {
+    runs = failure.by_run(complete(failure.failure(seed=5, runs=4)))
+    assert dict(zip(runs.seed, runs.trials)) == {
         seed: next(step.trials for step in swapped(seed, 999) if step.phase == "accept" and not step.ci)
         for seed in range(5, 9)
     }

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...runs.work import Work
+from ..sheet import Sheet
 from . import calculator, cost, failure, good_swap, iterations, neighbourhood, plateaus, scaling, starts
 from .figure import Report
 
@@ -20,7 +21,7 @@ class Experiment(NamedTuple):
     judged: bool = True  # whether it depends on the true clusters
     staged: bool = False  # whether its table is of pairs of clusters, to be drawn on a stage
 
-    def report(self, table: Any, caveats: str) -> Report:
+    def report(self, table: Sheet, caveats: str) -> Report:
         sentence, figures = self.module.report(table) if len(table) else (NOTHING, [])
         return Report(sentence + caveats * self.judged, figures)
 

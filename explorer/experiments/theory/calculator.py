@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from .... import core
 from ....core import checks, theory
@@ -12,6 +11,7 @@ from ....core.stepping import Stepper
 from ...runs.notation import count, duration, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work, now
+from ..sheet import Sheet
 from .figure import THEORY, Figure, Report, Scale
 from .subject import Data, facts, size, subject
 
@@ -27,7 +27,7 @@ def calculator(
     swaps: int = 1,
     risk: float = 0.01,
     trials: int = 100,
-) -> Work[DataFrame]:
+) -> Work[Sheet]:
     """A row for `risk` and for some usual risks: the trials needed, their bounds, and their time on these data.
 
     `alpha` is by default that of the data. `shortfall` is the chance that `trials` are too few.
@@ -39,7 +39,7 @@ def calculator(
         checks.real("α", alpha, lambda value: 1 <= value <= size(source), f"from 1 to k, which is {size(source)}")
     known = (yield from facts(source)) | ({} if alpha is None else {"alpha": alpha}) | {"swaps": swaps}
     formula, each = (size(source), known["alpha"]), (yield from _trial_time(source, seed))
-    return DataFrame(
+    return Sheet(
         known
         | {"risk": q, "needed": (needed := math.ceil(theory.trials_needed(*formula, q, swaps)))}
         | dict(zip(("lower", "upper"), theory.trial_bounds(*formula, q, swaps)))
@@ -58,8 +58,8 @@ def _trial_time(source: Source, seed: int) -> Work[float]:
     return seconds / max(run.context.trials, 1)
 
 
-def report(table: Any) -> Report:
-    row = table.iloc[0]
+def report(table: Sheet) -> Report:
+    row = table.first
     k, alpha, swaps = int(row.k), float(row.alpha), int(row.swaps)
     risks = np.geomspace(max(0.99, row.risk), least := min(1e-4, row.risk), 60).tolist()
     chance = Figure("Chance of falling short", "trials T", Scale(holds=[0]), Scale(True, percent, [1, least]))

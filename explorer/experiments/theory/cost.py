@@ -5,34 +5,34 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from .... import core
 from ....core.arrays import Floats
 from ....core.engine import Engine, Solution, counting
+from ....core.engine.jit import COMPILED
 from ...runs.notation import duration, plain
 from ...runs.source import Source
 from ...runs.work import Work, finished, now
 from ..jobs import Rows, rows_of
+from ..sheet import Sheet, half_interval
 from .figure import Figure, Report, Scale
 from .subject import Data, facts, seeds, size, subject
 
-METHODS, PHASES = ("full search", "activity detection", "tree"), ("swap", "repartition", "k-means")
+METHODS = ("full search", "activity detection", "tree")[: 2 + COMPILED]  # the NumPy engine has no tree
+PHASES = ("swap", "repartition", "k-means")
 TRIALS = 10  # of each run, from its solution after 200
 
 Swap = tuple[int, Floats]
 
 
-def cost(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[DataFrame]:
+def cost(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[Sheet]:
     """A row for each run, method and phase: the distances of a trial, `estimated` and `counted`, and its time.
 
     All methods make the same ten trials, so `mse`, the mean of their results, is the same too.
     """
     source = yield from subject(data, k)
     known = yield from facts(source)
-    return DataFrame(
-        (yield from rows_of([partial(_run, source, known, one) for one in seeds(source, seed, runs, 100)]))
-    )
+    return Sheet((yield from rows_of([partial(_run, source, known, one) for one in seeds(source, seed, runs, 100)])))
 
 
 class Textbook:
@@ -109,38 +109,45 @@ def _run(source: Source, known: dict[str, Any], seed: int) -> Work[Rows]:
     return rows
 
 
-def report(table: Any) -> Report:
-    mean = table.groupby(["method", "phase"])[["estimated", "counted", "seconds"]].mean()
-    total = mean.groupby("method").sum()
+def _mean(table: Sheet, method: str, column: str, phase: str | None = None) -> Any:
+    """Of a trial, or of one of its phases, in each run."""
+    rows = table[(table.method == method) & ((table.phase == phase) | (phase is None))]
+    return rows.by("seed", column, np.sum)
+
+
+def report(table: Sheet) -> Report:
     bars = {f"{method}: {kind}": (method, kind) for method in METHODS for kind in ("estimated", "counted")}
-    del bars["tree: estimated"]
+    bars.pop("tree: estimated", None)
     figures = [
         _stacked("Distance calculations in a trial", "distances", table, bars, plain),
         _stacked("Time of a trial", "processor time", table, {m: (m, "seconds") for m in METHODS}, duration),
     ]
-    full, active, tree = (total.loc[method] for method in METHODS)
-    share = mean.seconds["full search", "k-means"] / full.seconds
+    estimated, counted, seconds = (
+        [_mean(table, method, column).mean() for method in METHODS] for column in ("estimated", "counted", "seconds")
+    )
+    share = _mean(table, "full search", "seconds", "k-means").mean() / seconds[0]
+    tree = f", and with the tree {plain(counted[-1])}" * ("tree" in METHODS)
+    gains = " and ".join(plain(seconds[0] / own) for own in seconds[1:])
     return Report(
-        f"With full search, k-means takes {share:.0%} of the time, and a trial {plain(full.counted)} distances, "
-        f"against an estimate of {plain(full.estimated)}. With activity detection it takes {plain(active.counted)}, "
-        f"{active.counted / active.estimated:.1f} times the estimate, and with the tree {plain(tree.counted)}. Beside "
-        f"full search these run {plain(full.seconds / active.seconds)} and {plain(full.seconds / tree.seconds)} times "
-        "as fast.",
+        f"With full search, k-means takes {share:.0%} of the time, and a trial {plain(counted[0])} distances, "
+        f"against an estimate of {plain(estimated[0])}. With activity detection it takes {plain(counted[1])}, "
+        f"{counted[1] / estimated[1]:.1f} times the estimate{tree}. Beside full search "
+        f"{'these run' if tree else 'it runs'} {gains} times as fast.",
         figures,
     )
 
 
-def _stacked(title: str, across: str, table: Any, bars: dict[str, tuple[str, str]], write: Any) -> Figure:
-    runs = [table[table.method == m].pivot(index="seed", columns="phase", values=kind) for m, kind in bars.values()]
-    longest, names = max(one.sum(axis=1).mean() for one in runs), {float(-i): name for i, name in enumerate(bars)}
+def _stacked(title: str, across: str, table: Sheet, bars: dict[str, tuple[str, str]], write: Any) -> Figure:
+    longest = max(_mean(table, *bar).mean() for bar in bars.values())
+    names = {float(-i): name for i, name in enumerate(bars)}
     x = Scale(write=lambda value: write(value) if value else "0", holds=[0, 1.4 * longest])
     figure = Figure(
         title, across, x, Scale(names=names, holds=[0.5, 0.5 - len(bars)]), margin=172 - 52 * (len(bars) < 4)
     )
-    for i, one in enumerate(runs):
-        ends = np.cumsum([0, *one.mean()[list(PHASES)]])
+    for i, (method, kind) in enumerate(bars.values()):
+        ends = np.cumsum([0, *(_mean(table, method, kind, phase).mean() for phase in PHASES)])
         for series, phase in enumerate(PHASES):
             figure.box(phase, (ends[series], ends[series + 1]), (-i - 0.27, -i + 0.27), series)
-        half = 1.96 * np.nan_to_num(one.sum(axis=1).sem()) / ends[-1]
+        half = half_interval(_mean(table, method, kind)) / ends[-1]
         figure.note(ends[-1], -i, write(ends[-1]) + f" ± {half:.0%}" * bool(half >= 0.005))
     return figure

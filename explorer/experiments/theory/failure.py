@@ -5,19 +5,22 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from ....core import theory
+from ....core.algorithms.rule import Choose
 from ....core.arrays import Floats
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
+from ..sheet import Sheet, half_interval
 from .figure import THEORY, Figure, Report, Scale, against, means, wilson
 from .subject import Data, descent, facts, seeds, subjects
 
 
-def failure(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[DataFrame]:
+def failure(
+    data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None, choose: Choose | None = None
+) -> Work[Sheet]:
     """A row for each CI that a run from a random start went through, with the `trials` that it spent there.
 
     A run ends at CI = 0, where it is `solved`, or at a limit. `data` may be a list.
@@ -26,29 +29,30 @@ def failure(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: 
     jobs = []
     for source in sources:
         known, chosen = (yield from facts(source)), seeds(source, seed, runs, 1000 // len(sources), 20)
-        jobs += [(one, partial(_run, source, known, one)) for one in chosen]
-    return DataFrame((yield from rows_of([job for _, job in sorted(jobs, key=lambda job: job[0])])))
+        jobs += [(one, partial(_run, source, known, one, choose)) for one in chosen]
+    return Sheet((yield from rows_of([job for _, job in sorted(jobs, key=lambda job: job[0])])))
 
 
-def _run(source: Source, known: dict[str, Any], seed: int) -> Work[Rows]:
-    lows, _ = yield from descent(source, seed)
+def _run(source: Source, known: dict[str, Any], seed: int, choose: Choose | None) -> Work[Rows]:
+    lows, _ = yield from descent(source, seed, choose=choose)
     spent = [(ci, end - start) for (start, ci), (end, _) in pairwise(lows)] or [(0, 0)]
     return [known | {"seed": seed, "solved": not lows[-1][1], "ci": ci, "trials": trials} for ci, trials in spent]
 
 
-def by_run(table: Any) -> Any:
-    return table.groupby("seed").agg({"trials": "sum", "ci": "max", "solved": "all", "k": "max", "alpha": "max"})
+def by_run(table: Sheet) -> Sheet:
+    runs = table.groups("seed").values()
+    return Sheet(run.rows[0] | {"trials": run.trials.sum(), "ci": run.ci.max()} for run in runs)
 
 
 def predicted(runs: Any, trials: Any) -> Floats:
     """q, where each run needs as many swaps as the CI that it starts with."""
-    k, alpha, shares = int(runs.k.iloc[0]), float(runs.alpha.iloc[0]), runs.ci.value_counts(normalize=True)
-    terms = [(share, int(swaps)) for swaps, share in shares.items() if swaps]
+    k, alpha = runs.first.k, runs.first.alpha
+    terms = [(len(alike) / len(runs), int(swaps)) for swaps, alike in runs.groups("ci").items() if swaps]
     return np.array([sum(s * theory.failure_probability(k, alpha, float(t), w) for s, w in terms) for t in trials])
 
 
 def _chance(runs: Any) -> float:
-    return theory.chance(runs.k.iloc[0], runs.alpha.iloc[0])
+    return theory.chance(runs.first.k, runs.first.alpha)
 
 
 def expected(runs: Any) -> float:
@@ -56,16 +60,16 @@ def expected(runs: Any) -> float:
     return float(np.mean([sum(1 / w for w in range(1, swaps + 1)) for swaps in runs.ci])) / _chance(runs)
 
 
-def report(table: Any) -> Report:
-    groups, parts = list(table.groupby("data", sort=False)), []
-    least = 0.5 / table.seed.nunique()
+def report(table: Sheet) -> Report:
+    groups, parts = [*table.groups("data", sort=False).items()], []
+    least = 0.5 / len({*table.seed})
     fails = Figure("Share of runs that have not reached CI = 0", "trials T", y=Scale(True, percent, [1], floor=least))
     spread = Figure("Distribution of the trials to CI = 0", "trials", Scale(True), Scale(write=percent, holds=[0]))
     stay = Figure("Trials spent at each CI", "CI", Scale(holds=[0.5, 5]), Scale(True, floor=0.5))
     last = max(by_run(rows).trials.max() for _, rows in groups)
     for series, (name, rows) in enumerate(groups):
         runs, colour = by_run(rows), series if len(groups) > 1 else THEORY
-        ends, name = runs.trials.where(runs.solved, np.inf).to_numpy(), name if len(groups) > 1 else "measured"
+        ends, name = np.where(runs.solved, runs.trials, np.inf), name if len(groups) > 1 else "measured"
         x = np.unique(np.linspace(0, max(runs.trials.max() - 1, 1), 120).round())
         left = (ends > x[:, None]).sum(axis=1)
         fails.line(name, x, left / len(runs), *wilson(left, len(runs)), series)
@@ -76,7 +80,7 @@ def report(table: Any) -> Report:
         middles, within = edges[:-1] * 2**0.5, np.diff([(ends < edge).sum() for edge in edges])
         spread.line(name, middles, within / len(runs), *wilson(within, len(runs)), series)
         spread.predicted("theory", middles, -np.diff(predicted(runs, edges - 1)), colour)
-        levels, *spent = means(rows[rows.ci > 0].groupby("ci").trials)
+        levels, *spent = means(rows[rows.ci > 0], "ci", "trials")
         stay.dots(name, levels, *spent, series=series)
         stay.predicted("theory", levels, 1 / (levels * _chance(runs)), colour)
         parts.append(_verdict(groups[series][0], runs, rows, brief=len(groups) > 1))
@@ -84,7 +88,7 @@ def report(table: Any) -> Report:
 
 
 def _verdict(name: str, runs: Any, rows: Any, brief: bool) -> str:
-    mean, half = runs.trials.mean(), 1.96 * np.nan_to_num(runs.trials.sem())
+    mean, half = runs.trials.mean(), half_interval(runs.trials)
     if not runs.solved.all():
         return (
             f"On {name}, {(~runs.solved).sum():,} of {count(len(runs), 'run')} had not reached CI = 0 after "

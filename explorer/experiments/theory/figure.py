@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ....core.arrays import Floats
 from ...messages.replies import Axis, Chart
 from ...runs.notation import plain
+from ..sheet import Sheet, half_interval
 
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle")  # so that colour is never alone
 THEORY = 6  # the colour of a prediction that belongs to no one series
@@ -23,10 +24,10 @@ def wilson(hits: ArrayLike, tries: ArrayLike) -> tuple[Floats, Floats]:
     return ((middle - half) / (tries + z * z)).clip(0), (middle + half) / (tries + z * z)
 
 
-def means(groups: Any) -> tuple[Floats, Floats, Floats, Floats]:
-    """The keys of a grouped column, its means, and their 95% intervals."""
-    mean, half = groups.mean(), 1.96 * groups.sem().fillna(0).to_numpy()
-    return mean.index.to_numpy(), mean.to_numpy(), mean.to_numpy() - half, mean.to_numpy() + half
+def means(table: Sheet, name: str, column: str) -> tuple[Any, Any, Any, Any]:
+    """The values of one column, the means of another for each, and their 95% intervals."""
+    mean, half = table.by(name, column, np.mean), table.by(name, column, half_interval)
+    return np.array([*table.groups(name)]), mean, mean - half, mean + half
 
 
 class Scale(NamedTuple):

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from ....core import checks, theory
+from ....core.algorithms.rule import Choose, Rule
 from ....core.algorithms.trial import improve
 from ....core.engine import Solution
 from ....core.run import Task
@@ -14,40 +14,52 @@ from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
+from ..sheet import Sheet, half_interval
 from .figure import Figure, Report, Scale, against, wilson
 from .subject import Data, facts, seeds, size, stuck, subject
 
 
 def good_swap(
-    data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None, trials: int = 1000
-) -> Work[DataFrame]:
+    data: Data = "blobs",
+    k: int | None = None,
+    *,
+    seed: int = 1,
+    runs: int | None = None,
+    trials: int = 1000,
+    choose: Choose | None = None,
+) -> Work[Sheet]:
     """A row for each solution at which k-means is stuck with CI = 1: how many of `trials` swaps from it succeed."""
     source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
     known = yield from facts(source)
-    rows = yield from rows_of([partial(_run, source, known, one, trials) for one in seeds(source, seed, runs, 100, 10)])
-    return DataFrame(rows, columns=[*known, "seed", "trials", "accepted", "successful", "predicted"])
+    rows = yield from rows_of(
+        [partial(_run, source, known, one, trials, choose) for one in seeds(source, seed, runs, 100, 10)]
+    )
+    return Sheet(rows, columns=[*known, "seed", "trials", "accepted", "successful", "predicted"])
 
 
-def _run(source: Source, known: dict[str, Any], seed: int, trials: int) -> Work[Rows]:
+def _run(source: Source, known: dict[str, Any], seed: int, trials: int, choose: Choose | None) -> Work[Rows]:
     if (centroids := (yield from stuck(source, 1, seed))) is None:
         return []
     task = Task(source.engine, size(source), seed, source.data.centroids, hurried=True)
     kept = Solution(source.engine, centroids)
     while (done := task.context.trials) < trials:  # whatever a swap gains is let go
-        yield from improve(task, kept, partial(kept.random_swaps, seed), trials - done, 2)
+        if choose:
+            yield from Rule(choose).improve(task, kept, trials - done, 2)
+        else:
+            yield from improve(task, kept, partial(kept.random_swaps, seed), trials - done, 2)
     counts = {"trials": trials, "accepted": task.context.accepted, "successful": task.context.successful}
     return [known | {"seed": seed} | counts | {"predicted": theory.chance(task.k, known["alpha"])}]
 
 
-def report(table: Any) -> Report:
-    row, shares, number = table.iloc[0], table.successful / table.trials, np.arange(1, len(table) + 1)
-    mean = shares.expanding().mean().to_numpy()
+def report(table: Sheet) -> Report:
+    row, shares, number = table.first, table.successful / table.trials, np.arange(1, len(table) + 1)
+    mean = shares.cumsum() / number
     low, high = wilson(table.successful.cumsum(), table.trials.cumsum())
-    half = 1.96 * shares.expanding().sem().fillna(0).to_numpy()  # the solutions differ, more than chance would have it
+    half = np.array([half_interval(shares[:n]) for n in number])  # the solutions differ, more than by chance
     low, high = np.minimum(low, mean - half).clip(0), np.maximum(high, mean + half)
     y = Scale(write=percent, holds=[0])
     growing = Figure("Share of successful swaps", "trials so far", Scale(holds=[0]), y)
-    growing.line("measured, with its 95% interval", table.trials.cumsum().to_numpy(), mean, low, high)
+    growing.line("measured, with its 95% interval", table.trials.cumsum(), mean, low, high)
     growing.predicted("(α/k)²", [0, table.trials.sum()], [row.predicted] * 2)
     each = Figure("The same for each stuck solution", "solutions, the hardest first", Scale(holds=[0, 5]), y)
     ordered = np.sort(table.successful)

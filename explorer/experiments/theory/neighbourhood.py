@@ -3,18 +3,18 @@
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from ....core import neighbours
 from ...runs.notation import count, plain
 from ...runs.work import Work
+from ..sheet import Sheet
 from .figure import Figure, Report, Scale
 from .subject import Data, size, subject
 
 _COLUMNS = ["data", "k", "d", "a", "b", "verdict", "voronoi", "gap", "reach", "point_a", "point_b"]
 
 
-def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[DataFrame]:
+def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[Sheet]:
     """A row for each two clusters of a good solution whose midpoint is theirs, or whose cells touch.
 
     The `verdict` is "neighbours", "apart" if the `gap` between their closest points is not below the `reach` of
@@ -27,10 +27,10 @@ def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[DataFrame]
     rows |= {pair[:2]: pair._asdict() | {"verdict": "neighbours" if pair.neighbours else "apart"} for pair in pairs}
     known = {"data": source.title, "k": size(source), "d": source.d}
     table = [known | rows[pair] | {"voronoi": touching and pair in touching} for pair in sorted(rows)]
-    return DataFrame(table).reindex(columns=_COLUMNS).astype({"point_a": "Int64", "point_b": "Int64"})
+    return Sheet(table, _COLUMNS, point_a="Int64", point_b="Int64")
 
 
-def report(table: Any) -> Report:
+def report(table: Sheet) -> Report:
     k, d, near = int(table.k[0]), int(table.d[0]), table[table.verdict == "neighbours"]
     alpha, tested = 1 + 2 * len(near) / k, (table.verdict != "blocked").sum()
     sentence = (
@@ -38,7 +38,7 @@ def report(table: Any) -> Report:
         f"points {len(near):,} of those. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
     )
     figures = [_histogram("Neighbours of a cluster", near, k, 0)]
-    if table.voronoi.isna().all():
+    if table.first.voronoi is None:
         return Report(f"{sentence} In {d} dimensions the Voronoi neighbours are not counted.", figures)
     touching, bound = table[table.voronoi.astype(bool)], 6 - 12 / k if d == 2 and k > 2 else k - 1
     figures.append(_histogram("Voronoi neighbours of a cell", touching, k, 1))
@@ -50,7 +50,7 @@ def report(table: Any) -> Report:
 
 
 def _degrees(pairs: Any, k: int) -> np.ndarray:
-    return np.bincount(np.concatenate([pairs.a, pairs.b]), minlength=k)
+    return np.bincount(np.concatenate([pairs.a, pairs.b]).astype(int), minlength=k)
 
 
 def _histogram(title: str, pairs: Any, k: int, series: int) -> Figure:

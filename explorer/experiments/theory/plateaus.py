@@ -5,16 +5,17 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from .... import core
 from ....core import checks
+from ....core.algorithms.rule import Choose
 from ....core.arrays import Floats
 from ....core.engine.draws import branch
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work, finished
 from ..jobs import SoFar, results
+from ..sheet import Sheet
 from .figure import Figure, Report, Scale, means
 from .subject import Data, seeds, size, subject
 
@@ -22,14 +23,22 @@ PUBLISHED = 0.003, 0.09  # on bridge: the gap in MSE, and the CI as a share of k
 
 
 def plateaus(
-    data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None, trials: int = 3000
-) -> Work[DataFrame]:
+    data: Data = "blobs",
+    k: int | None = None,
+    *,
+    seed: int = 1,
+    runs: int | None = None,
+    trials: int = 3000,
+    choose: Choose | None = None,
+) -> Work[Sheet]:
     """A row for each two runs and checkpoint: the MSE of both after so many `trials`, and the `ci` between them."""
     source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
     chosen = seeds(source, seed, None if runs is None else checks.integer("runs", runs, 2, 100), 20, 4)
     rows, starts, done = [], list[Any](["random"] * len(chosen)), 0
     for stage, until in enumerate(np.unique(np.geomspace(min(10, trials), trials, 10).round().astype(int)).tolist()):
-        jobs = [partial(_go_on, source, branch(one, stage), until - done, init) for one, init in zip(chosen, starts)]
+        jobs = [
+            partial(_go_on, source, branch(one, stage), until - done, init, choose) for one, init in zip(chosen, starts)
+        ]
         ends = []
         for end in results(jobs):
             yield ends.append(end.result) if end else None
@@ -39,28 +48,31 @@ def plateaus(
             known = {"data": source.title, "k": size(source), "trials": until}
             rows.append(known | pair | {"ci": core.centroid_index(starts[a], starts[b])})
         yield SoFar(rows, (done := until) / trials)
-    return DataFrame(rows)
+    return Sheet(rows)
 
 
-def _go_on(source: Source, seed: int, trials: int, init: Any) -> Work[tuple[Floats, float]]:
-    end = yield from finished(core.random_swap(source.engine, size(source), seed=seed, swaps=trials, init=init))
+def _go_on(source: Source, seed: int, trials: int, init: Any, choose: Choose | None) -> Work[tuple[Floats, float]]:
+    end = yield from finished(
+        core.random_swap(source.engine, size(source), seed=seed, swaps=trials, init=init, choose=choose)
+    )
     return end.centroids.copy(), end.nmse
 
 
-def report(table: Any) -> Report:
-    errors, k = table[["mse_a", "mse_b"]], table.k[0]
-    table = table.assign(gap=(errors.max(axis=1) - errors.min(axis=1)) / errors.max(axis=1).clip(lower=1e-300))
+def report(table: Sheet) -> Report:
+    shares, k = np.abs(table.mse_a - table.mse_b) / np.maximum(table.mse_a, table.mse_b).clip(1e-300), table.k[0]
+    table = Sheet(row | {"gap": share} for row, share in zip(table.rows, shares))
     last = table[table.trials == table.trials.max()]
     gaps = Figure("Gap in MSE between two runs", "trials", Scale(True), Scale(True, percent, floor=1e-6))
     apart = Figure("CI between two runs", "trials", Scale(True), Scale(holds=[0, 3]), margin=40)
     for figure, column in (gaps, "gap"), (apart, "ci"):
-        steps = table.groupby("trials")[column]
-        x, mean, _, _ = means(steps)
-        figure.line("mean, and all pairs", x, mean, steps.min().to_numpy(), steps.max().to_numpy())
+        x, mean, _, _ = means(table, "trials", column)
+        figure.line(
+            "mean, and all pairs", x, mean, table.by("trials", column, np.min), table.by("trials", column, np.max)
+        )
     ends = [table.trials.min(), table.trials.max()]
     gaps.predicted("published for long runs on bridge", ends, [PUBLISHED[0]] * 2)
     apart.predicted("published for bridge: 9% of k", ends, [PUBLISHED[1] * k] * 2)
-    runs = count(table.seed_a.nunique() + 1, "run")
+    runs = count(len({*table.seed_a}) + 1, "run")
     gap = f"at most {percent(last.gap.max())}" if last.gap.max() > 1e-6 else "less than one part in a million"
     found = f"After {count(last.trials.max(), 'trial')}, {runs} differ in MSE by {gap}"
     if not last.ci.max():

@@ -6,18 +6,19 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from .... import core
 from ....core import theory
 from ....core.arrays import Floats, Ints
 from ....core.engine import Solution
 from ....core.engine.draws import uniforms
+from ....core.engine.jit import COMPILED
 from ....datasets import Dataset
 from ...runs.notation import plain
 from ...runs.source import Source
 from ...runs.work import Work, finished
 from ..jobs import Rows, rows_of
+from ..sheet import Sheet
 from . import cost
 from .figure import Figure, Report, Scale, means
 from .subject import Data, descent, facts, seeds, size, stuck, subject
@@ -26,14 +27,14 @@ FACTORS = {"n": "points N", "k": "clusters k", "w": "swaps needed w", "alpha": "
 LAWS = {"n": "linear", "k": "quadratic", "w": "logarithmic", "alpha": "inverse"}
 
 
-def scaling(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[DataFrame]:
+def scaling(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[Sheet]:
     """A row for each run from a solution that is stuck with CI = `w`, on data that are varied in one `factor`.
 
     `distances` is what the textbook algorithm with activity detection would calculate in so many `trials`.
     """
     source = yield from subject(data, k)
     chosen, levels = seeds(source, seed, runs, 30), (yield from _levels(source))
-    return DataFrame((yield from rows_of([partial(_run, *level, one) for one in chosen for level in levels])))
+    return Sheet((yield from rows_of([partial(_run, *level, one) for one in chosen for level in levels])))
 
 
 def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
@@ -67,7 +68,7 @@ def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
 
 def _parts(points: Floats, labels: Ints, good: Floats) -> Iterator[tuple[Floats, Ints, Floats]]:
     """The clusters nearest to a corner, ever more of them, and as many of their points each time."""
-    k, most = len(good), max(len(good), 64)
+    k, most = len(good), max(len(good), 64 if COMPILED else 24)
     side, extent = math.ceil(math.sqrt(most / k)), np.ptp(good, axis=0)
     shifts = np.zeros((side**2, good.shape[1]))
     for axis, steps in enumerate(divmod(np.arange(side**2), side) if len(extent) > 1 else [np.arange(side**2)]):
@@ -108,27 +109,27 @@ def verdict(measured: float, half: float, law: float) -> bool | None:
     return False if abs(measured - law) > half + 0.05 else True if half <= abs(law) / 3 else None
 
 
-def report(table: Any) -> Report:
+def report(table: Sheet) -> Report:
     chance = np.vectorize(theory.chance)(table.k, table.alpha)
     harmonic: Floats = np.cumsum(1 / np.arange(1, table.w.max() + 1))
-    table = table.assign(expected=harmonic[table.w - 1] / chance)
+    table = Sheet(row | {"expected": mean} for row, mean in zip(table.rows, harmonic[table.w - 1] / chance))
     counts, efforts, laws, ours = [], [], {True: [], False: [], None: []}, []
     for factor, across in FACTORS.items():
         counts.append(Figure("Trials to CI = 0", across, Scale(True), Scale(True, floor=1), margin=48))
         efforts.append(Figure("Work, relative to the first", across, Scale(True), Scale(True, _times, floor=0.1), 48))
-        levels, name = table[table.factor == factor].groupby(factor), across.split()[-1]
-        if len(levels) < 2:
+        levels, name = table[table.factor == factor], across.split()[-1]
+        if len({*levels[factor]}) < 2:
             continue
-        x, *trials = means(levels.trials)
+        x, *trials = means(levels, factor, "trials")
         counts[-1].dots(f"slope {_slope(x, *trials[:2])}", x, *trials)
-        counts[-1].predicted(f"theory {_slope(x, y := means(levels.expected)[1])}", x, y)
-        distances, seconds = (np.array(means(levels[column])[1:]) for column in ("distances", "seconds"))
+        counts[-1].predicted(f"theory {_slope(x, y := means(levels, factor, 'expected')[1])}", x, y)
+        distances, seconds = (np.array(means(levels, factor, column)[1:]) for column in ("distances", "seconds"))
         for series, (label, work) in enumerate({"distances": distances, "our time": seconds}.items(), 1):
             efforts[-1].dots(f"{label} {_slope(x, work[0])}", x, *work / work[0, 0], series=series)
         law = harmonic[x.astype(int) - 1] if factor == "w" else x ** {"n": 1.0, "k": 2.0, "alpha": -1.0}[factor]
         efforts[-1].predicted(f"{LAWS[factor]} {_slope(x, law)}", x, law / law[0])
         value, half = slope(x, *distances[:2])
-        unfinished = not table.solved[table.factor == factor].all() or levels.size().min() < 3
+        unfinished = not levels.solved.all() or levels.by(factor, "seed", len).min() < 3
         laws[None if unfinished else verdict(value, half, slope(x, law)[0])].append(
             f"{LAWS[factor]} in {name} (slope {_slope(x, *distances[:2])})"
         )

@@ -9,8 +9,10 @@ import numpy as np
 
 from .... import core
 from ....core import Phase, Run, Step, checks
+from ....core.algorithms.rule import Choose
 from ....core.arrays import Floats
 from ....core.engine.draws import branch, uniforms
+from ....core.engine.jit import COMPILED
 from ....core.stepping import Stepper, context_of
 from ....datasets import Dataset
 from ....datasets.frames import is_frame
@@ -20,6 +22,7 @@ from ...runs.work import Work, finished, now
 from ..jobs import Rows
 
 Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
+SLOWER = 40  # times, roughly, is a trial in a browser
 
 
 def subject(data: Data, k: int | None) -> Work[Source]:
@@ -72,7 +75,10 @@ def size(source: Source) -> int:
 def seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 3) -> range:
     """Run r has seed + r. Larger data than the default set get fewer runs than `usual`, by no clock."""
     if runs is None:
-        runs = max(round(usual * min(150_000 / (source.n * source.d * size(source)), 1) ** 0.8), least)
+        runs = max(
+            round(usual / (1 if COMPILED else SLOWER) * min(150_000 / (source.n * source.d * size(source)), 1) ** 0.8),
+            least,
+        )
     return range(first := checks.integer("seed", seed, 0, 2**62), first + checks.integer("runs", runs, 1))
 
 
@@ -94,10 +100,14 @@ def stuck(source: Source, ci: int, seed: int) -> Work[Floats | None]:
     return None
 
 
-def descent(source: Source, seed: int, init: Any = "random") -> Work[tuple[list[tuple[int, int]], float]]:
+def descent(
+    source: Source, seed: int, init: Any = "random", choose: Choose | None = None
+) -> Work[tuple[list[tuple[int, int]], float]]:
     """Random Swap until CI = 0 or a limit: (trial, CI) at its start, at each new low and at its end; and its time."""
     limit = min(1000 + 20 * size(source) ** 2, 5000 if source.stand_in else 100_000)
-    run = core.random_swap(source.engine, size(source), seed=seed, truth=source.data.centroids, swaps=limit, init=init)
+    run = core.random_swap(
+        source.engine, size(source), seed=seed, truth=source.data.centroids, swaps=limit, init=init, choose=choose
+    )
     stepper, lows, seconds = Stepper(run), list[tuple[int, int]](), 0.0
     while not lows or lows[-1][1]:
         began, step = now(), stepper.advance()

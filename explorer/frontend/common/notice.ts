@@ -1,8 +1,9 @@
 // A message over the stage: work under way, or what went wrong and a way on.
 import type { Channel } from "../line/line.js";
 import type { Notice as Reply } from "../messages.js";
+import type { Recording } from "../player/recording.js";
 import type { Send } from "./commands.js";
-import { CROSS, h, icon, setText } from "./dom.js";
+import { CROSS, grouped, h, icon, setText } from "./dom.js";
 
 // As a notice or a dialog shows it. Work that has a `cause` can be cancelled.
 export type Said = Omit<Reply, "type"> & { cause?: number; good?: boolean };
@@ -60,10 +61,21 @@ export class Wait {
     this.element.hidden = !wait;
     if (!wait) return;
     const { left, share, working } = wait;
-    setText(
-      this.#text,
-      working ? `Working; the whole run needs ${left} more` : `Running this to the end will take ${left}`,
-    );
-    [this.#bar.value, this.#bar.hidden, this.#cancel.hidden] = [share, !working, !working];
+    const known = working ? `Working; the whole run needs ${left} more` : `Running this to the end will take ${left}`;
+    setText(this.#text, left ? known : "Working; this run does not say when it will end");
+    [this.#bar.value, this.#bar.hidden, this.#cancel.hidden] = [share, !working || !left, !working];
+  }
+}
+
+// What went wrong in a user's own code. The steps before it can still be played.
+export class Mistake {
+  #parts = [h("b"), h("code"), h("span.note")];
+  readonly element = h(".mistake", { role: "alert", hidden: true }, this.#parts);
+
+  show({ mistake, length, run }: Recording) {
+    this.element.hidden = !mistake;
+    const rounds = `${grouped(length - 1)} ${length === 2 ? run.round : run.rounds}`;
+    const texts = [mistake?.[0], mistake?.[1], `${run.title} ends here, after ${rounds}. Those can still be played.`];
+    for (const [i, part] of this.#parts.entries()) setText(part, texts[i] ?? "");
   }
 }

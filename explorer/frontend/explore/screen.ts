@@ -4,6 +4,7 @@ import { explorePlots } from "../charts/history.js";
 import { PLOTS } from "../charts/plots.js";
 import type { Send } from "../common/commands.js";
 import { grouped, h, setText } from "../common/dom.js";
+import { Mistake } from "../common/notice.js";
 import { term } from "../common/terms.js";
 import type { Theme } from "../common/view.js";
 import type { Channel } from "../line/line.js";
@@ -51,13 +52,14 @@ export class RunScreen implements Screen {
   #trialCi = h("small");
   #ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI* from the best known")];
   #code = h("ol.code.card");
+  #mistake = new Mistake();
   #axisName = h(".axis-name");
   #frame?: WholeFrame;
 
   constructor(
     channel: Channel,
     send: Send,
-    readonly changed: (player: Player) => void,
+    readonly onChange: (player: Player) => void,
     takesWheel = (_: WheelEvent) => true,
     whole = false,
   ) {
@@ -74,7 +76,14 @@ export class RunScreen implements Screen {
     this.scene = h(".scene", {}, stages, this.#quantised.elements, this.controls.wait.element);
     const counters = h(".counters.card", {}, this.#counters, this.#others);
     this.elements = [
-      h("section.theatre.card", { "aria-label": "Stage" }, this.scene, this.caption, this.controls.transport.element),
+      h(
+        "section.theatre.card",
+        { "aria-label": "Stage" },
+        this.#mistake.element,
+        this.scene,
+        this.caption,
+        this.controls.transport.element,
+      ),
       h(
         "section.numbers",
         { "aria-label": "Numbers" },
@@ -123,11 +132,37 @@ export class RunScreen implements Screen {
     setText(this.#trialCi, numbers.trial_ci == null ? "" : `now ${numbers.trial_ci}, kept`);
     setText(this.#counters[0].children[1], numbers.trials === 1 ? "Trial" : "Trials");
     for (const [i, item] of [...this.#code.children].entries()) item.ariaCurrent = i === line ? "step" : "false";
+    if (run.source) this.#reveal(this.#code.children[line ?? -1]);
     this.#showBeside();
   }
 
-  #showRun({ code, unit, stand_in, tells_ci, rounds, swaps }: Run) {
-    this.#code.replaceChildren(...code.map((line) => h("li", {}, line)));
+  changed(player: Player) {
+    const [recording] = player.rounds.recordings;
+    const [{ mistake, run }, wasHidden] = [recording, this.#mistake.element.hidden];
+    this.#mistake.show(recording);
+    const wrong = mistake && run.source && mistake[2] - run.source[0] < run.source[1] ? mistake[2] - run.source[0] : -1;
+    for (const [i, item] of [...this.#code.children].entries()) item.classList.toggle("wrong", i === wrong);
+    if (wasHidden || player.rounds.isEnd(player.place)) this.#reveal(this.#code.children[wrong]);
+    this.onChange(player);
+  }
+
+  // A user's own code may be longer than its card.
+  #reveal(line?: Element) {
+    if (!(line instanceof HTMLElement)) return;
+    const [top, { scrollTop, clientHeight }] = [line.offsetTop, this.#code];
+    if (top < scrollTop || top + line.offsetHeight > scrollTop + clientHeight)
+      this.#code.scrollTop = top - (clientHeight - line.offsetHeight) / 2;
+  }
+
+  #showRun({ code, unit, stand_in, tells_ci, rounds, swaps, source }: Run) {
+    const [first, count] = source ?? [0, 0];
+    const item = (line: string, i: number) =>
+      i < count
+        ? h("li.source", { "data-number": first + i, style: `--depth: ${line.search(/\S|$/)}` }, line.trim())
+        : h("li", {}, line);
+    this.#code.replaceChildren(...code.map(item));
+    this.#code.classList.toggle("own", count > 0);
+    count ? this.#code.setAttribute("tabindex", "0") : this.#code.removeAttribute("tabindex");
     for (const element of this.#units) setText(element, unit);
     for (const [i, name] of this.#ciNames.entries()) name.hidden = i !== Number(stand_in);
     setText(this.#axisName, rounds);

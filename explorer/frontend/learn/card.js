@@ -1,8 +1,7 @@
 // A card of a lesson: see learn.py.
 import { aloofButton, CROSS, h, handBack, icon, setText } from "../common/dom.js";
 import { turnOf } from "../common/present.js";
-
-const rich = (text) => text.map(([words, tag]) => (tag ? h(tag, {}, words) : words));
+import { rich } from "./rich.js";
 
 export class Card {
   constructor(send, controls) {

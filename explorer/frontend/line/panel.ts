@@ -4,6 +4,7 @@ import type { Line } from "./line.js";
 
 export interface Model {
   embedded: boolean;
+  race: boolean;
   document: { on_event(name: "connection_lost", listener: () => void): void };
   send_msg(json: string): void;
   on(name: "msg:custom" | "remove", listener: (message: ArrayBuffer) => void): void;

@@ -94,8 +94,9 @@ export class Player {
       const recording = this.rounds.recordings[reply.run];
       reply.type === "Outline" ? recording.addOutline(reply) : recording.addFrames(reply.frames);
       this.#supply?.answered();
-    } else if (reply.type === "Notice" && reply.text && !reply.busy && this.#starved) this.#obey("pause", undefined);
-    else return;
+    } else if (reply.type === "Pause" || (reply.type === "Notice" && reply.text && !reply.busy && this.#starved)) {
+      this.#obey("pause", undefined);
+    } else return;
     this.#soon(0); // after the rest of this message
   }
 

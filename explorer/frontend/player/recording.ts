@@ -31,6 +31,7 @@ export class Recording {
   kept: Kept[] = [];
   end: Outline["end"];
   wait: Outline["wait"];
+  mistake: Outline["mistake"];
   #frames = new Map<string, WholeFrame>();
   #asked = new Set<string>();
 
@@ -48,14 +49,14 @@ export class Recording {
     return this.length - (this.end === "done" ? 2 : 1);
   }
 
-  addOutline({ first, kinds, results, phases, kept, end, wait, lasting }: Outline) {
+  addOutline({ first, kinds, results, phases, kept, end, wait, lasting, mistake }: Outline) {
     this.kept.push(...kept.filter(({ round }) => round >= this.length));
     for (let i = this.length - first; i >= 0 && i < kinds.length; i++) {
       this.kinds.push(kinds[i]);
       this.results.push(results[i]);
       this.phases.push(phases[i]);
     }
-    [this.end, this.wait, this.run.lasting] = [end, wait, lasting];
+    [this.end, this.wait, this.run.lasting, this.mistake] = [end, wait, lasting, mistake];
   }
 
   addFrames(frames: Frame[]) {

@@ -6,20 +6,21 @@ import { dispatch, type Send } from "../common/commands.js";
 import { badge, grouped, h, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
-import { Notice, said } from "../common/notice.js";
+import { Mistake, Notice, said } from "../common/notice.js";
 import { term } from "../common/terms.js";
 import type { Context, View } from "../common/view.js";
 import styles from "../compare/compare.css";
 import { valuesOf } from "../explore/screen.js";
 import type { Reply } from "../messages.js";
 import { Controls } from "../player/controls.js";
+import type { Player } from "../player/player.js";
 import type { Run, WholeFrame } from "../player/recording.js";
 import transportStyles from "../player/transport.css";
 import stageStyles from "../stage/stage.css";
 import { type Parts, Stage } from "../stage/stage.js";
 
-function rival(run: Run) {
-  const stage = new Stage(() => true);
+function rival(run: Run, takesWheel: (event: WheelEvent) => boolean) {
+  const [stage, mistake] = [new Stage(takesWheel), new Mistake()];
   const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
   const [words, which, now] = [h("p", { "data-value": "caption" }), h("span"), h("span")];
   const index = h("span", {}, run.stand_in ? term("standIn", "CI*") : "CI", " ", now, ci);
@@ -40,18 +41,29 @@ function rival(run: Run) {
   return {
     stage,
     show,
-    element: h("section.lane", { "aria-label": run.title }, header, h(".scene", {}, stage.element), words),
+    mistake,
+    element: h(
+      "section.lane",
+      { "aria-label": run.title },
+      header,
+      h(".scene", {}, stage.element, mistake.element),
+      words,
+    ),
   };
 }
 
-export function race({ channel, moved }: Context): View {
+export function race({ channel, moved, embedded }: Context): View {
   let rivals: ReturnType<typeof rival>[] = [];
   const send: Send = (name, value) => dispatch(channel, controls.player, name, value);
   const [form, notice, charts] = [new Form(send), new Notice(channel, send), PLOTS.race.map((plot) => new Chart(plot))];
   const show = (frames: WholeFrame[]) => {
     for (const [i, frame] of frames.entries()) if (frame.picture !== rivals[i].stage.frame) rivals[i].show(frame);
   };
-  const controls = new Controls(channel, send, { charts, plots: racePlots, show, changed: moved });
+  const changed = ({ rounds }: Player) => {
+    for (const [i, recording] of rounds.recordings.entries()) rivals[i]?.mistake.show(recording);
+    moved();
+  };
+  const controls = new Controls(channel, send, { charts, plots: racePlots, show, changed });
   const [track, unit, shared] = [h(".lanes"), h("span"), {} as Parts];
   const indices = [
     term("ci", "Centroid index (CI) by round"),
@@ -67,7 +79,7 @@ export function race({ channel, moved }: Context): View {
   }
 
   function lineUp(runs: Run[]) {
-    rivals = runs.map(rival);
+    rivals = runs.map((run) => rival(run, (event) => !embedded || event.ctrlKey));
     const cameras = rivals.map(({ stage }) => stage.camera);
     for (const camera of cameras) camera.followers = cameras.filter((other) => other !== camera);
     showAll(shared);
@@ -89,7 +101,7 @@ export function race({ channel, moved }: Context): View {
 
   return {
     root: h(
-      ".root.compare",
+      embedded ? ".root.compare.embedded" : ".root.compare",
       { tabindex: -1 },
       h(".layout", {}, form.element, h(".contest", {}, field, h(".pair", {}, figures))),
     ),

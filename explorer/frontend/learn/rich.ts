@@ -1,0 +1,29 @@
+// The pieces of a lesson's text as elements: see lessons/markdown.py. A cell of a table lasts until the next mark.
+import temml from "temml";
+import { h } from "../common/dom.js";
+
+function formula(tex: string, displayMode: boolean) {
+  const element = h(displayMode ? "span.formula" : "span");
+  try {
+    temml.render(tex, element, { displayMode, throwOnError: true, maxExpand: 200 });
+  } catch {
+    element.replaceChildren(h("code", {}, tex));
+  }
+  return element;
+}
+
+export function rich(text: [string, string][]) {
+  const whole = new DocumentFragment();
+  let [parent, table, src]: [ParentNode, HTMLTableElement | null, string] = [whole, null, ""];
+  for (const [words, tag] of text) {
+    if (tag === "table") table = whole.appendChild(h("table"));
+    else if (tag === "/table") parent = whole;
+    else if (tag === "tr") table?.insertRow();
+    else if (tag === "th" || tag === "td") parent = table?.rows[table.rows.length - 1].appendChild(h(tag)) ?? whole;
+    else if (tag === "src") src = words.startsWith("data:image/") ? words : "";
+    else if (tag === "img") parent.append(h("img", { src, alt: words }));
+    else if (tag === "math" || tag === "formula") parent.append(formula(words, tag === "formula"));
+    else parent.append(["br", "strong", "em", "code"].includes(tag) ? h(tag, {}, words) : words);
+  }
+  return [...whole.childNodes];
+}
