@@ -94,7 +94,7 @@ def _depends_on_units(make: Callable[..., Run]) -> str | None:
     if not solves(blobs := _blobs()):
         return None
     if not solves(blobs + 1e9):
-        return "loses its digits far from the origin. Subtract points from each other before you square them"
+        return "does worse far from the origin. Assume no range, and subtract points before you square them"
     if not solves(blobs * 2.0**-30):
         return "does worse on tiny numbers. Let its tolerances and step sizes follow the spread of the points"
     return None

@@ -45,7 +45,7 @@ def chosen(data: Any, weights: Any, truth: Any, standardise: bool, features: Any
         if name in ENTRIES and plain and (not standardise or "standardise" in ENTRIES[name].options):
             return {"data": name, "standardise": standardise}
         data = load(name)
-    if isinstance(data, str | os.PathLike) or is_frame(data):
+    if isinstance(data, str | os.PathLike) or (is_frame(data) and not isinstance(data, Dataset)):
         data, features = read(data, features=features), None
     source = given(data, weights, truth)
     if features is not None:

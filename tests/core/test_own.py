@@ -15,7 +15,7 @@ WEIGHTS = RANDOM.integers(0, 4, 300) * 1000.0
 
 
 def anywhere(step, rng):
-    return rng.integers(len(step.centroids)), rng.uniform(0, 30, step.points.shape[1])
+    return rng.integers(len(step.centroids)), rng.uniform(step.points.min(axis=0), step.points.max(axis=0))
 
 
 def facts(step):
@@ -157,7 +157,7 @@ def lloyd(points, k, rng, *, fault=""):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("empty", "repeated points.*empty cluster is NaN"),
+        ("empty", r"lloyd fails on .*line \d+.*empty cluster is NaN"),
         ("global", "the same seed gives another run"),
         ("endless", "has not ended"),
         ("digits", "far from the origin"),

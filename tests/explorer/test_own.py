@@ -361,7 +361,7 @@ def test_a_race_ranks_entries_and_survives_the_bad_ones(command):
         "--seeds",
         3,
         "--time-limit",
-        8,
+        4,
         "--against",
         "kmeans",
         "-o",
@@ -373,6 +373,6 @@ def test_a_race_ranks_entries_and_survives_the_bad_ones(command):
     assert min(errors) <= float(second["mse_low"]) * 1.000001 and float(second["mse"]) == pytest.approx(np.mean(errors))
     assert {row["entry"]: row["problem"][:25] for row in failed} == {
         "b.py: split_the_worst": "its process ended without",
-        "b.py: slow": "it took more than 8 s",
+        "b.py: slow": "it took more than 4 s",
         "c.py": "c.py, line 1: SyntaxError",
     }
