@@ -201,10 +201,10 @@ def _spot(lines: np.ndarray, some: np.ndarray) -> Any:
 
 
 def _joined(cells: np.ndarray, rows: np.ndarray, kinds: list[Any], spots: list[Any], count: int | None) -> Any:
-    import pandas as pd
-
     if not kinds:
         return cells[:count].astype(object)
+    import pandas as pd
+
     codes, known = np.empty(len(cells) + sum(map(len, kinds)), np.int32), dict[str, int]()
 
     def coded(texts: Iterable[str]) -> np.ndarray:

@@ -119,6 +119,8 @@ ENTRIES = {
     **_suite("pathbased", "A ring around two blobs gets cut into slices.", "rings"),
 }
 
+UNLISTED = set[str]()  # those that a static site does not have
+
 
 def catalogue() -> dict[str, str]:
     """The name of every set, with a line on what it teaches."""

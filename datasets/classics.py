@@ -1,18 +1,12 @@
 """The tables that come with scikit-learn."""
 
-from typing import Any
-
-from . import frames, selection
-from .choices import Choices
+from . import frames, samples, selection
 from .dataset import Dataset
+from .table import TEXT
 
 
 def table(name: str, label: str, standardise: bool = False) -> Dataset:
-    import pandas as pd
-    import sklearn.datasets
-
-    found: Any = getattr(sklearn.datasets, f"load_{name}")()
-    frame = pd.DataFrame(found.data, columns=found.feature_names)
-    frame[label] = pd.Categorical(found.target_names[found.target].astype(str))
-    roles = selection.Roles([*found.feature_names], label, None, standardise)
-    return selection.dataset(frames.from_frame(frame, Choices()), roles)
+    found = samples.arrays(name)
+    features = dict(zip(found["columns"].tolist(), found["data"].T))
+    whole = frames.from_columns(features | {label: found["classes"].astype(str).astype(TEXT)}, first=0)
+    return selection.dataset(whole, selection.Roles([*features], label, None, standardise))

@@ -11,6 +11,7 @@ from itertools import chain, islice
 
 from . import limits, numerals, quick
 from .body import Body, Surprise
+from .browser import IN_BROWSER
 from .choices import AmbiguousDecimal, Choices, Misread, Outline
 from .finding import SAMPLE, layout
 from .numerals import is_number
@@ -53,7 +54,8 @@ def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
     found = layout(rows(), separator, choices.header)
     cells = [row[i] for row in found.sample for i in found.numeric]
     mark = choices.decimal or ("." if separator == "," else numerals.mark_of(cells))
-    if len(content) > quick.HEAD and separator.isascii() and mark != separator and not choices.types:
+    long = len(content) > quick.HEAD and not IN_BROWSER  # which has no pandas
+    if long and separator.isascii() and mark != separator and not choices.types:
         with suppress(Surprise):
             pieces = quick.Pieces(content, found, separator, mark)
             (body := Body(rows, found, separator, choices, pieces.grid)).take(pieces.items())

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .browser import IN_BROWSER
 from .dataset import Dataset, labelled
 from .images import Image, tiled
 
@@ -47,6 +48,10 @@ def europe(progress: Progress | None) -> Dataset:
 
 def fetch(address: str, file: str, progress: Progress | None) -> Path:
     """The file from RANDOMSWAP_DATA or the user's cache. A missing one is put in the first of them that is writable."""
+    if IN_BROWSER:
+        if not (path := Path(os.environ["RANDOMSWAP_DATA"]) / file).is_file():
+            raise DownloadError(f"{file} is not part of this site. Its owner can add it with --data.")
+        return path
     import pooch
 
     chosen = os.environ.get("RANDOMSWAP_DATA")

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import delimited, frames, limits, pictures, weka, workbooks
+from .browser import IN_BROWSER
 from .choices import Choices
 from .pictures import Picture
 from .table import Table, listed
@@ -119,6 +120,8 @@ def _text(content: bytes) -> bytes:
     if not (kind := filetype.guess(content)):
         raise ValueError("this is no table or picture; save the table as “CSV UTF-8”")
     if kind.extension in ("png", "jpg", "gif", "webp", "tif", "bmp", "heic", "avif", "apng"):
+        if IN_BROWSER:
+            raise ValueError(f"this browser cannot read this .{kind.extension} file; save it as PNG")
         raise ValueError(f"this picture is damaged (a .{kind.extension} file that is cut off or garbled)")
     advice = (
         "save it as PNG"

@@ -11,6 +11,7 @@ import numpy as np
 
 from . import limits, numerals
 from .body import Body
+from .browser import IN_BROWSER
 from .choices import Choices
 from .finding import Layout
 from .numerals import MISSING
@@ -73,6 +74,8 @@ def _as_pandas(data: Any) -> Any:
 
 
 def _arrow(what: str) -> Any:
+    if IN_BROWSER:
+        raise limits.Exceeded(f"{what} cannot be read in a browser; save the table as CSV")
     try:
         import pyarrow.parquet
     except ImportError:

@@ -10,6 +10,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..core.engine import Engine, Solution
 from ..core.lazy import cached_property
+from . import browser, samples
 from .dataset import Dataset
 from .pictures import Picture, Pixels
 
@@ -146,10 +147,10 @@ class Image:
 
     def file(self, rebuilt: Pixels, centroids: Floats) -> bytes:
         """A PNG, with a palette if its colours and their degrees of transparency make no more than 256."""
+        if self.way != "colours" or len(centroids) > 256 or browser.IN_BROWSER:
+            return png(self.shown(rebuilt))
         from PIL import Image
 
-        if self.way != "colours" or len(centroids) > 256:
-            return png(self.shown(rebuilt))
         palette = np.unique(_packed(np.rint(centroids).clip(0, 255).astype(np.uint8)))
         (places := np.zeros(2**24, np.uint8))[palette] = np.arange(len(palette))
         indices, options = places[_packed(rebuilt)], {}
@@ -176,22 +177,20 @@ def from_files(pictures: list[Picture], way: str | None = None) -> Dataset:
 
 def photograph(file: str, quantise: str = "colours") -> Dataset:
     """One of scikit-learn's. Its two frames are cut from it two pixels apart, as if the camera had panned."""
-    from sklearn.datasets import load_sample_image
-
-    pixels: Any = load_sample_image(file)
+    pixels = samples.arrays(file)["pixels"]
     return Image([pixels[:, :-2], pixels[:, 2:]] if quantise == "difference" else [pixels], quantise).dataset()
 
 
 def sample_blocks() -> Dataset:
     """As many blocks as bridge has, and as many codes."""
-    from sklearn.datasets import load_sample_image
-
-    pixels: Any = load_sample_image("china.jpg")
+    pixels = samples.arrays("china.jpg")["pixels"]
     return replace(Image([pixels[120:376, 60:316]], "blocks").dataset(), k=256)
 
 
 def png(pixels: Pixels, side: int | None = None) -> bytes:
     """With `side` it is for the screen: quick to make, and no wider or higher."""
+    if browser.IN_BROWSER:  # whose pictures are small
+        return browser.png(pixels)
     from PIL import Image
 
     image, file = Image.fromarray(pixels), io.BytesIO()

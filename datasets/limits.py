@@ -7,6 +7,7 @@ COLUMNS = 5_000
 CELLS = 60_000_000
 PIXELS = 120_000_000
 CLUSTERS = 1000
+POINTS = 10**9  # that a page shows
 MEMORY, ALL_MEMORY = 4000, 8000  # MB for a picture, a table or the runs on screen; and for those of all visitors
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import limits
+from . import browser, limits
 
 Pixels = NDArray[np.uint8]  # rows of RGB, or of RGBA if any pixel is not opaque; a clear one is white
 
@@ -40,6 +40,11 @@ class Picture:
 
 def opened(content: bytes, on_white: bool = False) -> Picture | None:
     """None if this is no picture. `on_white` gives the pixels that links of release 1760b44 were made on."""
+    if content.startswith(browser.MAGIC):
+        pixels, notes = browser.unpacked(content)
+        return Picture(content, [pixels], False, notes)
+    if browser.IN_BROWSER:
+        return None
     from PIL import Image, UnidentifiedImageError
 
     try:

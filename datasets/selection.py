@@ -12,7 +12,7 @@ from ..core.arrays import Floats, Ints
 from . import limits
 from .dataset import Dataset, class_means, origin_of
 from .numerals import MISSING
-from .table import TEXT, Column, Table, listed
+from .table import TEXT, Column, Table, factorized, listed
 
 _ID = re.compile(r"(?i)id\.?$|^id[\W_]")
 _NO_ID = re.compile(
@@ -61,8 +61,6 @@ def _is_label(table: Table, column: Column) -> bool:
         return False
     if column.numbers is not None and np.any(column.numbers[np.isfinite(column.numbers)] % 1):
         return False
-    import pandas as pd
-
     rows = len(table.lines)
     most = min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2)
 
@@ -70,7 +68,7 @@ def _is_label(table: Table, column: Column) -> bool:
         if column.numbers is not None:
             return len(np.unique(column.numbers[:count]))
         texts = column.texts(count)
-        return len({*map(_plain, pd.unique(texts[np.isin(np.arange(len(texts)), [*table.faults], invert=True)]))})
+        return len({*map(_plain, factorized(texts[np.isin(np.arange(len(texts)), [*table.faults], invert=True)])[1])})
 
     return values(2000) <= most and 1 < values(100_000) <= most
 
@@ -113,13 +111,11 @@ def _plain(text: str) -> str:
 
 def classes(column: Column) -> Ints:
     """Numbered from 0, in the order of their values. A missing one, or the number −1, means none."""
-    import pandas as pd
-
     if column.numbers is not None and not column.words and not column.coded:
-        rows, values = pd.factorize(column.numbers, use_na_sentinel=False)
+        rows, values = factorized(column.numbers)
         known = np.isfinite(values) & (values != -1)
     else:
-        rows, texts = pd.factorize(column.texts(None))
+        rows, texts = factorized(column.texts(None))
         values = np.array([*map(_plain, texts)], TEXT)
         known = np.array([text not in MISSING or text in ("-", "None") for text in texts])
         if column.numbers is not None and not column.words:  # codes go by their value, and then by their digits

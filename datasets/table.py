@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.lazy import cached_property
+from .browser import IN_BROWSER
 from .choices import Choices, Outline
 
 TEXT = np.dtypes.StringDType()
@@ -88,3 +89,14 @@ def titles(names: Mapping[int, str]) -> list[str]:
 def listed(items: Sequence[Any], most: int = 8) -> str:
     words = [str(item) for item in items[:most]] + [f"{len(items) - most:,} more"] * (len(items) > most)
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def factorized(values: Any) -> tuple[np.ndarray, Any]:
+    """Each one's place among the distinct values, and those in the order of their coming."""
+    if IN_BROWSER:
+        places = dict[Any, int]()
+        codes = [places.setdefault(value, len(places)) for value in values.tolist()]
+        return np.array(codes, int), np.array([*places], values.dtype)
+    import pandas as pd
+
+    return pd.factorize(values, use_na_sentinel=False)

@@ -100,7 +100,7 @@ class Visitor(View):
         self.page.on(
             "console", lambda note: note.type == "error" and self.faults.append(f"{note.text} {note.location}")
         )
-        self.page.route(lambda url: not url.startswith(("http://localhost:", "file:")), self._refuse)
+        self.page.route(lambda url: not url.startswith(("http://localhost:", "file:", "blob:", "data:")), self._refuse)
         self.page.goto(url)
 
     def spot(self, points, point):

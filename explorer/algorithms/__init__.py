@@ -1,5 +1,6 @@
 """What the explorer knows about each algorithm: one entry each."""
 
+from ...datasets.browser import IN_BROWSER
 from . import agglomerative, ball, genetic, growing, hartigan, kmeans, swaps
 from .entry import Algorithm
 
@@ -36,4 +37,5 @@ def named(name: object) -> Algorithm:
     """A name only ever picks among what the owner has loaded."""
     if isinstance(name, str) and name in ALGORITHMS:
         return ALGORITHMS[name]
-    raise NotLoaded(f"the algorithm “{str(name)[:60]}” is not loaded here. Load its file with --plugin, or register it")
+    advice = "Run its code under Write your own" if IN_BROWSER else "Load its file with --plugin, or register it"
+    raise NotLoaded(f"the algorithm “{str(name)[:60]}” is not loaded here. {advice}")

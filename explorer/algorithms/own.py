@@ -1,10 +1,12 @@
 """Entries for a user's own swap rules, algorithms and scikit-learn clusterers."""
 
+import ast
 import inspect
 import re
 import textwrap
 import types
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -66,8 +68,19 @@ def _own(thing: Any, kind: Any, arguments: int) -> Own:
         lines, first = inspect.getsourcelines(code)
     except OSError:  # it was typed at a prompt
         lines, first = [f"{code.co_name}: its source is not at hand"], 0
-    lines = textwrap.dedent("".join(lines)).expandtabs(4).splitlines()
+    lines = _without_trimmings(textwrap.dedent("".join(lines)).expandtabs(4))
     return Own(thing, kind, code.co_filename, first, lines, dict(_controls(thing, arguments)))
+
+
+def _without_trimmings(source: str) -> list[str]:
+    """Its decorators and its docstring, which is shown elsewhere, become blank lines."""
+    lines = source.splitlines()
+    with suppress(SyntaxError):  # as of a lambda among other arguments
+        if isinstance(function := ast.parse(source).body[0], ast.FunctionDef):
+            for node in *function.decorator_list, *function.body[: bool(ast.get_docstring(function))]:
+                span = slice(node.lineno - 1, node.end_lineno)
+                lines[span] = [""] * len(lines[span])
+    return lines
 
 
 def _controls(function: Any, arguments: int) -> Iterator[tuple[str, param.Parameter]]:

@@ -46,8 +46,8 @@ class Plugins:
         self._read = dict.fromkeys(paths, b"")
         self._names, self._mistakes = dict[Path, list[str]](), dict[Path, ValueError]()
 
-    def refreshed(self) -> tuple[str, list[ValueError]]:
-        """The first algorithm of the files as they now are, and their mistakes. A broken edit changes nothing."""
+    def refreshed(self) -> tuple[dict[str, str], list[ValueError]]:
+        """Settings for the files' first algorithm, and their mistakes. A broken edit changes nothing."""
         for path, read in self._read.items():
             if (content := path.read_bytes() if path.is_file() else b"?") != read or path not in self._names:
                 self._read[path] = content
@@ -56,4 +56,4 @@ class Plugins:
                     self._mistakes.pop(path, None)
                 except ValueError as error:
                     self._mistakes[path] = error
-        return next((names[0] for names in self._names.values()), ""), [*self._mistakes.values()]
+        return next(({"algorithm": names[0]} for names in self._names.values()), {}), [*self._mistakes.values()]

@@ -1,11 +1,11 @@
 """What one visitor has chosen in one view. The forms are made from these declarations."""
 
-from typing import Any
+from typing import Any, cast
 
 import param
 
 from ...datasets import limits
-from ...datasets.catalog import ENTRIES, SHAPES
+from ...datasets.catalog import ENTRIES, SHAPES, Entry
 from ...datasets.downloads import Progress
 from ...datasets.images import WAYS
 from ..runs.loading import from_catalogue, from_drawing
@@ -224,12 +224,26 @@ def source_of(settings: Values, progress: Progress | None = None) -> Source:
     if name == OWN and settings["own"] is None:
         raise ValueError("no file is open, so choose a data set of the catalogue")
     if name == OWN:
+        _check_size(settings["own"].n)
         return settings["own"].quantised(settings["quantise"])
     options = ENTRIES[name].options.copy()
     for setting, option in (SHAPING | {"quantise": "quantise", "standardise": "standardise"}).items():
         options |= {option: settings[setting]} if option in options and settings[setting] is not None else {}
     options |= {"n": max(options["n"], options["k"])} if "n" in options else {}
+    _check_size(options.get("n", 0))
     return from_catalogue(name, progress, **options)
+
+
+def _check_size(n: int) -> None:
+    if n > limits.POINTS:
+        raise limits.Exceeded(f"these are {n:,} points, and the limit here is {limits.POINTS:,}")
+
+
+def add_set(name: str, entry: Entry) -> None:
+    """To the catalogue and the menus, for a site that has its owner's data."""
+    ENTRIES[name] = entry
+    for setting in "data", "sets":
+        cast(Any, Settings.param[setting]).objects[name] = name
 
 
 for _algorithm in ALGORITHMS.values():

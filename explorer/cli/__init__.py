@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 
 from ...core.mistakes import Mistake
-from . import assign, cluster, download, experiment, export, plugins, race
+from . import assign, cluster, download, experiment, export, plugins, race, site
 from .lessons import copy_or_check
 
 
@@ -32,6 +32,7 @@ def make_parser() -> argparse.ArgumentParser:
     lessons = "copy the lessons to a new folder, or check those that are there"
     (checking := add_command("lessons", _lessons, lessons)).add_argument("folder", type=Path)
     plugins.declare(checking)
+    site.declare(add_command("site", site.site, "write the whole explorer as a static site"))
     race.declare(add_command("race", race.race, "rank files of algorithms against the built-in ones"))
     return parser
 

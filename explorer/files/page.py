@@ -3,10 +3,12 @@
 import base64
 import gzip
 import html
+import os
 from importlib.metadata import distribution
 from itertools import count
 from pathlib import Path
 
+from ...datasets.browser import IN_BROWSER
 from ..algorithms.settings import LAYERS, Values
 from ..messages.encoding import encode
 from ..messages.frames import batch
@@ -33,6 +35,14 @@ style-src 'unsafe-inline'; img-src data:">
 <script type="module">{script}</script>
 </html>
 """
+
+
+def bokeh_script() -> str:
+    """A static site has no Bokeh in its Python, and brings the script to a folder instead."""
+    folder = (
+        os.environ["RANDOMSWAP_DATA"] if IN_BROWSER else distribution("bokeh").locate_file("bokeh/server/static/js")
+    )
+    return Path(str(folder), "bokeh.min.js").read_text("utf-8")
 
 
 def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple[bytes, str]]:
@@ -73,7 +83,7 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
     text = _PAGE.format(
         title=html.escape(f"{run.algorithm.title} on {run.source.title}, k = {run.k}, seed {run.seed}"),
         run=base64.b64encode(gzip.compress(encode(replies), mtime=0)).decode(),
-        bokeh=Path(str(distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js"))).read_text("utf-8"),
+        bokeh=bokeh_script(),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
     )
     return text.encode(), f"{note.capitalize()}." if note else str(recording.mistake or "")

@@ -22,7 +22,7 @@ def _loading(source: Source) -> list[str]:
     names = [file.name for file in files_of(data)]
     if names[:1] == [PASTED]:
         names[0] = "pasted.txt"
-    if source.entry:
+    if source.entry and not names:
         return [f"data = {_call('datasets.load', repr(source.name), **source.options)}"]
     if isinstance(origin, Image) and names:
         return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]

@@ -1,6 +1,7 @@
 """The files beside a lesson. It reaches no others."""
 
 import base64
+import os
 import warnings
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ _READING = {"features", "label", "weight", "standardise", "truth", "header", "se
 class Folder:
     def __init__(self, path: Path) -> None:
         self._path, self.used = path.resolve(), dict[Path, int]()  # each file, with its time of change
+        self.names = set[str]()  # of those that were found, as the lesson has them
 
     def file(self, name: Any) -> Path:
         path = (self._path / str(name)).resolve()  # which follows links, too
@@ -26,6 +28,7 @@ class Folder:
         self.used[path] = changed_at(path)
         if not path.is_file():
             raise ValueError(f"there is no file {name} beside the lesson")
+        self.names.add(os.path.relpath(self._path / str(name), self._path).replace(os.sep, "/"))
         return path
 
     def picture(self, name: str) -> str:

@@ -59,6 +59,7 @@ class Lesson:
     title: str
     cards: list[Card]
     file: str
+    files: list[str] = field(default_factory=list)  # that one, and those that it uses
 
 
 def folder() -> Path:
@@ -115,6 +116,7 @@ def _read(path: Path, folder: Folder) -> Lesson:
     except (ValueError, TypeError, yaml.YAMLError) as error:
         cause = "it is not saved as UTF-8" if isinstance(error, UnicodeError) else " ".join(str(error).split())
         raise ValueError(f"{path.name}{''.join(f', card “{c.title}”' for c in lesson.cards[-1:])}: {cause}") from None
+    lesson.files = [path.name, *sorted(folder.names)]
     return lesson
 
 

@@ -250,6 +250,7 @@ class Link(Reply):
 
 class Film(Reply):
     frames: list[Frame]
+    name: str
 
 
 class Verdict(Part):

@@ -199,12 +199,6 @@ class FilmWanted(Request):
     last: float
 
 
-class GifWanted(Request):
-    """Of the pictures that the browser painted of a film, and has just sent."""
-
-    milliseconds: list[Count]
-
-
 class TableWanted(Request):
     """Of an experiment."""
 

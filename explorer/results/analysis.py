@@ -9,7 +9,7 @@ import numpy as np
 from ...core import stability
 from ...core.choosing import Ranking
 from ...datasets.numerals import MISSING
-from ...datasets.table import Column
+from ...datasets.table import Column, factorized
 from ..runs.work import Work
 from .clusters import Clusters
 
@@ -58,10 +58,8 @@ def mixes(clusters: Clusters) -> Iterator[Mix]:
 
 
 def _mix(clusters: Clusters, column: Column, used: np.ndarray) -> Mix:
-    import pandas as pd
-
-    codes, texts = pd.factorize(column.texts(None)[used])
-    merged, values = pd.factorize(np.array(["(missing)" if text in MISSING else text for text in texts], object))
+    codes, texts = factorized(column.texts(None)[used])
+    merged, values = factorized(np.array(["(missing)" if text in MISSING else text for text in texts], object))
     codes, weights = merged[codes], clusters.weights / clusters.weights.max()
     common = np.argsort(-np.bincount(codes, weights), kind="stable")[: VALUES + (len(values) == VALUES + 1)]
     (places := np.full(len(values), len(common)))[common] = range(len(common))

@@ -1,17 +1,16 @@
 """The pictures of the results, as SVG."""
 
 import base64
-import io
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from ...core import scores
 from ...core.arrays import Floats, Ints
 from ...core.choosing import LEAST, Ranking
+from ...datasets.images import png
 from ..runs.projection import Projection
 from .tree import Node, h
 
@@ -110,5 +109,4 @@ def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: F
 
 def picture(shades: np.ndarray, label: str) -> Node:
     """Of a square of greys, from 0 to 255."""
-    Image.fromarray(shades).save(file := io.BytesIO(), "PNG")
-    return h("img.picture", src=f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}", alt=label)
+    return h("img.picture", src=f"data:image/png;base64,{base64.b64encode(png(shades)).decode()}", alt=label)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from ...core.engine.jit import COMPILED
 from ...core.mistakes import Mistake
 from ...datasets.catalog import ENTRIES
-from ..algorithms import ALGORITHMS
+from ..algorithms import ALGORITHMS, PLAIN
 from ..algorithms.settings import DATA, Settings, Values
 from ..experiments import findings, jobs
 from ..experiments.timing import Result, measure, probe, unless_mistaken
@@ -29,7 +30,7 @@ class CompareView(MeasuringView):
     """Each change of settings begins anew. Results are kept."""
 
     def __init__(self, visit: Visit) -> None:
-        super().__init__(visit, Settings(**visit.data, studied=list(ALGORITHMS)))
+        super().__init__(visit, Settings(**visit.data, **_usual()))
         self._table = self._asked = False
         self._sources: dict[str, Source] = {}
         self._results: dict[Cell, list[Result]] = {}  # from seed 1 on
@@ -43,7 +44,13 @@ class CompareView(MeasuringView):
     def form(self) -> Form:
         fields = Fields(self.settings, [])
         data = Section("Data", fields.several("sets", 1, 8) if self._table else [fields.data()])
-        return Form([data, Section("Runs", fields.named("seeds")), Section("Algorithms", fields.ticks("studied"))])
+        return Form(
+            [
+                data,
+                Section("Runs", fields.named("seeds", *["swaps"] * (not COMPILED))),
+                Section("Algorithms", fields.ticks("studied")),
+            ]
+        )
 
     def _open(self, request: OpenView) -> Replies:
         self._table = request.table
@@ -160,6 +167,14 @@ class CompareView(MeasuringView):
             for name, source in self._sources.items()
         ]
         yield from [findings.table(found)] if self._table else (one.comparison() for one in found)
+
+
+def _usual() -> Values:
+    """A browser has time for fewer algorithms, seeds and trials."""
+    if COMPILED:
+        return {"studied": list(ALGORITHMS)}
+    few = [name for name, one in ALGORITHMS.items() if one.own or one.swaps or one.function is PLAIN.function]
+    return {"studied": few, "seeds": 5, "swaps": 200, "sets": ["blobs", "dense-sparse"]}
 
 
 def _deciding(plan: Values, name: str) -> Values:

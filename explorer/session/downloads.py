@@ -1,17 +1,15 @@
 """Links and files going out."""
 
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 
 from ...core import checks
-from ...datasets.files import File
 from ..files import film, recipe, saving, tables
 from ..files.model import Stored
 from ..files.page import page
 from ..messages.frames import batch
 from ..messages.replies import Download, Film, Link, Notice
-from ..messages.requests import FileWanted, FilmWanted, GifWanted, LinkWanted, PageWanted
+from ..messages.requests import FileWanted, FilmWanted, LinkWanted, PageWanted
 from ..runs.source import OWN, Source
 from . import shared
 from .playback import PlaybackView
@@ -19,14 +17,13 @@ from .view import Replies, busy, reported
 
 
 class Downloads:
-    def __init__(self, view: PlaybackView, arrived: Callable[[], list[File]]) -> None:
-        self._view, self._arrived = view, arrived
+    def __init__(self, view: PlaybackView) -> None:
+        self._view = view
         self.handlers = {
             LinkWanted: self._link,
             FileWanted: self._file,
             PageWanted: self._page,
             FilmWanted: self._film,
-            GifWanted: self._gif,
         }
 
     def _link(self, _: LinkWanted) -> Replies:
@@ -64,14 +61,6 @@ class Downloads:
 
         yield view.aside("download", make())
 
-    def _gif(self, request: GifWanted) -> Replies:
-        making, source = film.gif(self._arrived(), request.milliseconds), self._view.run.source
-
-        def make() -> Replies:
-            yield from give(source, ".gif", (yield from reported(making, "Making the GIF")))
-
-        yield self._view.aside("download", make())
-
     def _film(self, request: FilmWanted) -> Replies:
         painter, recording = self._view.feed.painters[0], self._view.run.recording
         last = self._round("last", request.last, first := self._round("first", request.first))
@@ -81,7 +70,7 @@ class Downloads:
             frames = []
             for place in film.places(recording, first, last):
                 yield frames.append(shared.frame_of(painter, *place))
-            yield Film(batch(frames))
+            yield Film(batch(frames), _stem(painter.run.source) + ".gif")
 
         yield self._view.aside("download", make())
 
@@ -90,6 +79,10 @@ class Downloads:
         return checks.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
 
 
+def _stem(source: Source) -> str:
+    name = source.name if source.entry else PurePath(source.title).stem
+    return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "data"
+
+
 def give(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
-    stem = re.sub(r"[^\w-]+", "-", source.name if source.entry else PurePath(source.title).stem).strip("-")[:60]
-    yield from (Notice(), Download((stem or "data") + ending, content, note))
+    yield from (Notice(), Download(_stem(source) + ending, content, note))

@@ -28,7 +28,7 @@ class ExploreView(SingleRunView):
     def __init__(self, visit: Visit, given: Settings | None = None) -> None:
         super().__init__(visit, given or Settings())
         self._uploads = Uploads(self)
-        self.handlers |= self._uploads.handlers | Downloads(self, self._uploads.arrived).handlers
+        self.handlers |= self._uploads.handlers | Downloads(self).handlers
         self._results = ResultsFace(self)
         self.handlers |= self._results.handlers
         self.share_data()
@@ -56,8 +56,8 @@ class ExploreView(SingleRunView):
         """If a user's code fails before its first step, a reload must still come back to it."""
         first = not self.runs and not request.bookmark
         try:
-            if first and not self.visit.in_notebook and self.visit.first_algorithm:
-                self.settings.choose({"algorithm": self.visit.first_algorithm})
+            if first and not self.visit.in_notebook and self.visit.opening:
+                self.settings.choose(self.visit.opening)
             yield from super().open(request)
         except Mistake as mistake:
             yield from self.recover()

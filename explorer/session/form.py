@@ -5,7 +5,7 @@ from typing import Any, cast
 import param
 
 from ...datasets import limits
-from ...datasets.catalog import ENTRIES
+from ...datasets.catalog import ENTRIES, UNLISTED
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings
@@ -135,7 +135,7 @@ class Fields:
         own: Any = self._settings.own
         yours = {OWN: own and own.title, DRAWING: self._settings.drawing and "Your drawing"}
         options = [{"label": title, "value": name, "group": "Yours"} for name, title in yours.items() if title]
-        for name, entry in ENTRIES.items():
+        for name, entry in ((name, entry) for name, entry in ENTRIES.items() if name not in UNLISTED):
             group = "Benchmark sets" if entry.counterpart else entry.group
             options.append({"label": entry.title, "value": name, "group": group})
         return options

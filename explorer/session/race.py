@@ -16,7 +16,7 @@ class RaceView(PlaybackView):
     shared_start = True
 
     def __init__(self, visit: Visit, given: Settings | None = None) -> None:
-        rivals = {"rivals": [visit.first_algorithm, BY_HAND.name]} if visit.first_algorithm else {}
+        rivals = {"rivals": [own, BY_HAND.name]} if (own := visit.opening.get("algorithm")) else {}
         super().__init__(visit, given or Settings(**visit.data, **rivals))
         self.share_data()
 

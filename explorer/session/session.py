@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..algorithms.settings import Settings
+from ..algorithms.settings import Settings, Values
 from ..messages.replies import Notice
 from ..messages.requests import Cancel, Envelope, FramesWanted, RoundsWanted
 from .compare import CompareView
@@ -29,9 +29,9 @@ class Session:
         if settings:
             self.views["race" if race else "explore"] = (RaceView if race else ExploreView)(self._visit, settings)
 
-    def greet(self, algorithm: str, mistakes: list[ValueError]) -> None:
-        """Open with this algorithm, and say what is wrong with the owner's files."""
-        self._visit.first_algorithm, self._news = algorithm, [*map(notice_of, mistakes[:1])]
+    def greet(self, settings: Values, mistakes: list[ValueError]) -> None:
+        """Open with these settings, and say what is wrong with the owner's files."""
+        self._visit.opening, self._news = settings, [*map(notice_of, mistakes[:1])]
 
     def receive(self, envelope: Envelope) -> None:
         """From any thread. It does no work."""

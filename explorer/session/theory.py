@@ -8,7 +8,7 @@ import param
 
 from ... import core
 from ...core.engine.jit import COMPILED
-from ...datasets.catalog import ENTRIES
+from ...datasets.catalog import ENTRIES, UNLISTED
 from ..algorithms import PLAIN
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, Settings, Values
@@ -84,7 +84,8 @@ class TheoryView(MeasuringView):
     def form(self) -> Form:
         plan, fields = self._plan(), Fields(self.settings, [])
         experiment, data = EXPERIMENTS[plan["experiment"]], fields.data()
-        suites = [{"label": title, "value": sets, "group": "Several"} for title, sets in experiment.suites.items()]
+        listed = {title: sets for title, sets in experiment.suites.items() if not UNLISTED & {*sets}}
+        suites = [{"label": title, "value": sets, "group": "Several"} for title, sets in listed.items()]
         data["options"], data["value"] = [*suites, *data.get("options", [])], plan["suite"] or plan["data"]
         chosen = [*([] if plan["suite"] else ["k"]), "seed", *OPTIONS]
         options = fields.named(*(name for name in chosen if _ARGUMENTS.get(name, name) in experiment.options))

@@ -7,9 +7,12 @@ from time import monotonic
 from typing import Any
 
 from ...core import Run
+from ...core.engine.jit import COMPILED
 from ...core.mistakes import Mistake
+from ...datasets.browser import IN_BROWSER
 from ...datasets.catalog import ENTRIES
 from ...datasets.downloads import DownloadError
+from ...datasets.limits import Exceeded
 from ..algorithms.settings import DATA, Settings, Values, source_of
 from ..messages.replies import Form, Notice, Reply
 from ..messages.requests import Cancel, Envelope
@@ -19,6 +22,7 @@ from ..runs.work import Work, mapped
 from .scheduler import Aside, Cancelled
 
 Replies = Work[None]
+LOCALLY = "That is too much for a browser. With randomswap installed on your machine, run the command: randomswap"
 
 
 @dataclass
@@ -30,7 +34,7 @@ class Visit:
     k: tuple[Values, int] | None = None  # Explore's, with its data, if those have none of their own
     handover: tuple[Values, Place] | None = None  # a step for Explore to open
     in_notebook: bool = False  # then Python wants to know each step that is shown
-    first_algorithm: str = ""  # for Explore to open with, if not the usual
+    opening: Values = field(default_factory=dict)  # what Explore opens with, if not the usual
 
 
 class Offline(Exception):
@@ -39,7 +43,7 @@ class Offline(Exception):
     def __init__(self, name: str, error: DownloadError) -> None:
         entry = ENTRIES[name]
         self.notice = Notice(
-            f"{entry.title} is not on this machine, and could not be downloaded.",
+            f"{entry.title} is not {'on this site' if IN_BROWSER else 'on this machine, and could not be downloaded'}.",
             detail=str(error),
             offer=f"Use “{ENTRIES[entry.counterpart or name].title}”, a generated set like it",
             settings={"data": entry.counterpart},
@@ -124,7 +128,7 @@ class View:
             raise Offline(values["data"], error) from None
 
     def compile(self, source: Source, functions: list[Callable[..., Run]], report: Callable[..., Reply]) -> Replies:
-        for share in source.warm_up(functions):
+        for share in source.warm_up(functions) if COMPILED else ():
             yield from (report("Compiling for this machine, which takes some seconds the first time", share), None)
 
 
@@ -147,4 +151,5 @@ def notice_of(error: Exception) -> Notice:
         logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
         return Notice("Something went wrong. Change a setting to start again.", detail=repr(error))
     starts_with_word = (text.split()[0].isalpha() and text[1:2] != " ") or text[:2] == "a "  # and with no name
-    return Notice(f"{text[0].upper() + text[1:] if starts_with_word else text}.")
+    locally = LOCALLY * (IN_BROWSER and isinstance(error, Exceeded))
+    return Notice(f"{text[0].upper() + text[1:] if starts_with_word else text}.", detail=locally)

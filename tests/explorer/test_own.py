@@ -196,9 +196,9 @@ def test_the_table_has_own_algorithms_and_estimators_and_survives_a_mistake():
 
 def test_a_plugin_follows_its_file_and_a_broken_edit_changes_nothing(tmp_path):
     (path := tmp_path / "mine.py").write_text("def kmeans(step, rng):\n    return 0, step.points[0]\n")
-    assert (files := plugins.Plugins([path])).refreshed() == ("my_kmeans", [])
+    assert (files := plugins.Plugins([path])).refreshed() == ({"algorithm": "my_kmeans"}, [])
     path.write_text("def kmeans(step, rng):\n    return 1, step.points[0]\n")
-    assert files.refreshed() == ("my_kmeans", []) and "return 1" in ALGORITHMS["my_kmeans"].own.lines[1]
+    assert files.refreshed() == ({"algorithm": "my_kmeans"}, []) and "return 1" in ALGORITHMS["my_kmeans"].own.lines[1]
     path.write_text("def kmeans(step, rng):\n    return 2, step.points[0\n")
     (client := Client()).session.greet(*files.refreshed())
     client.set(algorithm="my_kmeans")

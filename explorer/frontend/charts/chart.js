@@ -40,7 +40,8 @@ export class Chart {
     Object.assign(this, parts);
     if (this.plot) return this.update(parts);
     if (!this.content || !this.theme || this.coming) return;
-    this.coming = requestAnimationFrame(() => setTimeout(() => {
+    this.coming = requestAnimationFrame(() => setTimeout(async () => {
+      await globalThis.bokehLoading;
       this.plot = makePlot(this.layout);
       this.update(this);
       const roots = [this.plot];

@@ -21,7 +21,6 @@ const REQUESTS: Record<string, (value: never) => Request> = {
   aside: () => ({ type: "SetAsideWanted" }),
   use: () => ({ type: "ClosePreview", use: true }),
   dismiss: () => ({ type: "ClosePreview", use: false }),
-  gif: (milliseconds: number[]) => ({ type: "GifWanted", milliseconds }),
   card: ([lesson, card]: number[]) => ({ type: "OpenCard", lesson, card }),
   answer: (chosen: number) => ({ type: "Answer", chosen }),
   hint: () => ({ type: "Hint" }),

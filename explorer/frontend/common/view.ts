@@ -97,6 +97,10 @@ export class Slot {
     this.#view.player ? this.#view.player.command("pause") : this.channel.send({ type: "Stop" });
   }
 
+  halt() {
+    this.#view.player ? this.#view.player.command("cancel") : this.channel.send({ type: "Stop" });
+  }
+
   // The session is a new one. A view that is on screen opens at once.
   reconnected(open?: Partial<OpenView>) {
     this.#fresh = true;

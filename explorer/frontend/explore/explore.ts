@@ -53,7 +53,7 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
   const [hand, files] = [new Hand(screen.stage, ask), new Uploads(ask, say, () => screen.stage.layers.own)];
   const preview = new Preview(ask, () => files.pick("truth"));
   const pad = new KeptPad((drawing) => ask("set", { data: "drawing", drawing }), embedded ? {} : kept.inTab);
-  const share = new Share(channel, screen, files, embedded);
+  const share = new Share(channel, screen, embedded);
   const dialogs = [preview, pad, share];
   const goOn = () =>
     channel.send({ type: "ChangeSettings", changes: player.frames?.[0].onward?.[1] ?? {}, play: true });

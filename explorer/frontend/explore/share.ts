@@ -1,11 +1,12 @@
 // Taking a run away: see session/downloads.py.
 import { Dialog } from "../common/dialog.js";
 import { h, setText } from "../common/dom.js";
-import { type Files, save } from "../common/files.js";
+import { save } from "../common/files.js";
 import type { Said } from "../common/notice.js";
 import type { Channel } from "../line/line.js";
 import type { FileWanted, Link, Reply, Request } from "../messages.js";
 import { unbatch, type WholeFrame } from "../player/recording.js";
+import { Gif } from "./gif.js";
 import type { RunScreen } from "./screen.js";
 import { Studio } from "./studio.js";
 
@@ -30,7 +31,6 @@ export class Share extends Dialog {
   constructor(
     readonly channel: Channel,
     readonly screen: RunScreen,
-    readonly files: Files,
     embedded: boolean,
   ) {
     super("share", "Save or share");
@@ -113,10 +113,11 @@ export class Share extends Dialog {
 
   async receive(reply: Reply, cause: number) {
     if (reply.type === "Link") this.#copy(reply);
-    if (reply.type === "Film" && cause === this.#making?.id) this.#film(unbatch(reply.frames));
+    if (reply.type === "Film" && cause === this.#making?.id) this.#film(unbatch(reply.frames), reply.name);
     if (reply.type !== "Download") return;
     const [frame] = this.screen.controls.player.frames ?? [];
-    save(reply.name, reply.content ?? (await new Studio(this.screen.stage, 2).shoot(frame)));
+    const still = () => new Promise((done) => new Studio(this.screen.stage, 2).shoot(frame).toBlob(done));
+    save(reply.name, reply.content ?? (await still()));
     this.say({ text: `Downloaded ${reply.name}. ${reply.note ?? ""}`.trim(), good: true });
   }
 
@@ -131,18 +132,24 @@ export class Share extends Dialog {
     this.say({ text: (copied ? "The link is copied." : "Copy the link from its box.") + caveat, good: true });
   }
 
-  async #film(frames: WholeFrame[]) {
-    const [studio, shots, times] = [new Studio(this.screen.stage, 1), [] as File[], [] as number[]];
+  async #film(frames: WholeFrame[], name: string) {
+    const [studio, sampler] = [0, 1].map(() => new Studio(this.screen.stage, 1));
+    const gif = new Gif(
+      frames.filter((_, i) => i % Math.ceil(frames.length / 6) === 0).map((one) => sampler.shoot(one)),
+    );
     const places = frames.map(({ picture }) => picture.partition.centroids.join());
     const making = this.#making;
     for (const [i, frame] of frames.entries()) {
       if (making !== this.#making) return;
       this.say({ text: `Painting step ${i + 1} of ${frames.length}`, busy: true });
       for (const share of i && places[i] !== places[i - 1] ? [0.25, 0.5, 0.75, 1] : [1]) {
-        shots.push(await studio.shoot(frame, share));
-        times.push(share < 1 ? 60 : i === frames.length - 1 ? 2500 : frame.marks.verdict || !i ? 1200 : 550);
+        const rest = i === frames.length - 1 ? 2500 : frame.marks.verdict || !i ? 1200 : 550;
+        gif.add(studio.shoot(frame, share), share < 1 ? 60 : rest);
+        await new Promise((done) => setTimeout(done)); // for Cancel
       }
     }
-    if (making === this.#making) this.files.upload(shots, "gif", times);
+    if (making !== this.#making) return;
+    save(name, gif.finished());
+    this.say({ text: `Downloaded ${name}.`, good: true });
   }
 }

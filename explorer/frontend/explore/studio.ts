@@ -21,8 +21,8 @@ export class Studio {
 
   #view;
 
-  // The step, with its centroids a `share` of the way from the last one, as a PNG file.
-  shoot({ picture, caption, numbers }: WholeFrame, share = 1): Promise<File> {
+  // The step, with its centroids a `share` of the way from the last one.
+  shoot({ picture, caption, numbers }: WholeFrame, share = 1) {
     const [stage, { ratio }, { width, height }] = [this.#stage, this, this.#view];
     if (picture !== stage.frame) stage.show({ frame: picture });
     density.forced = ratio;
@@ -58,6 +58,6 @@ export class Studio {
       picture.legend,
     ];
     write(facts.filter(Boolean).join(" · "), 60, 11.5, "muted");
-    return new Promise((resolve) => canvas.toBlob((blob) => resolve(new File([blob as Blob], "frame.png"))));
+    return canvas;
   }
 }

@@ -2,12 +2,13 @@
 import { Files } from "../common/files.js";
 
 export class Uploads extends Files {
+  static prepare = async (file: File) => file; // a static site decodes pictures here
   reconnected = false;
   #recent: File[] = [];
 
   override upload(files: File[], name: string, value?: unknown) {
-    if (name !== "gif") this.#recent = [...files, ...this.#recent.filter((file) => !files.includes(file))].slice(0, 8);
-    super.upload(files, name, value);
+    this.#recent = [...files, ...this.#recent.filter((file) => !files.includes(file))].slice(0, 8);
+    Promise.all(files.map(Uploads.prepare)).then((prepared) => super.upload(prepared, name, value));
   }
 
   // Whether it can answer a session that asks for these files.

@@ -7,6 +7,7 @@ import { compare } from "../compare/compare.js";
 import { explore } from "../explore/explore.js";
 import { learn } from "../learn/learn.js";
 import type { Line, ViewName } from "../line/line.js";
+import type { Request } from "../messages.js";
 import { race } from "../race/race.js";
 import { theory } from "../theory/theory.js";
 import styles from "./page.css";
@@ -87,7 +88,7 @@ export function page(line: Line) {
   function followAddress() {
     const [found, link, lesson] = location.hash.match(/^#(?:run=(.*)|learn(?:-([1-9]\d{0,5}))?)$/) ?? [];
     if (!found) return false;
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(null, "", location.pathname + location.search);
     const slot = slotOf(link === undefined ? "learn" : "explore");
     const [card, begun] = [{ lesson: Number(lesson) - 1, card: 0 }, slot.channel.latest > 0];
     if (!begun && (link !== undefined || lesson)) slot.mark({ state: lesson ? card : { link } });
@@ -111,5 +112,11 @@ export function page(line: Line) {
     lost.hidden = is;
     if (is) for (const slot of slots.values()) slot.reconnected(slot.element.hidden ? undefined : wish());
   };
-  return { element: h("div", {}, styled(styles), root), begin, connected };
+  // For what stands beside the views.
+  const ask = (name: string, request: Request) => {
+    if (name !== current) show(name);
+    slotOf(TABS[name]).channel.send(request);
+  };
+  const halt = () => slots.get(TABS[current])?.halt();
+  return { element: h("div", {}, styled(styles), root), begin, connected, ask, halt };
 }

@@ -1,0 +1,42 @@
+// A static site's service worker. The network comes first, so that a new version shows at once; the cache stands in.
+interface Scope {
+  FILES: string[]; // see site/building.py
+  registration: { scope: string };
+  clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
+  addEventListener(name: string, listener: (event: Waiting) => void): void;
+}
+interface Waiting {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+
+const scope = self as unknown as Scope;
+const home = scope.registration.scope;
+const store = `${home} ${scope.FILES[0]}`;
+
+async function keep() {
+  await (await caches.open(store)).addAll([new Request("index.html", { cache: "reload" }), ...scope.FILES]);
+  await scope.skipWaiting();
+}
+
+async function tidy() {
+  for (const other of await caches.keys())
+    if (other.startsWith(`${home} `) && other !== store) await caches.delete(other);
+  await scope.clients.claim();
+}
+
+// Only the page can change under its name: the other files carry the version in theirs.
+async function answer(request: Request) {
+  const [cache, page] = [
+    await caches.open(store),
+    request.url.replace(/[?#].*/, "").replace(/index\.html$/, "") === home,
+  ];
+  if (!page) return (await cache.match(request)) ?? fetch(request);
+  return fetch(request).catch(async (error) => (await cache.match("index.html")) ?? Promise.reject(error));
+}
+
+scope.addEventListener("install", (event) => event.waitUntil(keep()));
+scope.addEventListener("activate", (event) => event.waitUntil(tidy()));
+scope.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));
