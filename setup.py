@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent
 # Each goes beside the module that uses it, since Panel serves a component's bundle only from there.
 SITE = ROOT / "explorer" / "site" / "static"
 BUNDLES = {"explorer": ROOT / "explorer" / "views" / "static", "exported": ROOT / "explorer" / "files" / "static"}
-BUNDLES |= dict.fromkeys(("site", "editor", "worker", "offline"), SITE)
+BUNDLES |= dict.fromkeys(("site", "editor", "worker", "offline", "headless"), SITE)
 ESBUILD = "node_modules/esbuild/bin/esbuild --bundle --minify --format=esm --target=es2022 --loader:.css=text"
 
 

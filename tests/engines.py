@@ -34,11 +34,16 @@ ALGORITHMS = {
 }
 DATA = {"plane": (2, False), "weighted": (2, True), "line": (1, False), "5-D": (5, True), "35-D": (35, False)}
 CASES = [f"{algorithm} {data}" for algorithm in [*ALGORITHMS, "theory"] for data in DATA]
+CASES += [f"ties {d}" for d in (2, 7)]
 
 
 def answer(name):
     """What must be equal, and the errors, which may differ in their last digits."""
     (algorithm, data), seed = name.split(), zlib.crc32(name.encode())
+    if algorithm == "ties":  # and enough centroids for every shortcut
+        points = np.random.default_rng(seed).integers(0, round(900 ** (1 / int(data))), (500, int(data)))
+        steps = [*core.random_swap(points, 40, seed=seed, swaps=30)]
+        return [zlib.crc32(s.centroids.tobytes() + s.labels.tobytes()) for s in steps], [step.sse for step in steps]
     (d, weighted), random = DATA[data], np.random.default_rng(seed)
     truth = random.uniform(-10, 10, (9, d))
     points = truth[random.integers(9, size=400)] + random.normal(size=(400, d)) * (1 + d / 8)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..engine.sums import ladder
-from .distances import blocks, nearest, squares
+from .distances import nearest, picked, squares
 from .draws import START, draw, is_free, mix
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ def _build(engine: Any, points: Any, weights: Floats | None) -> None:
         limbs.append(rest + rounder - rounder)
         if not (rest := rest - limbs[-1]).any():
             break
-    engine.tree = Flat(points, masses, np.stack(limbs, axis=2), np.array([[math.fsum(masses)]]), [])
+    engine.tree = Flat(
+        points, masses, np.ascontiguousarray(np.stack(limbs, axis=2)), np.array([[math.fsum(masses)]]), []
+    )
     engine.rows = Rows(np.arange(len(points), dtype=np.int32), np.empty(0) if weights is None else np.cumsum(weights))
 
 
@@ -71,24 +73,35 @@ def seeds(engine: "Engine", k: int, seed: int, spread_out: bool, first: Floats |
 
 
 def partition(engine: "Engine", sites: Floats, near: Partition | None) -> Partition:
-    """A point stays with its site if that is nearer than halfway to any other. The rest are searched for."""
     points, _, limbs, _, latest = flat(engine)
-    guess = near or next((one for one in latest if len(one.sites) == len(sites)), None)
-    if guess is None:
-        labels = nearest(points, sites)
-        sums = _sums(limbs, labels, len(sites))
-    else:
-        labels, apart = guess.labels.copy(), np.empty(len(sites))
-        for some in blocks(len(sites), len(sites)):
-            table = squares(sites[some, None], sites)
-            apart[some] = np.partition(table, 1, axis=1)[:, 1] if len(sites) > 1 else np.inf
-        unsure = np.flatnonzero(4.001 * squares(points, sites.take(labels, axis=0)) >= apart.take(labels))
-        labels[unsure] = nearest(points.T.take(unsure, axis=1).T, sites)
-        moved = np.flatnonzero(labels != guess.labels)
+    if guess := near or next((one for one in latest if len(one.sites) == len(sites)), None):
+        moved = np.flatnonzero((labels := _relabelled(points, sites, guess)) != guess.labels)
         gone, come = (_sums(limbs.take(moved, axis=0), one[moved], len(sites)) for one in (guess.labels, labels))
         sums = guess.sums - gone + come
+    else:
+        sums = _sums(limbs, labels := nearest(points, sites), len(sites))
     latest[:] = [found := Partition(sites, sums, labels, near is None or not np.array_equal(labels, near.labels))]
     return found
+
+
+def _relabelled(points: Floats, sites: Floats, before: Partition) -> Ints:
+    """A point stays with its site if that is nearer than halfway to any other. If its site has not moved, it need
+    only meet those that have. The rest meet all."""
+    labels, active = before.labels.copy(), (sites != before.sites).any(axis=1)
+    rivals = np.flatnonzero(active)
+    (apart := squares(sites[rivals, None], np.asfortranarray(sites)))[np.arange(len(rivals)), rivals] = np.inf
+    (gaps := apart.min(axis=0, initial=np.inf))[rivals] = apart.min(axis=1)
+    own = squares(points, picked(sites, labels))
+    unsure = np.flatnonzero(4.001 * own >= gaps[labels])
+    if len(rivals) < len(sites) / 2 and len(sites) > 30 and len(unsure):
+        still, unsure = unsure[~active[labels[unsure]]], unsure[active[labels[unsure]]]
+        best = rivals[nearest(picked(points, still), sites[rivals])]
+        theirs = squares(picked(points, still), picked(sites, best))
+        labels[still] = np.where(
+            (theirs < own[still]) | ((theirs == own[still]) & (best < labels[still])), best, labels[still]
+        )
+    labels[unsure] = nearest(picked(points, unsure), sites)
+    return labels
 
 
 def _sums(limbs: Floats, labels: Ints, k: int) -> Floats:
@@ -99,5 +112,5 @@ def _sums(limbs: Floats, labels: Ints, k: int) -> Floats:
 
 def tally(engine: "Engine", labels: Ints, centroids: Floats) -> Floats:
     points, weights = flat(engine)[:2]
-    errors = weights * squares(points, centroids.take(labels, axis=0))
+    errors = weights * squares(points, picked(centroids, labels))
     return np.array([np.bincount(labels, values, len(centroids)) for values in (errors, weights)])

@@ -11,14 +11,14 @@ from .draws import TRIAL, draw, mix
 
 
 def merge_costs(centroids: Floats, weights: Floats, costs: Floats) -> None:
-    for a in np.flatnonzero(weights):
-        (apart := squares(centroids, centroids[a]))[a] = np.inf
-        np.minimum(costs, weights[a] * weights / (weights[a] + weights) * apart, out=costs)
+    (apart := squares(centroids[:, None], np.asfortranarray(centroids)))[np.diag_indices(len(centroids))] = np.nan
+    partners = weights[(filled := weights > 0), None]
+    np.fmin(costs, np.fmin.reduce(partners * weights / (partners + weights) * apart[filled]), out=costs)
 
 
 def aim(flat: Any, rows: Any, seed: int, centroids: Floats, trial: int, pairs: Ints) -> None:
     def is_inside(cluster: int, row: int) -> bool:
-        apart = squares(centroids, flat.points[row])
+        apart = np.cumsum((centroids - flat.points[row]) ** 2, axis=1)[:, -1]  # in the order of `squares`
         return apart.argmin() == cluster and apart[cluster] > 0
 
     for i, pair in enumerate(pairs):

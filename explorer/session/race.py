@@ -17,7 +17,8 @@ class RaceView(PlaybackView):
 
     def __init__(self, visit: Visit, given: Settings | None = None) -> None:
         rivals = {"rivals": [own, BY_HAND.name]} if (own := visit.opening.get("algorithm")) else {}
-        super().__init__(visit, given or Settings(**visit.data, **rivals))
+        trials = {"swaps": visit.opening["swaps"]} if "swaps" in visit.opening else {}
+        super().__init__(visit, given or Settings(**visit.data, **rivals, **trials))
         self.share_data()
 
     def algorithms(self, values: Values) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from ...core.engine.jit import COMPILED
 from ...datasets import Dataset, files, limits
 from ...datasets.choices import AmbiguousDecimal, Choices, Misread
 from ...datasets.dataset import files_of
@@ -35,7 +36,7 @@ from .playback import Where
 from .single import SingleRunView
 from .view import Replies, busy, reported
 
-QUICK = 20_000  # numbers in a table, up to which its k is found before it is shown
+QUICK = 20_000 * COMPILED  # numbers in a table, up to which its k is found before it is shown
 
 
 class _Awaited(NamedTuple):

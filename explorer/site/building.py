@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files.page import bokeh_script
-from . import runtime
+from . import headless, runtime
 
 STATIC, EXPLORER = Path(__file__).with_name("static"), Path(__file__).parents[1]
 MARK = "offline.js"  # by which a folder is known to be a site of ours
@@ -46,9 +46,12 @@ The photographs china.jpg and flower.jpg, by danielbuechele and vultilion, come 
 
 def site(course: dict[str, bytes]) -> dict[str, bytes]:
     """Each file by its name. Those that end in .bin are gzipped, since not every host would compress them."""
-    python = {f"{name}.bin": gzip.compress(part, 6, mtime=0) for name, part in runtime.pyodide().items()}
-    python["libraries.zip"] = _zipped(dict(runtime.libraries()))
-    python["randomswap.zip"] = _zipped(dict(_package()))
+    parts, sources = runtime.pyodide(), {"libraries.zip": dict(runtime.libraries()), "randomswap.zip": dict(_package())}
+    compiled, standard = headless.bytecode(archives()), zipfile.ZipFile(io.BytesIO(parts["python_stdlib.zip"]))
+    sources["python_stdlib.zip"] = {name: standard.read(name) for name in standard.namelist()}
+    python = {f"{name}.bin": gzip.compress(part, 6, mtime=0) for name, part in parts.items() if name not in sources}
+    for archive, held in sources.items():  # bytecode takes the place of its source
+        python[archive] = _zipped({name + "c" * (name in compiled): compiled.get(name, held[name]) for name in held})
     python["course.zip"] = _zipped(course | {"data/bokeh.min.js": (bokeh := bokeh_script().encode())})
     files = python | {f"{name}.js": (STATIC / f"{name}.js").read_bytes() for name in ("site", "worker", "editor")}
     examples = {path.stem: path.read_text("utf-8") for path in sorted((STATIC / "examples").glob("*.py"))}
@@ -58,6 +61,14 @@ def site(course: dict[str, bytes]) -> dict[str, bytes]:
     page = _PAGE.format(policy=POLICY, version=version, size=sum(map(len, python.values())))
     listing = f"self.FILES = {json.dumps([f'{name}?{version}' for name in files])};\n".encode()
     return files | {"index.html": page.encode(), MARK: listing + (STATIC / MARK).read_bytes(), ".nojekyll": b""}
+
+
+def archives() -> dict[str, bytes]:
+    """For `headless.run`."""
+    return {
+        "libraries.zip": _zipped(dict(runtime.libraries()), False),
+        "randomswap.zip": _zipped(dict(_package()), False),
+    }
 
 
 def _package() -> Iterator[tuple[str, bytes]]:
@@ -71,16 +82,18 @@ def _package() -> Iterator[tuple[str, bytes]]:
                 yield f"randomswap/{name}/{inner}", path.read_bytes()
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def _zipped(files: dict[str, bytes], small: bool = True) -> bytes:
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # with no date, so always the same
+            archive.writestr(
+                zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED * small
+            )  # with no date, so always the same
     return file.getvalue()
 
 
 def _opening(course: dict[str, bytes]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(_zipped(course))).extractall(folder)
+        zipfile.ZipFile(io.BytesIO(_zipped(course, False))).extractall(folder)
         command = [sys.executable, "-m", f"{__package__}.opening", folder, path := Path(folder, "opening")]
         if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
             raise ValueError(f"the site cannot open: {done.stderr.strip().splitlines()[-1]}")

@@ -30,7 +30,7 @@ class OwnSet(msgspec.Struct):
 class Course(msgspec.Struct):
     sets: dict[str, OwnSet] = {}
     benchmarks: list[str] = []
-    opening: Values = {}
+    opening: Values = msgspec.field(default_factory=lambda: {"swaps": 1000})  # a browser takes longer over them
     plugins: list[str] = []  # in the folder `plugins`
     has_lessons: bool = False
 

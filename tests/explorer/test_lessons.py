@@ -49,7 +49,7 @@ def test_the_check_finds_what_is_untrue(tmp_path, card, fault):
     [
         ("```\nsed: 3\n```", "'sed' is no setting"),
         ("```\nk: many\n```", "k must be"),
-        ("```\ndata: ../../etc/passwd\n```", "data must be one of"),
+        ("```\ndata: ../../etc/passwd\n```", "outside the lesson's folder"),
         ("```\nseed:3\n```", "a colon, a space and a value"),
         ("```\nshow: middle\n```", "'middle' is no step"),
         ("```\ngoal: ci is 0\n```", "no condition"),
@@ -82,7 +82,7 @@ def test_the_command_copies_and_then_checks_without_overwriting(tmp_path, capsys
     with pytest.raises(ValueError, match="2 faults"):
         copy_or_check(folder)
     said = capsys.readouterr().err
-    assert "00.md, card “B”: Algorithm must be one of random_swap, kmeans, " in said
+    assert "00.md, card “B”: the algorithm “" in said
     assert "01-kmeans.md, card “A”: its claim `k = 2` fails, with k 15." in said
 
 

@@ -17,8 +17,9 @@ export type FromWorker =
   | { pong: true };
 export type State = { is: "loading" | "starting" | "ready" | "busy" | "failed"; share?: number; cause?: string };
 
-const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
-const FILES = [...RUNTIME.map((name) => `${name}.bin`), "libraries.zip", "randomswap.zip", "course.zip", "worker.js"];
+const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
+const ARCHIVES = ["python_stdlib.zip", "libraries.zip", "randomswap.zip", "course.zip"];
+const FILES = [...RUNTIME.map((name) => `${name}.bin`), ...ARCHIVES, "worker.js"];
 const BUSY = 4000; // milliseconds without an answer
 
 export class Python {
