@@ -3,7 +3,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, choosing, film, page, pictures, reading, rivals, room, scale, solver, theory
+from . import algorithms, choosing, film, page, pictures, reading, rivals, room, scale, site, solver, theory
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -21,6 +21,7 @@ SECTIONS = {
     "pictures": pictures.measure,
     "page": page.measure,
     "room": room.measure,
+    "site": site.measure,
     "theory": theory.published,
     "film": film.film,
 }

@@ -10,7 +10,7 @@ from randomswap.explorer.runs.loading import from_catalogue
 from randomswap.explorer.runs.notation import duration
 from randomswap.explorer.runs.work import complete
 
-from .report import table, timed, times, verdict
+from .report import table, timed, times
 from .rivals import SOLVED, finished, unseen, warm
 from .scale import PEAK, fresh
 
@@ -30,14 +30,10 @@ def ward() -> str:
         warm(core.agglomerative, data)
         pairs = [(finished(core.agglomerative, data)[0], timed(hierarchy.ward, data.points)[0]) for _ in range(5)]
         ours, theirs = np.median(pairs, axis=0)
-        rows.append(
-            [name, duration(ours), duration(theirs), times(theirs / ours), verdict("no slower", ours <= theirs)]
-        )
+        rows.append([name, duration(ours), duration(theirs), times(theirs / ours)])
     seconds, peak = fresh(PEAK + BIRCH)
     ours = f"{duration(seconds)}, {peak / 1e6:.0f} MB for the whole process"
-    return table(
-        "Set | Ours | SciPy | Faster by | Target", [*rows, ["birch1", ours, "", "", verdict("1 GB", peak < 1e9)]]
-    )
+    return table("Set | Ours | SciPy | Faster by", [*rows, ["birch1", ours, "", ""]])
 
 
 def compare() -> str:

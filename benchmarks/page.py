@@ -7,7 +7,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from randomswap.explorer.runs.notation import duration
 
-from .report import table, verdict
+from .report import table
 from .servers import RELEASE, server
 
 # Counts the animation frames in which the stage's top canvas was really drawn.
@@ -68,8 +68,7 @@ def measure() -> str:
     for name in visits[0][0]:
         now, then = np.median([[one[name] for one in pair] for pair in visits], axis=0)
         if "frames" in name:
-            rows.append([name, f"{now:.0f}", f"{then:.0f}", verdict("50", now >= 50)])
+            rows.append([name, f"{now:.0f}", f"{then:.0f}"])
         else:
-            limit = 2 if "First" in name else 0.3
-            rows.append([name, duration(now), duration(then), verdict(f"{limit} s", now <= limit)])
-    return table(f"Measure | Now | Release {RELEASE} | Target", rows)
+            rows.append([name, duration(now), duration(then)])
+    return table(f"Measure | Now | Release {RELEASE}", rows)

@@ -14,7 +14,7 @@ from sklearn.datasets import load_sample_image
 
 from randomswap.explorer.cli import make_parser
 
-from .report import table, timed, verdict
+from .report import table, timed
 
 
 def ours(source: Path, k: int, output: Path) -> None:
@@ -61,5 +61,5 @@ def measure() -> str:
                     errors = np.asarray(Image.open(output).convert("RGB"), np.float32) - pixels
                     results.append((10 * np.log10(255**2 / np.mean(errors**2, dtype=float)), seconds))
                 cells = [f"{psnr:.2f} dB, {seconds:.2f} s" for psnr, seconds in results]
-                rows.append([name, k, *cells, verdict("Best", results[0] == max(results))])
-    return table(" | ".join(["Picture", "k", *QUANTISERS, "PSNR"]), rows)
+                rows.append([name, k, *cells])
+    return table(" | ".join(["Picture", "k", *QUANTISERS]), rows)

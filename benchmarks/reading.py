@@ -12,7 +12,7 @@ import pandas as pd
 
 from randomswap import datasets
 
-from .report import table, timed, times, verdict
+from .report import table, timed, times
 from .scale import PEAK, fresh
 
 MEMORY = """
@@ -58,9 +58,11 @@ def measure() -> str:
                     f"{name}, {size / 1e6:.0f} MB",
                     f"{ours:.2f} s",
                     f"{theirs:.2f} s",
-                    verdict(times(speed), speed <= 1.5),
+                    times(speed),
                     f"{peak / 1e6:.0f} MB",
-                    verdict(times(memory), memory <= 3),
+                    times(memory),
                 ]
             )
-    return table(f"File | `read` | pandas {version('pandas')} | At most 1.5× | Peak memory | At most 3×", rows)
+    return table(
+        f"File | `read` | pandas {version('pandas')} | Times as long | Peak memory | Times the file and points", rows
+    )

@@ -28,10 +28,6 @@ def times(ratio: float) -> str:
     return f"{ratio:.{0 if ratio >= 10 else 1}f}×"
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else '**missed**'}"
-
-
 def table(header: str, rows: Iterable[Iterable[Any]]) -> str:
     lines = [header, " | ".join(["---"] * len(header.split(" | "))), *(" | ".join(map(str, row)) for row in rows)]
     return "\n".join(f"| {line} |" for line in lines)

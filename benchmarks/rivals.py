@@ -14,7 +14,7 @@ from randomswap.core.stepping import Stepper
 from randomswap.datasets import Dataset
 from randomswap.explorer.runs.notation import duration
 
-from .report import OURS, THEIRS, plots, table, timed, times, verdict
+from .report import OURS, THEIRS, plots, table, timed, times
 
 TRIALS = 5000
 SOLVED = ("s1", "s2", "s3", "s4", "a1", "a2", "a3", "unbalance", "birch1", "birch2")
@@ -55,14 +55,12 @@ def their_trial(data: Dataset, kept: Floats, count: int) -> float:
 
 
 def trials() -> str:
-    cases = [
-        (name, datasets.load(name), goal) for name, goal in [("s1", 30), ("a3", 20), ("birch1", 60), ("bridge", 15)]
-    ]
-    cases += [(f"unseen, {kind}", unseen(kind), 50) for kind in ("round", "uneven", "heavy-tailed", "uniform")]
-    cases += [(f"unseen, {d}-D", unseen("round", d, 20_000, 50), 0) for d in (3, 8, 64)]
-    cases += [("uniform, 64-D", unseen("uniform", 64, 5000, 50), 0)]
+    cases = [(name, datasets.load(name)) for name in ("s1", "a3", "birch1", "bridge")]
+    cases += [(f"unseen, {kind}", unseen(kind)) for kind in ("round", "uneven", "heavy-tailed", "uniform")]
+    cases += [(f"unseen, {d}-D", unseen("round", d, 20_000, 50)) for d in (3, 8, 64)]
+    cases += [("uniform, 64-D", unseen("uniform", 64, 5000, 50))]
     rows, pairs = [], []
-    for name, data, goal in cases:
+    for name, data in cases:
         warm(core.random_swap, data)
         runs = []
         for seed in range(3):  # in turns, so that a busy spell of the machine hits both
@@ -70,11 +68,9 @@ def trials() -> str:
             runs.append((seconds / TRIALS, their_trial(data, done.centroids, 25)))
         pairs.append(pair := np.median(runs, axis=0))
         ratio, shape = pair[1] / pair[0], f"{len(data.points):,} × {data.points.shape[1]}, k = {data.k}"
-        rows.append(
-            [name, shape, *map(duration, pair), times(ratio), verdict(f"{goal}×", ratio >= goal) if goal else ""]
-        )
+        rows.append([name, shape, *map(duration, pair), times(ratio)])
     _dumbbells("trials", [name for name, *_ in cases], pairs, "Random Swap", "scikit-learn", "seconds per trial")
-    return table("Set | Size | Ours | scikit-learn | Faster by | Target", rows)
+    return table("Set | Size | Ours | scikit-learn | Faster by", rows)
 
 
 def breathe(data: Dataset, seed: int) -> tuple[float, Any]:
@@ -105,8 +101,7 @@ def guided() -> str:
         )
     mean = float(np.exp(np.mean([np.log(theirs / ours) for ours, theirs in pairs])))
     _dumbbells("guided", list(SOLVED), pairs, "guided swap", "bkmeans", "seconds per run")
-    goals = f"{verdict('20×', mean >= 20)}; {verdict('99 of 100 on each set', min(solved) >= 99)}"
-    summary = f"Geometric mean: {times(mean)} faster. Targets: {goals}."
+    summary = f"Geometric mean: {times(mean)} faster."
     return table("Set | Guided swap | CI = 0 | bkmeans | CI = 0 | Faster by", rows) + f"\n\n{summary}"
 
 
@@ -123,7 +118,7 @@ def descent(data: Dataset, seed: int, goal: float, limit: float) -> Floats:
 def codebooks() -> str:
     rows = []
     with plots("codebooks", 2) as panels:
-        for panel, (name, goal) in zip(panels, [("europe", 10), ("bridge", 2)]):
+        for panel, name in zip(panels, ("europe", "bridge")):
             data = datasets.load(name)
             warm(core.guided_swap, data)
             theirs = np.array(
@@ -135,7 +130,7 @@ def codebooks() -> str:
             usual = np.median(
                 [(t, done.sse) for t, done in (finished(core.guided_swap, data, seed=s) for s in range(9))], 0
             )
-            reached = [duration(ours), times(seconds / ours), verdict(f"{goal}×", seconds / ours >= goal)]
+            reached = [duration(ours), times(seconds / ours)]
             rows.append([name, duration(seconds), *reached, f"{duration(usual[0])}, SSE {usual[1] / error - 1:+.1%}"])
             for i, path in enumerate(paths):
                 panel.plot(
@@ -144,7 +139,7 @@ def codebooks() -> str:
             panel.plot(theirs[:, 0], 100 * (theirs[:, 1] / error - 1), "s", color=THEIRS, label="bkmeans")
             panel.axhline(0, color=THEIRS, lw=0.8, ls="--")
             panel.set(title=name, xscale="log", xlabel="seconds", ylabel="SSE above bkmeans, %", ylim=(-0.7, 5))
-    return table("Set | bkmeans | Guided swap, to the same SSE | Sooner by | Target | With the default patience", rows)
+    return table("Set | bkmeans | Guided swap, to the same SSE | Sooner by | With the default patience", rows)
 
 
 def _dumbbells(file: str, names: list[str], pairs: list[Any], ours: str, theirs: str, unit: str) -> None:

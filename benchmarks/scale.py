@@ -16,7 +16,7 @@ from randomswap import core, datasets
 from randomswap.explorer.runs.notation import duration
 from randomswap.explorer.runs.recording import Recording
 
-from .report import table, timed, times, verdict
+from .report import table, timed, times
 from .rivals import TRIALS, finished, unseen, warm
 
 PEAK = """
@@ -58,13 +58,13 @@ def growth() -> list[str]:
         [[finished(core.random_swap, data, seed=seed)[0] / TRIALS for data in sets] for seed in range(3)], 0
     )
     name = f"A trial at {len(small.points):,} and at {len(large.points):,} points, k = 100"
-    return [name, f"{duration(a)} and {duration(b)}: {times(b / a)}", verdict("under 5×", b / a < 5)]
+    return [name, f"{duration(a)} and {duration(b)}: {times(b / a)}"]
 
 
 def memory() -> list[str]:
     added, whole = fresh(PEAK + BIG)
     result = f"{times(added)} the points, themselves included; {times(whole)} with Python and numba"
-    return ["Peak memory, 10 million 2-D points, k = 100", result, verdict("under 4×", whole < 4)]
+    return ["Peak memory, 10 million 2-D points, k = 100", result]
 
 
 def threads(algorithm: Callable[..., core.Run], name: str, runs: int) -> list[str]:
@@ -76,7 +76,7 @@ def threads(algorithm: Callable[..., core.Run], name: str, runs: int) -> list[st
     warm(algorithm, data)
     gain = float(np.median([seconds(1) / seconds(2) for _ in range(5)]))
     measure = f"Two threads against one: {runs} runs of `{algorithm.__name__}` on {name}"
-    return [measure, f"{gain:.2f}×", verdict("1.7×", gain >= 1.7)]
+    return [measure, f"{gain:.2f}×"]
 
 
 def recording() -> list[str]:
@@ -90,14 +90,14 @@ def recording() -> list[str]:
         tracemalloc.stop()
     each = (sizes[1] - sizes[0]) / 90_000
     result = f"{sizes[1] / 1e6:.1f} MB; {each:.0f} bytes for each further trial"
-    return ["A recording of 100,000 trials on s2", result, verdict("a few numbers a trial", each < 80)]
+    return ["A recording of 100,000 trials on s2", result]
 
 
 def compilation(name: str) -> list[str]:
     with tempfile.TemporaryDirectory() as cache:
         [first], [later] = (fresh(COMPILE.format(name=name), NUMBA_CACHE_DIR=cache) for _ in range(2))
     result = f"{duration(first)} the first time ever, {duration(later)} from then on"
-    return [f"Import and run k-means and both swaps on {name}", result, verdict("under 30 s", first < 30)]
+    return [f"Import and run k-means and both swaps on {name}", result]
 
 
 def interruption() -> list[str]:
@@ -111,11 +111,7 @@ def interruption() -> list[str]:
             run.finish()
         except KeyboardInterrupt:
             lags.append(perf_counter() - began - delay)
-    return [
-        "Ctrl-C in `finish()`, a million points, worst of 10",
-        duration(max(lags)),
-        verdict("promptly", max(lags) < 0.3),
-    ]
+    return ["Ctrl-C in `finish()`, a million points, worst of 10", duration(max(lags))]
 
 
 def measure() -> str:
@@ -123,4 +119,4 @@ def measure() -> str:
     many += [(core.guided_swap, "birch1", 40), (core.guided_swap, "s1", 400)]
     rows = [growth(), memory(), *(threads(*case) for case in many), recording()]
     rows += [compilation("blobs"), compilation("separated-32"), interruption()]
-    return table("Measure | Result | Target", rows)
+    return table("Measure | Result", rows)

@@ -12,7 +12,7 @@ from randomswap import core, datasets
 from randomswap.datasets import Dataset
 from randomswap.explorer.runs.notation import duration
 
-from .report import table, timed, times, verdict
+from .report import table, timed, times
 from .rivals import SOLVED, breathe, finished, warm
 from .scale import PEAK, fresh
 
@@ -110,7 +110,7 @@ def wide() -> str:
                 one, six = (min(timed(_faiss, points, k, 0, count)[0] for _ in range(2)) for count in (1, 6))
                 faiss = _mean(_faiss, points, k, max(2 + int((ours[0] - one) / (six - one) * 5), 1))
                 quickest = _mean(_super, points, k, threads)
-            met, alone = ours[0] <= theirs[0] / 2 and ours[1] <= min(theirs[1], faiss[1]), alone or ours[0]
+            alone = alone or ours[0]
             gain = times(alone / ours[0]) if threads > 1 else ""
             rows.append(
                 [
@@ -118,16 +118,15 @@ def wide() -> str:
                     threads,
                     duration(theirs[0]),
                     *(_against(result, theirs) for result in (ours, faiss, quickest)),
-                    verdict(times(theirs[0] / ours[0]), met),
-                    verdict(gain, alone >= 1.7 * ours[0]) if gain and alone > 1 else gain,
+                    times(theirs[0] / ours[0]),
+                    gain,
                 ]
             )
     memory, small, large = fresh(PEAK + MILLION)
     return (
         table("Set | Threads | scikit-learn | Ours | faiss | SuperKMeans | Sooner by | Against one thread", rows)
-        + f"\n\nA million of the generated points take {duration(large)} on two threads. Against a tenth of them, "
-        + f"{verdict(times(large / small) + ' the time (12× at most)', large <= 12 * small)}. "
-        + f"Extra memory, {verdict(times(memory) + ' the input (1.5× at most)', memory <= 1.5)}."
+        + f"\n\nA million of the generated points take {duration(large)} on two threads, "
+        + f"which is {times(large / small)} the time of a tenth of them. The extra memory is {times(memory)} the input."
     )
 
 
@@ -148,8 +147,7 @@ def plane() -> str:
     one, two = np.exp(np.log(ratios).reshape(-1, 2).mean(axis=0))
     return (
         table("Set | Ours, 1 thread | bkmeans | Ours, 2 threads | bkmeans | CI = 0", rows)
-        + f"\n\nGeometric means, for a target of 50×: on one thread {verdict(times(one), one >= 50)}; "
-        + f"on two {verdict(times(two), two >= 50)}. {verdict('100 of 100 on each set', min(solved) == 100)}."
+        + f"\n\nAs a geometric mean, ours is {times(one)} faster on one thread and {times(two)} on two."
     )
 
 
@@ -169,16 +167,15 @@ def lowest() -> str:
         data = Dataset(points=np.loadtxt(folder / f"{name}.txt", skiprows=1), k=k)
         (ours, shared), plain = _thorough(data), _runs(core.random_swap, data)
         gaps.append(ours[1] / record - 1)
-        within = verdict(times(ours[0] / plain[0]), ours[0] <= 3 * plain[0])
+        within = times(ours[0] / plain[0])
         results = _against(plain, (0, record)), _against(ours, (0, record))
         rows.append([f"{name}, k = {k}", *results, duration(shared[0]), within])
-    text = table("Set | 5,000 random swaps | Ours | On two threads | At most 3× the time", rows)
-    text += f"\n\nOn average against HG-means, {verdict(f'{np.mean(gaps):+.2%}', bool(np.mean(gaps) <= 0))}.\n\n"
+    text = table("Set | 5,000 random swaps | Ours | On two threads | Times as long as the swaps", rows)
+    text += f"\n\nOn average, ours differs from HG-means by {np.mean(gaps):+.2%}.\n\n"
     rows = []
     for name in "bridge", "europe":
         (ours, shared), plain = _thorough(data := datasets.load(name)), _runs(core.random_swap, data)
         theirs = np.mean([(t, model.inertia_) for t, model in (breathe(data, seed) for seed in SEEDS)], axis=0)
-        met = bool(np.all(ours < np.minimum(plain, theirs)))
         results = _against(plain, theirs), _against(ours, theirs)
-        rows.append([name, duration(theirs[0]), *results, duration(shared[0]), verdict("Lower and sooner", met)])
-    return text + table("Set, k = 256 | bkmeans | 5,000 random swaps | Ours | On two threads | Target", rows)
+        rows.append([name, duration(theirs[0]), *results, duration(shared[0])])
+    return text + table("Set, k = 256 | bkmeans | 5,000 random swaps | Ours | On two threads", rows)

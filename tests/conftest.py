@@ -51,6 +51,14 @@ def real():
 
 
 @pytest.fixture(scope="session")
+def site_runtime():
+    from randomswap.explorer.site import runtime
+
+    if runtime.lacking():
+        pytest.skip("no Python for browsers: fetch it by running `uv run --extra site randomswap site -o build/site`")
+
+
+@pytest.fixture(scope="session")
 def user_file():
     """The path of a public sample file, from `user-files` beside the benchmark sets."""
 

@@ -6,8 +6,11 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 from PIL import Image
@@ -35,6 +38,23 @@ def serving(*command, cwd=None, port=0, **environment):
     finally:
         server.terminate()
         server.wait()
+
+
+@contextmanager
+def hosting(folder):
+    """A static host. Gives its origin, and the paths that it has been asked for."""
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.requestline)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://localhost:{server.server_port}", asked
+        finally:
+            server.shutdown()
 
 
 def five_clusters(d):

@@ -1,10 +1,13 @@
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
-from driving import Visitor, serving
+from driving import COMMAND, Visitor, five_clusters, hosting, serving
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=20_000)
@@ -45,3 +48,21 @@ def visit(browser):
 @pytest.fixture
 def visitor(visit, address):
     return visit(address).started()
+
+
+@pytest.fixture(scope="session")
+def site_folder(site_runtime, tmp_path_factory):
+    """A host's root, with a site under a path of its own."""
+    root = tmp_path_factory.mktemp("host")
+    np.savetxt(towns := root / "towns.csv", five_clusters(2), delimiter=",")
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (20, 30, 3), np.uint8)).save(logo := root / "logo.tif")
+    plugin = Path(__file__).parents[2] / "examples" / "bisecting.py"
+    flags = "-o", root / "course" / "explorer", "--plugin", plugin, "--data", "blobs", towns, logo
+    subprocess.run([*COMMAND, "site", *flags], check=True)
+    return root
+
+
+@pytest.fixture(scope="session")
+def site(site_folder):
+    with hosting(site_folder) as (origin, _):
+        yield f"{origin}/course/explorer/"

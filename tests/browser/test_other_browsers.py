@@ -135,3 +135,21 @@ def test_an_exported_page_plays(other, tmp_path, monkeypatch):
     other.press("Play")
     other.says("Trial 1. Successful")
     assert other.is_painted("points")
+
+
+def test_the_static_site(other, site):
+    other.go(site)
+    other.press("Play")
+    other.says("Trial 1. Successful")
+    other.press("Write your own")
+    other.find(".cm-content", "my_rule")
+    other.press("Race")
+    other.find(".lane", "My rule")
+    other.press("Stop", "Write your own", "Learn", "Next")
+    other.find(".lesson", "Card 2 of")
+    other.press("Explore")
+    other.driver.execute_script(PASTE, other.find(".root.explore"), "a\tb\n1\t5\n2\t7\n30\t1\n9\t9\n")
+    other.press("Use these data")
+    other.says("With 4 centroids")
+    other.press("Finish")
+    other.says("Done.")

@@ -1,0 +1,187 @@
+"""The static site. Python takes some seconds to start in each page, so each test is a whole journey."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import View, five_clusters, hosting
+from messaging import Client
+from PIL import Image
+from playwright.sync_api import expect
+
+from randomswap import core, datasets
+from randomswap.explorer.messages import requests as ask
+
+BLOBS, LONG = datasets.load("blobs"), 180_000
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def ready(visitor):
+    expect(visitor.root.locator(".python")).to_have_attribute("data-state", "ready", timeout=LONG)
+    return visitor
+
+
+def run(visitor, code, button="Run"):
+    visitor.field("Your code").click()
+    visitor.keys("Control+a")
+    visitor.page.keyboard.insert_text(code)
+    visitor.press(button)
+
+
+def said(visitor, text):
+    expect(visitor.page.locator(".desk .said")).to_contain_text(text, timeout=LONG)
+
+
+def test_the_opening_plays_without_python_which_then_goes_on_from_there(visit, site):
+    visitor, held = visit(site + "LICENCES.txt"), []
+    visitor.faults.clear()  # it has no icon
+    visitor.page.route("**/libraries.zip*", lambda route: held.append(route))
+    visitor.page.goto(site)
+    visitor.started().press("Play")
+    visitor.says("Trial 1. Successful")
+    visitor.choose("Go to trial", 90)
+    visitor.says("Trial 90.")
+    visitor.choose("Go to trial", 130)
+    visitor.shows("Loading Python")
+    held[0].continue_()
+    ready(visitor).says("Trial 130.")
+    step = core.random_swap(BLOBS.points, 15, seed=1, swaps=130).finish()
+    expect(visitor.value("mse")).to_have_text(f"{step.nmse:,.1f}")
+    expect(visitor.value("accepted")).to_have_text(str(step.accepted))
+
+
+def test_a_students_visit_asks_the_host_for_nothing_once_it_has_loaded(visit, site_folder, tmp_path):
+    with hosting(site_folder) as (origin, _):
+        visitor = visit(f"{origin}/course/explorer/", permissions=["clipboard-write"])
+        ready(visitor).page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    visitor.page.reload()  # the host is gone
+    ready(visitor).started()
+
+    start, swap = (step for step, _ in zip(core.random_swap(BLOBS.points, 15, seed=1), range(2)))
+    moved = (start.centroids != swap.centroids).any(axis=1).argmax()
+    visitor.drag(*(visitor.spot(BLOBS.points, step.centroids[moved]) for step in (start, swap)))
+    visitor.says("Trial 1, yours. Successful")
+    visitor.press("Save or share", "Copy link")
+    expect(visitor.field("Link")).to_be_visible()
+    (client := Client()).send(ask.OpenLink(visitor.field("Link").input_value().partition("#run=")[2]))
+    visitor.press("Close")
+    assert client.notice is None
+    assert pd.read_csv(visitor.download("Labels")).cluster.tolist() == client.step.labels.tolist()
+    assert (
+        Image.open(visitor.download("GIF")).n_frames > 8
+        and b"Random Swap on Blobs" in visitor.download("Web page").read_bytes()
+    )
+
+    visitor.choose("Data", "towns")
+    visitor.says("With 5 centroids")
+    visitor.choose("Algorithm", "Bisecting kmeans")
+    visitor.says("“start” places 1 centroid")
+    visitor.choose("Algorithm", "k-means")
+    visitor.choose("Data", "logo")
+    visitor.shows("Palette of 16 colours")
+    Image.fromarray(pixels := np.random.default_rng(2).integers(0, 2, (9, 9, 3), np.uint8) * 255).save(
+        tmp_path / "a.png"
+    )
+    visitor.open(tmp_path / "a.png")
+    visitor.shows("Palette of 8 colours")
+    assert np.array_equal(Image.open(visitor.download("Quantised image")), pixels)
+    (tmp_path / "big.csv").write_text("a,b\n" + "1,2\n" * 301_000)
+    visitor.open(tmp_path / "big.csv")
+    visitor.shows("run the command: randomswap")
+    np.savetxt(tmp_path / "mine.csv", five_clusters(3), delimiter=",")
+    visitor.open(tmp_path / "mine.csv")
+    visitor.press("Use these data")
+    expect(visitor.value("caption")).to_contain_text("With 5 centroids", timeout=LONG)
+    visitor.press("Results")
+    expect(visitor.button("Report")).to_be_visible(timeout=LONG)
+    visitor.press("Compare", "Finish")
+    visitor.says("Done.")
+    visitor.press("Time and variation")
+    expect(visitor.page.get_by_text("Done: 30 runs")).to_be_visible(timeout=LONG)
+    visitor.press("Theory")
+    visitor.shows("theory asks for")
+    visitor.press("Learn", "Next")
+    visitor.shows("Card 2 of")
+    visitor.press("Explore", "Draw")
+    box = visitor.page.locator("dialog canvas:visible").bounding_box()
+    visitor.drag((box["x"] + 50, box["y"] + 50), (box["x"] + 250, box["y"] + 200))
+    visitor.page.locator("dialog button.primary:visible").click()
+    visitor.says("With 3 centroids")
+
+
+def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site):
+    visitor = visit(site, permissions=["clipboard-write"]).started()
+    visitor.press("Write your own", "Run")  # before Python is there
+    said(visitor, "my_rule is on the stage")
+    visitor.says("Trial")
+    if AXE.exists():
+        visitor.page.evaluate(AXE.read_text("utf-8"))
+        found = visitor.page.evaluate("axe.run('.desk, header', { resultTypes: ['violations'] })")["violations"]
+        assert [rule["id"] for rule in found if rule["impact"] in ("serious", "critical")] == []
+    run(
+        visitor, "def mine(step, rng):\n    print('at', step.trials)\n    return 0, step.points[9 // (3 - step.trials)]"
+    )
+    said(visitor, "Line 3: ZeroDivisionError")
+    expect(visitor.page.locator(".cm-line.wrong")).to_contain_text("return 0")
+    expect(visitor.field("Printed")).to_contain_text("at 3")
+    run(visitor, endless := "def mine(step, rng):\n    while True: print(1)")
+    visitor.shows("Python has not answered")
+    visitor.press("Stop the code")
+    said(visitor, "Python starts anew")
+    assert ready(visitor).field("Your code").inner_text().split() == endless.split()
+    run(visitor, "print('it ran')\ndef mine(step, rng):\n    return 4, rng.choice(step.points)", "Race it")
+    expect(visitor.page.get_by_role("region", name="Mine")).to_contain_text("Trial", timeout=LONG)
+    visitor.press("Run")
+    visitor.choose("Go to trial", 7)
+    visitor.says("Trial 7.")
+    visitor.press("Save or share", "Copy link")
+    expect(visitor.field("Link")).to_be_visible()
+
+    other = visit(site + "LICENCES.txt")
+    other.faults.clear()
+    other.page.evaluate("localStorage.randomswapDraft = '# my draft'")
+    other.page.goto(visitor.field("Link").input_value())
+    said(ready(other).started(), "This code came in a link")
+    expect(other.field("Your code")).to_contain_text("it ran")
+    expect(other.page.locator(".desk pre")).to_be_hidden()
+    other.press("Run")
+    other.says(visitor.value("caption").inner_text())
+    other.choose("Start from", "Your draft")
+    expect(other.field("Your code")).to_have_text("# my draft")
+
+
+REACHING = """
+import js
+def ask():
+    (request := js.XMLHttpRequest.new()).open("GET", "{origin}/", False)
+    request.send()
+fetch = js.WorkerGlobalScope.prototype.fetch
+socket, events = lambda: js.WebSocket.new("ws{rest}/"), lambda: js.EventSource.new("{origin}/")
+for way in ask, socket, events, lambda: fetch.call(js.self, "{origin}/"):
+    try: way()
+    except Exception: pass
+print("its origin is", js.origin)
+"""
+
+
+@pytest.mark.parametrize("guarded", [True, False])
+def test_own_code_reaches_another_host_only_without_the_policy(visit, site, tmp_path, guarded):
+    with hosting(tmp_path) as (origin, asked):
+        (visitor := visit(site, bypass_csp=not guarded)).press("Write your own")
+        run(ready(visitor), REACHING.format(origin=origin, rest=origin.removeprefix("http")))
+        expect(visitor.field("Printed")).to_contain_text("its origin is null")
+        visitor.page.wait_for_timeout(1000)
+        assert (asked == []) == guarded
+    visitor.faults.clear()
+
+
+@pytest.mark.parametrize(("ending", "text"), [("?embed#learn-4", "The jump"), ("?embed&view=race", "MSE by round")])
+def test_a_lesson_or_a_view_is_embedded(visit, site, site_folder, ending, text):
+    page = f'<link rel="icon" href="data:,"><iframe src="explorer/{ending}" width="1300" height="720"></iframe>'
+    (site_folder / "course" / "index.html").write_text(page)
+    frame = ready(View(visit(site.removesuffix("explorer/")).page.frame_locator("iframe")))
+    frame.shows(text)
+    expect(frame.button("Explore")).to_be_hidden()
+    frame.press("Play")
+    frame.says("Trial" if "learn" in ending else "Iteration")
