@@ -89,7 +89,8 @@ class Step:
         """For each centroid, how much the SSE would rise if it were gone and its points went to the next nearest."""
         rises = removal_rises(self.points, self.centroids, self.labels)
         weights = self._solution.engine.given_weights
-        return frozen(np.bincount(self.labels, weights * np.where(weights > 0, rises, 0), len(self.centroids)))
+        costs = np.bincount(self.labels, weights * np.where(weights > 0, rises, 0), len(self.centroids))
+        return frozen(costs.astype(float))
 
     @property
     def points(self) -> Floats:

@@ -107,10 +107,10 @@ def _relabelled(points: Floats, sites: Floats, before: Partition) -> Ints:
 def _sums(limbs: Floats, labels: Ints, k: int) -> Floats:
     width = limbs.shape[1] * limbs.shape[2]
     slots = labels[:, None] * width + np.arange(width)
-    return np.bincount(slots.ravel(), limbs.ravel(), k * width).reshape(k, *limbs.shape[1:])
+    return np.bincount(slots.ravel(), limbs.ravel(), k * width).astype(float).reshape(k, *limbs.shape[1:])
 
 
 def tally(engine: "Engine", labels: Ints, centroids: Floats) -> Floats:
     points, weights = flat(engine)[:2]
     errors = weights * squares(points, picked(centroids, labels))
-    return np.array([np.bincount(labels, values, len(centroids)) for values in (errors, weights)])
+    return np.array([np.bincount(labels, values, len(centroids)) for values in (errors, weights)], float)

@@ -54,7 +54,7 @@ def move(points: Any, rows: Ints, targets: Ints, state: Any, limit: int) -> tupl
 def _sums(values: Any, weights: Floats, labels: Ints, k: int) -> tuple[Floats, Floats]:
     """Of each cluster's weighted points, and of their weights."""
     sums = np.column_stack([np.bincount(labels, column * weights, k) for column in values.T])
-    return sums, np.bincount(labels, weights, k)
+    return sums.astype(float), np.bincount(labels, weights, k).astype(float)
 
 
 def average(points: Any, state: Any, low: int, high: int) -> None:

@@ -16,13 +16,13 @@ def tree_labels(solution: Any) -> Ints:
 
 
 def rejections(kept: Any, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
-    errors, bar = [], kept.error if bar is None else bar
+    errors, limit = [], (kept.error if bar is None else bar) * (1 - IMPROVEMENT / 2)
     for index, position in zip(indices, positions):
         new = kept.moved(index, position).assigned()
         for _ in range(iterations):
             if not (new := new.updated().assigned()).partition.changed:
                 break
-        if new.error < bar * (1 - IMPROVEMENT / 2):
+        if new.error < limit:
             break
         errors.append(new.error)
     return np.array(errors)

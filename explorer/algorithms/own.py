@@ -107,7 +107,8 @@ def _controls(function: Any, arguments: int) -> Iterator[tuple[str, param.Parame
             yield option.name, param.Boolean(default, label=label)
         elif kind in (int, float) and (default is None or ranged or abs(default) <= WIDEST):
             whole = kind is int and not isinstance(default, float)
-            yield option.name, param.Integer(default, **ranges) if whole else param.Number(default, step=0.1, **ranges)
+            ranges["default"] = default
+            yield option.name, param.Integer(**ranges) if whole else param.Number(step=0.1, **ranges)
 
 
 def _rule(rule: Callable[..., Any]) -> Algorithm:

@@ -1,4 +1,5 @@
 // A static site's Python: see site/host.py. It asks the network for nothing, since the page brings all its files.
+import { inline } from "./site/inline.js";
 import type { FromWorker, ToWorker } from "./site/python.js";
 
 interface Host {
@@ -22,7 +23,7 @@ function print(line?: string) {
 }
 
 async function start(files: Record<string, ArrayBuffer>): Promise<Host> {
-  const script = (name: string) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
+  const script = (name: string) => import(inline(files[name], name));
   const [{ loadPyodide }, engine] = await Promise.all([script("pyodide.mjs"), script("pyodide.asm.mjs")]);
   const headers = { "Content-Type": "application/wasm" };
   globalThis.fetch = async (url) => {

@@ -18,7 +18,7 @@ STATIC, EXPLORER = Path(__file__).with_name("static"), Path(__file__).parents[1]
 MARK = "offline.js"  # by which a folder is known to be a site of ours
 # A worker that is made from a data: address keeps this policy, and has an origin of its own: no cookies and no caches.
 POLICY = (
-    "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src 'self' data:; connect-src 'self'; "
+    "default-src 'none'; script-src 'self' data: 'wasm-unsafe-eval'; worker-src 'self' data:; connect-src 'self'; "
     "style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'"
 )
 _PAGE = """<!doctype html>

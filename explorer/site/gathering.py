@@ -51,9 +51,7 @@ class Gathering:
             self.course.benchmarks.append(name)
             for file in (file for file in downloads.CHECKSUMS if re.match(rf"{name}[.-]", file)):
                 self._add(f"data/{file}", downloads.fetch(downloads.SUITE, file, None).read_bytes())
-            self.notes.append(
-                f"{name} has a licence of its own, and the site holds a copy: see docs/data.md before you publish it."
-            )
+            self.notes.append(f"{name} comes with no licence for copies: ask its makers before you publish the site.")
 
     def file(self, path: Path, data: Dataset, options: dict[str, Any]) -> None:
         """`data` is what `read` made of it with these options."""

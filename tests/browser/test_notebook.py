@@ -39,9 +39,8 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
         page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
         expect(first.root).to_have_attribute("data-theme", "dark")
         expect(page.get_by_text("Traceback")).to_have_count(0)
-        page.close()
 
-        page.get_by_role("textbox").last.click()
+        page.locator(".jp-Cell").last.click(position={"x": 5, "y": 5})
         page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below')")
         for code in (
             "from randomswap.explorer import Race; race = Race(swaps=40); race",
@@ -52,3 +51,4 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
             page.evaluate("jupyterapp.commands.execute('notebook:run-cell-and-insert-below')")
             text = "Start." if "Race" in code else "Trial 7." if "seek" in code else "of 40 swaps"
             expect(page.locator(".lane [data-value=caption]").last).to_contain_text(text, timeout=90_000)
+        page.close()

@@ -133,6 +133,8 @@ def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site):
     run(visitor, "print('it ran')\ndef mine(step, rng):\n    return 4, rng.choice(step.points)", "Race it")
     expect(visitor.page.get_by_role("region", name="Mine")).to_contain_text("Trial", timeout=LONG)
     visitor.press("Run")
+    said(visitor, "mine is on the stage")
+    visitor.says("Trial")
     visitor.choose("Go to trial", 7)
     visitor.says("Trial 7.")
     visitor.press("Save or share", "Copy link")

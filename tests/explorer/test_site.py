@@ -112,7 +112,7 @@ def command(monkeypatch, tmp_path, capsys):
 
 def test_a_site_holds_what_is_named_and_nothing_else(command, site_runtime, real):
     real("s1")
-    assert "s1 has a licence of its own" in command("-o", "out", "--lessons", "course", "--data", "s1")
+    assert "s1 comes with no licence for copies" in command("-o", "out", "--lessons", "course", "--data", "s1")
     held = {name for name in zipfile.ZipFile("out/course.zip").namelist() if not name.endswith((".npz", ".js"))}
     assert held == {"course.json", "lessons/a.md", "lessons/towns.csv", "data/s1.data.gz", "data/s1.labels0.gz"}
     assert sum(path.stat().st_size for path in Path("out").iterdir()) < 20e6

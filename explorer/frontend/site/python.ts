@@ -1,5 +1,6 @@
 // The page's end of worker.ts. What is sent before Python has loaded waits for it.
 import { fetched } from "./files.js";
+import { inline } from "./inline.js";
 
 export interface Fault {
   line: number;
@@ -49,8 +50,7 @@ export class Python {
       this.#files ??= this.#load();
       const { "worker.js": code, ...files } = await this.#files;
       this.#become({ is: "starting" });
-      const script = `data:text/javascript,${encodeURIComponent(new TextDecoder().decode(code))}`; // see the site's POLICY
-      this.#worker = new Worker(script, { type: "module" });
+      this.#worker = new Worker(inline(code, "worker.js"), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#receive(data);
       this.#worker.onerror = ({ message }) => this.#become({ is: "failed", cause: message });
       for (const message of [{ files }, ...this.#waiting.splice(0)]) this.send(message);
