@@ -66,6 +66,17 @@ def test_ticks_stand_where_their_values_are(visitor):
         assert abs(middle[i] - visitor.spot(points, np.array([400, 400]))[i]) < 1.5
 
 
+def test_no_tick_is_cut_short(visitor):
+    cut = """(ruler) => [...ruler.querySelectorAll("span")].filter((tick) => {
+        const [inner, outer] = [tick.getBoundingClientRect(), ruler.getBoundingClientRect()];
+        return inner.left < outer.left || inner.right > outer.right;
+    }).length"""
+    for width in range(1160, 1300, 20):
+        visitor.page.set_viewport_size({"width": width, "height": 768})
+        visitor.canvas("marks")
+        assert visitor.value("across").evaluate(cut) == 0
+
+
 def test_points_take_the_colours_of_their_classes(visitor):
     visitor.choose("Data", "Iris")
     visitor.shows("PCA 1 (92%)")

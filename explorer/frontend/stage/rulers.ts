@@ -3,6 +3,8 @@ import { h } from "../common/dom.js";
 import type { Scene } from "../messages.js";
 import type { Camera } from "./camera.js";
 
+const DIGIT = 7; // its width in pixels
+
 // Round numbers between two values, with about so many steps.
 function ticks(low: number, high: number, steps: number): [number, string][] {
   const rough = (high - low) / steps;
@@ -36,9 +38,13 @@ export class Rulers {
       if (!rulers[i]) continue;
       const [title, origin, unit] = rulers[i];
       const [start, end] = [low[i], high[i]].map((place) => origin + place * unit);
-      const tick = ([value, label]: [number, string]) =>
-        h("span", { style: `--at: ${(100 * (value - start)) / (end - start)}%` }, label);
-      this.#marks[i].replaceChildren(...ticks(start, end, (i ? camera.height : camera.width) / 55).map(tick));
+      const length = i ? camera.height : camera.width;
+      const marks = ticks(start, end, length / 55).flatMap(([value, label]) => {
+        const at = (value - start) / (end - start);
+        const fits = Math.min(at, 1 - at) * length >= (DIGIT * label.length) / 2; // or it would read as another number
+        return fits ? h("span", { style: `--at: ${100 * at}%` }, label) : [];
+      });
+      this.#marks[i].replaceChildren(...marks);
       this.#titles[i].textContent = this.#titles[i].title = title;
     }
   }
