@@ -25,6 +25,8 @@ def algorithm(function: Callable[..., Any]) -> Callable[..., Run]:
     Its other parameters are options. One that is called `weights` gets the weight of each point.
     """
     name, signature = getattr(function, "__name__", repr(function)), inspect.signature(function)
+    if [*signature.parameters][:2] == ["step", "rng"]:
+        raise ValueError(f"{name} is a swap rule, which needs no @core.algorithm")
     if not inspect.isgeneratorfunction(function):
         raise ValueError(f"{name} must yield its steps: {_FORM}")
     names = [*signature.parameters]

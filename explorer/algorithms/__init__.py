@@ -4,8 +4,21 @@ from ...datasets.browser import IN_BROWSER
 from . import agglomerative, ball, genetic, growing, hartigan, kmeans, swaps
 from .entry import Algorithm
 
-ALGORITHMS = {
-    entry.name: entry
+
+class NotLoaded(ValueError):
+    pass
+
+
+class _Loaded(dict[str, Algorithm]):
+    """A page may still name one that an edit of its plugin has removed."""
+
+    def __missing__(self, name: str) -> Algorithm:
+        advice = "Run its code under Write your own" if IN_BROWSER else "Load its file with --plugin, or register it"
+        raise NotLoaded(f"the algorithm “{name[:60]}” is not loaded here. {advice}")
+
+
+ALGORITHMS = _Loaded(
+    (entry.name, entry)
     for entry in (
         swaps.RANDOM,
         kmeans.PLAIN,
@@ -20,7 +33,7 @@ ALGORITHMS = {
         hartigan.HARTIGAN,
         hartigan.TUNED,
     )
-}
+)
 
 BUILT_IN = tuple(ALGORITHMS)  # `register` adds others
 SOLVER = hartigan.TUNED  # the one that has an effort to choose
@@ -29,13 +42,6 @@ BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm
 PLAIN = kmeans.PLAIN  # the one that others are compared with
 
 
-class NotLoaded(ValueError):
-    pass
-
-
 def named(name: object) -> Algorithm:
     """A name only ever picks among what the owner has loaded."""
-    if isinstance(name, str) and name in ALGORITHMS:
-        return ALGORITHMS[name]
-    advice = "Run its code under Write your own" if IN_BROWSER else "Load its file with --plugin, or register it"
-    raise NotLoaded(f"the algorithm “{str(name)[:60]}” is not loaded here. {advice}")
+    return ALGORITHMS[name] if isinstance(name, str) else ALGORITHMS.__missing__(str(name))

@@ -15,6 +15,7 @@ from .narration import Sentence
 from .picture import Picture
 
 START = {"place k centroids, assign the points": "seed init"}
+INSTEAD_OF = " instead of"  # after the name of a chosen option: the default that it had then
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,13 @@ class Own:
     controls: dict[str, param.Parameter]  # by option. Their settings are called “algorithm.option”
 
     def values(self, name: str, chosen: dict[str, Any]) -> dict[str, Any]:
-        """Of each option. One that no longer fits, since the code was edited, has its default."""
-        wanted = {option: chosen.get(f"{name}.{option}", one.default) for option, one in self.controls.items()}
-        return {
-            option: wanted[option] if not misfit(one, wanted[option]) else one.default
-            for option, one in self.controls.items()
-        }
+        """Of each option. An edit of the code that changes its default, or leaves no room for its value, resets it."""
+
+        def value(setting: str, control: param.Parameter) -> Any:
+            wanted, default = (chosen.get(setting + ending, control.default) for ending in ("", INSTEAD_OF))
+            return control.default if default != control.default or misfit(control, wanted) else wanted
+
+        return {option: value(f"{name}.{option}", control) for option, control in self.controls.items()}
 
 
 def misfit(setting: Any, value: Any) -> str | None:

@@ -52,7 +52,9 @@ class Plugins:
             if (content := path.read_bytes() if path.is_file() else b"?") != read or path not in self._names:
                 self._read[path] = content
                 try:
-                    self._names[path] = load(path)
+                    before, self._names[path] = self._names.get(path, []), load(path)
+                    for name in {*before}.difference(*self._names.values()):
+                        del ALGORITHMS[name]
                     self._mistakes.pop(path, None)
                 except ValueError as error:
                     self._mistakes[path] = error

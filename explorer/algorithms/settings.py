@@ -11,7 +11,7 @@ from ...datasets.images import WAYS
 from ..runs.loading import from_catalogue, from_drawing
 from ..runs.source import DRAWING, MAX_DRAWN, OWN, SEPARATING, Source
 from . import ALGORITHMS, BY_HAND, PLAIN, named
-from .entry import misfit
+from .entry import INSTEAD_OF, misfit
 
 MAX_K, MAX_SEED = limits.CLUSTERS, 999_999_999
 SHAPING = {"size": "n", "clusters": "k", "overlap": "overlap", "imbalance": "imbalance", "outliers": "outliers"}
@@ -199,7 +199,7 @@ class Settings(param.Parameterized):
                 raise ValueError(f"{name!r} is no setting")
             if rule := misfit(control, value := control.default if value is None else value):
                 raise ValueError(rule)
-            options[name] = value
+            options |= {name: value, name + INSTEAD_OF: control.default}
         return options
 
     def _fit_shape(self, size_leads: bool) -> None:

@@ -86,4 +86,5 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
         bokeh=bokeh_script(),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
     )
-    return text.encode(), f"{note.capitalize()}." if note else str(recording.mistake or "")
+    mistake = f"The run ends early, at a mistake in {recording.mistake}" if recording.mistake else ""
+    return text.encode(), f"{note.capitalize()}." if note else mistake

@@ -42,7 +42,7 @@ class Stored(NamedTuple):
     place: tuple[int, int]  # round and phase
     mse: float  # of the step there, by which a replay is checked
     own: dict[str, Any] | None  # the description of own data
-    lacking: str = ""  # why a saved run cannot be replayed, so that `settings` name another algorithm
+    lacking: str = ""  # why it cannot be replayed, so that `settings` name another algorithm
 
     def matches(self, moment: Moment) -> bool:
         return moment.round == self.place[0] and math.isclose(moment.step.nmse, self.mse, rel_tol=1e-9)
@@ -105,13 +105,13 @@ def link(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> str:
     return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def open_link(text: str) -> Stored:
+def open_link(text: str, lenient: bool = False) -> Stored:
     try:
         unpacker = zlib.decompressobj()
         state = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text.partition("&")[0] + "=="), 20_000_000))
         if not unpacker.eof:  # only at its end is the checksum checked
             raise EOFError
-        return _stored(state)
+        return _stored(state, lenient)
     except Exception as error:
         raise _refusal("this link", error, "copy all of it again") from None
 

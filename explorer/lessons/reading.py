@@ -107,10 +107,11 @@ def _read(path: Path, folder: Folder) -> Lesson:
                 lesson.title = token.content
             elif "h2" in tags:
                 lesson.cards.append(Card(token.content, (lesson.cards or [Card("", Settings().values())])[-1].settings))
-            elif lesson.cards and token.type == "fence":
+            elif lesson.cards and markdown.is_settings(token):
                 _direct(lesson.cards[-1], yaml.safe_load(token.content.expandtabs()) or {}, folder)
             elif lesson.cards:
-                _write(card := lesson.cards[-1], tags, markdown.text(token, folder, card.complaints.append))
+                text = markdown.text(token, folder, lesson.cards[-1].complaints.append)
+                _write(lesson.cards[-1], tags, text, token.markup if token.type == "inline" else "")
         if not lesson.cards:
             raise ValueError("it has no card, which begins with a line such as ## Title")
     except (ValueError, TypeError, yaml.YAMLError) as error:
@@ -120,13 +121,16 @@ def _read(path: Path, folder: Folder) -> Lesson:
     return lesson
 
 
-def _write(card: Card, tags: list[str], text: Text) -> None:
-    if "li" in tags and "table" not in tags and text and text[-1][1] == "code":
+def _write(card: Card, tags: list[str], text: Text, bullet: str) -> None:
+    if "li" in tags and "table" not in tags and text and text[-1][1] == "code" and {*text[-1][0]} & {*"<=>"}:
         facts.clauses(text[-1][0], card.own)
         card.options.append((text[:-1], text[-1][0]))
     else:
         words = card.outcome if "blockquote" in tags else card.text
-        standing = {tag for _, tag in words[-1:] + text[:1]} & {"table", "/table", "formula", "src", "img"}  # by itself
+        if {"h3", "h4"} & {*tags}:
+            text = [(piece, tag or "strong") for piece, tag in text]
+        text = [(f"{bullet} ", "")] * bool(bullet) + text
+        standing = {tag for _, tag in words[-1:] + text[:1]} & {"table", "/table", "formula", "src", "img", "pre"}
         words += [("", "br")] * bool(words and "table" not in tags and not standing) + text
 
 

@@ -27,9 +27,9 @@ def scene(source: Source, view: Projection) -> Scene:
 
 
 def series(algorithm: Algorithm) -> Series:
-    """Users' own take the colours that Random Swap and k-means, their usual rivals, leave."""
+    """Users' own take the colours that their usual rivals in Compare leave."""
     place = [*ALGORITHMS, algorithm.name].index(algorithm.name)
-    return 2 + (place - len(BUILT_IN)) % 10 if algorithm.own else place, algorithm.initials
+    return (5, 9, 7, 4, 10, 8, 6)[(place - len(BUILT_IN)) % 7] if algorithm.own else place, algorithm.initials
 
 
 def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:

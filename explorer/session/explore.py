@@ -102,6 +102,8 @@ class ExploreView(SingleRunView):
 
     def loaded(self, before: Values, place: Place) -> None:
         super().loaded(before, place)
+        if self.shown["options"] != before["options"]:
+            self.visit.options = self.shown["options"]
         self.visit.k = (self.chosen_data(), self.runs[0].k) if self.runs[0].source.stand_in else None
 
     def form(self) -> Form:

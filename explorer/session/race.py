@@ -25,7 +25,9 @@ class RaceView(PlaybackView):
         return values["rivals"][:4]
 
     def open(self, request: OpenView) -> Replies:
-        if not request.bookmark and (changes := self.to_follow()):
+        changes, tuned, self.visit.options = self.to_follow(), self.visit.options, {}
+        changes |= {"options": self.settings.values()["options"] | tuned} if tuned else {}
+        if changes and not request.bookmark:
             yield from self.change(changes)
         else:
             yield from super().open(request)
@@ -35,18 +37,21 @@ class RaceView(PlaybackView):
         return {name: self.shown[name] for name in names} if self.shown["data"] != OWN else {}
 
     def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
+        if not ALGORITHMS.keys() >= {*bookmark.get("rivals", [])}:  # one was renamed, or its Python has started anew
+            bookmark, at = bookmark | {"rivals": self.settings.rivals}, None
         self.settings.take(bookmark)
         yield from self.load(at[:2] if at else (0, 0))
 
     def form(self) -> Form:
         fields = Fields(self.settings, self.runs)
         entries = [ALGORITHMS[name] for name in self.algorithms(self.settings.values())]
-        options = [option for entry in entries for option in (*entry.options, *entry.controls)]
+        options = [option for entry in entries for option in entry.options]
+        controls = [control for entry in entries for control in entry.controls]
         return Form(
             [
                 Section("Data", [fields.data(), *fields.looking()]),
                 Section("Shape the data", fields.shaping(), folded=True),
-                Section("Algorithms", [*fields.several("rivals", 2, 4), *fields.named("k", "seed")]),
+                Section("Algorithms", [*fields.several("rivals", 2, 4), *fields.named(*controls, "k", "seed")]),
                 Section("Start and options", fields.named(*options), folded=True),
                 Section("Show", fields.named(*LAYERS)),
             ]

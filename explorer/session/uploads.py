@@ -11,7 +11,7 @@ from ...datasets.choices import AmbiguousDecimal, Choices, Misread
 from ...datasets.dataset import files_of
 from ...datasets.files import File
 from ...datasets.table import listed
-from ..algorithms import SOLVER
+from ..algorithms import BY_HAND, SOLVER
 from ..algorithms.settings import Settings
 from ..files import saving, tables
 from ..files.intake import PASTED, Intake, described
@@ -240,9 +240,12 @@ class Uploads:
         yield from view.change(changes, where)
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
-        """Its link, perhaps to another step than its own."""
-        stored, view = saving.open_link(str(bookmark.get("link"))), self._view
-        if at:
+        """Its link, perhaps to another step than its own. A page whose algorithm is gone keeps all else."""
+        stored, view = saving.open_link(str(bookmark.get("link")), lenient="settings" in bookmark), self._view
+        if stored.lacking:
+            instead = {"algorithm": view.visit.opening.get("algorithm", BY_HAND.name), "chosen": []}
+            bookmark = {"link": bookmark["link"], "settings": bookmark["settings"] | instead}
+        elif at:
             stored = stored._replace(place=at[:2], mse=at[2])
         if "settings" in bookmark:
             (settings := Settings()).take(bookmark["settings"])
@@ -269,8 +272,9 @@ class Uploads:
             yield from view.load_unrecorded(stored.place, lambda _: setattr(view, "history", history))
         else:
             yield from view.load(stored.place)
-        edited = bookmark and "settings" in bookmark and view.run.algorithm.own  # a reload is meant to show that
-        if stored.lacking or not (edited or stored.matches(view.moment)):
+        takes_edits = view.visit.opening if stored.lacking else view.run.algorithm.own
+        edited = bookmark and "settings" in bookmark and takes_edits  # a reload is meant to show that
+        if not edited and (stored.lacking or not stored.matches(view.moment)):
             numbers = f"its MSE is {view.moment.step.nmse:.9g}, not {stored.mse:.9g}"
             found = f"Replayed here, the run comes out differently: {numbers}."
             found += " Its code may have changed since." * bool(view.run.algorithm.own)

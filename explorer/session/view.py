@@ -32,6 +32,7 @@ class Visit:
     tell: Callable[[Reply], None]  # see `Scheduler.tell`
     data: Values = field(default_factory=dict)  # the data that were chosen last, in any view
     k: tuple[Values, int] | None = None  # Explore's, with its data, if those have none of their own
+    options: Values = field(default_factory=dict)  # of own algorithms, as set in Explore, until Race takes them
     handover: tuple[Values, Place] | None = None  # a step for Explore to open
     in_notebook: bool = False  # then Python wants to know each step that is shown
     opening: Values = field(default_factory=dict)  # what Explore opens with, if not the usual

@@ -17,6 +17,7 @@ from ..algorithms.plugins import load
 from ..algorithms.settings import Values, add_set
 
 MEGABYTES, POINTS, CELLS, MEMORY = 20, 300_000, 3_000_000, 400  # the limits in a browser
+ONLY_NUMPY = "code on a site has only NumPy, randomswap and the standard library"
 
 
 class OwnSet(msgspec.Struct):

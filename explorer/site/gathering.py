@@ -1,7 +1,9 @@
 """The owner's lessons, data and plugins, checked and laid out as the browser will find them."""
 
+import ast
 import io
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import msgspec
 import numpy as np
 
 from ... import core
+from ...core.mistakes import Mistake
 from ...datasets import Dataset, browser, downloads, load, samples
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, origin_of
@@ -16,7 +19,7 @@ from ...datasets.images import Image
 from ..algorithms import ALGORITHMS, plugins
 from ..lessons import reading
 from ..runs.source import DRAWING, OWN
-from .course import CELLS, MEGABYTES, POINTS, Course, OwnSet
+from .course import CELLS, MEGABYTES, ONLY_NUMPY, POINTS, Course, OwnSet
 
 PIXELS = 200_000  # to which a picture is scaled down, as in `frontend/site/pictures.ts`
 
@@ -40,6 +43,7 @@ class Gathering:
         for name in plugins.load(path):
             if (own := ALGORITHMS[name].own) and own.kind == "estimator":
                 raise ValueError(f"{path.name} registers {name}, but a browser has no scikit-learn")
+        _check_imports(path)
         self._add(f"plugins/{path.name}", path.read_bytes())
         self.course.plugins.append(path.name)
 
@@ -101,6 +105,18 @@ def _check(name: str, data: Dataset, content: bytes = b"") -> None:
         )
     if content.startswith(b"PAR1"):
         raise ValueError(f"{name} is a Parquet file, which a browser cannot read; save it as CSV")
+
+
+def _check_imports(path: Path) -> None:
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module or ""]
+            if lacking := {name.partition(".")[0] for name in names} - {
+                *sys.stdlib_module_names,
+                "numpy",
+                "randomswap",
+            }:
+                raise Mistake(f"it imports {min(lacking)}, but {ONLY_NUMPY}", str(path), node.lineno)
 
 
 def _packed(pixels: np.ndarray) -> bytes:

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import msgspec
 
@@ -14,16 +14,17 @@ from ...core.mistakes import Mistake
 from ..algorithms.plugins import load
 from ..messages.encoding import encode
 from ..messages.replies import Link, Notice, Outline
-from ..messages.requests import Envelope, OpenView
+from ..messages.requests import Envelope, OpenView, Stop
 from ..runs.work import complete
 from ..session.explore import ExploreView
 from ..session.scheduler import Sent, Urgency
 from ..session.session import Session
-from .course import Course
+from .course import ONLY_NUMPY, Course
 
 ROUNDS, SERIAL = 98, 1  # of the opening run, whose frames are recorded beforehand
 OPENING = Envelope(1, "explore", OpenView())
 FILE = "mine.py"
+ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "[Errno 29]": ". Use an option in place of input()"}
 
 
 class Host:
@@ -61,6 +62,9 @@ class Host:
 
     def run(self, code: str) -> str:
         """Register the editor's code. Gives the names of its algorithms, or its mistake, as JSON."""
+        for name in self.session.views.keys() & {"explore", "race"}:  # the earlier code is to print and say no more
+            self.session.receive(Envelope(0, cast(Any, name), Stop()))
+            self._send(encode([Sent(0, name, Notice())]))
         (path := self._folder / FILE).write_text(code, "utf-8")
         try:
             self._codes |= dict.fromkeys(names := load(path), code)
@@ -88,5 +92,6 @@ class Host:
 
 
 def _described(mistake: str) -> str:
+    mistake += "".join(advice for sign, advice in ADVICE.items() if sign in mistake)
     found = re.search(rf"{FILE}, line (\d+): (.*)", mistake)
     return json.dumps({"line": int(found[1]), "cause": found[2]} if found else {"line": 0, "cause": mistake})

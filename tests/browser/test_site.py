@@ -110,7 +110,7 @@ def test_a_students_visit_asks_the_host_for_nothing_once_it_has_loaded(visit, si
     visitor.says("With 3 centroids")
 
 
-def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site):
+def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site, tmp_path):
     visitor = visit(site, permissions=["clipboard-write"]).started()
     visitor.press("Write your own", "Run")  # before Python is there
     said(visitor, "my_rule is on the stage")
@@ -125,11 +125,22 @@ def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site):
     said(visitor, "Line 3: ZeroDivisionError")
     expect(visitor.page.locator(".cm-line.wrong")).to_contain_text("return 0")
     expect(visitor.field("Printed")).to_contain_text("at 3")
+    run(visitor, "import scipy")
+    said(visitor, "has only NumPy")
+    np.savetxt(tmp_path / "mine.csv", five_clusters(2), delimiter=",")
+    visitor.open(tmp_path / "mine.csv")
+    visitor.press("Use these data")
+    visitor.says("With 5 centroids")
     run(visitor, endless := "def mine(step, rng):\n    while True: print(1)")
     visitor.shows("Python has not answered")
     visitor.press("Stop the code")
     said(visitor, "Python starts anew")
     assert ready(visitor).field("Your code").inner_text().split() == endless.split()
+    expect(visitor.field("Algorithm")).to_have_value("Random Swap", timeout=LONG)
+    expect(visitor.page.locator(".notice:visible")).to_have_count(0)
+    visitor.says("With 5 centroids")
+    visitor.choose("Data", "Blobs")
+    visitor.says("With 15 centroids")
     run(visitor, "print('it ran')\ndef mine(step, rng):\n    return 4, rng.choice(step.points)", "Race it")
     expect(visitor.page.get_by_role("region", name="Mine")).to_contain_text("Trial", timeout=LONG)
     visitor.press("Run")

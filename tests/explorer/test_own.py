@@ -205,6 +205,38 @@ def test_a_plugin_follows_its_file_and_a_broken_edit_changes_nothing(tmp_path):
     assert client.notice.startswith("mine.py, line 2: SyntaxError") and client.go(1, 0).marks.swap.centroid == 1
 
 
+def test_a_reload_follows_a_renamed_function_and_keeps_the_data(tmp_path):
+    (path := tmp_path / "mine.py").write_text(code := "def first(step, rng):\n    return 0, step.points[0]\n")
+    (files := plugins.Plugins([path])).refreshed()
+    (before := Client()).set(algorithm="first", seed=4, **SMALL)
+    marks = {"explore": before.shown["Bookmark"].state}
+    before.visit("race") and before.set(rivals=["first", "kmeans"], seed=4)
+    marks["race"] = before.shown["Bookmark"].state
+    path.write_text(code.replace("first", "second"))
+    for view, bookmark in marks.items():
+        (after := Client(view="theory")).session.greet(*files.refreshed())
+        after.visit(view, bookmark=bookmark, at=(3, 0, 1.0))
+        assert (after.view.run.algorithm.name, after.view.run.seed, after.view.run.source.n) == ("second", 4, 300)
+        assert after.notice is None and "first" not in ALGORITHMS
+    before.set(seed=5)
+    assert "“first” is not loaded" in before.notice
+
+
+def test_an_option_goes_along_to_the_race_and_gives_way_to_a_new_default():
+    client = showing(either, **{"either.share": 0.9})
+    client.visit("race") and client.set(rivals=["either", "kmeans"])
+    assert client.view.run.own == {"share": 0.9}
+    for default, used in (0.5, 0.9), (0.2, 0.2):
+        explorer.register(lambda step, rng, share=default: (0, step.points[0]), "either")
+        client.set(rivals=["either", "kmeans"])
+        assert client.view.run.own == {"share": used} and fields(client)["either.share"]["value"] == used
+
+
+def test_a_decorated_rule_is_told_to_drop_its_decorator():
+    with pytest.raises(ValueError, match="either is a swap rule"):
+        core.algorithm(either)
+
+
 def test_python_drives_a_view_and_watches_its_step():
     view, seen = Explorer(DATA, algorithm=jiggle, rounds=6, seed=2), []
     steps = [*jiggle(DATA.points, 5, seed=2, rounds=6)]
@@ -300,6 +332,14 @@ def test_a_lesson_has_its_own_data_formulas_tables_pictures_and_algorithm(course
     assert client.go().round == 6
     client.send(ask.OpenInExplore())
     assert client.visit("explore") and client.step.phase == "done" and client.notice is None
+
+
+def test_a_lesson_shows_lists_headings_and_python(course):
+    text = "## A\n```python\nk: 3\n```\n### B\n1. c\n2. d\n\n- call `e`\n\n```python\nf = {g}\n```"
+    [card], gap = reading.lessons(course(text))[0].cards, ("", "br")
+    assert card.settings["k"] == 3 and card.text[:2] == [("B", "strong"), gap] and card.options == []
+    assert "".join(words for words, _ in card.text[2:-1]) == "1. c2. d• call e"
+    assert Client(view="learn").shown["Card"].text[-1] == ("f = {g}", "pre")
 
 
 @pytest.mark.parametrize("name", ["../towns.csv", "link.csv", "{root}/towns.csv", "towns.csv, truth: ../towns.csv"])

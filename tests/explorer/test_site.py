@@ -125,10 +125,12 @@ def test_a_site_holds_what_is_named_and_nothing_else(command, site_runtime, real
         (["-o", "out", "--data", "million"], "too large for a browser"),
         (["-o", "out", "--lessons", "other"], "only if --data names it"),
         (["-o", "out", "--plugin", "none.py"], "no file none.py"),
+        (["-o", "out", "--plugin", "needy.py"], "needy.py, line 2: it imports scipy"),
     ],
 )
 def test_what_a_site_cannot_hold_is_refused_before_anything_is_written(command, capsys, arguments, message):
     Path("other").mkdir()
+    Path("needy.py").write_text("def mine(step, rng):\n    from scipy.spatial import KDTree\n")
     Path("other/a.md").write_text("## A\n```\ndata: s2\n```\nText")
     with pytest.raises(SystemExit):
         command(*arguments)

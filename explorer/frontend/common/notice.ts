@@ -75,7 +75,8 @@ export class Mistake {
   show({ mistake, length, run }: Recording) {
     this.element.hidden = !mistake;
     const rounds = `${grouped(length - 1)} ${length === 2 ? run.round : run.rounds}`;
-    const texts = [mistake?.[0], mistake?.[1], `${run.title} ends here, after ${rounds}. Those can still be played.`];
+    const when = length > 1 ? `after ${rounds}. Those can still be played` : `before its first ${run.round}`;
+    const texts = [mistake?.[0], mistake?.[1], `${run.title} ends here, ${when}.`];
     for (const [i, part] of this.#parts.entries()) setText(part, texts[i] ?? "");
   }
 }

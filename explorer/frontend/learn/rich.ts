@@ -2,8 +2,9 @@
 import temml from "temml";
 import { h } from "../common/dom.js";
 
-function formula(tex: string, displayMode: boolean) {
-  const element = h(displayMode ? "span.formula" : "span");
+// A card is narrow, and only a formula that is set inline breaks into lines. Environments and tags need a display.
+function formula(tex: string, alone: boolean) {
+  const [element, displayMode] = [h(alone ? "span.formula" : "span"), alone && /\\(begin|tag|\\)/.test(tex)];
   try {
     temml.render(tex, element, { displayMode, throwOnError: true, maxExpand: 200 });
   } catch {
@@ -21,9 +22,10 @@ export function rich(text: [string, string][]) {
     else if (tag === "tr") table?.insertRow();
     else if (tag === "th" || tag === "td") parent = table?.rows[table.rows.length - 1].appendChild(h(tag)) ?? whole;
     else if (tag === "src") src = words.startsWith("data:image/") ? words : "";
+    else if (tag === "br") parent.append(h("span.gap"));
     else if (tag === "img") parent.append(h("img", { src, alt: words }));
     else if (tag === "math" || tag === "formula") parent.append(formula(words, tag === "formula"));
-    else parent.append(["br", "strong", "em", "code"].includes(tag) ? h(tag, {}, words) : words);
+    else parent.append(["strong", "em", "code", "pre"].includes(tag) ? h(tag, {}, words) : words);
   }
   return [...whole.childNodes];
 }

@@ -62,8 +62,13 @@ export function page(line: Line) {
 
   const wish = () => ({ table: current === "Table", results: current === "Results" });
 
+  function goToExplore() {
+    root.dataset.ledAway = ""; // an embedded page needs its header now, as the way back
+    show("Explore");
+  }
+
   function slotOf(name: ViewName) {
-    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { goToExplore: () => show("Explore") });
+    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { goToExplore });
     if (!slots.has(name)) main.append(slot.element);
     slots.set(name, slot);
     return slot;

@@ -48,10 +48,11 @@ export class Desk {
     this.element = h("aside.desk", properties, h(".tools", {}, buttons), this.#said, this.#sheet, this.#printed);
     for (const name of ["keydown", "paste"]) this.element.addEventListener(name, (event) => event.stopPropagation());
     python.listeners.push((message) => this.#receive(message));
+    if (kept.inTab.randomswapWriting === "true") this.toggle(true);
   }
 
   toggle(open = Boolean(this.element.hidden)) {
-    [this.element.hidden, this.button.ariaExpanded] = [!open, `${open}`];
+    [this.element.hidden, this.button.ariaExpanded] = [!open, (kept.inTab.randomswapWriting = `${open}`)];
     if (open) this.#editor ??= this.#make();
   }
 
