@@ -65,6 +65,7 @@ class Gathering:
         else:
             _check(path.name, data, content)
             k = k or core.choose_k(data.points, weights=data.weights, seed=1).k
+            self.notes.append(f"{path.name} opens with k = {k}, on {data.points.shape[1]} of its columns.")
         if truth := options.get("truth"):
             self._add(f"data/{truth.name}", truth.read_bytes())
             options = options | {"truth": truth.name}

@@ -6,7 +6,7 @@ import { h } from "../common/dom.js";
 function formula(tex: string, alone: boolean) {
   const [element, displayMode] = [h(alone ? "span.formula" : "span"), alone && /\\(begin|tag|\\)/.test(tex)];
   try {
-    temml.render(tex, element, { displayMode, throwOnError: true, maxExpand: 200 });
+    temml.render(tex, element, { displayMode, wrap: "tex", throwOnError: true, maxExpand: 200 });
   } catch {
     element.replaceChildren(h("code", {}, tex));
   }
@@ -23,9 +23,17 @@ export function rich(text: [string, string][]) {
     else if (tag === "th" || tag === "td") parent = table?.rows[table.rows.length - 1].appendChild(h(tag)) ?? whole;
     else if (tag === "src") src = words.startsWith("data:image/") ? words : "";
     else if (tag === "br") parent.append(h("span.gap"));
+    else if (tag === "pre")
+      parent.append(
+        h(
+          "pre",
+          {},
+          words.split("\n").map((line) => h("div", {}, line || " ")),
+        ),
+      );
     else if (tag === "img") parent.append(h("img", { src, alt: words }));
     else if (tag === "math" || tag === "formula") parent.append(formula(words, tag === "formula"));
-    else parent.append(["strong", "em", "code", "pre"].includes(tag) ? h(tag, {}, words) : words);
+    else parent.append(["strong", "em", "code"].includes(tag) ? h(tag, {}, words) : words);
   }
   return [...whole.childNodes];
 }
