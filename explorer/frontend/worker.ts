@@ -31,7 +31,7 @@ async function start(files: Record<string, ArrayBuffer>): Promise<Host> {
     return file ? new Response(file, { headers }) : Promise.reject(new TypeError("there is no network here"));
   };
   const options = { indexURL: "https://runtime.invalid/", createPyodideModule: engine.default };
-  const python = await loadPyodide({ ...options, stdout: print, stderr: print });
+  const python = await loadPyodide({ ...options, stdin: () => null, stdout: print, stderr: print });
   const packages = python.runPython("import site; site.getsitepackages()[0]");
   for (const name of ["libraries", "randomswap"])
     python.unpackArchive(files[`${name}.zip`], "zip", { extractDir: packages });

@@ -49,6 +49,7 @@ class PlaybackView(View):
         self._turns, self._turn, self._newest_change = count(1), 0, 0
         self.handlers |= {OpenView: self.open, ChangeSettings: self._set, Stop: self._stop}
         self.handlers |= {Seek: self._seek, SetPlaying: self._set_playing, StepsShown: lambda _: None}
+        self.insists = False  # on the load that is under way, though newer settings are waiting
         self._plays = False  # as soon as a browser shows it
 
     def algorithms(self, values: Values) -> list[str]:
@@ -176,7 +177,7 @@ class PlaybackView(View):
         yield from self.present()
 
     def unless_outdated(self, item: Any) -> Any:
-        if self._newest_change > self._turn:
+        if self._newest_change > self._turn and not self.insists:
             raise Cancelled
         return item
 
@@ -202,8 +203,9 @@ class PlaybackView(View):
 
     def _set_scene(self, source: Source) -> Replies:
         if (view := self._projection(source)) is not self._scene:
-            self._scene = view
+            self._scene = None  # the load may be dropped before the scene has gone out
             yield from self.scenery(source, view)
+            self._scene = view
 
     def present(self, again: bool = False) -> Replies:
         """All that a player needs to show the step at `place`, in one message."""

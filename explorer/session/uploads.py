@@ -117,7 +117,10 @@ class Uploads:
         return [File(name, bytes(content)) for name, content in arrived]
 
     def _open(self, request: OpenFiles) -> Replies:
-        given, awaited = self.arrived(), self._awaited
+        given, awaited, view = self.arrived(), self._awaited, self._view
+        if awaited and request.again and view.run is not self._awaited_on and view.run.algorithm.own:
+            ran = {"algorithm": view.run.algorithm.name, "chosen": []}  # while the page was sending the file anew
+            awaited = awaited._replace(stored=awaited.stored._replace(settings=awaited.stored.settings | ran))
         yield from (busy(f"Reading {listed([file.name for file in given])}"), None)
         if len(given) == 1 and saving.is_saved(given[0]):
             stored, solutions = saving.open_saved(given[0])
@@ -255,8 +258,11 @@ class Uploads:
         if own or not stored.own:
             yield from self._restore(awaited.on(own) if own else stored, [], bookmark)
             return
-        if not view.runs:
-            yield from view.begin()
+        view.insists = True  # or the file would never be asked for
+        try:
+            yield from () if view.runs else view.begin()
+        finally:
+            view.insists = False
         self._awaited, self._awaited_on = awaited, view.run
         yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 

@@ -24,7 +24,7 @@ from .course import ONLY_NUMPY, Course
 ROUNDS, SERIAL = 98, 1  # of the opening run, whose frames are recorded beforehand
 OPENING = Envelope(1, "explore", OpenView())
 FILE = "mine.py"
-ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "[Errno 29]": ". Use an option in place of input()"}
+ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "EOFError": ". Use an option in place of input()"}
 
 
 class Host:

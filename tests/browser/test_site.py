@@ -127,6 +127,8 @@ def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site, t
     expect(visitor.field("Printed")).to_contain_text("at 3")
     run(visitor, "import scipy")
     said(visitor, "has only NumPy")
+    run(visitor, "input()")
+    said(visitor, "Use an option in place of input()")
     np.savetxt(tmp_path / "mine.csv", five_clusters(2), delimiter=",")
     visitor.open(tmp_path / "mine.csv")
     visitor.press("Use these data")

@@ -4,7 +4,7 @@ import csv
 import json
 import runpy
 import sys
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,6 +19,8 @@ from randomswap.explorer import Explorer, Race, cli
 from randomswap.explorer.algorithms import ALGORITHMS, plugins
 from randomswap.explorer.lessons import reading, walking
 from randomswap.explorer.messages import requests as ask
+from randomswap.explorer.session.explore import ExploreView
+from randomswap.explorer.session.view import Visit
 from randomswap.explorer.views import workers
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -220,6 +222,26 @@ def test_a_reload_follows_a_renamed_function_and_keeps_the_data(tmp_path):
         assert after.notice is None and "first" not in ALGORITHMS
     before.set(seed=5)
     assert "“first” is not loaded" in before.notice
+
+
+def test_code_that_is_run_while_a_page_reconnects_gets_its_file():
+    (before := Client()).open(files := {"mine.csv": "".join(f"{i},{i % 3}\n" for i in range(0, 90, 2))})
+    before.send(ask.ClosePreview(True))
+    explorer.register(either)
+    (after := Client(view="theory")).name = "explore"
+    after.send(ask.OpenView(bookmark=before.shown["Bookmark"].state), ask.ChangeSettings({"algorithm": "either"}))
+    assert ["mine.csv"] in [getattr(reply, "asks", None) for reply in after.replies]
+    after.send(ask.FilePiece(0, 0, "mine.csv", files["mine.csv"].encode()), ask.OpenFiles(again=True))
+    assert (after.view.run.algorithm.name, after.view.run.source.n, after.notice) == ("either", 45, None)
+
+
+@pytest.mark.parametrize("pieces", range(1, 7))
+def test_the_points_are_sent_wherever_a_first_load_is_dropped(pieces):
+    view = ExploreView(Visit(print))
+    opening = view.answer(ask.Envelope(1, "explore", ask.OpenView()))
+    replies = [*islice(opening, pieces)]
+    change = view.answer(ask.Envelope(2, "explore", ask.ChangeSettings({"seed": 2})))
+    assert "Scene" in [type(reply).__name__ for reply in [*replies, *opening, *change]]
 
 
 def test_an_option_goes_along_to_the_race_and_gives_way_to_a_new_default():
