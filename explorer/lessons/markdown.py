@@ -36,14 +36,14 @@ def blocks(source: str) -> Iterator[tuple[list[str], Any]]:
 
 def is_settings(token: Any) -> bool:
     """Any fenced block, unless it says that it is Python and looks it."""
-    is_code = token.info.strip() in ("python", "py") and not re.match(r"\s*\w+: ", token.content)
+    is_code = token.info.strip() in ("python", "py") and not re.match(r"(#.*\n|\s)*\w+: ", token.content)
     return token.type == "fence" and not is_code
 
 
 def text(token: Any, folder: Folder, complain: Callable[[str], object]) -> Text:
     """A picture that cannot be had leaves its description, and a complaint."""
     if token.type != "inline":
-        mark = {"math_block": "formula", "fence": "pre"}.get(token.type, "/" * (token.nesting < 0) + token.tag)
+        mark = {"math_block": "formula", "fence": "pre"}.get(token.type) or "/" * (token.nesting < 0) + token.tag
         return [(token.content.strip(), mark)]
     pieces, tag = Text(), ""
     for child in token.children:
