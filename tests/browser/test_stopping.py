@@ -39,6 +39,12 @@ def test_a_page_or_a_film_is_cancelled_and_a_double_click_makes_one_file(visitor
         visitor.shows(text)
         dialog.get_by_role("button", name="Cancel").dispatch_event("click")
         expect(dialog.get_by_role("status")).to_have_text("")
+    visitor.press("Web page")
+    visitor.shows("Making the page")
+    both = [dialog.get_by_role("button", name=name).element_handle() for name in ("Cancel", "GIF")]
+    visitor.page.evaluate("buttons => buttons.forEach(button => button.click())", both)
+    visitor.shows("Painting step")  # though the answer to Cancel came after GIF was pressed
+    dialog.get_by_role("button", name="Cancel").dispatch_event("click")
     visitor.choose("To", 1)
     visitor.button("GIF").dblclick()
     visitor.shows("Downloaded blobs.gif")

@@ -77,7 +77,7 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
     results.receive(reply);
     if (reply.type === "Form") form.show(reply.sections);
     else if (reply.type === "Notice" && files.sendsAgain(reply.asks)) player.stillAwaits(cause);
-    else if (reply.type === "Notice") say(said(reply, cause));
+    else if (reply.type === "Notice" && !share.outdates(cause)) say(said(reply, cause));
     else if (reply.type === "Preview" || reply.type === "DecimalQuestion") preview.show(reply);
     else if (reply.type === "PreviewClosed") preview.show(null);
     else if (reply.type === "Drawn") pad.follow(reply.dots);

@@ -90,6 +90,11 @@ export class Share extends Dialog {
     this.say(null);
   }
 
+  // Whether a notice answers an earlier request than that for the file under way, as a late answer to Cancel does.
+  outdates(cause: number) {
+    return cause < (this.#making?.id ?? 0);
+  }
+
   override say(said: Said | null) {
     super.say(said);
     if (!said?.busy) this.#making = undefined;
