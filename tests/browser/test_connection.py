@@ -125,6 +125,28 @@ def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp
     forgive_the_outage(visitor)
 
 
+@pytest.mark.parametrize("tab", ["Race", "Time and variation"])
+def test_a_dropped_connection_puts_no_other_data_in_place_of_own(visit, link, tmp_path, tab):
+    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
+    visitor = visit(link.origin).started()
+    visitor.open(path)
+    visitor.press("Use these data")
+    visitor.says("With 5 centroids")
+    visitor.press("Compare", tab)
+    expect(visitor.field("Data")).to_have_value(re.compile("mine"))
+    link.cut()
+    expect(visitor.button("Explore")).to_have_attribute("aria-current", "true")
+    visitor.choose("Go to trial", 3000)  # which only the new session can show
+    visitor.says("Trial 3,000.")
+    visitor.press("Compare")
+    expect(visitor.field("Data")).to_have_value(re.compile("mine"))
+    if tab == "Race":
+        visitor.says("With 5 centroids")
+        visitor.page.reload()
+        visitor.shows("mine.txt")  # in the question for the file
+    forgive_the_outage(visitor)
+
+
 def test_a_trial_that_is_typed_during_an_outage_is_reached_after_it(visit, link, tmp_path):
     np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()

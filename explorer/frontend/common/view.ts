@@ -78,6 +78,11 @@ export class Slot {
     this.#store[`randomswap-${this.name}-at`] = JSON.stringify(at ?? null);
   }
 
+  // A view that shows the visitor's own data leaves an empty bookmark, since a new session lacks them.
+  get hadOwnData() {
+    return this.#store[`randomswap-${this.name}-state`] === "{}";
+  }
+
   #moved() {
     const { place, frames } = this.#view.player ?? {};
     if (place && frames && !this.#pinned)

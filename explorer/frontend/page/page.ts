@@ -103,6 +103,9 @@ export function page(line: Line) {
     return true;
   }
 
+  // Where a new session begins. Only Explore can bring the visitor's file into it.
+  const wayBack = (name: string) => (name in TABS && !slotOf(TABS[name]).hadOwnData ? name : "Explore");
+
   document.head.append(h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
   const begin = () => {
     followTheme(root, new AbortController().signal, () => {
@@ -110,12 +113,14 @@ export function page(line: Line) {
       document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
     });
     addEventListener("hashchange", followAddress);
-    const last = kept.inTab.randomswapTab ?? "";
-    if (!followAddress()) show(last in TABS ? last : "Explore");
+    if (!followAddress()) show(wayBack(kept.inTab.randomswapTab ?? ""));
   };
   const connected = (is: boolean) => {
     lost.hidden = is;
-    if (is) for (const slot of slots.values()) slot.reconnected(slot.element.hidden ? undefined : wish());
+    if (!is) return;
+    const stays = wayBack(current) === current;
+    for (const slot of slots.values()) slot.reconnected(stays && !slot.element.hidden ? wish() : undefined);
+    if (!stays) show("Explore");
   };
   // For what stands beside the views.
   const ask = (name: string, request: Request) => {
