@@ -141,6 +141,13 @@ def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site, t
     expect(visitor.field("Algorithm")).to_have_value("Random Swap", timeout=LONG)
     expect(visitor.page.locator(".notice:visible")).to_have_count(0)
     visitor.says("With 5 centroids")
+    run(visitor, endless, "Race it")
+    visitor.shows("Python has not answered")
+    visitor.press("Stop the code")
+    expect(visitor.button("Explore")).to_have_attribute("aria-current", "true")
+    ready(visitor).choose("Go to trial", 900)  # which only the new Python can show
+    visitor.says("Trial 900.")
+    expect(visitor.field("Data")).to_have_value("mine.csv")
     visitor.choose("Data", "Blobs")
     visitor.says("With 15 centroids")
     run(visitor, "print('it ran')\ndef mine(step, rng):\n    return 4, rng.choice(step.points)", "Race it")

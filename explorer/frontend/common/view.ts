@@ -45,12 +45,12 @@ export class Slot {
     line: Line,
     readonly name: ViewName,
     make: (context: Context) => View,
-    { embedded = false, signal = new AbortController().signal, goToExplore = () => {} },
+    { embedded = false, signal = new AbortController().signal, heard = (_: Reply) => {} },
   ) {
     this.channel = line.channel(name, (reply, cause) => {
       this.answered = true;
       if (reply.type === "Bookmark") this.mark(reply);
-      if (reply.type === "GoToExplore") goToExplore();
+      heard(reply);
       view.player?.receive(reply, cause);
       view.receive(reply, cause);
     });
@@ -76,11 +76,6 @@ export class Slot {
     this.#pinned = Boolean(at);
     this.#store[`randomswap-${this.name}-state`] = JSON.stringify(state);
     this.#store[`randomswap-${this.name}-at`] = JSON.stringify(at ?? null);
-  }
-
-  // A view that shows the visitor's own data leaves an empty bookmark, since a new session lacks them.
-  get hadOwnData() {
-    return this.#store[`randomswap-${this.name}-state`] === "{}";
   }
 
   #moved() {

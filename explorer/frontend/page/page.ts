@@ -7,7 +7,7 @@ import { compare } from "../compare/compare.js";
 import { explore } from "../explore/explore.js";
 import { learn } from "../learn/learn.js";
 import type { Line, ViewName } from "../line/line.js";
-import type { Request } from "../messages.js";
+import type { Reply, Request } from "../messages.js";
 import { race } from "../race/race.js";
 import { theory } from "../theory/theory.js";
 import styles from "./page.css";
@@ -62,13 +62,19 @@ export function page(line: Line) {
 
   const wish = () => ({ table: current === "Table", results: current === "Results" });
 
-  function goToExplore() {
+  function heard(reply: Reply) {
+    if (reply.type === "Bookmark" && !("lesson" in reply.state)) {
+      const { link, settings } = reply.state as { link?: string; settings?: { data?: string } };
+      const isOwn = link ? settings?.data === "own" : !Object.keys(reply.state).length; // outside Explore it is empty
+      kept.inTab.randomswapOwnData = isOwn ? "yes" : "";
+    }
+    if (reply.type !== "GoToExplore") return;
     root.dataset.ledAway = ""; // an embedded page needs its header now, as the way back
     show("Explore");
   }
 
   function slotOf(name: ViewName) {
-    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { goToExplore });
+    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { heard });
     if (!slots.has(name)) main.append(slot.element);
     slots.set(name, slot);
     return slot;
@@ -104,7 +110,10 @@ export function page(line: Line) {
   }
 
   // Where a new session begins. Only Explore can bring the visitor's file into it.
-  const wayBack = (name: string) => (name in TABS && !slotOf(TABS[name]).hadOwnData ? name : "Explore");
+  function wayBack(name: string) {
+    const needsFile = kept.inTab.randomswapOwnData && !["explore", "learn"].includes(TABS[name]);
+    return name in TABS && !needsFile ? name : "Explore";
+  }
 
   document.head.append(h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
   const begin = () => {
