@@ -149,6 +149,14 @@ class Visitor(View):
             self.press(button)
         chooser.value.set_files(paths)
 
+    def open_five_clusters(self, path, d=2):
+        """Write `five_clusters` to the path, and take that file through the preview to the stage."""
+        np.savetxt(path, five_clusters(d), delimiter="," if path.suffix == ".csv" else " ")
+        self.open(path)
+        self.press("Use these data")
+        self.says("With 5 centroids")
+        return path
+
     def download(self, button):
         """A file of the share dialog."""
         self.press("Save or share")

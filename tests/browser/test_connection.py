@@ -6,9 +6,8 @@ import shutil
 import threading
 from contextlib import contextmanager, suppress
 
-import numpy as np
 import pytest
-from driving import COMMAND, five_clusters, serving
+from driving import COMMAND, serving
 from playwright.sync_api import expect
 
 from randomswap.explorer.views.server import GRACE
@@ -100,11 +99,8 @@ def test_at_rest_it_holds_single_phases_on_both_sides(visit, link):
 
 @pytest.mark.parametrize("saved", [False, True])
 def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp_path, saved):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()
-    visitor.open(path)
-    visitor.press("Use these data")
-    visitor.says("With 5 centroids")
+    visitor.open_five_clusters(tmp_path / "mine.txt")
     if saved:
         run = shutil.copy(visitor.download("Save run"), tmp_path / "mine.randomswap")
         visitor = visit(link.origin).started()
@@ -127,11 +123,8 @@ def test_after_a_dropped_connection_own_data_stay_at_their_step(visit, link, tmp
 
 @pytest.mark.parametrize("tab", ["Race", "Time and variation"])
 def test_a_dropped_connection_puts_no_other_data_in_place_of_own(visit, link, tmp_path, tab):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()
-    visitor.open(path)
-    visitor.press("Use these data")
-    visitor.says("With 5 centroids")
+    visitor.open_five_clusters(tmp_path / "mine.txt")
     visitor.press("Compare", tab)
     expect(visitor.field("Data")).to_have_value(re.compile("mine"))
     link.cut()
@@ -148,11 +141,8 @@ def test_a_dropped_connection_puts_no_other_data_in_place_of_own(visit, link, tm
 
 
 def test_a_trial_that_is_typed_during_an_outage_is_reached_after_it(visit, link, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
     visitor = visit(link.origin).started()
-    visitor.open(path)
-    visitor.press("Use these data")
-    visitor.says("With 5 centroids")
+    visitor.open_five_clusters(tmp_path / "mine.txt")
     with link.frozen():
         link.cut()
         visitor.shows(LOST)

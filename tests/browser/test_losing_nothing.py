@@ -2,9 +2,7 @@
 
 import shutil
 
-import numpy as np
 import pytest
-from driving import five_clusters
 from playwright.sync_api import expect
 
 from randomswap import datasets
@@ -19,11 +17,7 @@ PASTE = """(root, text) => {
 
 @pytest.fixture
 def mine(visitor, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(3))
-    visitor.open(path)
-    visitor.press("Use these data")
-    visitor.says("With 5 centroids")
-    return path
+    return visitor.open_five_clusters(tmp_path / "mine.txt", 3)
 
 
 def draw(visitor, *xs):

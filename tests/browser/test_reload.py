@@ -1,13 +1,8 @@
-import numpy as np
-from driving import five_clusters
 from playwright.sync_api import expect
 
 
 def test_a_reload_asks_for_own_data_again_however_often(visitor, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
-    visitor.open(path)
-    visitor.press("Use these data")
-    visitor.says("With 5 centroids")
+    path = visitor.open_five_clusters(tmp_path / "mine.txt")
     visitor.press("Next accepted")
     visitor.says("Trial")
     caption = visitor.value("caption").inner_text()
