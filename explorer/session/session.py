@@ -32,7 +32,8 @@ class Session:
     def greet(self, settings: Values, mistakes: list[ValueError]) -> None:
         """Open with these settings, and say what is wrong with the owner's files."""
         self._visit.opening, self._news = settings, [*map(notice_of, mistakes[:1])]
-        self._visit.data |= {name: settings[name] for name in settings.keys() & {"data"}}
+        if "data" in settings:
+            self._visit.data |= {"data": settings["data"]}
         for notice in self._news:
             notice.text = f"{notice.text.rstrip('.')}. What was loaded before still runs."
 

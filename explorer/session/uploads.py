@@ -260,7 +260,8 @@ class Uploads:
             return
         view.insists = True  # or the file would never be asked for
         try:
-            yield from () if view.runs else view.begin()
+            if not view.runs:
+                yield from view.begin()
         finally:
             view.insists = False
         self._awaited, self._awaited_on = awaited, view.run

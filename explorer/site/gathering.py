@@ -22,6 +22,7 @@ from ..runs.source import DRAWING, OWN
 from .course import CELLS, MEGABYTES, ONLY_NUMPY, POINTS, Course, OwnSet
 
 PIXELS = 200_000  # to which a picture is scaled down, as in `frontend/site/pictures.ts`
+IMPORTABLE = {*sys.stdlib_module_names, "numpy", "randomswap"}  # by a plugin in a browser
 
 
 class Gathering:
@@ -112,11 +113,7 @@ def _check_imports(path: Path) -> None:
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import | ast.ImportFrom):
             names = [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module or ""]
-            if lacking := {name.partition(".")[0] for name in names} - {
-                *sys.stdlib_module_names,
-                "numpy",
-                "randomswap",
-            }:
+            if lacking := {name.partition(".")[0] for name in names} - IMPORTABLE:
                 raise Mistake(f"it imports {min(lacking)}, but {ONLY_NUMPY}", str(path), node.lineno)
 
 
