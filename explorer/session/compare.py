@@ -93,8 +93,9 @@ class CompareView(MeasuringView):
             if source := (yield from self.source(values, functions, {"sets": instead} if self._table else {})):
                 self._sources[name] = source.at(values["k"])
         yield from self._show(plan)
-        yield from self._study(plan, agreed)
+        outcome = yield from self._study(plan, agreed)
         yield from self._show(plan)
+        yield outcome
 
     def _forget(self, outdated: Callable[[Cell], bool]) -> None:
         for known in self._results, self._guesses, self._failed:
@@ -107,7 +108,7 @@ class CompareView(MeasuringView):
             f"{ALGORITHMS[cell[1]].title} failed on {self._sources[cell[0]].title}. {mistake}", detail=mistake.code
         )
 
-    def _study(self, plan: Values, agreed: bool) -> Replies:
+    def _study(self, plan: Values, agreed: bool) -> Work[Status]:
         sources, often = self._sources, Every(UPDATES)
         cells = [(name, algorithm) for name in sources for algorithm in plan["studied"]]
         fresh = [cell for cell in cells if cell not in self._guesses]
@@ -130,8 +131,7 @@ class CompareView(MeasuringView):
         if (total := sum((left := costs()).values())) > ASK_ABOVE and not agreed:
             name, algorithm = max(cells, key=left.__getitem__)
             worst, self._asked = f"{ALGORITHMS[algorithm].title} on {sources[name].title} takes longest", True
-            yield Status(f"This will take {about(total)}; {worst}.", resume="Run anyway")
-            return
+            return Status(f"This will take {about(total)}; {worst}.", resume="Run anyway")
         runs = [(cell, s) for s in range(1, plan["seeds"] + 1) for cell in cells if len(self._results[cell]) < s]
         news = True
         for done in jobs.results([partial(self._measure, cell, seed, options) for cell, seed in runs]):
@@ -149,7 +149,7 @@ class CompareView(MeasuringView):
                     f"Seed {runs[0][1]} of {plan['seeds']}, {about(seconds)} to go", max(1 - seconds / (total or 1), 0)
                 )
             yield
-        yield Status(f"Done: {count(len(cells) * plan['seeds'], 'run')}." if plan["studied"] else "Tick an algorithm.")
+        return Status(f"Done: {count(len(cells) * plan['seeds'], 'run')}." if plan["studied"] else "Tick an algorithm.")
 
     def _measure(self, cell: Cell, seed: int, options: Values) -> Work[Result | Mistake]:
         return self._failed.get(cell) or (

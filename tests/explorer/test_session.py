@@ -114,6 +114,13 @@ def test_going_on_after_a_cancel_still_asks_before_long_work():
     assert client.send(ask.Start())["Status"].resume == "Run anyway"
 
 
+def test_compare_says_done_only_after_its_last_results():
+    (client := Client()).name = "compare"
+    client.send(ask.ChangeSettings({"seeds": 3, "studied": ["kmeans"]}))
+    results, status = client.replies[-2:]
+    assert (len(results.rivals[0].runs), status.text) == (3, "Done: 3 runs.")
+
+
 def test_compare_follows_the_data_that_was_chosen_last():
     client = Client()
     client.visit("race"), client.visit("explore")
