@@ -110,6 +110,16 @@ class View:
         url = self.root.locator(f"canvas.{name}:visible").first.evaluate(read)
         return np.array(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))).astype(int)
 
+    def chart(self, name):
+        """The data of each kind of mark in this view's chart. Other views have charts of the same name."""
+        boxes = self.root.locator(".plot:visible")
+        read = """([boxes, name]) => {
+            const own = (view) => view.model.name === name && boxes.some((box) => box.contains(view.el));
+            const marks = globalThis.Bokeh?.index.roots.find(own)?.model.renderers;
+            return marks && Object.fromEntries(marks.map((mark) => [mark.name, mark.data_source.data]));
+        }"""
+        return boxes.page.wait_for_function(read, arg=[boxes.element_handles(), name]).json_value()
+
 
 class Visitor(View):
     def __init__(self, browser, url, size=(1366, 768), **options):

@@ -48,14 +48,11 @@ def test_the_charts_hold_a_line_and_a_dot_for_every_run(visitor):
     visitor.press("Compare", "Time and variation")
     visitor.choose("Seeds", 3)
     expect(visitor.page.get_by_text(f"Done: {3 * len(ALGORITHMS)} runs")).to_be_visible(timeout=LONG)
-    marks = """([chart, name]) =>
-      Bokeh.documents.map((d) => d.get_model_by_name(chart)).findLast(Boolean)
-        ?.renderers.find((r) => r.name === name).data_source.data"""
-    visitor.page.wait_for_function(f"({marks})(['spread-ci', 'dots'])?.x.length === {3 * len(ALGORITHMS)}")
-    dots = visitor.page.evaluate(marks, ["spread-ci", "dots"])
+    dots = visitor.chart("spread-ci")["dots"]
+    assert len(dots["x"]) == 3 * len(ALGORITHMS)
     runs = core.run_many(core.kmeans, BLOBS.points, 15, seeds=(1, 2, 3), truth=BLOBS.centroids)
     assert [x for x, name in zip(dots["x"], dots["text"]) if name == "KM"] == [done.ci for done in runs]
-    assert len(visitor.page.evaluate(marks, ["time-mse", "band"])["x"]) == len(ALGORITHMS)
+    assert len(visitor.chart("time-mse")["band"]["x"]) == len(ALGORITHMS)
 
 
 def test_the_table_downloads_and_opens_its_runs(visitor):

@@ -92,12 +92,11 @@ def test_flat_out_plays_to_the_end_and_the_charts_hold_the_run(visitor):
     visitor.press("Play")
     visitor.says("Done.")
     done = blobs_run().finish()
-    visitor.page.wait_for_function("Bokeh.documents.some((d) => d.get_model_by_name('swaps'))")
-    drawn = visitor.page.evaluate(
-        """() => Object.fromEntries(["mse", "ci", "swaps"].flatMap((chart) =>
-          Bokeh.documents.map((d) => d.get_model_by_name(chart)).find(Boolean).renderers
-            .map((r) => [`${chart} ${r.name}`, [...r.data_source.data.y]])))"""
-    )
+    drawn = {
+        f"{chart} {name}": marks["y"]
+        for chart in ("mse", "ci", "swaps")
+        for name, marks in visitor.chart(chart).items()
+    }
     assert (drawn["ci kept"][0], drawn["ci kept"][-1]) == (next(blobs_run()).ci, 0)
     assert (drawn["swaps accepted"][-1], drawn["swaps successful"][-1]) == (done.accepted, done.successful)
     assert drawn["mse kept"] == sorted(drawn["mse kept"], reverse=True)

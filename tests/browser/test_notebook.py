@@ -12,8 +12,10 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
     quiet = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     quiet += ["--LabApp.extension_manager=readonly", "--LabApp.expose_app_in_browser=True"]
     folders = {f"JUPYTER_{name}_DIR": str(tmp_path / ".jupyter") for name in ("CONFIG", "DATA", "RUNTIME")}
-    with serving(*lab, *quiet, "--port", cwd=tmp_path, **folders) as origin:
-        page = visit(f"{origin}/lab/tree/explorer.ipynb?token=test", size=(1366, 2400)).page
+    with (
+        serving(*lab, *quiet, "--port", cwd=tmp_path, **folders) as origin,
+        visit(f"{origin}/lab/tree/explorer.ipynb?token=test", size=(1366, 2400)).page as page,
+    ):
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         first, second = (View(page.locator(".root.explore").nth(i)).started() for i in (0, 1))
@@ -27,10 +29,8 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
         first.says("of 5,000 swaps were kept")
         second.says("Start.")
         assert page.locator(".jp-Cell").count() == cells
-        ci = (
-            "Bokeh.documents.map((d) => d.get_model_by_name('ci')).find(Boolean).renderers[0].data_source.data.y.at(-1)"
-        )
-        assert page.evaluate(ci) == 0
+        assert first.chart("ci")["kept"]["y"][-1] == 0
+        assert second.chart("ci")["kept"]["y"][-1] == int(second.value("ci").inner_text()) > 0
 
         page.locator(".jp-Cell").nth(5).get_by_role("textbox").press("Control+Enter")
         accepted = first.value("accepted").inner_text()
@@ -51,4 +51,3 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
             page.evaluate("jupyterapp.commands.execute('notebook:run-cell-and-insert-below')")
             text = "Start." if "Race" in code else "Trial 7." if "seek" in code else "of 40 swaps"
             expect(page.locator(".lane [data-value=caption]").last).to_contain_text(text, timeout=90_000)
-        page.close()
