@@ -15,19 +15,20 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import checks
 from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.guided_swap import guided_swap
-from .algorithms.kmeans import MAX_ITERATIONS
+from .algorithms.kmeans import MAX_ITERATIONS, kmeans
 from .algorithms.random_swap import random_swap
 from .algorithms.tuned_swap import tuned_swap
 from .arrays import Floats, Ints
 from .engine import balls
 from .engine.draws import branch
 from .run import Run
-from .step import Step
+from .step import Phase, Step
 from .stepping import context_of
 
 __all__ = ["BallKMeans", "GuidedSwap", "RandomSwap", "TunedSwap"]
 
 SPARSE_CELLS = 250_000_000
+TOLERANCE = 1e-4  # that of KMeans
 
 Init = str | ArrayLike | Callable[..., ArrayLike]
 
@@ -36,6 +37,28 @@ _validate: Any = validate_data
 
 def _weights(sample_weight: Any, n: int) -> Floats | None:
     return checks.weights(np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight, n)
+
+
+def _stopping(max_iter: Any, tol: Any) -> tuple[int, float]:
+    """The limit and the tolerance of the closing k-means iterations. The limit is 0 if neither is given."""
+    if max_iter is None and tol is None:
+        return 0, 0.0
+    limit = MAX_ITERATIONS if max_iter is None else checks.integer("max_iter", max_iter, 1)
+    return limit, TOLERANCE if tol is None else checks.real("tol", tol, lambda value: value >= 0, "of at least 0")
+
+
+def _converged(engine: Any, centroids: Floats, limit: int, tolerance: float) -> tuple[Step, int]:
+    """Run k-means until the centres move less than the tolerance, as KMeans measures it. Counts its iterations too."""
+    enough = tolerance * engine.given_points.var(axis=0).mean()
+    run = kmeans(engine, len(centroids), init=centroids, max_iterations=limit)
+    iterations = 0
+    for step in run:
+        if step.phase == Phase.ASSIGN:
+            iterations += 1
+            if ((step.centroids - centroids) ** 2).sum() <= enough:
+                return step, iterations
+            centroids = step.centroids
+    return run.finish(), iterations
 
 
 class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -47,6 +70,10 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         options, by_rows = self.get_params(), isinstance(self, TunedSwap)
         points = self._checked(X, dtype=[np.float64, np.float32] if by_rows else np.float64)
         k, seed, tries = options.pop("n_clusters"), options.pop("random_state"), options.pop("n_init")
+        limit, tolerance = _stopping(options.pop("max_iter"), options.pop("tol"))
+        is_trimmed = isinstance(self, BallKMeans)  # plain k-means at its end would undo the trimming
+        if limit and is_trimmed:
+            options["max_iterations"] = limit
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
         if checks.integer("n_clusters", k, 1) > len(points):
@@ -64,6 +91,8 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         tries = 1 if isinstance(tries, str) and tries == "auto" else checks.integer("n_init", tries, 1)
         done = min(map(attempt, range(tries)), key=lambda step: step.sse)
         self.n_iter_ = max(context_of(done).round, 1)
+        if limit and not is_trimmed:
+            done, self.n_iter_ = _converged(engine, done.centroids, limit, tolerance)
         self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
         self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
         self.labels_, self.inertia_ = done.labels.copy(), done.sse
@@ -124,8 +153,11 @@ class RandomSwap(_Clusterer):
         init: Init = "random",
         random_state: Any = None,
         n_init: int | str = 1,
+        max_iter: int | None = None,
+        tol: float | None = None,
     ) -> None:
         self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
+        self.max_iter, self.tol = max_iter, tol
         self.swaps, self.iterations, self.init = swaps, iterations, init
 
 
@@ -143,8 +175,11 @@ class TunedSwap(_Clusterer):
         threads: int | None = None,
         random_state: Any = None,
         n_init: int | str = 1,
+        max_iter: int | None = None,
+        tol: float | None = None,
     ) -> None:
         self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
+        self.max_iter, self.tol = max_iter, tol
         self.effort, self.init, self.threads = effort, init, threads
 
 
@@ -161,8 +196,11 @@ class GuidedSwap(_Clusterer):
         patience: int | None = None,
         random_state: Any = None,
         n_init: int | str = 1,
+        max_iter: int | None = None,
+        tol: float | None = None,
     ) -> None:
         self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
+        self.max_iter, self.tol = max_iter, tol
         self.init, self.patience = init, patience
 
 
@@ -184,7 +222,10 @@ class BallKMeans(_Clusterer):
         max_iterations: int = MAX_ITERATIONS,
         random_state: Any = None,
         n_init: int | str = 1,
+        max_iter: int | None = None,
+        tol: float | None = None,
     ) -> None:
         self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
+        self.max_iter, self.tol = max_iter, tol
         self.trim_fraction, self.init, self.correct_weights = trim_fraction, init, correct_weights
         self.test_fraction, self.runs, self.metric, self.max_iterations = test_fraction, runs, metric, max_iterations

@@ -60,10 +60,10 @@ def site_runtime():
 
 @pytest.fixture(scope="session")
 def user_file():
-    """The path of a public sample file, from `user-files` beside the benchmark sets."""
+    """The path of a public sample file, from a folder beside the benchmark sets."""
 
-    def find(name):
-        path = Path(os.environ.get("RANDOMSWAP_DATA", "data")).parent / "user-files" / name
+    def find(name, folder="user-files"):
+        path = Path(os.environ.get("RANDOMSWAP_DATA", "data")).parent / folder / name
         return path if path.exists() else pytest.skip(f"{path} is missing: docs/development.md says where it is from")
 
     return find

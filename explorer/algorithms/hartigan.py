@@ -118,14 +118,15 @@ TUNED = Algorithm(
         "  move a centroid where it may help": "trial-swap",
         "  repair the clusters around it": "trial-reallocate trial-attract trial-update trial-assign trial-split",
         "  keep the result if the MSE fell": "trial-accept trial-reject",
-        "if thorough, or past 3-D: move points": "pass",
+        "move single points, where that pays": "pass",
     },
     settings={
         "effort": param.Selector(
-            objects={"Fast": "fast", "Thorough": "thorough"},
+            objects={"Quick": "quick", "Fast": "fast", "Thorough": "thorough"},
             default="fast",
             label="Effort",
-            doc="Thorough goes on with more swaps, random ones too, for the lowest MSE.",
+            doc="Quick makes only chosen swaps. Fast adds some random ones on small data. "
+            "Thorough adds thousands, for the lowest MSE.",
         )
     },
     sentences=_SENTENCES,

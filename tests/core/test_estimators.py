@@ -82,3 +82,22 @@ def test_in_the_place_of_kmeans_in_a_script(kind):
         model.fit(sparse.csr_array((100_000, 50_000)))
     with pytest.raises(ValueError, match="row 1 holds <NA>"):
         kind(1).fit(pd.DataFrame({"x": pd.array([1, None], "Int64")}))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_takes_the_place_of_kmeans_with_its_limits(kind):
+    points = np.random.RandomState(0).normal(size=(300, 2))
+    fitted = kind(n_clusters=3, n_init=1, max_iter=50, tol=1e-4, random_state=0).fit(points)
+    assert fitted.predict(points).tolist() == fitted.labels_.tolist() and 1 <= fitted.n_iter_ <= 50
+    for bad in {"max_iter": 0}, {"tol": -1}:
+        with pytest.raises(ValueError, match=next(iter(bad))):
+            kind(**bad).fit(points)
+
+
+@pytest.mark.parametrize("limits", [{"max_iter": 3, "tol": 0}, {"max_iter": 300, "tol": 1e-3}])
+def test_its_closing_iterations_stop_where_those_of_kmeans_do(limits):
+    points = np.random.RandomState(0).normal(size=(2000, 2))
+    ours = core.estimators.RandomSwap(5, swaps=0, init=points[:5], **limits).fit(points)
+    theirs = KMeans(5, init=points[:5], n_init=1, **limits).fit(points)
+    assert ours.n_iter_ == theirs.n_iter_
+    np.testing.assert_allclose(ours.cluster_centers_, theirs.cluster_centers_)
