@@ -3,7 +3,22 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from . import algorithms, choosing, film, page, pictures, reading, rivals, room, scale, site, solver, theory
+from . import (
+    algorithms,
+    choosing,
+    film,
+    page,
+    pictures,
+    reading,
+    rivals,
+    room,
+    scale,
+    site,
+    solver,
+    tables,
+    theory,
+    verdicts,
+)
 from .report import DOCS, machine
 
 SECTIONS = {
@@ -11,6 +26,10 @@ SECTIONS = {
     "plane": solver.plane,
     "lowest": solver.lowest,
     "choosing": choosing.measure,
+    "stuck": tables.stuck,
+    "tables": tables.agreement,
+    "verdicts": verdicts.measure,
+    "growth": tables.growth,
     "trials": rivals.trials,
     "guided": rivals.guided,
     "codebooks": rivals.codebooks,

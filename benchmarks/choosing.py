@@ -1,4 +1,4 @@
-"""Choosing k, beside a silhouette sweep with scikit-learn; and on data that have no clusters."""
+"""Choosing k, beside a silhouette sweep with scikit-learn."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_score
 
-from randomswap import core, datasets
+from randomswap import core, datasets, explorer
 from randomswap.core.arrays import Floats
 from randomswap.datasets import generators
 from randomswap.explorer.runs.notation import duration
@@ -57,25 +57,17 @@ def measure() -> str:
         for name, points, k in cases:
             ours, choice = timed(core.choose_k, points, seed=1)
             theirs, swept = timed(_sweep, points, len(choice.scores["k"]))
-            found.append((choice.k == k, swept == k, np.log(theirs / ours)))
-            wrong += [f"{name}: {choice.k}"] * (choice.k != k)
+            analysed = explorer.cluster(points).k
+            found.append((choice.k == k, analysed == k, swept == k, np.log(theirs / ours)))
+            if choice.k != k or analysed != k:
+                wrong.append(f"{name}: {choice.k} and {analysed}")
             s2 = ours if name == "s2" else s2
-        right, theirs, ratio = np.sum(found, axis=0)
+        *right, ratio = np.sum(found, axis=0)
         rows.append(
-            [title, len(found), f"{right:.0f}", f"{theirs:.0f}", times(np.exp(ratio / len(found))), "; ".join(wrong)]
+            [title, len(found), *(f"{n:.0f}" for n in right), times(np.exp(ratio / len(found))), "; ".join(wrong)]
         )
-    text = table("Sets | Number | Ours right | The sweep right | Sooner by | What ours gave instead", rows)
-    return f"{text}\n\nS2 takes {duration(s2)}.\n\n{_without_clusters()}"
-
-
-def _without_clusters() -> str:
-    random, sizes, dimensions, rows = (
-        np.random.RandomState(2028),
-        (30, 100, 300, 1000),
-        (1, 2, 3, 5, 10, 20, 50, 200),
-        [],
+    text = table(
+        "Sets | Number | `choose_k` right | `cluster` right | The sweep right | Sooner by | What those two gave instead",
+        rows,
     )
-    for title, draw in ("Uniform", random.uniform), ("Gaussian", random.normal), ("Log-normal", random.lognormal):
-        ones = [sum(core.choose_k(draw(size=(n, d)), seed=1).k == 1 for d in 2 * dimensions) for n in sizes]
-        rows.append([title, *(f"{count} of {2 * len(dimensions)}" for count in ones)])
-    return table(" | ".join(["k = 1 for", *(f"{n:,} points" for n in sizes)]), rows)
+    return f"{text}\n\nS2 takes {duration(s2)}."

@@ -19,7 +19,7 @@ from .algorithms.trial import try_swap
 from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
 from .checking import check_algorithm
-from .choosing import choose_k
+from .evaluation.choosing import choose_k
 from .index import centroid_index
 from .many import run_many
 from .run import Run

@@ -25,6 +25,7 @@ class Busy:
 
 
 Result = TypeVar("Result")
+Work = Generator[Any, None, Result]  # yields often, and now and then the share that is done
 Item = Step | Skipped | Busy
 Steps = Generator[Item, None, Solution]
 

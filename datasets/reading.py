@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,10 +34,12 @@ def read(
     header: int | str | None = "auto",
     separator: str | None = None,
     types: dict[Any, str] | None = None,
+    make: Callable[[Table, selection.Roles, Table | None], Dataset] = selection.dataset,
 ) -> Dataset:
     """Read a table, a frame, a sparse matrix, a picture or a pair of pictures. Lines and columns count from 1.
 
     Skipped rows give a warning, and `set_aside` has every line left out. Bad input raises a ValueError.
+    `make` turns a table into points. It is for the analysis, which prepares them.
     """
     choices = _choices(path, header, separator, decimal, sheet, types)
     standardise, given = checks.flag("standardise", standardise), []
@@ -56,7 +59,7 @@ def read(
             labels = selection.classes(table.columns[0])
             return Dataset(points=np.empty((len(labels), 0)), labels=labels, k=int(labels.max()) + 1)
         roles = selection.suggested(table, label, weight, features)._replace(standardise=standardise)
-        data = selection.dataset(table, roles, true_table)
+        data = make(table, roles, true_table)
     if data.skipped:
         warnings.warn(next(note for note in data.notes if " skipped: " in note), stacklevel=2)
     return replace(data, _files=(*given, *filter(None, [true_file])) if given else ())

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +22,12 @@ _NO_ID = re.compile(
 )
 _COUNTER = re.compile(r"((^|[\W_])(index|idx|no|nr|key)\.?|^(row|node|#|number|unnamed: 0))$", re.I)  # or a UV index
 _LABEL = re.compile(r"(true[ _])?(class|label|cluster|species|target|kind|group|category|type|variety)(s|es)?", re.I)
-LIKELY_CLASSES = 100  # a column with more values is not taken for the label unasked
+_CATEGORY = re.compile(
+    r"(?i:(^|[\W_])(branch|category|channel|city|code|country|department|district|ethnicity|gender|occupation|origin"
+    r"|province|race|region|sex|state|type|zone))$|[a-z](Category|Code|Type)$"
+)
+LIKELY_CLASSES = 100  # a column with more values is not taken for classes or categories unasked
+UNUSED = "Not used for the clusters"  # how the note on the other columns begins
 
 
 class Roles(NamedTuple):
@@ -53,22 +60,30 @@ def _is_index(table: Table, column: Column) -> bool:
     return counts and column.name.lower() != "x" and sum(other.numbers is not None for other in table.columns) > 2
 
 
-def _is_label(table: Table, column: Column) -> bool:
-    called = bool(_LABEL.fullmatch(column.name))
-    if not called and (
-        column is not table.columns[-1] or [c.name for c in table.columns if c.numbers is None] != [column.name]
-    ):
+def is_coded_category(column: Column) -> bool:
+    """Whether a column's numbers stand for categories, as 1, 2 and 3 do in a column called Region."""
+    if column.numbers is None or not _CATEGORY.search(column.name):
         return False
+    values = np.unique(column.numbers[np.isfinite(column.numbers)])
+    return 1 < len(values) <= min(LIKELY_CLASSES, len(column.numbers) // 4) and not np.any(values % 1)
+
+
+def _is_label(table: Table, column: Column) -> bool:
+    return bool(_LABEL.fullmatch(column.name)) and _could_be_classes(table, column)
+
+
+def _could_be_classes(table: Table, column: Column) -> bool:
     if column.numbers is not None and np.any(column.numbers[np.isfinite(column.numbers)] % 1):
         return False
-    rows = len(table.lines)
-    most = min(limits.CLUSTERS, rows - 1) if called else min(LIKELY_CLASSES, rows // 2)
+    most = min(limits.CLUSTERS, len(table.lines) - 1)
 
     def values(count: int) -> int:
         if column.numbers is not None:
             return len(np.unique(column.numbers[:count]))
         texts = column.texts(count)
-        return len({*map(_plain, factorized(texts[np.isin(np.arange(len(texts)), [*table.faults], invert=True)])[1])})
+        return len(
+            {*map(plain_text, factorized(texts[np.isin(np.arange(len(texts)), [*table.faults], invert=True)])[1])}
+        )
 
     return values(2000) <= most and 1 < values(100_000) <= most
 
@@ -81,7 +96,9 @@ def unfit(table: Table, column: Column) -> str | None:
         return None
     if 2 * column.gaps > len(column.numbers):
         return "mostly empty"
-    return "an ID" if _is_index(table, column) else None
+    if _is_index(table, column):
+        return "an ID"
+    return "codes of categories" if is_coded_category(column) else None
 
 
 def suggested(table: Table, label: Any = "auto", weight: Any = None, features: Any = None) -> Roles:
@@ -103,7 +120,7 @@ def suggested(table: Table, label: Any = "auto", weight: Any = None, features: A
     return Roles(chosen, label, weight)
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """A class's name without what differs between the people who type it."""
     text = unicodedata.normalize("NFKC", text).strip(" .")
     return text if len(text) < 2 else text.casefold()
@@ -116,7 +133,7 @@ def classes(column: Column) -> Ints:
         known = np.isfinite(values) & (values != -1)
     else:
         rows, texts = factorized(column.texts(None))
-        values = np.array([*map(_plain, texts)], TEXT)
+        values = np.array([*map(plain_text, texts)], TEXT)
         known = np.array([text not in MISSING or text in ("-", "None") for text in texts])
         if column.numbers is not None and not column.words:  # codes go by their value, and then by their digits
             values = np.strings.zfill(values, int(np.strings.str_len(values).max()))
@@ -136,32 +153,67 @@ class Selection:
     centre: Floats  # a point is (row − centre) / spread
     spread: Floats
 
+    def values(self) -> Floats:
+        """The rows that are points, in the table's own units."""
+        return self.table.numbers(self.roles.features, self.used)
+
+    def placed(self, rows: Floats) -> Floats:
+        """The points of rows in the table's own units."""
+        return (rows - self.centre) / self.spread
+
+    def cause(self, row: int) -> str:
+        """Why a row is no point."""
+        names = [*self.roles.features, *filter(None, [self.roles.weight])]
+        return cause_of_gap(self.table, [self.table.column(name) for name in names], row)
+
     def set_aside(self) -> dict[int, str]:
         table = self.table
-        columns = [table.column(name) for name in [*self.roles.features, *filter(None, [self.roles.weight])]]
-        skipped = {int(table.lines[row]): _cause(table, columns, row) for row in np.flatnonzero(~self.used).tolist()}
+        skipped = {int(table.lines[row]): self.cause(row) for row in np.flatnonzero(~self.used).tolist()}
         return dict(sorted([*skipped.items(), *((line, why) for why, lines in table.aside.items() for line in lines)]))
 
 
 def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
-    features = [table.column(name) for name in roles.features]
-    weight, label = (None if name is None else table.column(name) for name in (roles.weight, roles.label))
-    if not features:
-        raise ValueError(
-            "no column is a feature: " + listed([f"“{c.name}” is {_role(table, roles, c)}" for c in table.columns])
-        )
-    used, notes = _usable(table, [*features, *filter(None, [weight])])
-    points = checks.table("points", table.numbers([column.name for column in features], used))
-    weights = None if weight is None else _numbers(weight)[used]
-    if weight and weights is not None and (weights.min() < 0 or not weights.any()):
+    """The rows that have a number in every feature, as they are or standardised."""
+    check_features(table, roles)
+    columns = [table.column(name) for name in [*roles.features, *filter(None, [roles.weight])]]
+    used = _usable(table, columns)
+    check_rows(table, used, partial(cause_of_gap, table, columns))
+    points = checks.table("points", table.numbers([table.column(name).name for name in roles.features], used))
+    selection = Selection(table, roles, truth, used, *_scaling(points, roles.standardise))
+    return assembled(selection, selection.placed(points) if roles.standardise else points)
+
+
+def check_features(table: Table, roles: Roles) -> None:
+    if not roles.features:
+        reasons = listed([f"“{column.name}” is {_role(table, roles, column)}" for column in table.columns])
+        raise ValueError(f"no column is a feature: {reasons}. Name the columns to cluster as features")
+
+
+def check_rows(table: Table, used: np.ndarray, cause: Callable[[int], str]) -> None:
+    if not used.any():
+        raise ValueError(f"no row has a number in every chosen column: {named_rows(table, ~used, cause)}")
+
+
+def weights_of(table: Table, roles: Roles, used: np.ndarray) -> Floats | None:
+    """Of the rows that are used."""
+    if roles.weight is None:
+        return None
+    weights = numbers_of(table.column(roles.weight))[used]
+    if weights.min() < 0 or not weights.any():
         where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
-        raise ValueError(f"the weights of “{weight.name}” must not be negative or all 0, but {where}")
-    centre, spread = _scaling(points, roles.standardise)
-    points = (points - centre) / spread if roles.standardise else points
-    labels, centroids = None if label is None else classes(label)[used], None
-    if truth is not None:
-        labels, centroids = _truth(truth, table, roles, used)
-        centroids = None if centroids is None else (centroids - centre) / spread
+        raise ValueError(f"the weights of “{roles.weight}” must not be negative or all 0, but {where}")
+    return weights
+
+
+def assembled(selection: Selection, points: Floats) -> Dataset:
+    """The points of a selection, with their weights and classes, and notes on what was left out."""
+    table, roles, used = selection.table, selection.roles, selection.used
+    weights = weights_of(table, roles, used)
+    labels = None if roles.label is None else classes(table.column(roles.label))[used]
+    centroids = None
+    if selection.truth is not None:
+        labels, centroids = _truth(selection.truth, table, roles, used)
+        centroids = None if centroids is None else selection.placed(centroids)
     if labels is not None:
         filled = np.bincount(labels + 1, weights)[1:] > 0
         present = np.flatnonzero(filled)
@@ -169,9 +221,11 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
             raise ValueError(f"its labels have {len(present):,} classes, and must have from 1 to {limits.CLUSTERS:,}")
         labels = np.append(np.where(filled, np.cumsum(filled) - 1, -1), -1).astype(np.int32)[labels]
         centroids = class_means(points, labels, weights)
+
+    notes = [*table.notes, *skipped_notes(table, used, selection.cause)]
     chosen = {*roles.features}
     if unused := [f"“{c.name}” ({_role(table, roles, c)})" for c in table.columns if c.name not in chosen]:
-        notes.append(f"No features: {listed(unused)}.")
+        notes.append(f"{UNUSED}: {listed(unused)}.")
     return Dataset(
         points=points,
         weights=weights,
@@ -180,8 +234,8 @@ def dataset(table: Table, roles: Roles, truth: Table | None = None) -> Dataset:
         k=None if centroids is None else len(centroids),
         columns=tuple(roles.features),
         skipped=tuple(table.lines[~used].tolist()),
-        notes=(*table.notes, *notes),
-        _origin=Selection(table, roles, truth, used, centre, spread),
+        notes=tuple(notes),
+        _origin=selection,
     )
 
 
@@ -211,39 +265,50 @@ def dominant(data: Dataset) -> int | None:
 
 def _role(table: Table, roles: Roles, column: Column) -> str:
     return (
-        {roles.label: "the label", roles.weight: "the weight"}.get(column.name) or unfit(table, column) or "not chosen"
+        {roles.label: "the known class", roles.weight: "the weight"}.get(column.name)
+        or unfit(table, column)
+        or "not chosen"
     )
 
 
-def _numbers(column: Column) -> Floats:
+def numbers_of(column: Column) -> Floats:
     if column.numbers is None:
         raise ValueError(f"column “{column.name}” holds text, not numbers")
     return column.numbers
 
 
-def _cause(table: Table, columns: list[Column], row: int) -> str:
+def cause_of_gap(table: Table, columns: list[Column], row: int) -> str:
+    """Why a row lacks a number in one of these columns."""
     if row in table.faults:
         return table.faults[row]
-    lacking = [column for column in columns if not np.isfinite(_numbers(column)[row])]
+    lacking = [column for column in columns if not np.isfinite(numbers_of(column)[row])]
     column = next((column for column in lacking if row in column.words), lacking[0])
     return f"“{column.name}” " + (f"is “{column.words[row][:30]}”" if row in column.words else "has no value")
 
 
-def _usable(table: Table, columns: list[Column]) -> tuple[np.ndarray, list[str]]:
-    """The rows with a finite number in each of these columns, and a note that names the others."""
+def _usable(table: Table, columns: list[Column]) -> np.ndarray:
+    """Which rows have a finite number in each of these columns."""
     used = np.ones(len(table.lines), bool)
     for column in columns:
-        numbers = _numbers(column)
+        numbers = numbers_of(column)
         if column.gaps:
             used &= np.isfinite(numbers)
     used[list(table.faults)] = False
-    skipped = np.flatnonzero(~used)
-    causes = [f"{table.line} {table.lines[row]} ({_cause(table, columns, row)})" for row in skipped[:5].tolist()]
-    names = listed(causes + table.lines[skipped[5:]].tolist(), 12)
-    if not used.any():
-        raise ValueError(f"no row has a number in every chosen column: {names}")
-    count = "1 row was" if len(skipped) == 1 else f"{len(skipped):,} rows were"
-    return used, [f"{count} skipped: {names}."] * bool(causes)
+    return used
+
+
+def named_rows(table: Table, picked: np.ndarray, cause: Callable[[int], str]) -> str:
+    """The lines of the rows that a mask picks, the first few with their cause."""
+    rows = np.flatnonzero(picked)
+    causes = [f"{table.line} {table.lines[row]} ({cause(row)})" for row in rows[:5].tolist()]
+    return listed(causes + table.lines[rows[5:]].tolist(), 12)
+
+
+def skipped_notes(table: Table, used: np.ndarray, cause: Callable[[int], str]) -> list[str]:
+    """A note that names the rows which are not used, if there are any."""
+    skipped = np.count_nonzero(~used)
+    count = "1 row was" if skipped == 1 else f"{skipped:,} rows were"
+    return [f"{count} skipped: {named_rows(table, ~used, cause)}."] if skipped else []
 
 
 def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[Ints | None, Floats | None]:
@@ -251,6 +316,9 @@ def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[
     rows, counted = len(truth.lines), np.ones(len(used), bool)
     counted[[row for row, cause in table.faults.items() if "cells" not in cause]] = False
     naming = [column for column in truth.columns if len(truth.columns) == 1 or _is_label(truth, column)]
+    last = truth.columns[-1]
+    if not naming and last.numbers is None and _could_be_classes(truth, last):  # the user gave it as the truth
+        naming = [last]
     if naming and rows in (used.sum(), counted.sum()):
         labels = classes(naming[-1])
         return labels if rows == used.sum() else labels[used[counted]], None
@@ -261,6 +329,6 @@ def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[
         raise ValueError(
             f"the truth has {rows:,} rows of {len(columns)}, but needs {wanted} of {len(roles.features)} numbers"
         )
-    if notes := _usable(truth, columns)[1]:
+    if notes := skipped_notes(truth, _usable(truth, columns), partial(cause_of_gap, truth, columns)):
         raise ValueError(f"every true centroid must be whole, but {notes[0].replace('skipped', 'not').rstrip('.')}")
-    return None, checks.table("truth", np.column_stack([_numbers(column) for column in columns]))
+    return None, checks.table("truth", np.column_stack([numbers_of(column) for column in columns]))

@@ -5,11 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .algorithms.own import register
+    from .analysis.inputs import prepare
     from .clustering import cluster, load_model
     from .views.notebook import Explorer, Race
 
-__all__ = ["Explorer", "Race", "cluster", "load_model", "register"]
-_HOMES = {"Explorer": ".views.notebook", "Race": ".views.notebook", "register": ".algorithms.own"}  # views need Panel
+__all__ = ["Explorer", "Race", "cluster", "load_model", "prepare", "register"]
+_HOMES = {  # each is imported when it is first used, since the views need Panel
+    "Explorer": ".views.notebook",
+    "Race": ".views.notebook",
+    "prepare": ".analysis.inputs",
+    "register": ".algorithms.own",
+}
 
 
 def __getattr__(name: str) -> Any:

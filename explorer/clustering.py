@@ -1,7 +1,6 @@
 """A table in, and its clusters out as pandas objects. See docs/analysis.md."""
 
 import os
-import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,21 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import core
 from ..core import checks
-from ..core.choosing import Ranking, ranked
-from ..datasets import Dataset, files, read
+from ..core.evaluation.choosing import Ranking
+from ..core.evaluation.verdicts import Judgement
+from ..datasets import Dataset, files
 from ..datasets.choices import Choices
-from ..datasets.frames import from_array, is_frame
+from ..datasets.frames import from_array
 from ..datasets.reading import read_table
 from ..datasets.table import Table
+from .analysis import findings
+from .analysis.clusters import Clusters, checked_name
+from .analysis.findings import Findings
+from .analysis.inputs import as_matrix, is_table, prepare
+from .analysis.preparation.fitted import Preparation
+from .analysis.study import Study
+from .analysis.texts import texts
 from .files import report
 from .files.model import Stored
 from .files.tables import fresh
 from .files.writing import write
 from .results import words
-from .results.analysis import Analysis, analysed, mixes
-from .results.clusters import Clusters, checked_name
 from .results.document import Document
 from .runs import loading
 from .runs.source import Source
@@ -35,43 +39,30 @@ FilePath = str | os.PathLike[str]
 def cluster(
     data: Any, k: int | str = "auto", *, k_max: int | None = None, effort: str = "fast", seed: int = 1, **options: Any
 ) -> "Result":
-    """Cluster a file, a DataFrame, a `Dataset` or an array with tuned swap. `options` are those of `datasets.read`."""
-    if isinstance(k, str) and k != "auto":
-        raise ValueError(f"k must be a whole number or 'auto', not {k!r}")
-    source, seed = _source(data.to_frame() if isinstance(data, pd.Series) else data, options), checks.seed(seed)
-    ranking = complete(ranked(source.engine, k_max, seed)) if isinstance(k, str) or k_max is not None else None
-    count = ranking.k if ranking and isinstance(k, str) else checks.integer("k", k, 1)
-    step = core.tuned_swap(source.engine, count, seed=seed, effort=effort).finish()
-    if source.imbalance:
-        warnings.warn(f"{source.imbalance} Pass standardise=True to even them out.", stacklevel=2)
+    """Find the clusters of a table. Its columns are prepared first, and k is chosen unless it is given.
+
+    Args:
+        data: A file, a DataFrame, a `Dataset` or an array.
+        k: The number of clusters, or "auto".
+        k_max: The highest k that "auto" may choose.
+        effort: That of `core.tuned_swap`.
+        seed: For the solver. The choice of k does not depend on it.
+        options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, and those of `datasets.read`.
+
+    Raises:
+        ValueError: If the data cannot be read or clustered, or an argument is unfit.
+    """
+    if k != "auto":
+        if isinstance(k, str):
+            raise ValueError(f"k must be a whole number or 'auto', not {k!r}")
+        k = checks.integer("k", k, 1)
+    seed = checks.seed(seed)
+    source = loading.given(prepare(data, **options))
+    ranking = complete(source.ranked(k_max)) if k == "auto" or k_max is not None else None
+    step = source.solver(ranking.suggested if ranking and k == "auto" else int(k), seed, effort).finish()
     rows = len(source.selection.used) if source.selection else source.n
-    return Result(Clusters(source, step), ranking, _index(data, rows), seed, effort)
-
-
-def _source(data: Any, options: dict[str, Any]) -> Source:
-    if isinstance(data, Dataset):
-        if others := sorted(options.keys() - {"standardise"}):
-            raise ValueError(f"a Dataset has been read already, and has no {others[0]} to choose")
-        standardise = checks.flag("standardise", options.get("standardise", False))
-        source = loading.given(data)
-        return loading.standardised(source) if standardise and not source.image else source
-    if not _is_table(data):
-        array = _array(data)
-        names = [f"x{i + 1}" for i in range(array.shape[1])]
-        chosen = {} if options.keys() & {"label", "weight"} else {"features": names, "label": None}
-        data, options = pd.DataFrame(array, columns=names), chosen | options
-    return loading.given(read(data, **options))
-
-
-def _is_table(data: Any) -> bool:
-    return isinstance(data, str | os.PathLike) or is_frame(data)
-
-
-def _array(data: Any) -> np.ndarray:
-    try:
-        return from_array(np.asarray(data), Choices()).matrix
-    except ValueError as error:
-        raise ValueError(f"the data must be a file, a DataFrame, a Dataset or an array: {error}") from None
+    method = f"Tuned swap ({effort}) found the clusters, from seed {seed}."
+    return Result(source, Clusters(source, step), ranking, _index(data, rows), method)
 
 
 def _index(data: Any, rows: int) -> pd.Index:
@@ -81,6 +72,15 @@ def _index(data: Any, rows: int) -> pd.Index:
 def _spread(values: Any, used: np.ndarray, index: pd.Index, kind: str) -> pd.Series:
     """The values of the rows that are used, among all the rows."""
     return pd.Series(values, np.flatnonzero(used), kind).reindex(range(len(used))).set_axis(index)
+
+
+def _in_own_units(values: np.ndarray, preparation: Preparation) -> pd.DataFrame:
+    """A row for each cluster, with dates as dates."""
+    frame = pd.DataFrame(values, columns=preparation.titles).rename_axis("cluster")
+    for title, kind in zip(preparation.titles, preparation.kinds):
+        if kind == "date":
+            frame[title] = pd.to_datetime(frame[title], unit="D").dt.round("s")
+    return frame
 
 
 class Model:
@@ -96,15 +96,19 @@ class Model:
         return [checked_name(self.names.get(j, "")) for j in range(self.k)]
 
     @property
+    def preparation(self) -> Preparation:
+        """What is done to each column. It prints as sentences."""
+        return self._stored.preparation
+
+    @property
     def centroids(self) -> pd.DataFrame:
         """In the table's own units."""
-        rows = [one.centroid for one in self._stored.clusters]
-        return pd.DataFrame(rows, pd.RangeIndex(self.k, name="cluster"), self._stored.features)
+        return _in_own_units(np.array([one.centroid for one in self._stored.clusters]), self.preparation)
 
     def assign(self, rows: Any, **options: Any) -> pd.DataFrame:
         """For each row its `cluster`, that one's `name`, its `distance`, and whether it is `far` from every cluster.
 
-        `options` say how a file is laid out, as for `datasets.read`. A row that lacks a value gets none of these.
+        `options` say how a file is laid out, as for `datasets.read`. A row that is skipped gets none of these.
         """
         table = _table(rows, options)
         with files.blaming(Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"):
@@ -121,16 +125,16 @@ class Model:
         write({Path(path).expanduser(): self._stored.named(self._names()).written()})
 
     def __repr__(self) -> str:
-        return f"Model(k={self.k}, features={self._stored.features})"
+        return f"Model(k={self.k}, features={[feature.name for feature in self.preparation.features]})"
 
 
 def _table(rows: Any, options: dict[str, Any]) -> Table:
     if isinstance(rows, Dataset):
-        if chosen := Source(rows).selection:
+        if chosen := Study(rows).selection:
             return chosen.table
         rows = pd.DataFrame(rows.points, columns=[*rows.columns]) if rows.columns else rows.points
     rows = rows.to_frame() if isinstance(rows, pd.Series) else rows
-    return read_table(rows, **options) if _is_table(rows) else from_array(_array(rows), Choices(), first=0)
+    return read_table(rows, **options) if is_table(rows) else from_array(as_matrix(rows), Choices(), first=0)
 
 
 def load_model(path: FilePath) -> Model:
@@ -141,59 +145,92 @@ def load_model(path: FilePath) -> Model:
 class Result(Model):
     """What `cluster` found. What takes long is measured when it is first asked for."""
 
-    def __init__(self, clusters: Clusters, ranking: Ranking | None, index: pd.Index, seed: int, effort: str) -> None:
+    def __init__(
+        self, source: Source, clusters: Clusters, ranking: Ranking | None, rows: pd.Index, method: str
+    ) -> None:
         super().__init__(Stored.of(clusters))
-        self._clusters, self._chosen, self._rows, self._seed, self._effort = clusters, ranking, index, seed, effort
+        self._source = source
+        self._clusters = clusters
+        self._rows = rows
+        self._method = method
+        self._known_ranking = ranking
 
     @cached_property
-    def _analysis(self) -> Analysis:
-        ranking = self._chosen or complete(ranked(self._clusters.source.engine, None, self._seed))
-        return complete(analysed(self._clusters, ranking))
+    def _ranking(self) -> Ranking:
+        return self._known_ranking or complete(self._source.ranked())
+
+    @cached_property
+    def _judgement(self) -> Judgement:
+        return complete(findings.judged(self._clusters, self._known_ranking))
+
+    @cached_property
+    def _findings(self) -> Findings:
+        return complete(findings.findings(self._clusters, self._ranking))
+
+    @property
+    def kind(self) -> str:
+        """What the clusters are: "separate", "segments" of one cloud, or "none" if the table has no structure."""
+        return self._judgement.kind
+
+    @property
+    def preparation(self) -> Preparation:
+        """What was done to each column, and to which rows. It prints as sentences."""
+        return self._source.preparation
 
     @property
     def labels(self) -> pd.Series:
         """Each row's cluster, or <NA> for one that was skipped."""
-        used = np.isin(np.arange(len(self._rows)), self._clusters.source.table_rows)
+        used = np.isin(np.arange(len(self._rows)), self._source.table_rows)
         return _spread(self._clusters.labels, used, self._rows, "Int64").rename("cluster")
 
     @property
     def scores(self) -> pd.DataFrame:
         """A row for each k, as `core.choose_k` has them."""
-        return pd.DataFrame((self._chosen or self._analysis.ranking).scores).set_index("k")
+        return pd.DataFrame(self._ranking.scores).set_index("k")
 
     @property
     def profiles(self) -> pd.DataFrame:
         """Each cluster's size, traits, most typical and farthest row, its means, and its share of each text."""
-        clusters, source = self._clusters, self._clusters.source
-        ends = [
-            self._rows[source.table_rows[members[[0, -1]]]] if len(members) else [None] * 2
-            for members in clusters.members
-        ]
-        ours = {"name": self._names(), "size": clusters.sizes, "share": clusters.shares}
-        ours |= {"description": [words.description(clusters, j) for j in range(self.k)]}
-        ours |= {"typical": [end[0] for end in ends], "farthest": [end[1] for end in ends]}
-        columns = {fresh(name, source.columns): values for name, values in ours.items()}
-        columns |= dict(zip(source.columns, clusters.means.T))
-        for column, values, shares in mixes(clusters):
-            columns |= {f"{column}: {value}": part[:-1] for value, part in zip(values, shares.T)}
+        clusters = self._clusters
+        described = complete(texts(clusters))
+        rows = self._rows[self._source.table_rows]
+        typical = [rows[clusters.ends(j)[0][0]] if size else None for j, size in enumerate(clusters.sizes)]
+        ours = {
+            "name": self._names(),
+            "size": clusters.sizes,
+            "share": clusters.shares,
+            "description": [words.description(clusters, j, described) for j in range(self.k)],
+            "typical": typical,
+            "farthest": [rows[members[-1]] if len(members) else None for members in clusters.members],
+        }
+        columns = {fresh(name, self._source.columns): values for name, values in ours.items()}
+        columns |= dict(_in_own_units(clusters.means, self.preparation).items())
+        for mix in described.mixes:
+            columns |= {f"{mix.column}: {value}": part[:-1] for value, part in zip(mix.values, mix.shares.T)}
+        for telling in described.words:
+            columns[f"{telling.column}: words"] = [", ".join(found) for found in telling.words]
         return pd.DataFrame(columns).rename_axis("cluster")
 
-    @property
+    @cached_property
     def stability(self) -> pd.DataFrame:
-        """Whether each cluster is real, and the measures behind that."""
-        rows = [(*check[:4], *(check.valley or (None, np.nan))) for check in self._analysis.checks]
-        frame = pd.DataFrame(rows, columns=["verdict", "recurrence", "jaccard", "silhouette", "neighbour", "valley"])
-        return frame.astype({"neighbour": "Int64"}).rename_axis("cluster")
+        """Whether each cluster is real, and the measures of how firm it is."""
+        verdicts = self._judgement.verdicts
+        firmness = complete(findings.resampled(self._clusters))
+        columns = {
+            "verdict": [verdict.name for verdict in verdicts],
+            "recurrence": firmness.recurrence,
+            "jaccard": firmness.jaccard,
+            "silhouette": firmness.silhouettes,
+            "neighbour": pd.array([one.valley.neighbour if one.valley else None for one in verdicts], "Int64"),
+            "valley": [one.valley.evidence if one.valley else np.nan for one in verdicts],
+        }
+        return pd.DataFrame(columns).rename_axis("cluster")
 
     @property
     def classes(self) -> pd.DataFrame | None:
         """How many rows of each cluster are in each known class, if there are any."""
         counts = self._clusters.against_classes
-        return (
-            None
-            if counts is None
-            else pd.DataFrame(counts, columns=self._clusters.source.classes).rename_axis("cluster")
-        )
+        return None if counts is None else pd.DataFrame(counts, columns=self._source.classes).rename_axis("cluster")
 
     @property
     def ari(self) -> float | None:
@@ -202,11 +239,13 @@ class Result(Model):
 
     def report(self, path: FilePath) -> None:
         """All the results as one HTML file, which needs no network and prints well."""
-        method = f"Tuned swap ({self._effort}) found the clusters, from seed {self._seed}."
-        write({Path(path).expanduser(): report.report(Document(self._analysis, self._names()), method)})
+        write({Path(path).expanduser(): report.report(self._document(), self._method)})
 
     def _repr_html_(self) -> str:
-        return report.summary(Document(self._analysis, self._names()))
+        return report.summary(self._document())
+
+    def _document(self) -> Document:
+        return Document(self._source, self._findings, self._names())
 
     def __repr__(self) -> str:
-        return f"Result(k={self.k}, sizes={self._clusters.sizes.tolist()})"
+        return f"Result(k={self.k}, kind={self.kind!r}, sizes={self._clusters.sizes.tolist()})"

@@ -15,7 +15,7 @@ from randomswap.explorer.cli import main
 from randomswap.explorer.lessons import reading, walking
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
@@ -61,7 +61,7 @@ def test_the_commands_of_the_manual_write_their_files(page, folder, monkeypatch,
 
 @pytest.mark.filterwarnings("ignore:2 rows were skipped")
 def test_the_penguins_are_as_the_manual_tells(folder):
-    two, three = (explorer.cluster("penguins.csv", k, standardise=True) for k in ("auto", 3))
+    two, three = (explorer.cluster("penguins.csv", k) for k in ("auto", 3))
     assert two.classes.to_numpy().tolist() == [[0, 0, 123], [151, 68, 0]] and two.profiles["island: Biscoe"][0] == 1
     assert (two.stability.verdict.tolist(), two.stability.recurrence.min()) == (["real"] * 2, 1)
     assert (round(two.ari, 2), round(three.ari, 2), sorted(three.stability.verdict)) == (

@@ -36,8 +36,7 @@ ALGORITHMS = _Loaded(
 )
 
 BUILT_IN = tuple(ALGORITHMS)  # `register` adds others
-SOLVER = hartigan.TUNED  # the one that has an effort to choose
-USUAL_SOLVER = swaps.GUIDED  # of the command line, where a seed must keep its result
+SOLVER = hartigan.TUNED  # of the analysis
 BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm that takes none
 PLAIN = kmeans.PLAIN  # the one that others are compared with
 

@@ -1,4 +1,4 @@
-"""`randomswap cluster`: one run, without a browser."""
+"""`randomswap cluster`: what is in a table, or a picture in fewer colours, without a browser."""
 
 import argparse
 import sys
@@ -7,21 +7,22 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ...core import Step, checks
+from ...core import Run, Step, checks
 from ...core.algorithms.tuned_swap import EFFORTS
-from ...core.choosing import ranked
 from ...core.stepping import Stepper
 from ...datasets import Dataset
-from ..algorithms import ALGORITHMS, SOLVER, USUAL_SOLVER
+from ...datasets.images import Image
+from ..algorithms import ALGORITHMS, SOLVER
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import MAX_K
+from ..analysis import findings
+from ..analysis.clusters import Clusters
+from ..analysis.texts import texts
 from ..files import tables
 from ..files.model import Stored
 from ..files.report import report
 from ..files.writing import write
-from ..results import words
-from ..results.analysis import analysed
-from ..results.clusters import Clusters
+from ..results import summary
 from ..results.document import Document
 from ..runs.moment import GAINS, role
 from ..runs.notation import count
@@ -30,21 +31,23 @@ from ..runs.work import complete
 from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 
+DESCRIBED_ROWS = 100_000  # up to which the summary reads the text columns too
+
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="a table, a picture, or two frames")
-    add("-k", type=_count, help="the number of clusters, or 'auto' to find it; by default that of the true ones")
+    add("-k", type=_count, help="the number of clusters, or 'auto'; by default that of the known classes, or auto")
     add("--k-max", type=int, metavar="K", help="the highest k that 'auto' and the report try")
     add("-o", "--output", type=Path, help="your rows with their clusters, or a picture's .png; else printed")
     add("--centroids", type=Path, metavar="FILE", help="write the centroids too")
     add("--report", type=Path, metavar="FILE", help="write what the clusters are, and whether they are real, as HTML")
     add("--save-model", type=Path, metavar="FILE", help="write what `randomswap assign` needs, as JSON")
     add("--set-aside", type=Path, metavar="FILE", help="write each line that is no point, with the reason")
-    plugins.declare(parser, USUAL_SOLVER.name)
-    add("--effort", choices=EFFORTS, help=f"use {SOLVER.name}, the solver that we recommend, with this effort")
+    plugins.declare(parser, SOLVER.name)
+    add("--effort", choices=EFFORTS, help=f"of {SOLVER.name} (default: fast)")
     add("--seed", type=int, default=1, help="(default: 1)")
-    reading.declare(parser)
+    reading.declare(parser, prepares=True)
 
 
 def _count(text: str) -> int | str:
@@ -55,63 +58,112 @@ def _count(text: str) -> int | str:
 
 
 def cluster(arguments: argparse.Namespace) -> None:
-    auto = arguments.k == "auto"
-    name = plugins.chosen(arguments) or (SOLVER if arguments.effort or auto else USUAL_SOLVER).name
-    if arguments.effort and name != SOLVER.name:
-        raise ValueError(f"--effort is for {SOLVER.name}, and not for {name}")
-    output, others = arguments.output, [(arguments.centroids, CSV), (arguments.set_aside, CSV)]
-    others += [(arguments.report, (".html", ".htm")), (arguments.save_model, (".json",))]
-    check_outputs([(output, (*CSV, ".png")), *others], reading.inputs(arguments.files, arguments))
-    source = Source(data := reading.read_files(tuple(arguments.files), arguments), title=arguments.files[0].name)
-    check_outputs([(output, CSV)] * (not source.image), [])
-    if arguments.k is None and data.k is None:
-        raise ValueError("give the number of clusters with -k, or -k auto to have it found")
-    if source.image and (auto or arguments.report or arguments.save_model):
+    algorithm = plugins.chosen(arguments) or SOLVER.name
+    if arguments.effort and algorithm != SOLVER.name:
+        raise ValueError(f"--effort is for {SOLVER.name}, and not for {algorithm}")
+    outputs = [
+        (arguments.output, (*CSV, ".png")),
+        (arguments.centroids, CSV),
+        (arguments.set_aside, CSV),
+        (arguments.report, (".html", ".htm")),
+        (arguments.save_model, (".json",)),
+    ]
+    check_outputs(outputs, reading.inputs(arguments.files, arguments))
+    checks.seed(arguments.seed)
+    if arguments.k not in (None, "auto"):
+        checks.integer("k", arguments.k, 1, MAX_K)
+    if arguments.k_max is not None:
+        checks.integer("--k-max", arguments.k_max, 1, MAX_K)
+
+    source = Source(reading.prepared_files(tuple(arguments.files), arguments), title=arguments.files[0].name)
+    if source.image:
+        _cluster_picture(source, source.image, algorithm, arguments)
+    else:
+        _cluster_table(source, algorithm, arguments)
+
+
+def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace) -> None:
+    check_outputs([(arguments.output, CSV)], [])
+    say(*summary.preparation(source))
+    k = arguments.k or source.data.k or "auto"
+    ranking = complete(source.ranked(arguments.k_max)) if k == "auto" or arguments.report else None
+    step, method = _solved(source, algorithm, ranking.suggested if ranking and k == "auto" else int(k), arguments)
+    clusters = Clusters(source, step)
+
+    files = _side_files(clusters, arguments)
+    if arguments.save_model:
+        files[arguments.save_model] = Stored.of(clusters).written()
+    if arguments.report and ranking:
+        found = complete(findings.findings(clusters, ranking))
+        files[arguments.report] = report(Document(source, found, [""] * clusters.k), method)
+        judgement, described = found.judgement, found.texts
+    else:
+        judgement = complete(findings.judged(clusters, ranking))
+        described = complete(texts(clusters)) if source.n <= DESCRIBED_ROWS else None
+    would_flood = arguments.output is None and (arguments.report or arguments.save_model) and sys.stdout.isatty()
+    if not would_flood:
+        files = {arguments.output: tables.labels(source, step.labels)} | files
+    write(files)
+
+    say("")
+    if arguments.k is None and source.data.k:
+        say(f"k is {k}, as there are so many known classes. With -k auto, the rows decide it.")
+    say(*summary.answer(clusters, judgement, ranking, described))
+
+
+def _cluster_picture(source: Source, image: Image, algorithm: str, arguments: argparse.Namespace) -> None:
+    if arguments.k == "auto" or arguments.report or arguments.save_model:
         raise ValueError("-k auto, --report and --save-model are for tables, and not for pictures")
-    k = 1 if auto else checks.integer("k", data.k if arguments.k is None else arguments.k, 1, MAX_K)
-    k_max = None if arguments.k_max is None else checks.integer("--k-max", arguments.k_max, 1, MAX_K)
-    image, notes = source.image if output and output.suffix.lower() == ".png" else None, data.notes
-    if image and image.scaled and image.way == "colours":  # every colour of the file, weighed by its pixels
-        colours, counts = (image := image.whole()).colours
-        source = Source(Dataset(points=colours.astype(np.float64), weights=1.0 * counts, columns=data.columns))
+    k = arguments.k or source.data.k or 1
+    notes = source.data.notes
+    wants_picture = arguments.output and arguments.output.suffix.lower() == ".png"
+    if wants_picture and image.scaled and image.way == "colours":  # every colour of the file, weighed by its pixels
+        image = image.whole()
+        colours, counts = image.colours
+        source = Source(Dataset(points=colours.astype(np.float64), weights=1.0 * counts, columns=source.data.columns))
         notes = notes[:-1]
     say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *notes)
-    say(*[f"{source.imbalance} --standardise evens them out."] * bool(source.imbalance and not image))
-    ranking = complete(ranked(source.engine, k_max, checks.seed(arguments.seed))) if auto or arguments.report else None
-    if auto and ranking:
-        k = ranking.k
-        say(" ".join(words.suggestion(ranking)))
-    if (picture := image or source.image) and (fewer := checks.distinct(source.engine, k)) < k:
-        say(picture.too_few(k := fewer))
-    settings = {"k": k, ALGORITHMS[name].finds_k: k, "seed": arguments.seed, "threads": None}
-    settings |= {"effort": arguments.effort} if arguments.effort else {}
-    result = _finish(run := AlgorithmRun(source, name, settings))
-    summary = [count(len(result.centroids), "cluster"), f"MSE {result.nmse:.6g}"]
-    summary += [f"CI {result.ci}"] * (result.ci is not None)
-    if image:
-        content, psnr = image.quantised(result.centroids, result.labels if image is source.image else None)
-        summary.append(f"PSNR {psnr:.2f} dB")
+    distinct = checks.distinct(source.engine, k)
+    if distinct < k:
+        say(image.too_few(distinct))
+
+    step, _ = _solved(source, algorithm, distinct, arguments)
+    figures = [count(len(step.centroids), "cluster"), f"MSE {step.nmse:.6g}"]
+    if wants_picture:
+        content, psnr = image.quantised(step.centroids, step.labels if image is source.image else None)
+        figures.append(f"PSNR {psnr:.2f} dB")
     else:
-        content = tables.labels(source, result.labels)
-    more = {arguments.centroids: tables.centroids(source, result)} if arguments.centroids else {}
-    more |= {arguments.set_aside: tables.set_aside(data.set_aside)} if arguments.set_aside else {}
-    if arguments.save_model:
-        more[arguments.save_model] = Stored.of(Clusters(source, result)).written()
-    if arguments.report and ranking:
-        analysis = complete(analysed(Clusters(source, result), ranking))
-        more[arguments.report] = report(Document(analysis, [""] * len(result.centroids)), run.method)
-        say(words.standing(analysis.checks))
-    unwanted = output is None and (arguments.report or arguments.save_model) and sys.stdout.isatty()
-    write(more if unwanted else {output: content} | more)
-    say(f"{', '.join(summary)}.")
+        content = tables.labels(source, step.labels)
+    write({arguments.output: content} | _side_files(Clusters(source, step), arguments))
+    say(f"{', '.join(figures)}.")
 
 
-def _finish(run: AlgorithmRun) -> Step:
-    stepper = Stepper(run.steps)
-    with tqdm(desc=run.algorithm.title, unit=f" {run.algorithm.round}s", leave=False) as bar:
+def _side_files(clusters: Clusters, arguments: argparse.Namespace) -> dict[Path | None, bytes]:
+    files = dict[Path | None, bytes]()
+    if arguments.centroids:
+        files[arguments.centroids] = tables.centroids(clusters)
+    if arguments.set_aside:
+        files[arguments.set_aside] = tables.set_aside(clusters.study.data.set_aside)
+    return files
+
+
+def _solved(source: Source, name: str, k: int, arguments: argparse.Namespace) -> tuple[Step, str]:
+    """The last step, and a sentence on the method."""
+    algorithm = ALGORITHMS[name]
+    if algorithm is SOLVER:
+        run = source.solver(k, arguments.seed, arguments.effort or "fast")
+    else:
+        run = AlgorithmRun(source, name, {"k": k, algorithm.finds_k: k, "seed": arguments.seed, "threads": None}).steps
+    method = f"{algorithm.title} found the clusters, from seed {arguments.seed}."
+    return _finished(run, algorithm.title, algorithm.round), method
+
+
+def _finished(run: Run, title: str, round_name: str) -> Step:
+    stepper = Stepper(run)
+    with tqdm(desc=title, unit=f" {round_name}s", leave=False, delay=0.5) as bar:
         while item := stepper.advance():
             bar.total = stepper.planned or None
             if isinstance(item, Step) and role(item) in GAINS:
                 bar.set_postfix_str(f"MSE {item.nmse:.6g}", refresh=False)
             bar.update(stepper.context.round - bar.n)
-    return run.steps.finish()
+    return run.finish()

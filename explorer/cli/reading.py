@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from ...datasets import Dataset, images, read
 from ...datasets.choices import SEPARATORS, AmbiguousDecimal
+from ..analysis.inputs import prepare
+from ..analysis.preparation.options import DISTANCES, NAMES
 from ..runs import loading
 from ..runs.source import Source
 
@@ -15,7 +17,8 @@ Read = TypeVar("Read")
 _PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator"
 
 
-def declare(parser: argparse.ArgumentParser, roles: bool = True) -> None:
+def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool = False) -> None:
+    """With `prepares`, the command prepares a table by itself, and has flags to undo that."""
     add = parser.add_argument_group("reading a file", "Columns go by name, or by number from 1.").add_argument
     add("--header", type=_line, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
     add("--separator", metavar="SIGN", help=f"any one sign, or {', '.join(SEPARATORS)}")
@@ -28,9 +31,23 @@ def declare(parser: argparse.ArgumentParser, roles: bool = True) -> None:
     add("--features", nargs="+", metavar="COLUMN", help="the columns to cluster")
     add("--label", default="auto", metavar="COLUMN", help="the true clusters; '' for none")
     add("--weight", metavar="COLUMN")
-    add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
     add("--truth", type=Path, metavar="FILE", help="true centroids, or a label for each row")
     add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
+    if prepares:
+        _declare_preparation(parser)
+    else:
+        add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
+
+
+def _declare_preparation(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("preparing a table", "Without these, each is decided from the table.").add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--standardise", action=switch, help="give each column the same spread, or leave all values as they are")
+    add("--logarithm", action=switch, help="even out columns that have a long tail")
+    add("--cap", action=switch, help="count an extreme value as the nearest ordinary one")
+    add("--damp", action=switch, help="let a column of noise count for less beside columns with groups")
+    add("--fill", action=switch, help="fill gaps from similar rows, or else skip their rows")
+    add("--distance", choices=DISTANCES, help="cosine compares rows by their direction, as suits embeddings")
 
 
 def _line(text: str) -> int | str | None:
@@ -60,8 +77,13 @@ def as_told(reader: Callable[..., Read], paths: Any, given: argparse.Namespace) 
         raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
 
 
-def read_files(paths: Any, given: argparse.Namespace) -> Dataset:
-    if not (data := as_told(read, paths, given)).points.size:
+def prepared_files(paths: Any, given: argparse.Namespace) -> Dataset:
+    wishes = {name: value for name in NAMES if (value := getattr(given, name)) is not None}
+    return read_files(paths, given, lambda paths, **told: prepare(paths, **told | wishes))
+
+
+def read_files(paths: Any, given: argparse.Namespace, reader: Callable[..., Dataset] = read) -> Dataset:
+    if not (data := as_told(reader, paths, given)).points.size:
         raise ValueError("this file holds only labels; give it as --truth")
     return data
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
 
+import numpy as np
+
 from ...datasets import Dataset, files, images, pictures, selection
 from ...datasets.choices import Choices
 from ...datasets.dataset import files_of, origin_of, traced
@@ -14,6 +16,8 @@ from ...datasets.images import Image
 from ...datasets.pictures import Picture
 from ...datasets.selection import Roles, Selection
 from ...datasets.table import Table
+from ..analysis.preparation.dataset import Prepared, prepared
+from ..analysis.preparation.options import Options
 from . import misreadings
 
 PASTED = "Pasted table"  # what the page calls text from the clipboard, in place of a file's name
@@ -23,7 +27,8 @@ def fingerprint(data: Dataset) -> int:
     """Of the numbers as they were read, which are the same on every machine."""
     origin = origin_of(data)
     if isinstance(origin, Selection):
-        return zlib.crc32(origin.table.numbers(origin.roles.features, origin.used).data)
+        values = origin.values()
+        return zlib.crc32((np.nan_to_num(values) if np.isnan(values).any() else values).data)  # NaN has many forms
     return zlib.crc32((origin.frames[0] if isinstance(origin, Image) else data.points).tobytes())
 
 
@@ -32,6 +37,8 @@ def described(data: Dataset) -> dict[str, Any]:
     facts = {"files": [file.name for file in files_of(data)], "fingerprint": fingerprint(data)}
     if not isinstance(origin := origin_of(data), Selection):
         return facts
+    if isinstance(origin, Prepared):
+        facts["preparation"] = vars(origin.options).copy()
     sheet = origin.table.outline and origin.table.outline.sheet
     return facts | {"roles": origin.roles._asdict(), "decimal": None, "sheet": sheet} | origin.table.choices.made()
 
@@ -55,13 +62,18 @@ class Intake:
         self.files, self.pictures = given, [content for content in contents if isinstance(content, Picture)]
         self.table, self.truth = [*tables, None, None][:2]
         self.roles = selection.suggested(self.table) if self.table else Roles([])
+        self.options: Options | None = Options()  # None for the numbers as `read` gives them
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
         """To choose again."""
         origin, self = origin_of(data), cls.__new__(cls)
         self.files, self.pictures = list(files_of(data)), []
-        self.table, self.truth, self.roles = origin.table, origin.truth, origin.roles
+        self.table, self.truth, self.roles = origin.table, origin.truth, origin.roles._replace(standardise=False)
+        if isinstance(origin, Prepared):
+            self.options = origin.options
+        else:
+            self.options = Options(standardise=origin.roles.standardise, cap=False, fill=False)
         return self
 
     @classmethod
@@ -72,6 +84,7 @@ class Intake:
             choices = Choices(**{name: facts[name] for name in vars(Choices()) if facts.get(name) is not None})
             roles = Roles(**facts.get("roles", {"features": []}))
             self = cls(given, choices)
+            self.options = Options(**facts["preparation"]) if "preparation" in facts else None
             for _ in self.readings(roles.features):
                 with suppress(ValueError):
                     named = [self.table.column(name).name for name in roles.features] if self.table else []
@@ -95,7 +108,7 @@ class Intake:
         new = type(self)(self.files[:1], choices)
         assert self.table and new.table
         new.files, new.truth, roles = self.files, self.truth, self.roles
-        new.roles = new.roles._replace(standardise=roles.standardise)
+        new.options = self.options
         before = {column.name: column.numbers is None for column in self.table.columns}
         if [*before] == [column.name for column in new.table.columns]:
             same = {c.name for c in new.table.columns if before[c.name] == (c.numbers is None)}
@@ -118,7 +131,7 @@ class Intake:
         if not isinstance(truth := files.opened(file, Choices(decimal=self.table.choices.decimal)), Table):
             raise ValueError(f"{file.name} is a picture, and no truth")
         with files.blaming(file.name):
-            selection.dataset(self.table, self.roles, truth)
+            self._of_table(self.table, truth)
         self.truth, self.files = truth, [*self.files[:1], file] if self.files else []
 
     def drop_truth(self) -> None:
@@ -134,11 +147,17 @@ class Intake:
         if role == "label":
             self.drop_truth()
 
+    def switch(self, option: str, on: bool) -> None:
+        """Make one decision of the preparation the other way."""
+        self.options = origin_of(self.dataset()).switched(option, on)
+
+    def _of_table(self, table: Table, truth: Table | None) -> Dataset:
+        if self.options is None:
+            return selection.dataset(table, self.roles, truth)
+        return prepared(table, self.roles, truth, self.options)
+
     def dataset(self) -> Dataset:
-        if self.table is None:
-            data = images.from_files(self.pictures)
-        else:
-            data = selection.dataset(self.table, self.roles, self.truth)
+        data = self._of_table(self.table, self.truth) if self.table else images.from_files(self.pictures)
         return traced(data, origin_of(data), self.files)
 
 

@@ -1,28 +1,35 @@
 """What it takes to give new rows their clusters. docs/analysis.md has the format, which later releases must read."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from ...core import checks, scores
+from ...core import checks
 from ...core.arrays import Floats, Ints
 from ...core.engine import Engine, Solution
+from ...core.evaluation import scores
 from ...datasets import files, limits, selection
-from ...datasets.dataset import origin_of
 from ...datasets.table import Table, listed
-from ..results.clusters import Clusters
+from ..analysis.clusters import Clusters
+from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
+from ..analysis.preparation.features import values_of
+from ..analysis.preparation.fitted import Preparation
+from ..runs.notation import count
 
-FORMAT = 1
+FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
 
 
 class Cluster(msgspec.Struct):
     name: str
     centroid: list[float]  # in the table's own units
-    reach: float  # after scaling; a row that is beyond every cluster's is far
+    point: list[float]  # the centroid among the prepared points, where distances are measured
+    reach: float  # a row that is beyond every cluster's is far
 
 
 class Assigned(NamedTuple):
@@ -36,25 +43,25 @@ class Assigned(NamedTuple):
 class Stored(msgspec.Struct):
     randomswap: Literal["model"]
     format: int
-    features: list[str]
-    centre: list[float]  # a row is scaled to (row − centre) / spread
-    spread: list[float]
+    preparation: Preparation
     clusters: list[Cluster]
 
     @classmethod
     def of(cls, clusters: Clusters) -> Self:
-        source, distances = clusters.source, clusters.distances
-        owns = [distances[members[clusters.weights[members] > 0]] for members in clusters.members]
+        owns = [clusters.distances[members[clusters.weights[members] > 0]] for members in clusters.members]
         usual = _fence(np.concatenate(owns))
-        reaches = [max(_fence(own), usual * (len(own) < FEW)) for own in owns]
-        found = map(Cluster, [""] * clusters.k, source.in_own_units(clusters.step.centroids).tolist(), reaches)
-        centre, spread = source.scaling
-        return cls("model", FORMAT, source.columns, centre.tolist(), spread.tolist(), [*found])
+        reaches = [max(_fence(own), usual) if len(own) < FEW else _fence(own) for own in owns]
+        found = map(Cluster, [""] * clusters.k, clusters.centroids.tolist(), clusters.step.centroids.tolist(), reaches)
+
+        study = clusters.study
+        preparation = study.preparation
+        if study.prepared and study.prepared.options.fill and not preparation.donors:  # new rows may have gaps
+            preparation = with_donors(preparation, study.values, study.data.weights)
+        decisions = [replace(decision, rows="") for decision in preparation.decisions]
+        return cls("model", FORMAT, replace(preparation, decisions=decisions), [*found])
 
     def named(self, names: list[str]) -> Self:
-        return msgspec.structs.replace(
-            self, clusters=[Cluster(name, c.centroid, c.reach) for name, c in zip(names, self.clusters)]
-        )
+        return replace(self, clusters=[replace(cluster, name=name) for name, cluster in zip(names, self.clusters)])
 
     def written(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -68,44 +75,100 @@ class Stored(msgspec.Struct):
     @classmethod
     def _parsed(cls, content: bytes) -> Self:
         try:
-            newer = msgspec.convert(found := json.loads(content), _Stamp).format > FORMAT
-            self = None if newer else msgspec.convert(found, cls)
+            found = json.loads(content)
+            version = msgspec.convert(found, _Stamp).format
+            if version <= 1:
+                found = _migrated(msgspec.convert(found, _FirstFormat))
+            self = msgspec.convert(found, cls) if version <= FORMAT else None
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ValueError(f"it is no model of randomswap, or is damaged ({error})") from None
         if self is None:
             raise ValueError("it was made by a newer randomswap; upgrade to open it")
-        sizes = {
-            *map(len, [self.features, {*self.features}, self.centre, self.spread, *(c.centroid for c in self.clusters)])
-        }
-        numbers = [*self.centre, *self.spread, *(x for c in self.clusters for x in (*c.centroid, c.reach))]
-        if len(sizes) > 1 or not self.clusters or not np.isfinite(numbers).all() or min(self.spread, default=0) <= 0:
-            raise ValueError(
-                "it is damaged: it needs a cluster, and for each feature a centre, a spread above 0 and a coordinate"
-            )
+        if not self._is_whole:
+            raise ValueError("it is damaged: it needs a cluster, and a sound scale and coordinate for each feature")
         return self
 
+    @property
+    def _is_whole(self) -> bool:
+        preparation = self.preparation
+        rows = [*preparation.donors, *(row for one in self.clusters for row in (one.centroid, one.point))]
+        if not self.clusters or {*map(len, rows), len(preparation.scales)} != {len(preparation.titles)}:
+            return False
+        numbers = [x or 0 for scale in preparation.scales for x in msgspec.structs.astuple(scale)]
+        numbers += [cluster.reach for cluster in self.clusters]
+        names = {feature.name for feature in preparation.features}
+        is_finite = np.isfinite(rows).all() and np.isfinite(numbers).all()
+        spreads = [scale.spread for scale in preparation.scales]
+        return bool(is_finite) and min(spreads, default=0) > 0 and len(names) == len(preparation.features)
+
     def assign(self, table: Table) -> Assigned:
-        """Columns go by name. A table that has no names must have just these columns, in order."""
-        present, features = [column.name for column in table.columns], self.features
-        if not any(column.named for column in table.columns) and not {*features} <= {*present}:
-            if len(present) != len(features):
-                raise ValueError(f"its {len(present):,} columns have no names, and the model needs {_quoted(features)}")
-            features = present
-        if missing := [name for name in features if name not in present]:
-            raise ValueError(f"it lacks {_quoted(missing)}, which the model needs; it has {_quoted(present)}")
-        data = selection.dataset(table, selection.Roles(features))
-        points = checks.table("points", (data.points - self.centre) / self.spread)
-        centroids = checks.table(
-            "the model", (np.array([c.centroid for c in self.clusters]) - self.centre) / self.spread
-        )
-        labels = Solution(Engine(points), centroids).labels()
+        """Give each row of a table its cluster.
+
+        Raises:
+            ValueError: If it lacks a column, or no row has values.
+        """
+        preparation = self.preparation
+        names = self._columns_in(table)
+        values = values_of(table, preparation.features, names)
+        used = usable_rows(table, values, fills=bool(preparation.donors))
+        cause = partial(why_skipped, table, preparation.features, names, values)
+        selection.check_rows(table, used, cause)
+        values = values[used]
+
+        centroids = checks.table("the model", [cluster.point for cluster in self.clusters])
+        labels = Solution(Engine(checks.table("points", preparation.points(values))), centroids).labels()
+        points = checks.table("points", preparation.points(values, capped=False))  # a typing error is to show as far
         distances = np.linalg.norm(points - centroids[labels], axis=1)
-        reaches = np.array([c.reach for c in self.clusters]) + 1e-12 * np.abs(centroids).max()
+        reaches = np.array([cluster.reach for cluster in self.clusters]) + 1e-12 * np.abs(centroids).max()
         far = distances > reaches[labels]
         for rows in np.array_split(np.flatnonzero(far), 1 + int(far.sum()) * len(centroids) // 10**6):
             far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
-        notes = [note for note in data.notes if not note.startswith("No features")]
-        return Assigned(origin_of(data).used, labels, distances, far, notes)
+
+        notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
+        if gaps := np.count_nonzero(np.isnan(values).any(axis=1)):
+            notes.append(f"Gaps were filled from similar rows in {count(gaps, 'row')}.")
+        return Assigned(used, labels, distances, far, notes)
+
+    def _columns_in(self, table: Table) -> list[str]:
+        """Columns go by name. A table that has no names must have just the model's columns, in order."""
+        present = [column.name for column in table.columns]
+        needed = [feature.name for feature in self.preparation.features]
+        missing = [name for name in needed if name not in present]
+        if not missing:
+            return needed
+        if any(column.named for column in table.columns):
+            raise ValueError(f"it lacks {_quoted(missing)}, which the model needs; it has {_quoted(present)}")
+        if len(present) != len(needed):
+            raise ValueError(f"its {len(present):,} columns have no names, and the model needs {_quoted(needed)}")
+        return present
+
+
+class _FirstCluster(msgspec.Struct):
+    name: str
+    centroid: list[float]
+    reach: float
+
+
+class _FirstFormat(msgspec.Struct):
+    """It scales a row to (row − centre) / spread, and fills no gaps."""
+
+    features: list[str]
+    centre: list[float]
+    spread: list[float]
+    clusters: list[_FirstCluster]
+
+
+def _migrated(old: _FirstFormat) -> object:
+    """As the current format has it."""
+    rows = [old.centre, old.spread, *(cluster.centroid for cluster in old.clusters)]
+    if {*map(len, rows)} != {len(old.features)} or min(old.spread, default=0) <= 0:
+        raise ValueError("each feature needs a centre, a spread above 0 and a coordinate")
+    preparation = Preparation.linear(old.features, old.centre, old.spread)
+    clusters = [
+        Cluster(one.name, one.centroid, preparation.points(np.array([one.centroid]))[0].tolist(), one.reach)
+        for one in old.clusters
+    ]
+    return msgspec.to_builtins(Stored("model", FORMAT, preparation, clusters))
 
 
 class _Stamp(msgspec.Struct):

@@ -4,9 +4,11 @@ from itertools import islice
 
 from ...datasets import Dataset
 from ...datasets.choices import Choices, Misread, Outline
-from ...datasets.selection import dominant
+from ...datasets.dataset import origin_of
+from ...datasets.selection import UNUSED
 from ...datasets.table import Table
-from ..messages.replies import Column, Preview, Reading
+from ..messages.replies import Column, Decision, Preview, Reading
+from ..results.words import SWITCHES
 from ..runs.notation import count
 from .intake import Intake
 
@@ -20,7 +22,7 @@ def preview(intake: Intake) -> Preview:
         data, problem = intake.dataset(), None
     except ValueError as error:
         data, problem = None, str(error)
-    notes = [note for note in (data.notes if data else table.notes) if not note.startswith(("No features", "Left out"))]
+    notes = [note for note in (data.notes if data else table.notes) if not note.startswith((UNUSED, "Left out"))]
     places = list(range(len(table.columns)))
     if len(places) > COLUMNS:
         notes.append(f"Of {len(places):,} columns, the first {COLUMNS - 10} and the last 10 are shown.")
@@ -42,8 +44,7 @@ def preview(intake: Intake) -> Preview:
         ],
         aside=_stretches(aside),
         aside_count=len(aside),
-        standardise=roles.standardise,
-        advice=_advice(data) if data and not roles.standardise else "",
+        decisions=_decisions(data) if data else [],
         truth=intake.truth and (intake.files[-1].name if intake.files else "a file"),
     )
 
@@ -52,7 +53,7 @@ def misread(title: str, error: Misread, choices: Choices) -> Preview:
     """The lines as they are, and the choices that may make a table of them."""
     reading = _reading(error.outline, choices.header, choices.decimal or ".")
     problem = str(error).removeprefix(f"{title}: ")
-    return Preview(title, None, problem, reading, [], "line", [], [], [], [], 0, False, "", None)
+    return Preview(title, None, problem, reading, [], "line", [], [], [], [], 0, [], None)
 
 
 def set_aside(table: Table, data: Dataset | None) -> dict[int, str]:
@@ -84,7 +85,6 @@ def _summary(data: Dataset) -> str:
     return f"{count(n, 'point')} in {count(d, 'dimension')}, with {truth}."
 
 
-def _advice(data: Dataset) -> str:
-    if data.columns is None or (column := dominant(data)) is None:
-        return ""
-    return f"Without it, “{data.columns[column]}” varies so much that it decides the clusters."
+def _decisions(data: Dataset) -> list[Decision]:
+    made = origin_of(data).preparation.decisions
+    return [Decision(one.sentences, one.option, SWITCHES.get(one.option, ""), one.is_on) for one in made]

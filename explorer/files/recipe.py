@@ -8,6 +8,7 @@ from ...datasets.images import Image
 from ...datasets.selection import Selection
 from ..algorithms import saved
 from ..algorithms.run import AlgorithmRun
+from ..analysis.preparation.dataset import Prepared
 from ..runs.source import Source
 from .intake import PASTED
 
@@ -31,7 +32,12 @@ def _loading(source: Source) -> list[str]:
         options = origin.roles._asdict() | choices.made() | ({"truth": names[-1]} if origin.truth and names else {})
         options |= {"header": None} if choices.header == 0 else {}
         options |= {"sheet": outline.sheet} if outline and outline.sheets[1:] else {}
-        reading = _call("datasets.read", repr(names[0]) if names else "frame", **options)
+        function = "datasets.read"
+        if isinstance(origin, Prepared):
+            function = "explorer.prepare"
+            del options["standardise"]
+            options |= origin.options.changed()
+        reading = _call(function, repr(names[0]) if names else "frame", **options)
         weighing = "data = datasets.Dataset(points=data.points, weights=weights, centroids=data.centroids)  # your own"
         pasted = names and files_of(data)[0].name == PASTED
         remark = "  # save the table that you pasted under this name" if pasted else "  # your DataFrame" * (not names)
@@ -66,4 +72,5 @@ def lines(run: AlgorithmRun) -> str:
         truth += [f"choose=lambda step, rng: {_call(name, 'step', 'rng', **run.own)}"] * (own.kind == "rule")
     call = _call(function, *shared, *weights, *truth, seed=run.seed, **options)
     ending = ["result = run.finish()  # or: for step in run", "print(result)", ""]
-    return "\n".join(["from randomswap import core, datasets", "", *code, f"run = {call}", *ending])
+    imports = "core, explorer" if run.source.prepared else "core, datasets"
+    return "\n".join([f"from randomswap import {imports}", "", *code, f"run = {call}", *ending])

@@ -46,6 +46,8 @@ def summary(document: Document) -> str:
     """Its styles are nested, so that they leave the notebook's alone."""
     side, lead = h(".side", document.how_many(), document.where()), h("p", document.facts())
     styles, body = _styled(
-        document, h("header", lead, document.warning()), h(".results", side, h(".findings", document.overview()))
+        document,
+        h("header", lead, document.warning()),
+        h(".results", side, h(".findings", document.overview(), document.preparation())),
     )
     return f'<div class="randomswap"><style>.randomswap {{ {styles} }}</style>{body}</div>'

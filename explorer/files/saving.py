@@ -19,14 +19,13 @@ from ...datasets.images import Image
 from ...datasets.selection import Selection
 from ..algorithms import PLAIN, NotLoaded
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import DATA, HANDS, MAX_K, VIEW, Settings
+from ..algorithms.settings import DATA, HANDS, MAX_K, REMARKS, VIEW, Settings
 from ..runs.moment import Moment
-from ..runs.source import OWN, SEPARATING, Source
+from ..runs.source import OWN, Source
 from . import tables
 from .intake import Intake, described
 
-FORMAT = 2
-_SINCE_2 = ("standardise", "classes", "names")  # left out unless they are set, so that the rest stays format 1
+FORMAT = 3
 SOLUTION_NUMBERS = 4_000_000  # past so many, a saved run holds an even sample of the solutions
 _ARRAYS = ("points", "weights", "labels", "centroids")
 
@@ -50,14 +49,12 @@ class Stored(NamedTuple):
 
 def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[str, Any]:
     """Defaults are spelled out, so that a later change of one does not change the run."""
-    names = {*DATA, *HANDS, *VIEW, "algorithm", "seed", "kmeans_first"} - {
-        "own",
-        *["drawing"] * (settings["data"] != "drawing"),
-    }
-    names = (names - {*_SINCE_2}) | {name for name in ("best", *_SINCE_2) if settings[name]}
+    names = {*DATA, *HANDS, *VIEW, *REMARKS, "algorithm", "seed", "kmeans_first"} - {"own"}
+    if settings["data"] != "drawing":
+        names.remove("drawing")
     chosen = {name: settings[name] for name in sorted(names)} | {"k": run.k}
     chosen |= {name: run.options[name] for name in run.algorithm.options if (name, run.options[name]) != ("init", OWN)}
-    if own_code := run.algorithm.own:
+    if run.algorithm.own:
         chosen["options"] = {f"{run.algorithm.name}.{option}": value for option, value in run.own.items()}
     if planned := run.algorithm.planned:  # without the rounds that swaps by hand have added
         chosen[planned] = settings[planned]
@@ -65,7 +62,7 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
     if own and settings["own"].saved_as:
         own["saved"] = settings["own"].saved_as
     return {
-        "format": FORMAT if own_code or names & {*_SINCE_2} or settings["across"] == SEPARATING else 1,
+        "format": FORMAT,
         "settings": chosen,
         "place": moment.place,
         "mse": moment.step.nmse,
@@ -76,6 +73,8 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
 def _stored(state: Any, lenient: bool = False) -> Stored:
     if state["format"] > FORMAT:
         raise Newer("was made by a newer randomswap; upgrade to open it")
+    if state["format"] < 3 and state["settings"].get("effort") == "fast":  # which then had no random swaps
+        state["settings"]["effort"] = "quick"
     settings, (round, phase) = Settings(), (checks.integer("place", number, 0, 10**7) for number in state["place"])
     lacking = ""
     try:

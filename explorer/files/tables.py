@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core import Step
 from ...core.arrays import Ints
 from ...datasets.numerals import is_number
 from ...datasets.table import Table
 from ..algorithms.run import AlgorithmRun
+from ..analysis.clusters import Clusters
+from ..analysis.preparation import dates
 from ..runs.moment import Kind
 from ..runs.source import Source
 
@@ -88,15 +89,17 @@ def beside(own: Table, used: np.ndarray, added: dict[str, np.ndarray]) -> bytes:
     return _csv(chain([[*names, *(fresh(name, names) for name in added)]], rows), _separator(own))
 
 
-def centroids(source: Source, step: Step, names: Sequence[str] = ()) -> bytes:
-    """With the separator and the decimal mark of the labels."""
-    columns, chosen, named = source.columns, source.selection, any(names)
-    mark, separator = (chosen.table.mark, _separator(chosen.table)) if chosen else ".,"
-    places = enumerate(source.in_own_units(step.centroids).tolist())
-    rows = ([j, *names[j : j + named], *(str(x).replace(".", mark) for x in place)] for j, place in places)
-    return _csv(
-        [[*(fresh(name, columns) for name in ["cluster", "cluster_name"][: 1 + named]), *columns], *rows], separator
-    )
+def centroids(clusters: Clusters, names: Sequence[str] = ()) -> bytes:
+    """In the table's own units, with the separator and the decimal mark of the labels."""
+    columns, chosen = clusters.study.columns, clusters.study.selection
+    mark = chosen.table.mark if chosen else "."
+    kinds = clusters.study.preparation.kinds
+    headings = ["cluster", "cluster_name"] if any(names) else ["cluster"]
+    rows: list[list[Any]] = [[*(fresh(name, columns) for name in headings), *columns]]
+    for j, centroid in enumerate(clusters.centroids.tolist()):
+        cells = [dates.written(x) if kind == "date" else str(x).replace(".", mark) for x, kind in zip(centroid, kinds)]
+        rows.append([j, names[j], *cells] if any(names) else [j, *cells])
+    return _csv(rows, _separator(chosen.table) if chosen else ",")
 
 
 def history(run: AlgorithmRun, last: int) -> bytes:

@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core import Phase, Step, stability, theory
+from ...core import Phase, Step, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.nearest import votes
+from ...core.evaluation.stability import Stability
+from ...core.evaluation.verdicts import Judgement
 from ...core.lazy import cached_property
 from ..algorithms.hartigan import distances
 from ..algorithms.narration import at_most, farthest
 from ..algorithms.run import AlgorithmRun
+from ..analysis import findings
+from ..analysis.clusters import Clusters
 from ..runs.moment import Moment
 from ..runs.notation import percent, plain
 from ..runs.work import complete
@@ -45,13 +49,20 @@ class Sight:
         return complete(self.run.source.alpha())
 
     @cached_property
-    def checked(self) -> tuple[list[stability.Check], float]:
-        return complete(
-            stability.checked(self.run.source.engine, self.moment.labels(self.step), len(self.step.centroids))
-        )
+    def _clusters(self) -> Clusters:
+        return Clusters(self.run.source, self.step, self.moment.labels(self.step))
 
-    def judged(self, verdict: str) -> int:
-        return sum(check.verdict == verdict for check in self.checked[0])
+    @cached_property
+    def stability(self) -> Stability:
+        return complete(findings.resampled(self._clusters))
+
+    @cached_property
+    def _judgement(self) -> Judgement:
+        return complete(findings.judged(self._clusters, self.run.source.ranking.result))
+
+    def judged(self, name: str) -> int:
+        """How many clusters have this verdict."""
+        return sum(verdict.name == name for verdict in self._judgement.verdicts)
 
 
 def _agreement(sight: Sight) -> float:
@@ -110,8 +121,8 @@ FACTS = {
     "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), at_most),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
     "suggested": Fact("suggested k", lambda s: complete(s.run.source.ranking()).k),
-    "silhouette": Fact("silhouette", lambda s: s.checked[1], "{:.2f}".format),
-    "recurrence": Fact("least recurrence", lambda s: min(c.recurrence for c in s.checked[0]), "{:.0%}".format),
+    "silhouette": Fact("silhouette", lambda s: s.stability.silhouette, "{:.2f}".format),
+    "recurrence": Fact("least recurrence", lambda s: float(np.nanmin(s.stability.recurrence)), "{:.0%}".format),
     "real": Fact("real clusters", lambda s: s.judged("real")),
     "slices": Fact("slices", lambda s: s.judged("slice")),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),

@@ -99,7 +99,7 @@ class Painter:
             if image and image.way == "colours":  # short of white and black, the stage's own
                 drawing.colours = np.rint(30 + 0.76 * solution.centroids).astype(int).tolist()
             if not image and (squares := self.run.source.pictures) and len(solution.centroids) <= PICTURED:
-                shades = squares.shades(self.run.source.in_own_units(solution.centroids))
+                shades = squares.shades(self.run.source.preparation.in_own_units(solution.centroids))
                 drawing.pictures = shades[:, :: (skip := 1 + squares.side // 40), ::skip].ravel()
         looks = picture.opacity is not None or picture.hollow is not None
         if view.binned and not looks and not isinstance(solution, Labelled):  # the cells tell every label

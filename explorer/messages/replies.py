@@ -217,6 +217,15 @@ class Reading(Part):
     decimal: str
 
 
+class Decision(Part):
+    """Of the preparation. One that can be made the other way has an option, and a label for its box."""
+
+    text: str
+    option: str
+    label: str
+    on: bool
+
+
 class Preview(Reply):
     title: str
     summary: str | None
@@ -229,8 +238,7 @@ class Preview(Reply):
     columns: list[Column]
     aside: list[tuple[int, int, str]]  # the first stretches of lines, with their reason
     aside_count: int
-    standardise: bool
-    advice: str
+    decisions: list[Decision]
     truth: str | None
 
 

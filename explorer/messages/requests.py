@@ -158,8 +158,14 @@ class ReviseTable(Request):
     column: str | None = None  # which gets this type, or else this role
     kind: Literal["number", "text"] | None = None
     role: Literal["feature", "label", "weight", "none"] = "none"
-    standardise: bool | None = None
     drop_truth: bool = False
+
+
+class SwitchPreparation(Request):
+    """Make one decision the other way: for the table in the preview, or else for the one on screen."""
+
+    option: Literal["standardise", "logarithm", "cap", "damp", "fill", "distance"]
+    on: bool
 
 
 class SetAsideWanted(Request):

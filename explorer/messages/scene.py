@@ -20,7 +20,9 @@ def scene(source: Source, view: Projection) -> Scene:
         sample = f"{len(view.points):,} of the " * (len(view.points) < source.n)
         note = f"{sample or 'The '}{'pixels' if source.image.way == 'colours' else 'blocks'} as points, by PCA"
         return Scene(view.points.ravel(), sizes, view.scale, note, source.d)
-    shown = Scene(view.points.ravel(), sizes, view.scale, note, source.d, view.naming, [*view.rulers(*source.scaling)])
+    shown = Scene(
+        view.points.ravel(), sizes, view.scale, note, source.d, view.naming, [*view.rulers(source.preparation)]
+    )
     if source.data.labels is not None and not view.binned:
         shown.classes, shown.class_names = source.data.labels[view.rows].astype(np.int32), source.classes
     return shown

@@ -1,40 +1,62 @@
 """The results as a document. On the page it is `live`, and has controls."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ...datasets.table import listed
+from ..analysis.clusters import LONGEST_NAME
+from ..analysis.findings import Findings
+from ..analysis.preparation.fitted import Decision
+from ..analysis.texts import Mix, TellingWords
 from ..runs.notation import count, plain
+from ..runs.source import Source
 from . import drawings, words
-from .analysis import Analysis, Mix, ends
-from .clusters import LONGEST_NAME
 from .tree import Node, h, table
 
 LISTED, CLASSES, FEATURES, ABREAST = 100, 20, 24, 8  # at most
+LINE = 110  # characters that fit across a table
+LONGEST_CELL = 600  # characters
+SHORT_CELL = 30  # a longer one is wrapped
 
 
 class Document:
-    def __init__(self, analysis: Analysis, names: list[str], live: bool = False) -> None:
-        self.analysis, self.names, self.live = analysis, names, live
-        self.clusters, self.source = analysis.clusters, analysis.clusters.source
+    def __init__(self, source: Source, findings: Findings, names: list[str], live: bool = False) -> None:
+        self.source, self.findings, self.names, self.live = source, findings, names, live
+        self.clusters = findings.clusters
         self.listed = sorted(np.argsort(-self.clusters.masses, kind="stable")[:LISTED].tolist())
         self.view = self.source.separating(self.clusters.labels)
 
     def whole(self, *lead: Node | str | None) -> Node:
         """`lead` goes above the clusters."""
         side = h(".side", self.how_many(), self.where(), tabindex=0 if self.live else None)
-        parts = self.overview(), self.profiles(), self.mixes(), self.classes(), self.examples()
-        parts += (not self.live and _section("The scores for each k", self.scores()),)
+        parts = [self.overview(), self.preparation(), self.profiles(), self.mixes(), self.classes(), self.examples()]
+        if not self.live:
+            parts.append(_section("The scores for each k", self.scores()))
         return h(".results", side, h(".findings", lead, parts, tabindex=0 if self.live else None))
 
     def facts(self) -> str:
-        source, chosen = self.source, self.source.selection
-        columns = listed(source.columns, 6) if source.data.columns else count(source.d, "dimension")
-        skipped = f" ({len(source.data.skipped):,} more were skipped)" * bool(source.data.skipped)
-        how = ", standardised" * bool(chosen and chosen.roles.standardise)
-        return f"{count(source.n, 'row')}{skipped}, clustered by {columns}{how}."
+        return words.facts(self.source)
+
+    def preparation(self) -> Node | None:
+        """Its decisions, each with the way to undo it."""
+
+        def item(decision: Decision) -> Node:
+            if not decision.option:
+                return h("li", h("span", decision.sentences))
+            if not self.live:
+                return h("li", h("span", decision.sentences), h("small", words.undoing(decision)))
+            name = words.SWITCHES[decision.option]
+            label = f"Undo: {name.lower()}" if decision.is_on else name
+            wish = {"data_option": decision.option, "data_on": str(not decision.is_on).lower()}
+            button = h("button", "Undo" if decision.is_on else name, aria_label=label, **wish)
+            return h("li", h("span", decision.sentences), button)
+
+        decisions = self.source.preparation.decisions
+        if not decisions:
+            return None
+        return _section("How the table was prepared", h("ul.decisions", map(item, decisions), data_value="preparation"))
 
     def warning(self) -> Node | None:
         if not (text := self.source.imbalance):
@@ -54,28 +76,29 @@ class Document:
         return h("th", h("span.cluster", dot, h("b", str(j)), name or h("bdi", self.names[j])), scope="row")
 
     def how_many(self) -> Node:
-        ranking, k = self.analysis.ranking, self.clusters.k
-        headline, remark = words.suggestion(ranking)
-        offers = [self._opener(j, f"Open k = {j}") for j in (ranking.k, *ranking.runners_up) if j != k and self.live]
+        ranking, k = self.findings.ranking, self.clusters.k
+        headline, remark = words.suggestion(ranking, self.findings.judgement)
+        worthy = dict.fromkeys([ranking.suggested, *ranking.runners_up, *([ranking.k] if ranking.k > 1 else [])])
+        offers = [self._opener(j, f"Open k = {j}") for j in worthy if j != k and self.live]
         band = f"The band marks k = {k:,}. " * (k <= len(ranking.scores["k"])) + "Click a k to open it." * self.live
         return _section(
             "How many clusters?",
             h("p", h("strong", headline, data_value="suggestion"), " ", remark),
-            drawings.curve(ranking, k, self.live),
-            h("p.offers", offers, h("span.note", band)),
+            drawings.merit_curve(ranking, k, self.live),
+            h("p.offers", offers, h("span.note", band, " ", words.why_not_the_highest(ranking))),
             self.live and self._folded("All scores", self.scores()),
         )
 
     def scores(self) -> Node:
-        ranking = self.analysis.ranking
-        texts = [words.alike(ranking.scores[name]) for name in ("sse", "calinski_harabasz", "bic")]
+        ranking = self.findings.ranking
+        texts = [words.alike(ranking.scores[name]) for name in ("merit", "sse", "calinski_harabasz", "bic")]
         texts += [map(words.number, ranking.scores[name]) for name in ("silhouette", "gap")]
         rows = ([h("th", self._opener(j, str(j)), scope="row"), *row] for j, row in enumerate(zip(*texts), 1))
         sample = ranking.sampled and f" They come from a sample of {ranking.sampled:,} rows."
-        hint = h(
-            "p.note", "Calinski-Harabasz, the silhouette and the gap are better when high, and BIC when low.", sample
+        hint = h("p.note", words.SCORES, sample)
+        return h(
+            "div", hint, table(["k", "Merit", "SSE", "Calinski-Harabasz", "BIC", "Silhouette", "Gap"], rows, "scores")
         )
-        return h("div", hint, table(["k", "SSE", "Calinski-Harabasz", "BIC", "Silhouette", "Gap"], rows, "scores"))
 
     def _opener(self, k: int, label: str) -> Node | str:
         return h("button", label, data_k=k, aria_label=f"Open k = {k}") if self.live else label
@@ -93,20 +116,18 @@ class Document:
         return _section("Where they lie", picture, h("p.note", sample, axes))
 
     def overview(self) -> Node:
-        clusters, checks = self.clusters, self.analysis.checks
+        clusters, judgement, stability = self.clusters, self.findings.judgement, self.findings.stability
         weighed = self.source.data.weights is not None
 
         def row(j: int) -> Iterable[Any]:
-            check, named = (
-                checks[j],
-                {"placeholder": "Name it", "aria_label": f"Name of cluster {j}", "data_cluster": j},
-            )
+            verdict = judgement.verdicts[j]
+            named = {"placeholder": "Name it", "aria_label": f"Name of cluster {j}", "data_cluster": j}
             yield self._title(j, self.live and h("input", value=self.names[j], maxlength=LONGEST_NAME, **named))
             yield [f"{clusters.sizes[j]:,}", h("small", words.share(clusters.shares[j]), " by weight" * weighed)]
             yield h("td.text", self._traits(j))
-            yield from (words.share(check.recurrence), words.number(check.silhouette))
-            verdict = h("b.verdict-word", words.VERDICTS[check.verdict], data_verdict=check.verdict)
-            yield h("td.text", verdict, h("small", words.reason(check)))
+            yield from (words.share(stability.recurrence[j]), words.number(stability.silhouettes[j]))
+            word = h("b.verdict-word", words.VERDICTS[verdict.name], data_verdict=verdict.name)
+            yield h("td.text", word, h("small", words.reason(verdict)))
 
         head = [
             "Cluster",
@@ -116,24 +137,24 @@ class Document:
             "Silhouette",
             h("th.text", "Verdict"),
         ]
-        overall = f" Their mean silhouette is {words.number(self.analysis.silhouette)}." * (clusters.k > 1)
+        noun = "segment" if judgement.kind == "segments" else "cluster"
         return _section(
-            f"The {count(clusters.k, 'cluster')}" if clusters.k > 1 else "The one cluster",
-            h("p", words.standing(checks), overall, data_value="standing"),
+            f"The {count(clusters.k, noun)}" if clusters.k > 1 else "The one cluster",
+            h("p", words.standing(judgement), data_value="standing"),
             table(head, map(row, self.listed), "overview"),
             h("p.note", f"The tables list the {LISTED} largest. " * (clusters.k > LISTED), words.METHOD),
         )
 
     def _picture(self, point: np.ndarray, label: str) -> Node | None:
         squares = self.source.pictures
-        return drawings.picture(squares.shades(self.source.in_own_units(point)), label) if squares else None
+        return drawings.picture(squares.shades(self.source.preparation.in_own_units(point)), label) if squares else None
 
     def _traits(self, j: int) -> Any:
         if picture := self._picture(self.clusters.step.centroids[j], f"The centroid of cluster {j}"):
             return picture
         found = [
             h("span.trait", f"{way} ", h("bdi", name), " ", h("b", mean))
-            for way, name, mean in words.traits(self.clusters, j)
+            for way, name, mean in words.traits(self.clusters, j, self.findings.texts)
         ]
         return found or words.description(self.clusters, j)
 
@@ -142,8 +163,10 @@ class Document:
         order = np.argsort(-(clusters.shares @ clusters.deviations**2), kind="stable")
         shown = order[: FEATURES if len(order) <= FEATURES else ABREAST] if len(order) > ABREAST else np.sort(order)
         means, maps = np.vstack([clusters.means, clusters.overall]), []
-        for part in np.array_split(shown, -(-len(shown) // ABREAST)):
-            texts = np.array([words.alike(means[:, i]) for i in part], object).T
+        longest_word = max(len(word) for i in shown for word in names[i].split() or [""])
+        abreast = min(ABREAST, max(LINE // (longest_word + 2), 3))
+        for part in np.array_split(shown, math.ceil(len(shown) / abreast)):
+            texts = np.array([words.column_values(self.source, i, means[:, i]) for i in part], object).T
             rows = [[self._title(j), *map(_heated, texts[j], clusters.deviations[j, part])] for j in self.listed]
             maps.append(table(["Cluster", *(names[i] for i in part)], [*rows, [_ALL, *texts[-1]]], "heat"))
         some = f" These {len(shown)} of the {len(names):,} columns differ most between the clusters." * (
@@ -157,11 +180,16 @@ class Document:
         def mix(one: Mix) -> Node:
             cells = [[h("td.bar", words.share(s), style=f"--share: {s:.0%}") for s in row] for row in one.shares]
             rows = [[self._title(j), *cells[j]] for j in self.listed]
-            head = ["Cluster", *(value[:40] for value in one.values)]
+            head = ["Cluster", *(_shortened(value) for value in one.values)]
             return h(".mix", h("h3", one.column), table(head, [*rows, [_ALL, *cells[-1]]], "heat"))
 
-        found = [*map(mix, self.analysis.mixes)]
-        return _section("Their mix of each text column", h(".beside", found)) if found else None
+        def telling(one: TellingWords) -> Node:
+            rows = [[self._title(j), h("td.text", ", ".join(one.words[j]) or "none stand out")] for j in self.listed]
+            head = ["Cluster", h("th.text", "Words that are commoner here than in the other clusters")]
+            return h(".mix", h("h3", one.column), table(head, rows, "heat"))
+
+        found = [*map(mix, self.findings.texts.mixes), *map(telling, self.findings.texts.words)]
+        return _section("What their other columns hold", h(".beside", found)) if found else None
 
     def classes(self) -> Node | None:
         counts, ari, truth = self.clusters.against_classes, self.clusters.ari, self.source.data.labels
@@ -180,7 +208,7 @@ class Document:
                 style=f"--heat: {counts[j, i] / counts.max():.2f}",
             )
 
-        head = [[h("i.dot", style=tint(i)), " ", h("bdi", self.source.classes[i][:40])] for i in shown]
+        head = [[h("i.dot", style=tint(i)), " ", h("bdi", _shortened(self.source.classes[i]))] for i in shown]
         rows = ([self._title(j), *(cell(j, i) for i in shown)] for j in self.listed)
         picture = h(
             "figure",
@@ -196,17 +224,17 @@ class Document:
         )
 
     def examples(self) -> Node:
-        source, (columns, cells), chosen = self.source, self.analysis.examples, self.source.selection
+        source, (columns, cells), chosen = self.source, self.findings.examples, self.source.selection
 
         def row(kind: str, i: int) -> list[Any]:
             place = chosen.table.lines[source.table_rows[i]] if chosen else i
             picture = self._picture(source.data.points[i], f"Row {place}")
             own = cells.get(i) or [f"{x:.6g}" for x in source.data.points[i, : len(columns)]]
-            shown = [picture] if picture else [text[:40] for text in own]
+            shown = [picture] if picture else [_cell(text) for text in own]
             return [h("th", kind, scope="row"), f"{place:,}", *shown, plain(self.clusters.distances[i])]
 
         def one(j: int) -> Node:
-            typical, farthest = ends(self.clusters.members[j])
+            typical, farthest = self.clusters.ends(j)
             rows = [*(row("Typical", i) for i in typical), *(row("Farthest", i) for i in farthest)]
             head = [
                 "Kind",
@@ -225,6 +253,14 @@ _ALL = h("th", "All rows", scope="row")
 
 def _section(title: Any, *content: Any) -> Node:
     return h("section.card", h("h2", title), content)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…"
+
+
+def _cell(text: str) -> Node:
+    return h("td" if len(text) <= SHORT_CELL else "td.text.long", _shortened(text))
 
 
 def _colours_of_classes(counts: np.ndarray) -> list[int]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core import scores
 from ...core.arrays import Floats, Ints
-from ...core.choosing import LEAST, Ranking
+from ...core.evaluation.choosing import Ranking
+from ...core.evaluation.ladder import LEAST
+from ...core.evaluation.sample import some_rows
 from ...datasets.images import png
 from ..runs.projection import Projection
 from .tree import Node, h
@@ -43,22 +44,47 @@ class _Panel(NamedTuple):
     def frame(self, title: str, key: str, ticks: dict[float, str], width: int) -> list[Node]:
         rules = [h("path.rule", d=f"M{LEFT} {self(y):.1f}H{width - RIGHT}") for y in ticks]
         labels = [h("text.end", label, x=LEFT - 6, y=f"{self(y) + 4:.1f}") for y, label in ticks.items()]
-        heading = h("text.title", title, x=0, y=self.top - 12), h("text", key, x=width - 124, y=self.top - 12)
+        heading = h("text.title", title, x=0, y=self.top - 12), h("text", key, x=width - 132, y=self.top - 12)
         return [*rules, *labels, *heading]
 
 
-def curve(ranking: Ranking, shown: int, live: bool, marked: bool = True, size: tuple[int, int] = (WIDTH, 270)) -> Node:
-    """Over k: the error, beside that of data without clusters; and the gap between the two."""
-    (width, height), (ks, sse, gap) = size, (ranking.scores[name] for name in ("k", "sse", "gap"))
+def merit_curve(ranking: Ranking, shown: int, live: bool) -> Node:
+    """Over k: the error, and the merit by which k is chosen, with the suggested k marked."""
+    merit = ranking.scores["merit"]  # NaN for one cluster
+    relative = merit / (np.abs(np.nan_to_num(merit)).max() or 1)
+    return _curve(ranking, shown, live, ranking.suggested, (WIDTH, 270), "Merit, where the best is 1", relative)
+
+
+def gap_curve(ranking: Ranking, shown: int, live: bool, marked: bool) -> Node:
+    """For a lesson: the error, and its lead over data without clusters, with the number of separate clusters marked."""
+    own, even = _log_errors(ranking)
+    choice = ranking.k if marked else 0
+    return _curve(ranking, shown, live, choice, (310, 520), "Lead over such data (gap)", (even - own) * math.log(10))
+
+
+def _log_errors(ranking: Ranking) -> tuple[Floats, Floats]:
+    """As shares of that at k = 1: of the data, and of data without clusters."""
+    shares = ranking.scores["sse"] / (ranking.scores["sse"][0] or 1)
+    even = np.log10(np.maximum(shares, LEAST)) + ranking.scores["gap"] / math.log(10)
+    return np.log10(np.maximum(shares, 1e-6)), even.clip(-6)
+
+
+def _curve(
+    ranking: Ranking, shown: int, live: bool, choice: int, size: tuple[int, int], title: str, score: Floats
+) -> Node:
+    """The errors in an upper panel, and a score in a lower one. A `choice` of 0 marks no k."""
+    width, height = size
+    ks = ranking.scores["k"]
     slot, room = (width - LEFT - RIGHT) / len(ks), height - 94
-    xs, own = LEFT + (ks - 0.5) * slot, np.log10(np.maximum(sse / (sse[0] or 1), 1e-6))
-    even = (np.log10(np.maximum(sse / (sse[0] or 1), LEAST)) + gap / math.log(10)).clip(-6)
-    gap = (even - own) * math.log(10)
+    xs = LEFT + (ks - 0.5) * slot
+    own, even = _log_errors(ranking)
     upper = _Panel(26, 0.55 * room, min(own.min(), even.min(), -0.31), 0)
-    lower = _Panel(68 + 0.55 * room, 0.45 * room, min(gap.min(), 0) - 0.02, max(gap.max(), 0.2) * 1.05)
+    known = np.flatnonzero(np.isfinite(score))
+    least, most = score[known].min(initial=0), score[known].max(initial=0.2)
+    lower = _Panel(68 + 0.55 * room, 0.45 * room, least - 0.02, most * 1.05)
     shares = [1, 0.5, 0.2, 0.1, 0.05, 0.02] if upper.low > -2 else [10.0**-power for power in range(7)]
     errors = {math.log10(share): f"{100 * share:g}%" for share in shares if math.log10(share) >= upper.low}
-    gaps = {y: f"{y:g}".replace("-", "−") for y in _round_numbers(lower.low, lower.high, 4)}
+    marks = {y: f"{y:g}".replace("-", "−") for y in _round_numbers(lower.low, lower.high, 4)}
 
     def dot(kind: str, x: float, y: float, radius: float) -> Node:
         return h(f"circle.{kind}", cx=f"{x:.1f}", cy=f"{y:.1f}", r=f"{radius:.1f}")
@@ -67,29 +93,31 @@ def curve(ranking: Ranking, shown: int, live: bool, marked: bool = True, size: t
         place = {"x": f"{LEFT + (k - 1) * slot:.1f}", "width": f"{slot:.1f}", "y": 20, "height": height - 22}
         return h(f"rect.{kind}", children, rx=3, **place, **more)
 
-    choice, kinds = ranking.k * marked, np.where(ranking.scores["apart"], "apart", "joined")
+    kinds = np.where(ranking.scores["apart"], "apart", "joined")
     ticks = [int(k) for k in _round_numbers(1, len(ks), width // 35, 1) if not choice or abs(k - choice) * slot > 20]
+    rings = [upper(own[choice - 1]), lower(score[choice - 1])] if choice else []
     parts = [
         shown <= len(ks) and column("shown", shown),
         upper.frame("Error that is left (SSE)", "data without clusters", errors, width),
-        lower.frame("Lead over such data (gap)", "most stand apart", gaps, width),
-        h("path.even", d=f"{_path(xs, upper(even))}M{width - 146} 10h18"),
-        h("path.own", d=_path(xs, upper(own)) + _path(xs, lower(gap))),
-        [dot(kind, x, y, min(3.4, 0.6 + slot / 3)) for kind, x, y in zip(kinds, xs, lower(gap))],
-        dot("apart", width - 133, lower.top - 16, 3.4),
-        [dot("choice", xs[choice - 1], ys[choice - 1], 6.5) for ys in (upper(own), lower(gap)) if choice],
+        lower.frame(title, "most stand apart", marks, width),
+        h("path.even", d=f"{_path(xs, upper(even))}M{width - 154} 10h18"),
+        h("path.own", d=_path(xs, upper(own))),
+        len(known) > 1 and h("path.own", d=_path(xs[known], lower(score[known]))),
+        [dot(kinds[i], xs[i], lower(score[i]), min(3.4, 0.6 + slot / 3)) for i in known],
+        dot("apart", width - 141, lower.top - 16, 3.4),
+        [dot("choice", xs[choice - 1], y, 6.5) for y in rings if np.isfinite(y)],
         [h("text.middle", str(k), x=f"{xs[k - 1]:.1f}", y=height - 8) for k in ticks],
         choice and h("text.middle.choice", str(choice), x=f"{xs[choice - 1]:.1f}", y=height - 8),
         h("text.end", "k", x=LEFT - 6, y=height - 8),
         [column("target", k, h("title", f"Open k = {k}"), data_k=k) for k in ks.tolist() if live],
     ]
-    label = f"The error and the gap for each k up to {len(ks)}" + f", with {choice} marked" * marked
+    label = f"The error and a score for each k up to {len(ks)}" + (f", with {choice} marked" if choice else "")
     return h("svg.curve", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
 
 
 def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: Floats | None = None) -> Node:
     """The points, or a sample. One whose group is −1 is grey."""
-    rows = scores.sample(len(view.points), DOTS)
+    rows = some_rows(len(view.points), DOTS)
     points, groups = view.points[rows].astype(float), groups[view.rows][rows]
     low, high, height = points.min(axis=0), points.max(axis=0), 180
     scale = float(np.min(np.array([WIDTH - 28, height - 16]) / np.maximum(high - low, 1e-6)))

@@ -17,6 +17,7 @@ from ...datasets.downloads import Progress
 from ...datasets.frames import from_columns, is_frame
 from ...datasets.selection import Roles, Selection, dataset, rescaled
 from ...datasets.table import place_of
+from ..analysis.inputs import prepare, prepared_again
 from .source import DRAWING, OWN, Source
 
 
@@ -35,9 +36,14 @@ def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: Ar
     return Source.own(data, files_of(data)[0].name if files_of(data) else "Your data")
 
 
-def chosen(data: Any, weights: Any, truth: Any, standardise: bool, features: Any) -> dict[str, Any]:
-    """The settings that show what a program passes."""
-    standardise, plain = checks.flag("standardise", standardise), weights is None and truth is None and features is None
+def chosen(
+    data: Any, weights: Any, truth: Any, standardise: bool | None, features: Any, has_start: bool = False
+) -> dict[str, Any]:
+    """The settings that show what a program passes. `has_start` says that it has given centroids to start from."""
+    # Weights and centroids that come apart from a table fit only its rows as they are.
+    prepares = standardise is None and weights is None and truth is None and not has_start
+    standardise = standardise is not None and checks.flag("standardise", standardise)
+    plain = weights is None and truth is None and features is None
     if data is None and not plain:
         raise ValueError("weights, truth and features need the points that they belong to")
     if data is None or (isinstance(data, str) and is_a_name(data)):
@@ -46,7 +52,8 @@ def chosen(data: Any, weights: Any, truth: Any, standardise: bool, features: Any
             return {"data": name, "standardise": standardise}
         data = load(name)
     if isinstance(data, str | os.PathLike) or (is_frame(data) and not isinstance(data, Dataset)):
-        data, features = read(data, features=features), None
+        data = (prepare if prepares else read)(data, features=features)
+        features = None
     source = given(data, weights, truth)
     if features is not None:
         whole = source.data
@@ -64,11 +71,20 @@ def chosen(data: Any, weights: Any, truth: Any, standardise: bool, features: Any
 def standardised(source: Source, wanted: bool = True) -> Source:
     """Own data, with equal scales or in their own units. Bare points become a table, which remembers their units."""
     data = source.data
+    if source.prepared:
+        return switched(source, "standardise", wanted)
     if not source.selection:
         columns = from_columns(dict(zip(source.columns, data.points.T)), first=0)
         table = dataset(columns, Roles([column.name for column in columns.columns]))
         data = traced(replace(data, columns=table.columns), origin_of(table), ())
     return Source.own(rescaled(data, wanted), source.title)
+
+
+def switched(source: Source, option: str, on: bool) -> Source:
+    """Prepared data, with one decision of their preparation made the other way."""
+    if not source.prepared:
+        raise ValueError("these data have no preparation to change")
+    return Source.own(prepared_again(source.data, source.prepared.switched(option, on)), source.title)
 
 
 def named(name: str | os.PathLike[str]) -> Source:

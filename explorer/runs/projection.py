@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints
-from ...core.scores import principal_axes
+from ...core.evaluation.scores import principal_axes
+from ..analysis.preparation.fitted import Preparation
+from ..analysis.preparation.sentences import axis_title
 
 MAX_DOTS = 20_000  # up to here each point is drawn with its own label
 MAX_BINNED = 2_000_000  # up to here the browser gets every point of a flat set
@@ -68,18 +70,16 @@ class Projection:
     def _name(self, column: int) -> str:
         return (self._names[column] if self._names else f"x{column + 1}")[:40]
 
-    def rulers(self, centre: Floats, spread: Floats) -> list[Ruler]:
-        """Across and up, where a point is (row − centre) / spread. A column is ruled in its own units."""
-        if self.flat or self.columns:
-            return [
-                Ruler(
-                    self._name(i) * bool(self._names or self.columns),
-                    centre[i] + spread[i] * self._centre[i],
-                    spread[i] * self.scale,
-                )
-                for i in self.columns or range(len(centre))
-            ]
-        return [Ruler(self._loadings(i), self._offsets[i], self.scale) for i in range(2)]
+    def rulers(self, preparation: Preparation) -> list[Ruler]:
+        """Across and up. A column is ruled in its own units, or in their logarithm if the points are."""
+        if not (self.flat or self.columns):
+            return [Ruler(self._loadings(i), self._offsets[i], self.scale) for i in range(2)]
+        rulers = []
+        for i in self.columns or range(len(self._centre)):
+            scale = preparation.scales[i]
+            title = axis_title(preparation, i, self._name(i)) if self._names or self.columns else ""
+            rulers.append(Ruler(title, scale.centre + scale.spread * self._centre[i], scale.spread * self.scale))
+        return rulers
 
     def _loadings(self, i: int) -> str:
         axis = self._axes[:, i]

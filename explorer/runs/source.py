@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,14 +10,15 @@ import numpy as np
 from ... import core
 from ...core import checks, neighbours
 from ...core.arrays import Floats, Ints
-from ...core.choosing import Ranking, ranked
 from ...core.engine import Engine
+from ...core.evaluation.choosing import Ranking
 from ...core.lazy import cached_property
 from ...datasets import Dataset
 from ...datasets.catalog import ENTRIES
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.images import Image
-from ...datasets.selection import Selection, dominant
+from ...datasets.selection import dominant
+from ..analysis.study import Study
 from .projection import Projection, few
 from .squares import Squares
 from .work import Shared, Work, finished
@@ -34,20 +34,19 @@ class Reference(NamedTuple):
     nmse: float
 
 
-class Source:
+class Source(Study):
     stand_in = False  # whether the best known solution stands in for true centroids
     saved_as: str | None = None  # the saved run that these data came in
 
     def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
-        self.data, self.name, self.entry = data, name, ENTRIES.get(name)
+        super().__init__(data)
+        self.name, self.entry = name, ENTRIES.get(name)
         self.title, self.options = self.entry.title if self.entry else title, options or {}
-        self.n, self.d = data.points.shape
         self.image = origin_of(data) if isinstance(origin_of(data), Image) else None
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
         self._separating = lru_cache(maxsize=2)(partial(_separating, data))
         self.ranking = Shared(partial(_ranked, data))  # of the numbers of clusters
-        self._building = Lock()  # a whole class may ask at once
         self._ways: dict[str, Source] = {}
 
     @classmethod
@@ -61,7 +60,8 @@ class Source:
     @property
     def size(self) -> int:
         """The bytes that it holds, with its files and the engine's copies."""
-        return 4 * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
+        copies = 5 if self.prepared else 4
+        return copies * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
 
     def projection(self, across: int | None = None, up: int | None = None, k: int = 1) -> Projection:
         """Through two of its columns, or so as to separate a good solution's k clusters, or else as usual."""
@@ -74,63 +74,27 @@ class Source:
         return Projection(self.data.points, self.data.columns, labels=labels[few(self.n)] if self.d > 2 else None)
 
     @property
-    def selection(self) -> Selection | None:
-        """The table that the points come from, if any."""
-        return origin if isinstance(origin := origin_of(self.data), Selection) else None
-
-    @cached_property
-    def table_rows(self) -> np.ndarray:
-        """Where each point stands among the rows of its table, some of which may have been skipped."""
-        return np.flatnonzero(self.selection.used) if self.selection else np.arange(self.n)
-
-    @property
-    def scaling(self) -> tuple[Floats, Floats]:
-        """A point is its row, less the first, over the second."""
-        return (self.selection.centre, self.selection.spread) if self.selection else (np.zeros(self.d), np.ones(self.d))
-
-    def in_own_units(self, points: Floats) -> Floats:
-        return points * self.selection.spread + self.selection.centre if self.selection else points
-
-    @property
     def scalable(self) -> bool:
         """Whether its columns may have unlike units."""
         return "standardise" in self.entry.options if self.entry else self.name == OWN and not self.image and self.d > 1
 
     @cached_property
     def imbalance(self) -> str:
-        """A warning, if one column outweighs the rest."""
-        if not self.scalable or self.pictures or (column := dominant(self.data)) is None:
+        """A warning, if one column outweighs the rest in data that were not prepared."""
+        if self.prepared or not self.scalable or self.pictures or (column := dominant(self.data)) is None:
             return ""
         return f"“{self.columns[column][:40]}” varies so much more than the other columns that it decides the clusters."
-
-    @cached_property
-    def classes(self) -> list[str]:
-        """The name of each true class."""
-        labels, chosen = self.data.labels, self.selection
-        present, firsts = np.unique([] if labels is None else labels, return_index=True)
-        if not chosen or not chosen.roles.label or chosen.truth or not len(present):
-            return [f"Class {i + 1}" for i in range(int(present.max(initial=-1)) + 1)]
-        rows = self.table_rows[firsts[present >= 0]]
-        return chosen.table.column(chosen.roles.label).texts(int(rows.max()) + 1)[rows].tolist()
 
     @cached_property
     def pictures(self) -> Squares | None:
         """Where each row is one."""
         if self.image:
             return Squares(4, 0, 255) if self.image.way == "blocks" else None
-        return Squares.of(self.in_own_units(self.data.points[few(self.n)]))
+        return Squares.of(self.preparation.in_own_units(self.data.points[few(self.n)]))
 
-    @property
-    def columns(self) -> list[str]:
-        return list(self.data.columns or ("xy"[: self.d] if self.d <= 2 else (f"x{i + 1}" for i in range(self.d))))
-
-    @cached_property
-    def engine(self) -> Any:
-        """What the algorithms take in place of the points, so as not to prepare them again."""
-        with self._building:
-            if "engine" not in vars(self):
-                vars(self)["engine"] = Engine(self.data.points, self.data.weights)
-            return self.engine
+    def new_engine(self) -> Engine:
+        """With its tree, which most of the explorer's algorithms need."""
+        return Engine(self.data.points, self.data.weights)
 
     def changed(self, **changes: Any) -> Self:
         _ = self.engine, self._reference  # so that the copy shares them
@@ -214,7 +178,7 @@ class Source:
 
 def _ranked(data: Dataset) -> Work[Ranking]:
     k_max = PICTURE_K if isinstance(origin_of(data), Image) else None
-    return ranked(Engine(data.points, data.weights, lazy=True), k_max, seed=1)
+    return Study(data).ranked(k_max)
 
 
 def _separating(data: Dataset, k: int) -> Projection:

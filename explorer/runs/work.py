@@ -2,16 +2,16 @@
 
 import sys
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
+from ...core.run import Work as Work
 from ...core.run import complete as complete
 from ...core.stepping import finished as finished
 
 Result = TypeVar("Result")
-Work = Generator[Any, None, Result]
 
 SLICE = 0.01  # seconds for which work may go on before others get a turn
 

@@ -38,7 +38,7 @@ class Downloads:
         ending, make = {
             "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
             "labels": ("-labels.csv", lambda: tables.labels(source, clusters.labels, names)),
-            "centroids": ("-centroids.csv", lambda: tables.centroids(source, kept, names)),
+            "centroids": ("-centroids.csv", lambda: tables.centroids(clusters, names)),
             "model": ("-model.json", lambda: Stored.of(clusters).named(names).written()),
             "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
             "python": ("-run.py", lambda: recipe.lines(run).encode()),

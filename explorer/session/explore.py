@@ -48,7 +48,7 @@ class ExploreView(SingleRunView):
         elif self._uploads.question:  # what is on screen only stands in for the visitor's file
             yield self._uploads.question
         elif self.place[0] == 0:  # a start says nothing of the data
-            yield from self.load(towards_end)
+            yield from self._results.solve()
         else:
             yield self.aside("results", self._results.show())
 
@@ -77,6 +77,8 @@ class ExploreView(SingleRunView):
         """Own data are standardised as in their preview, by being made anew."""
         if self._results.is_open and changes.keys() != {"names"}:
             where = towards_end if where == (0, 0) else where
+            if isinstance(changes.get("own"), Source):
+                changes = self._results.solver_for(changes["own"]) | changes
             yield Results(None)
         if self.runs and self.shown["data"] == OWN and changes.keys() == {"standardise"} and self.run.source.scalable:
             wanted = checks.flag("standardise", changes["standardise"])

@@ -9,9 +9,10 @@ from ...datasets.catalog import ENTRIES, UNLISTED
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings
+from ..analysis.preparation.dataset import Prepared
 from ..messages.replies import Field
 from ..messages.scene import series
-from ..results.words import is_too_few
+from ..results.words import brief_suggestion, is_too_few
 from ..runs.notation import count
 from ..runs.source import DRAWING, OWN, SEPARATING
 
@@ -111,8 +112,18 @@ class Fields:
         """Only where it is needed, or has been used."""
         for source in self._sources:
             scaled = bool(source.selection and source.selection.roles.standardise)
+            if source.prepared:
+                return self._preparing(source.prepared)
             if source.imbalance or (scaled and source.scalable):
                 return [self._field("standardise") | {"value": scaled, "note": source.imbalance}]
+        return []
+
+    def _preparing(self, prepared: Prepared) -> list[Field]:
+        """The box for scaling, where the columns are scaled or need to be. Columns has the other decisions."""
+        for decision in prepared.preparation.decisions:
+            if decision.option == "standardise" and (decision.is_on or prepared.scales_unasked):
+                warning = "" if decision.is_on else decision.text
+                return [self._field("standardise") | {"value": decision.is_on, "note": warning}]
         return []
 
     def cluster_count(self) -> Field:
@@ -120,7 +131,7 @@ class Fields:
         field = self._field("k")
         for ranking in (source.ranking.result for source in self._sources if not source.entry and not source.image):
             if ranking and not is_too_few(ranking):
-                field["note"] = f"Suggested: {ranking.k}." + " No separate clusters were found." * (ranking.k == 1)
+                field["note"] = brief_suggestion(ranking)
         return field
 
     def algorithm(self) -> Field:

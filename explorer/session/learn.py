@@ -118,7 +118,7 @@ class LearnView(SingleRunView):
         ranking = (yield from reported(self.run.source.ranking(), "Solving each k")) if self._card.curve else None
         yield from [Notice()] * bool(ranking)
         live, marked = "k" in self._card.controls, not self._card.goal  # the mark would give a task away
-        yield Curve(ranking and drawings.curve(ranking, self.run.k, live, marked, size=(310, 520)))
+        yield Curve(ranking and drawings.gap_curve(ranking, self.run.k, live, marked))
         if self._open and self._judging and self._judging[0] is not self.run:
             (shown, facts), self._judging, self._answered = self._open, (self.run, self.place), None
             shown = structs.replace(shown, outcome=None, chosen=None, verdict=None)

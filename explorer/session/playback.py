@@ -8,6 +8,7 @@ from typing import Any
 from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import REMARKS, VIEW, Settings, Values
+from ..analysis.clusters import Clusters
 from ..lessons import places
 from ..messages.replies import Bookmark, Moved, Notice, Pause, Play, RunsReady
 from ..messages.requests import (
@@ -23,7 +24,6 @@ from ..messages.requests import (
     Stop,
 )
 from ..messages.scene import run_info, scene
-from ..results.clusters import Clusters
 from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import LAST, Place, Recording

@@ -5,15 +5,17 @@ from time import monotonic
 from weakref import WeakValueDictionary
 
 from ...core import Step
-from ..algorithms import SOLVER
+from ..algorithms import BY_HAND, SOLVER
+from ..algorithms.settings import HANDS, Values
+from ..analysis.findings import Findings, findings
 from ..files.report import report
 from ..messages.replies import Notice, Results
 from ..messages.requests import FinishRun, NameCluster, OpenSolution, ReportWanted
-from ..results.analysis import Analysis, analysed
 from ..results.document import Document
 from ..results.tree import Node, h
 from ..runs.notation import count
 from ..runs.recording import LAST, Place, Recording
+from ..runs.source import Source
 from ..runs.work import Shared, Work
 from .downloads import give
 from .playback import PlaybackView
@@ -21,7 +23,7 @@ from .view import Replies, reported
 
 PATIENCE = 8.0  # seconds for which a run is taken towards its end unasked
 
-_analyses = WeakValueDictionary[Step, Shared[Analysis]]()  # for as long as a visitor looks at one
+_analyses = WeakValueDictionary[Step, Shared[Findings]]()  # for as long as a visitor looks at one
 
 
 def end(recording: Recording, seconds: float = float("inf")) -> Work[Place]:
@@ -39,13 +41,24 @@ def towards_end(recording: Recording) -> Work[Place]:
 class ResultsFace:
     def __init__(self, view: PlaybackView) -> None:
         self._view, self.is_open = view, False
-        self._work: Shared[Analysis] | None = None
+        self._work: Shared[Findings] | None = None
         self.handlers = {
             OpenSolution: self._solution,
             FinishRun: lambda _: view.load(end),
             NameCluster: self._name,
             ReportWanted: lambda _: [view.aside("download", self._report())],
         }
+
+    def solver_for(self, source: Source) -> Values:
+        """The change by which a table gets the answer of the analysis, unless the visitor has chosen how to run it."""
+        shown = self._view.shown
+        is_chosen = shown["algorithm"] != BY_HAND.name or any(shown[name] for name in ("init", "solutions", *HANDS))
+        return {"algorithm": SOLVER.name} if source.prepared and not is_chosen else {}
+
+    def solve(self) -> Replies:
+        """Take a run that has not begun towards its end."""
+        changes = self.solver_for(self._view.run.source)
+        return self._view.change(changes, towards_end) if changes else self._view.load(towards_end)
 
     def _solution(self, request: OpenSolution) -> Replies:
         usual = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}
@@ -60,10 +73,10 @@ class ResultsFace:
 
     def _document(self, live: bool) -> Work[Document]:
         clusters, names = self._view.clusters, self._view.shown["names"]
-        ranking = yield from reported(clusters.source.ranking(), "Solving each k")
-        work = self._work = _analyses.setdefault(clusters.step, Shared(partial(analysed, clusters, ranking)))
-        analysis = yield from reported(work(), "Resampling, to see which clusters come back")
-        return Document(analysis, clusters.names(names), live)
+        ranking = yield from reported(self._view.run.source.ranking(), "Solving each k")
+        work = self._work = _analyses.setdefault(clusters.step, Shared(partial(findings, clusters, ranking)))
+        found = yield from reported(work(), "Resampling, to see which clusters come back")
+        return Document(self._view.run.source, found, clusters.names(names), live)
 
     @property
     def _is_known(self) -> bool:

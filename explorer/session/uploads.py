@@ -13,6 +13,7 @@ from ...datasets.files import File
 from ...datasets.table import listed
 from ..algorithms import BY_HAND, SOLVER
 from ..algorithms.settings import Settings
+from ..analysis.preparation.options import Options
 from ..files import saving, tables
 from ..files.intake import PASTED, Intake, described
 from ..files.preview import misread, preview
@@ -26,9 +27,11 @@ from ..messages.requests import (
     ReviseTable,
     SetAsideWanted,
     ShowColumns,
+    SwitchPreparation,
 )
 from ..results.words import is_too_few
 from ..runs import memory
+from ..runs.loading import switched
 from ..runs.source import OWN, Source
 from ..runs.work import mapped
 from .history import History
@@ -63,10 +66,15 @@ class _Awaited(NamedTuple):
 
 def _holding(own: Source | None, facts: dict[str, Any]) -> Source | None:
     """The data that these facts describe, if `own` are those, or its files hold them."""
-    if own is None or all(facts.get(name) == described(own.data).get(name) for name in ("fingerprint", "roles")):
+    deciding = "fingerprint", "roles", "preparation"
+    if own is None or all(facts.get(name) == described(own.data).get(name) for name in deciding):
         return own
     data = Intake.again(list(files_of(own.data)), facts)
     return data and Source.own(data, own.title)
+
+
+def _options(source: Source | None) -> Options | None:
+    return source.prepared.options if source and source.prepared else None
 
 
 def _counted(source: Source) -> Source:
@@ -89,6 +97,7 @@ class Uploads:
             AddTruth: self._truth,
             ShowColumns: lambda _: self._show(self._current()),
             ReviseTable: self._revise,
+            SwitchPreparation: self._switch,
             SetAsideWanted: self._set_aside,
             ClosePreview: self._close,
             OpenLink: lambda link: self.follow({"link": link.text}),
@@ -191,9 +200,15 @@ class Uploads:
                 intake.assign(change.column, change.role)
             if change.drop_truth:
                 intake.drop_truth()
-            if change.standardise is not None:
-                intake.roles = intake.roles._replace(standardise=change.standardise)
             yield from self._show(intake)
+
+    def _switch(self, request: SwitchPreparation) -> Replies:
+        if self._intake:
+            self._intake.switch(request.option, request.on)
+            yield from self._show(self._intake)
+        else:
+            yield from (busy("Preparing the data"), None)
+            yield from self.take(switched(self._view.run.source, request.option, request.on))
 
     def _set_aside(self, _: SetAsideWanted) -> Replies:
         if self._intake:
@@ -223,9 +238,9 @@ class Uploads:
         before = shown["own"] if shown["data"] == OWN else None
         old, kept = before and before.selection, {}
         if old and new and old.table is new.table and old.truth is new.truth:
-            if old.roles == new.roles:
+            if old.roles == new.roles and _options(before) == _options(source):
                 return
-            suggested = before and before.ranking.result and before.ranking.result.k
+            suggested = before and before.ranking.result and before.ranking.result.suggested
             kept = {"k": shown["k"]} if old.roles.label == new.roles.label and shown["k"] != suggested else {}
             kept |= {"names": shown["names"]}
         elif before and not old and new and not files_of(source.data):  # bare points, now standardised
@@ -239,7 +254,7 @@ class Uploads:
             yield from view.compile(source, [SOLVER.function], busy)
             search = reported(source.ranking(), "Looking for the number of clusters")
             ranking = yield from mapped(search, view.unless_outdated)
-            changes["k"] = None if is_too_few(ranking) else ranking.k
+            changes["k"] = None if is_too_few(ranking) else ranking.suggested
         yield from view.change(changes, where)
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:

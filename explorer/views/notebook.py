@@ -52,7 +52,7 @@ class _Playback(pn.viewable.Viewer):
         super().__init__()
         self._name: Any = "race" if race else "explore"
         self._settings, self._refusal, self._shown = Settings(), None, None
-        self._settings.choose(start := chosen(data, **reading))
+        self._settings.choose(start := chosen(data, **reading, has_start=not isinstance(settings["init"], str | None)))
         if (k := settings["k"]) is not None:
             checks.integer("k", k, 1, min(MAX_K, start["own"].n) if start.get("data") == OWN else MAX_K)
         checks.integer("seed", settings["seed"], 0, MAX_SEED)
@@ -132,6 +132,7 @@ class _Playback(pn.viewable.Viewer):
 class Explorer(_Playback):
     """Watch the clustering of points, of a DataFrame, of a `Dataset`, of a file, or of a set of the catalogue.
 
+    A DataFrame or a file is prepared as `explorer.cluster` does it, unless `standardise` is True or False.
     `k` defaults to the data set's own, else to 8. `truth` holds the true centroids, which CI is measured against.
     `algorithm` is a name, or whatever `register` takes. `options` are its own, or any other settings of the page.
     """
@@ -146,7 +147,7 @@ class Explorer(_Playback):
         truth: ArrayLike | None = None,
         algorithm: Any = BY_HAND.name,
         init: str | ArrayLike | None = None,
-        standardise: bool = False,
+        standardise: bool | None = None,
         features: Sequence[Any] | None = None,
         **options: Any,
     ) -> None:
@@ -167,7 +168,7 @@ class Race(_Playback):
         seed: int = 1,
         truth: ArrayLike | None = None,
         init: str | ArrayLike | None = None,
-        standardise: bool = False,
+        standardise: bool | None = None,
         features: Sequence[Any] | None = None,
         **options: Any,
     ) -> None:

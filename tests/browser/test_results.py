@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,11 @@ def test_from_a_file_to_a_report(visitor, visit, tmp_path):
     visitor.press("Use these data")
     visitor.shows("Suggested:")
     visitor.press("Results")
-    visitor.shows("decides the clusters")
+    expect(visitor.value("preparation")).to_contain_text("each is scaled")
+    visitor.press("Undo: standardise")
+    expect(visitor.value("preparation")).to_contain_text("largest numbers count most")
     visitor.press("Standardise")
+    expect(visitor.value("preparation")).to_contain_text("each is scaled")
     expect(visitor.value("suggestion")).to_have_text("Suggested: 4 clusters.")
     expect(visitor.value("standing")).to_contain_text("All 4 are real")
 
@@ -44,6 +48,20 @@ def test_from_a_file_to_a_report(visitor, visit, tmp_path):
     visitor.press("Explore")
     visitor.says("Done.")
     expect(visitor.field("Clusters k")).to_have_value("5")
+
+
+def test_the_preview_tells_the_preparation_and_takes_a_category(visitor):
+    visitor.open(Path(__file__).parents[1] / "explorer" / "stored" / "18ac660" / "shop.csv")
+    visitor.shows("line 32 (“items” is 1200)")
+    for decision in "Standardise", "Take logarithms", "Cap extreme values", "Fill gaps":
+        expect(visitor.field(decision)).to_be_checked()
+    visitor.field("Fill gaps").uncheck()
+    expect(visitor.value("summary")).to_contain_text("88 points in 4 dimensions")
+    visitor.choose("Role of town", "Feature")
+    visitor.shows("“town” counts by its categories: Oulu, Pori and Turku.")
+    visitor.press("Use these data", "Results")
+    expect(visitor.value("standing")).to_contain_text("All 3 are real")
+    visitor.shows("town: Oulu")
 
 
 def test_results_outlast_a_reload_and_leave_the_keys_alone(visitor):

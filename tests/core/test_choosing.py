@@ -7,8 +7,9 @@ import pytest
 from sklearn import metrics
 
 from randomswap import core, datasets
-from randomswap.core import scores, stability
 from randomswap.core.engine import Engine
+from randomswap.core.evaluation import sample, scores, stability
+from randomswap.core.evaluation.verdicts import Judge
 from randomswap.core.run import complete
 
 BLOBS = datasets.load("blobs", n=600, k=5)
@@ -28,7 +29,14 @@ def test_one_cloud_is_one_cluster(kind, d):
     random = np.random.RandomState(d)
     points = getattr(random, kind)(size=(400, d)) * random.uniform(0.3, 1, d) + 1e6
     choice = core.choose_k(points, seed=1)
-    assert (choice.k, choice.runners_up, choice.at_limit, len(choice.step.centroids)) == (1, (), False, 1)
+    assert (choice.k, choice.segments, choice.runners_up, choice.at_limit) == (1, None, (), False)
+    assert len(choice.step.centroids) == 1
+
+
+def test_a_tilted_cloud_has_segments():
+    random = np.random.RandomState(0)
+    choice = core.choose_k(random.normal(size=(400, 1)) + 0.5 * random.normal(size=(400, 4)), seed=1)
+    assert (choice.k, choice.segments) == (1, 2)
 
 
 def test_ratings_have_no_clusters_between_their_values():
@@ -52,13 +60,15 @@ def test_the_scores_are_those_of_each_solution():
 def test_it_says_when_the_best_is_at_the_limit_and_looks_further_by_itself():
     choice = core.choose_k(BLOBS.points, k_max=5, seed=1)
     assert (choice.k, choice.at_limit) == (5, True) and "k_max" in repr(choice)
-    assert core.choose_k(datasets.load("blobs").points, k_max=12, seed=1).at_limit
+    short = core.choose_k(datasets.load("blobs").points, k_max=12, seed=1)
+    assert (short.at_limit, short.beyond, len(short.scores["k"])) == (True, 15, 12)
     assert core.choose_k(datasets.load("blobs", n=900, k=36, overlap=0.08).points, seed=1).k == 36
 
 
 def test_a_close_call_has_runners_up(real):
     choice = core.choose_k(real("s4").points, 20, seed=1)
     assert choice.k == 15 and 14 in choice.runners_up
+    assert core.choose_k(real("s1").points, seed=1).runners_up == ()
 
 
 def test_weightless_points_and_units_change_nothing():
@@ -69,7 +79,7 @@ def test_weightless_points_and_units_change_nothing():
 
 
 def test_many_points_are_sampled_for_the_scores_alone(monkeypatch):
-    monkeypatch.setattr(scores, "FLAT_SAMPLE", 300)
+    monkeypatch.setattr(sample, "FLAT_ROWS", 300)
     choice = core.choose_k(BLOBS.points, seed=1)
     assert (choice.k, choice.sampled, len(choice.step.labels)) == (5, 300, 600)
     assert choice.scores["sse"][4] == pytest.approx(choice.step.sse, rel=0.2)
@@ -94,31 +104,61 @@ def test_a_bad_limit_is_named(k_max):
 def test_silhouettes_and_the_rand_index_match_scikit_learns(seed):
     random = np.random.RandomState(seed)
     points, labels, classes = random.normal(size=(40, 3)) + 1e4, random.randint(0, 12, 40), random.randint(0, 3, 40)
-    ours = scores.Silhouettes(points, np.ones(40)).each(labels)
+    ours = scores.Silhouettes(points).each(labels)
     np.testing.assert_allclose(ours, metrics.silhouette_samples(points - 1e4, labels), atol=1e-9)
     counts = pd.crosstab(labels, classes).to_numpy()
     assert scores.adjusted_rand(counts) == pytest.approx(metrics.adjusted_rand_score(labels, classes))
 
 
-def checks(points, k):
-    labels = core.tuned_swap(points, k, seed=1).finish().labels
-    return complete(stability.checked(Engine(points), labels, k))[0]
+def verdicts(points, k):
+    return Judge(Engine(points)).verdicts(core.tuned_swap(points, k, seed=1).finish().labels, k)
+
+
+def recurrence(points, k):
+    return complete(stability.measured(points, core.tuned_swap(points, k, seed=1).finish().labels, k)).recurrence
 
 
 def test_real_clusters_come_back_and_a_cut_one_is_two_slices():
-    assert {(check.verdict, check.recurrence) for check in checks(BLOBS.points, 5)} == {("real", 1)}
-    found = checks(BLOBS.points, 6)
-    a, b = (j for j, check in enumerate(found) if check.verdict != "real")
-    assert [(found[j].verdict, found[j].valley.neighbour) for j in (a, b)] == [("slice", b), ("slice", a)]
+    assert {name for name, _ in verdicts(BLOBS.points, 5)} == {"real"} and recurrence(BLOBS.points, 5).min() == 1
+    found = verdicts(BLOBS.points, 6)
+    a, b = (j for j, verdict in enumerate(found) if verdict.name != "real")
+    assert [(found[j].name, found[j].valley.neighbour) for j in (a, b)] == [("slice", b), ("slice", a)]
 
 
 def test_slices_of_a_long_cloud_come_back_and_those_of_a_round_one_do_not():
     cloud = np.random.RandomState(1).normal(size=(500, 8))
-    assert {(check.verdict, check.recurrence) for check in checks(cloud * [5, *[1] * 7], 2)} == {("slice", 1)}
-    assert all(check.verdict == "slice" and check.recurrence < 0.5 for check in checks(cloud, 4))
+    long = cloud * [5, *[1] * 7]
+    assert {name for name, _ in [*verdicts(long, 2), *verdicts(cloud, 4)]} == {"slice"}
+    assert recurrence(long, 2).min() == 1 and recurrence(cloud, 4).max() < 0.5
 
 
 def test_a_stray_point_is_too_few_and_one_cluster_is_the_whole():
-    found = checks(np.vstack([BLOBS.points, [[9e3, 9e3]]]), 6)
-    assert sorted(check.verdict for check in found) == [*["real"] * 5, "too few"]
-    assert [check.verdict for check in checks(BLOBS.points, 1)] == ["whole"]
+    found = verdicts(np.vstack([BLOBS.points, [[9e3, 9e3]]]), 6)
+    assert sorted(name for name, _ in found) == [*["real"] * 5, "too few"]
+    assert verdicts(BLOBS.points, 1) == [("whole", None)]
+
+
+def test_a_gap_is_found_in_a_direction_of_little_variance():
+    random = np.random.RandomState(0)
+    labels = np.arange(600) % 2
+    points = random.normal(size=(600, 6)) * [9, 8, 7, 6, 5, 0.1] + np.outer(labels, [0, 0, 0, 0, 0, 9])
+    assert [name for name, _ in Judge(Engine(points)).verdicts(labels, 2)] == ["real", "real"]
+
+
+@pytest.mark.parametrize("rounded", [False, True])
+@pytest.mark.parametrize("spacing", [0, 8])
+def test_counts_as_weights_are_judged_as_the_repeated_rows_are(rounded, spacing):
+    random = np.random.RandomState(3)
+    points = random.normal(size=(300, 2)) + spacing * np.eye(3, 2)[np.arange(300) % 3]
+    points = np.unique(points.round() if rounded else points, axis=0)
+    counts = random.randint(1, 9, len(points))
+    weighed = core.choose_k(points, weights=counts, seed=1)
+    repeated = core.choose_k(np.repeat(points, counts, axis=0), seed=1)
+    assert (weighed.k, weighed.segments) == (repeated.k, repeated.segments)
+    assert weighed.scores["separation"][2] == pytest.approx(repeated.scores["separation"][2], abs=0.5)
+    assert weighed.k == 3 if spacing else weighed.k == 1
+
+
+def test_copies_of_rows_are_no_evidence():
+    noise = np.random.RandomState(0).normal(size=(60, 3))
+    assert core.choose_k(np.repeat(noise, 30, axis=0), seed=1).segments is None

@@ -28,7 +28,7 @@ def customers(seed=0, n=150):
 
 @pytest.fixture(scope="module")
 def table():
-    (frame := customers()).loc["c4", "visits"] = np.nan
+    (frame := customers()).loc["c4", ["spend", "visits"]] = np.nan
     return frame
 
 
@@ -99,9 +99,8 @@ def test_weights_count_in_the_means_and_shares():
     np.testing.assert_allclose(result.profiles.spend, (frame.spend * frame.w).groupby(result.labels).sum() / masses)
 
 
-def test_a_column_that_outweighs_the_rest_is_named():
-    with pytest.warns(UserWarning, match="“spend” varies.*standardise=True"):
-        explorer.cluster(customers(), 3)
+def test_columns_that_are_left_in_unlike_units_are_said_to_be():
+    assert "largest numbers count most" in str(explorer.cluster(customers(), 3, standardise=False).preparation)
 
 
 def test_a_saved_model_finds_its_columns_and_flags_far_rows(result, table, tmp_path):
@@ -111,7 +110,7 @@ def test_a_saved_model_finds_its_columns_and_flags_far_rows(result, table, tmp_p
     new.loc["c5", "spend"], new.loc["c6", "visits"] = 9000, np.nan
     found = explorer.load_model(path).assign(new)
     assert found.equals(result.assign(new)) and found.index[found.far.fillna(False)].tolist() == ["c5"]
-    assert found.loc["c6"].isna().all() and found.name["c1"] == "Rich"
+    assert found.cluster["c6"] == result.labels["c6"] and found.name["c1"] == "Rich"
     assert found.cluster.iloc[:3].tolist() == result.labels.iloc[:3].tolist()
     gap = (new.loc["c0", ["spend", "visits"]] - result.centroids.loc[found.cluster["c0"]]).astype(float)
     assert found.distance["c0"] == pytest.approx(np.linalg.norm(gap / table[["spend", "visits"]].dropna().std(ddof=0)))
@@ -133,7 +132,7 @@ def test_a_model_of_format_1_opens():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2, "clusters": "new"}, "newer"),
+        ({"format": 3, "clusters": "new"}, "newer"),
         ({"spread": [1, 0]}, "damaged"),
         ({"centre": [1]}, "damaged"),
         ({"centre": [1, float("nan")]}, "damaged"),
@@ -178,7 +177,7 @@ def test_from_a_file_to_next_months_labels_in_a_shell(command, result):
     said = command("cluster old.csv -k auto --standardise --report r.html --save-model m.json -o old-labels.csv").err
     assert "Suggested: 3 clusters" in said and "All 3 are real" in Path("r.html").read_text("utf-8")
     assert pd.read_csv("old-labels.csv").cluster.astype("Int64").tolist() == result.labels.tolist()
-    Path("new.csv").write_text("May\nvisits;who;spend\n0,1;=A1;210,5\n;b;1\n4,0;c;90000\n")
+    Path("new.csv").write_text("May\nvisits;who;spend\n0,1;=A1;210,5\n;b;\n4,0;c;90000\n")
     said = command("assign m.json new.csv -o labels.csv").err
     head, first, gap, far = (line.split(";") for line in Path("labels.csv").read_text().splitlines())
     assert head[3:] == ["cluster", "distance", "far"] and gap[3:] == [""] * 3 and far[-1] == "true"

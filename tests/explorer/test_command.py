@@ -35,13 +35,18 @@ def cluster(tmp_path, monkeypatch, capsys):
 
 def test_the_labels_are_the_librarys(cluster):
     said = cluster("data.csv -k 4 -o labels.csv --centroids centroids.csv").err
-    best = core.guided_swap(DATA.points, 4, seed=1).finish()
+    best = core.tuned_swap(DATA.points, 4, seed=1).finish()
     assert pd.read_csv("labels.csv").cluster.tolist() == best.labels.tolist()
     np.testing.assert_allclose(pd.read_csv("centroids.csv")[["x", "y"]], best.centroids)
-    assert "Guided swap" in said and said.endswith(f"4 clusters, MSE {best.nmse:.6g}.\n")
+    assert "4 clusters. All 4 are real" in said and said.endswith(f"MSE {best.nmse:.6g}.\n")
 
 
-@pytest.mark.parametrize("effort", ["fast", "thorough"])
+def test_without_a_k_it_is_found(cluster):
+    output = cluster("data.csv")
+    assert "Suggested: 4 clusters." in output.err and pd.read_csv(io.StringIO(output.out)).cluster.nunique() == 4
+
+
+@pytest.mark.parametrize("effort", ["quick", "fast", "thorough"])
 def test_an_effort_takes_tuned_swap(cluster, effort):
     labels = pd.read_csv(io.StringIO(cluster(f"data.csv -k 9 --effort {effort}").out)).cluster
     assert labels.tolist() == core.tuned_swap(DATA.points, 9, seed=1, effort=effort).finish().labels.tolist()
@@ -62,7 +67,6 @@ def test_a_picture_is_quantised(cluster):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("data.csv", "give the number of clusters with -k"),
         ("data.csv -k 201", "k = 201"),
         ("data.csv -k 3 -o ./data.csv", "data.csv would be overwritten"),
         ("data.csv -k 3 -o no/labels.csv", "cannot be written"),
@@ -160,12 +164,12 @@ def test_every_command_takes_the_choices_of_reading(cluster, command, monkeypatc
     flags = "--header 1 --separator : --decimal , --text 3 --weight 4"
     monkeypatch.setattr(sys, "argv", ["randomswap", *command.split(), *flags.split()])
     main()
-    assert "No features: “3” (text) and “4” (the weight)." in capsys.readouterr().err
+    assert "Not used for the clusters: “3” (text) and “4” (the weight)." in capsys.readouterr().err
 
 
 def test_the_lines_that_are_set_aside_can_be_written(cluster, recwarn):
     Path("f").write_text("A title\nx,y\n1,2\n\n3,?\n5,9\n")
-    cluster("f -k 2 --set-aside why.csv")
+    cluster("f -k 2 --no-fill --set-aside why.csv")
     assert pd.read_csv("why.csv").to_numpy().tolist() == [[1, "above the table"], [4, "blank"], [5, "“y” has no value"]]
 
 

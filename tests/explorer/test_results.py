@@ -15,7 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
 from randomswap import core, datasets
-from randomswap.core.choosing import ranked
+from randomswap.core.evaluation.choosing import ranked
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.results.tree import html
@@ -49,7 +49,7 @@ def format_of(link):
 
 def test_a_file_opens_with_the_suggested_k_and_points_with_eight():
     client = opened()
-    assert (client.view.run.k, field(client, "k")["note"], format_of(client.take("link"))) == (4, "Suggested: 4.", 1)
+    assert (client.view.run.k, field(client, "k")["note"], format_of(client.take("link"))) == (4, "Suggested: 4.", 3)
     assert Client(BLOBS.points).view.run.k == 8 and opened(FRAME[:5]).view.run.k == 5  # too few to suggest any
 
 
@@ -101,7 +101,7 @@ def test_a_name_follows_its_rows_into_downloads_links_and_saved_runs():
     saved.open({"run": client.take("run")})
     for other in linked, saved:
         other.visit("explore", results=True)
-        assert names(other) == names(client) and format_of(link) == 2
+        assert names(other) == names(client) and format_of(link) == 3
 
 
 def test_names_merge_with_their_clusters_and_come_back_with_their_data():
@@ -122,10 +122,9 @@ def test_cancelled_results_are_not_begun_again():
     assert client.send(ask.Cancel(request))["Results"].document is None and client.notice is None
 
 
-@pytest.mark.parametrize("kind", ["file", "points", "catalogue"])
+@pytest.mark.parametrize("kind", ["points", "catalogue"])
 def test_one_click_standardises_a_column_that_outweighs_the_rest(kind):
-    lopsided = FRAME * [1, 100]
-    client = opened(lopsided) if kind == "file" else Client(lopsided.to_numpy() if kind == "points" else None)
+    client = Client(FRAME.to_numpy() * [1, 100] if kind == "points" else None)
     if kind == "catalogue":
         client.set(data="wine")
     assert "decides the clusters" in field(client, "standardise")["note"]
@@ -153,13 +152,12 @@ def test_rulers_give_the_files_units_and_pcas_loadings():
 
 def test_the_separating_view_shows_clusters_that_pca_hides():
     random = np.random.RandomState(0)
-    turns, kinds = random.uniform(0, 2 * np.pi, 400), np.arange(400) % 2
-    points = np.column_stack([np.cos(turns), np.sin(turns), random.normal(0, 0.1, (400, 3))])
-    points[:, 2] += 1.35 * kinds  # less variance than either of the first two, and yet the best place to cut
+    kinds = np.arange(400) % 2
+    points = random.normal(size=(400, 5)) * [1.1, 1.1, 0.1, 0.1, 0.1]
+    points[:, 2] += 2 * kinds  # less variance than either of the first two, and yet the best place to cut
     client = Client(np.column_stack([points, 1e-6 * random.normal(size=400)]), 2)
-    labels = core.tuned_swap(client.view.run.source.data.points, 2, seed=1).finish().labels
-    scores = [silhouette_score(client.set(up=up)["Scene"].points[::2, None], labels) for up in (None, -1)]
-    assert scores[1] > 2 * scores[0] > 0 and field(client, "across")["value"] == -1
+    scores = [silhouette_score(client.set(up=up)["Scene"].points[::2, None], kinds) for up in (None, -1)]
+    assert scores[1] > 0.8 > 0.2 > scores[0] and field(client, "across")["value"] == -1
 
 
 def test_only_pictures_are_taken_for_pictures():
@@ -192,7 +190,7 @@ def test_a_reload_in_results_asks_for_the_file_and_then_has_the_names():
 
 
 def test_visitors_who_ask_at_once_share_the_work(monkeypatch):
-    monkeypatch.setattr("randomswap.explorer.runs.source.ranked", spy := Mock(wraps=ranked))
+    monkeypatch.setattr("randomswap.explorer.analysis.study.ranked", spy := Mock(wraps=ranked))
     clients = [Client(), Client()]
     for client in clients:
         client.set(size=333, algorithm="kmeans"), client.post(ask.OpenView(fresh=False, results=True))

@@ -63,4 +63,4 @@ def test_where_commas_are_decimal_marks_centroids_are_numbers(tmp_path):
     (path := tmp_path / "a.csv").write_bytes(client.take("centroids"))
     header, *rows = imported(path, ";", language=1031).values
     assert header == ("cluster", "Größe", "y")
-    np.testing.assert_array_equal(np.array(rows)[:, 1:], client.step.centroids)
+    np.testing.assert_allclose(np.array(rows)[:, 1:], client.view.clusters.centroids, rtol=1e-14)

@@ -26,7 +26,7 @@ PICTURES = {name: png(RANDOM.integers(0, 256, (24, 32, 3), np.uint8)) for name i
 def with_table(client):
     client.open({"my.csv": TABLE})
     client.send(ask.ReviseTable(column="w", role="weight"))
-    client.send(ask.ReviseTable(standardise=True))
+    client.send(ask.SwitchPreparation("standardise", True), ask.SwitchPreparation("fill", False))
     client.send(ask.ClosePreview(True))
 
 
@@ -141,7 +141,7 @@ def test_damage_is_named_and_the_run_on_screen_stays():
         (run[:200] + b"x" + run[201:], "is damaged"),
         (rewritten(run, settings={"k": -1}), "is damaged"),
         (rewritten(run, settings={"start": [[1, 2, 3]], "k": 1}), "must have"),
-        (rewritten(run, format=3), "newer randomswap"),
+        (rewritten(run, format=4), "newer randomswap"),
     ]:
         assert client.open({"a.randomswap": content}) and words in client.notice
     assert client.open({"bad.csv": "x,y\n"}) and client.notice == "bad.csv: it holds no numbers."

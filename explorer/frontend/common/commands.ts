@@ -18,6 +18,7 @@ const REQUESTS: Record<string, (value: never) => Request> = {
   truth: () => ({ type: "AddTruth" }),
   columns: () => ({ type: "ShowColumns" }),
   revise: (change: object) => ({ type: "ReviseTable", ...change, drop_truth: "truth" in change }),
+  prepare: (wish: { option: "fill"; on: boolean }) => ({ type: "SwitchPreparation", ...wish }),
   aside: () => ({ type: "SetAsideWanted" }),
   use: () => ({ type: "ClosePreview", use: true }),
   dismiss: () => ({ type: "ClosePreview", use: false }),

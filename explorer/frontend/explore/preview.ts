@@ -2,7 +2,7 @@
 import type { Send } from "../common/commands.js";
 import { Dialog } from "../common/dialog.js";
 import { grouped, h, setText } from "../common/dom.js";
-import type { Column, DecimalQuestion, Reading, Preview as Shown } from "../messages.js";
+import type { Column, DecimalQuestion, Decision, Reading, Preview as Shown } from "../messages.js";
 
 type Option = [value: string | number, text: string];
 
@@ -87,7 +87,7 @@ export class Preview extends Dialog {
   }
 
   #heading({ name: column, role, numeric }: Column, typed: boolean) {
-    const roles = ROLES.filter(([key]) => numeric || key === "label" || key === "none");
+    const roles = ROLES.filter(([key]) => numeric || key !== "weight");
     return h(
       `th.${role}`,
       { scope: "col" },
@@ -128,11 +128,15 @@ export class Preview extends Dialog {
     );
   }
 
+  #decision({ text, option, label, on }: Decision) {
+    if (!option) return h("p.choice.note.fixed", {}, text);
+    const onchange = () => this.send("prepare", { option, on: box.checked });
+    const box = h("input", { type: "checkbox", "aria-label": label, checked: on, onchange });
+    return h("label.choice", {}, box, h("span", {}, `${label} `, h("span.note", {}, text)));
+  }
+
   #table(shown: Shown, open?: boolean) {
-    const { summary, problem, notes, standardise, advice, truth, reading, columns } = shown;
-    const onchange = () => this.#revise({ standardise: box.checked });
-    const box = h("input", { type: "checkbox", "aria-label": "Standardise", checked: standardise, onchange });
-    const hint = h("span.note", {}, advice || "Give every feature mean 0 and deviation 1.");
+    const { summary, problem, notes, decisions, truth, reading, columns } = shown;
     const truthButton = truth
       ? h("button", { onclick: () => this.#revise({ truth: null }) }, `Remove the truth of ${truth}`)
       : h("button", { onclick: this.pickTruth, title: "True centroids, or a label for each row" }, "Add a truth file");
@@ -144,7 +148,7 @@ export class Preview extends Dialog {
       this.#grid(shown),
       remarks.length && h("ul", {}, remarks),
       shown.aside_count && this.#aside(shown, open),
-      columns.length && h("label.choice", {}, box, h("span", {}, "Standardise ", hint)),
+      ...decisions.map((decision) => this.#decision(decision)),
       h("footer", {}, columns.length > 0 && truthButton, use),
     ];
   }

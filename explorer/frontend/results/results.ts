@@ -6,8 +6,9 @@ import type { Reply, Request } from "../messages.js";
 import { css, palette } from "../stage/palette.js";
 import { patch } from "./patch.js";
 
-function requestOf({ k, take, command }: DOMStringMap): Request {
+function requestOf({ k, take, command, option, on }: DOMStringMap): Request {
   if (k) return { type: "OpenSolution", k: Number(k) };
+  if (option) return { type: "SwitchPreparation", option: option as "fill", on: on === "true" };
   if (take === "report") return { type: "ReportWanted" };
   if (take) return { type: "FileWanted", what: take as "labels" };
   return command === "finish" ? { type: "FinishRun" } : { type: "ChangeSettings", changes: { standardise: true } };
@@ -25,7 +26,7 @@ export class ResultsFace {
     readonly reopen: () => void,
   ) {
     this.#sheet.addEventListener("click", ({ target, detail }) => {
-      const control = (target as Element).closest<HTMLElement>("[data-k], [data-take], [data-command]");
+      const control = (target as Element).closest<HTMLElement>("[data-k], [data-take], [data-command], [data-option]");
       if (control && detail < 2) channel.send(requestOf(control.dataset));
     });
     this.#sheet.addEventListener("change", ({ target }) => {

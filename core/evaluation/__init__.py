@@ -1,0 +1,1 @@
+"""Judging a clustering: its scores, the number of clusters, and whether the clusters are real."""

@@ -1,0 +1,97 @@
+"""The rows on which a clustering is judged: plain ones without weights, and not too many."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..engine import Engine
+
+FLAT_ROWS = 20_000  # at most, in up to three dimensions
+ROWS, NUMBERS = 10_000, 10**6  # at most, in more
+FEW_LEVELS = 12  # a column with no more values than this is coarse
+
+
+class Makeup(NamedTuple):
+    """What a table's preparation has put into its points. The tests must not take it for structure."""
+
+    filled: np.ndarray | None = None  # which cells were gaps, shape (n, d)
+    categories: tuple[range, ...] = ()  # the coordinates that together stand for one column of categories
+
+
+class Sample(NamedTuple):
+    """Rows drawn by weight, so that counts given as weights make the same sample as repeated rows do."""
+
+    rows: np.ndarray  # of the data, in order; a heavy one comes several times
+    points: Floats  # of these rows
+    filled: np.ndarray  # which of their cells were gaps
+    columns: list[list[int]]  # the coordinates of each of the table's columns
+    is_witness: np.ndarray  # false for a mere copy of a row, which is no further evidence
+    is_partial: bool  # whether the data have more rows than are measured
+
+
+def some_rows(n: int, size: int) -> np.ndarray:
+    """All of n rows, or `size` of them: in order, and always the same ones."""
+    if n <= size:
+        return np.arange(n)
+    return np.sort(np.random.RandomState(0).permutation(n)[:size])
+
+
+def as_counts(weights: Floats) -> Floats:
+    """How many rows each weight stands for. Whole numbers are counts already; otherwise a usual weight is one row."""
+    if weights.max() < 1e12 and np.array_equal(weights, np.round(weights)):
+        return weights
+    return np.minimum(weights / np.median(weights[weights > 0]), 1e12)
+
+
+def sampled(engine: Engine, makeup: Makeup) -> Sample:
+    """Draw the sample of an engine's points. It is the same every time."""
+    most = FLAT_ROWS if engine.walks else min(max(NUMBERS // engine.d, 1000), ROWS)
+    if len(engine.points.weights):
+        rows, counts, is_partial = _weighted_rows(engine.given_weights, most)
+    else:
+        rows = some_rows(engine.n, most)
+        counts = np.ones(len(rows))
+        is_partial = engine.n > most
+
+    distinct, first, copies = np.unique(engine.points.values[rows], axis=0, return_index=True, return_inverse=True)
+    counts = np.bincount(copies.ravel(), counts)
+    is_tally = all(is_coarse(column) for column in distinct.T)
+    if not is_tally:
+        counts = counts / np.median(counts)
+    rows = np.sort(rows[first][_repeated(counts, most)])
+
+    is_witness = np.ones(len(rows), bool)
+    if not is_tally:  # measurements do not come out equal in every column by chance
+        is_witness[1:] = rows[1:] != rows[:-1]
+    points = engine.points.values[rows].astype(np.float64)
+    filled = np.zeros(points.shape, bool) if makeup.filled is None else makeup.filled[rows]
+    columns = [list(category) for category in makeup.categories]
+    columns += [[i] for i in range(engine.d) if not any(i in category for category in makeup.categories)]
+    return Sample(rows, points, filled, columns, is_witness, is_partial)
+
+
+def is_coarse(column: Floats) -> bool:
+    """Whether a column moves in steps, as ratings, counts and rounded numbers do."""
+    levels = np.unique(column)
+    if len(levels) <= max(FEW_LEVELS, len(column) // 2):
+        return True
+    steps = np.diff(levels)
+    return bool(np.median(steps) < 1.01 * steps.min())
+
+
+def _weighted_rows(weights: Floats, most: int) -> tuple[np.ndarray, Floats, bool]:
+    """The rows that have weight, or a draw of them; how many rows each stands for; and whether it is a draw."""
+    counts = as_counts(weights)
+    rows = np.flatnonzero(counts)
+    if len(rows) <= most:
+        return rows, counts[rows], False
+    rows = np.sort(np.random.RandomState(0).choice(len(counts), most, p=counts / counts.sum()))
+    return rows, np.ones(most), True
+
+
+def _repeated(counts: Floats, most: int) -> np.ndarray:
+    """Each place as often as its count says, with all counts scaled down if they add up to over `most`."""
+    ends = np.cumsum(counts) * min(1, most / counts.sum())
+    marks = np.arange(max(round(ends[-1]), 1)) + 0.5
+    return np.searchsorted(ends, marks).clip(max=len(counts) - 1)

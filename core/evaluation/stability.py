@@ -1,0 +1,63 @@
+"""How firm each cluster is: whether it comes back in resampled data, and how well its rows fit it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import checks
+from ..algorithms.tuned_swap import tuned_swap
+from ..arrays import Floats, Ints
+from ..engine import Engine
+from ..run import Work
+from ..stepping import finished
+from . import scores
+from .sample import some_rows
+
+RESAMPLES = 20
+SAME = 0.75  # the Jaccard index from which a cluster is back (Hennig, 2007)
+
+
+class Stability(NamedTuple):
+    """Each array has a number for each cluster, or NaN if it has no rows."""
+
+    recurrence: Floats  # the share of the resamples in which it came back
+    jaccard: Floats  # with the cluster that is most like it there, on average
+    silhouettes: Floats
+    silhouette: float  # the mean of all rows
+
+
+def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
+    """Measure the k clusters that `labels` make of a sample's `points`."""
+    paired = some_rows(len(points), scores.PAIRED)
+    each = scores.Silhouettes(points[paired]).each(labels[paired])
+    silhouettes = _ratio(np.bincount(labels[paired], each, k), np.bincount(labels[paired], minlength=k))
+
+    overlaps = np.empty((RESAMPLES, k))
+    for seed in range(RESAMPLES):
+        overlaps[seed] = yield from _overlaps(points, labels, k, seed)
+        yield (seed + 1) / RESAMPLES
+    tries = np.isfinite(overlaps).sum(axis=0)
+    recurrence = _ratio((overlaps >= SAME).sum(axis=0), tries)
+    jaccard = _ratio(np.nansum(overlaps, axis=0), tries)
+    return Stability(recurrence, jaccard, silhouettes, float(each.mean()))
+
+
+def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
+    """Draw the points anew, with replacement, and cluster them. Gives each old cluster's best Jaccard index."""
+    draws = np.bincount(np.random.RandomState(seed).randint(len(points), size=len(points)), minlength=len(points))
+    drawn = draws > 0
+    weights = draws[drawn].astype(float)
+    engine: Any = Engine(points[drawn], weights, lazy=True)
+    new_k = checks.distinct(engine, len(np.unique(labels[drawn])))  # a stray that is not drawn leaves no spare
+    step = yield from finished(tuned_swap(engine, new_k, seed=seed, threads=1))
+
+    shared = np.zeros((k, new_k))
+    np.add.at(shared, (labels[drawn], step.labels), weights)
+    old = shared.sum(axis=1, keepdims=True)
+    jaccard = shared / np.maximum(old + shared.sum(axis=0) - shared, 1)
+    return np.where(old[:, 0] > 0, jaccard.max(axis=1), math.nan)
+
+
+def _ratio(sums: np.ndarray, counts: np.ndarray) -> Floats:
+    return np.divide(sums, counts, out=np.full(len(sums), math.nan), where=counts > 0)

@@ -1,0 +1,72 @@
+"""Undoing the gaps and peaks that come from how values were written down, and not from groups."""
+
+import numpy as np
+
+from ..arrays import Floats
+from .sample import FEW_LEVELS
+
+LACKING = 8  # rows that are expected and not there, from which that is no chance
+SPIKE = 3  # times the rows of any other value, that a spike has at least
+
+
+def spike(column: Floats, is_filled: np.ndarray) -> np.ndarray:
+    """Which cells hold a value that is far commoner than any other, such as a mean that was put into gaps."""
+    levels, counts = np.unique(column[~is_filled], return_counts=True)
+    if len(levels) > FEW_LEVELS and counts.max() >= max(SPIKE * np.sort(counts)[-2], 5):
+        return column == levels[counts.argmax()]
+    return np.zeros(len(column), bool)
+
+
+def redrawn(column: Floats, is_doubtful: np.ndarray, random: np.random.RandomState) -> Floats:
+    """A copy in which each doubtful row has the value of some other row."""
+    rows = np.arange(len(column))
+    if is_doubtful.any() and not is_doubtful.all():
+        rows[is_doubtful] = random.choice(rows[~is_doubtful], is_doubtful.sum())
+    return column[rows]
+
+
+def are_few_points(points: Floats) -> bool:
+    """Whether the rows are copies of a few, and lack mixtures of their values that independent columns would have."""
+    distinct, first = np.unique(points, axis=0, return_index=True)
+    if len(distinct) > min(FEW_LEVELS, len(points) / 3):
+        return False
+    chances = np.ones(len(distinct))  # of each distinct row, if the columns were independent
+    for column in points.T:
+        _, level_of, counts = np.unique(column, return_inverse=True, return_counts=True)
+        chances *= counts[level_of[first]] / len(column)
+    return bool(len(points) * (1 - chances.sum()) >= LACKING)
+
+
+def untied(column: Floats, random: np.random.RandomState) -> Floats:
+    """Spread equal values over the room between their neighbours. Else each step of a rating would be a gap."""
+    levels, level_of, counts = np.unique(column, return_inverse=True, return_counts=True)
+    if len(levels) in (1, len(column)):
+        return column
+    below, above = _room(levels)
+    starts = levels - below
+    widths = below + above
+    if len(levels) <= min(FEW_LEVELS, len(column) / 3):
+        starts, widths = _flattened(starts, widths, counts)
+    spread = starts[level_of] + widths[level_of] * random.uniform(size=len(column))
+    return np.where(counts[level_of] > 1, spread, column)
+
+
+def _room(levels: Floats) -> tuple[Floats, Floats]:
+    """How far each level reaches down and up: halfway to the next, unless that step is a real gap."""
+    steps = np.diff(levels)
+    padded = np.pad(steps, 1)
+    beside = np.maximum(padded[:-2], padded[2:])
+    is_gap = (steps > 2.5 * beside) & (beside > 0)
+    halves = np.where(is_gap, beside, steps) / 2
+    return np.append(halves[0], halves), np.append(halves, halves[-1])
+
+
+def _flattened(starts: Floats, widths: Floats, counts: np.ndarray) -> tuple[Floats, Floats]:
+    """Share out the room of levels that touch by their counts. That 1 and 5 are popular ratings makes no groups."""
+    starts, widths = starts.copy(), widths.copy()
+    slack = starts[1:] - (starts + widths)[:-1]
+    breaks = np.flatnonzero(slack > 1e-6 * widths[1:]) + 1
+    for run in np.split(np.arange(len(starts)), breaks):
+        widths[run] = widths[run].sum() * counts[run] / counts[run].sum()
+        starts[run] = starts[run[0]] + np.cumsum(widths[run]) - widths[run]
+    return starts, widths

@@ -1,0 +1,47 @@
+"""All that is measured or looked up about a solution."""
+
+from typing import NamedTuple
+
+from ...core.evaluation import stability
+from ...core.evaluation.choosing import Ranking
+from ...core.evaluation.stability import Stability
+from ...core.evaluation.verdicts import Judgement
+from ...core.run import Work
+from .clusters import Clusters
+from .examples import Examples, examples
+from .texts import Texts, texts
+
+
+class Findings(NamedTuple):
+    clusters: Clusters
+    ranking: Ranking
+    judgement: Judgement
+    stability: Stability
+    texts: Texts
+    examples: Examples
+
+
+def judged(clusters: Clusters, ranking: Ranking | None = None) -> Work[Judgement]:
+    """Give each cluster its verdict, and the solution its kind. `ranking` is worked out if it is needed."""
+    judge = clusters.study.judge
+    verdicts = judge.verdicts(clusters.labels[judge.sample.rows], clusters.k)
+    judgement = yield from judge.judgement(verdicts)
+    if judgement.kind != "none":
+        return judgement
+    # Clusters on a grid survive shuffling, so only the other k can tell that there are none.
+    ranking = ranking or (yield from clusters.study.ranked())
+    return Judgement("segments", verdicts) if ranking.segments or ranking.beyond else judgement
+
+
+def resampled(clusters: Clusters) -> Work[Stability]:
+    sample = clusters.study.judge.sample
+    return stability.measured(sample.points, clusters.labels[sample.rows], clusters.k)
+
+
+def findings(clusters: Clusters, ranking: Ranking) -> Work[Findings]:
+    """Judge and describe a solution."""
+    judgement = yield from judged(clusters, ranking)
+    firmness = yield from resampled(clusters)
+    described = yield from texts(clusters)
+    rows = yield from examples(clusters)
+    return Findings(clusters, ranking, judgement, firmness, described, rows)

@@ -1,0 +1,114 @@
+"""Whatever a user has, as a prepared data set."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...core import checks
+from ...datasets import Dataset, read
+from ...datasets.choices import Choices
+from ...datasets.dataset import class_means, files_of, origin_of, traced
+from ...datasets.frames import from_array, from_columns, is_frame
+from ...datasets.images import Image
+from ...datasets.selection import Roles, Selection
+from .preparation.dataset import Prepared, prepared
+from .preparation.options import NAMES, Options
+
+
+def prepare(data: Any, **options: Any) -> Dataset:
+    """Prepare a table as `explorer.cluster` does, for any algorithm to run on.
+
+    Args:
+        data: A file, a DataFrame, a `Dataset` or an array.
+        options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, and those of `datasets.read`.
+
+    Returns:
+        The prepared points. A picture's are left as they are.
+
+    Raises:
+        ValueError: If the data cannot be read, or have nothing to cluster.
+    """
+    wishes = Options(**{name: options.pop(name) for name in NAMES if name in options})
+    if isinstance(data, Dataset):
+        if options:
+            raise ValueError(f"a Dataset has been read already, and has no {min(options)} to choose")
+        return prepared_again(data, wishes) if wishes.changed() or not isinstance(origin_of(data), Prepared) else data
+    if hasattr(data, "to_frame") and not hasattr(type(data), "columns"):  # a series
+        data = data.to_frame()
+    if not is_table(data):
+        data = _as_frame(data)
+        if not options.keys() & {"label", "weight"}:
+            options = {"features": [*data.columns], "label": None} | options
+    found = read(data, **options, make=partial(prepared, options=wishes))
+    if isinstance(origin_of(found), Image) and wishes.changed():
+        raise ValueError("a picture has no columns or truth to choose")
+    return found
+
+
+def is_table(data: Any) -> bool:
+    """Whether `read` takes it."""
+    is_pair = isinstance(data, tuple) and all(isinstance(one, str | os.PathLike) for one in data)
+    return isinstance(data, str | os.PathLike) or is_pair or is_frame(data)
+
+
+def as_matrix(data: Any) -> np.ndarray:
+    try:
+        return from_array(np.asarray(data), Choices()).matrix
+    except ValueError as error:
+        raise ValueError(f"the data must be a file, a DataFrame, a Dataset or an array: {error}") from None
+
+
+def prepared_again(data: Dataset, options: Options) -> Dataset:
+    """The table of a data set, prepared with these options. Bare points are taken as a table."""
+    origin = origin_of(data)
+    if isinstance(origin, Image):
+        return data
+    if not isinstance(origin, Selection) or not _is_intact(data, origin):
+        return _prepared_points(data, options)
+    if origin.roles.standardise and options.standardise is None:
+        options = replace(options, standardise=True)
+    found = prepared(origin.table, origin.roles._replace(standardise=False), origin.truth, options)
+    return traced(found, origin_of(found), files_of(data))
+
+
+def _is_intact(data: Dataset, origin: Selection) -> bool:
+    """Whether the points and weights are still those of their table. A program may have replaced them."""
+    if (data.weights is None) != (origin.roles.weight is None):
+        return False
+    return np.array_equal(data.points, origin.placed(origin.values()))
+
+
+def _prepared_points(data: Dataset, options: Options) -> Dataset:
+    points = checks.table("points", data.points)
+    names = [*(data.columns or default_columns(points.shape[1]))]
+    columns = dict(zip(names, points.T))
+    weight = None
+    weights = checks.weights(data.weights, len(points))
+    if weights is not None:
+        weight = "weight" if "weight" not in columns else "weight of the row"
+        columns[weight] = weights
+    table = from_columns(columns, first=0)
+    features = [column.name for column in table.columns[: len(names)]]
+    found = prepared(table, Roles(features, None, weight), None, options)
+
+    centroids = data.centroids
+    if centroids is not None and not origin_of(found).preparation.changes_nothing:
+        centroids = origin_of(found).placed(checks.centroids("truth", centroids, points.shape[1]))
+    elif centroids is None and data.labels is not None:
+        centroids = class_means(found.points, data.labels, weights)
+    return replace(found, labels=data.labels, centroids=centroids, k=data.k, notes=data.notes)
+
+
+def default_columns(d: int) -> list[str]:
+    """The names of columns that have none."""
+    return [*"xy"[:d]] if d <= 2 else [f"x{i + 1}" for i in range(d)]
+
+
+def _as_frame(data: Any) -> Any:
+    import pandas as pd
+
+    matrix = as_matrix(data)
+    return pd.DataFrame(matrix, columns=[f"x{i + 1}" for i in range(matrix.shape[1])])

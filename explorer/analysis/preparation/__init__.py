@@ -1,0 +1,1 @@
+"""What is done to a table's columns so that distances between its rows mean something."""

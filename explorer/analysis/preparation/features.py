@@ -1,0 +1,97 @@
+"""The columns that are clustered, and their cells as numbers."""
+
+from typing import Literal, Self
+
+import msgspec
+import numpy as np
+
+from ....core.arrays import Floats
+from ....datasets.numerals import MISSING
+from ....datasets.selection import numbers_of, plain_text
+from ....datasets.table import Column, Table, factorized
+from . import dates
+
+MOST_CATEGORIES = 30  # of a column; rarer ones are none of these
+_YES = ("yes", "y", "Y", "true", "t", "T")
+
+
+class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A number or a date is one coordinate. So is a yes or no, and otherwise each category has its own."""
+
+    name: str
+    kind: Literal["number", "date", "category"] = "number"
+    categories: list[str] = []  # of two, the first is 1 and the second is 0
+    date_format: str = ""
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        """Find what a column holds.
+
+        Raises:
+            ValueError: If it is text that is neither dates nor categories.
+        """
+        if column.numbers is not None:
+            return cls(column.name)
+        codes, texts = factorized(column.texts(None))
+        counts = dict(zip(texts.tolist(), np.bincount(codes).tolist()))
+        counts = {text: count for text, count in counts.items() if text.strip() not in MISSING}
+        try:
+            date_format = dates.format_of([*counts])
+        except ValueError as error:
+            raise ValueError(f"column “{column.name}”: {error}") from None
+        if date_format:
+            return cls(column.name, "date", date_format=date_format)
+        if not counts:
+            raise ValueError(f"column “{column.name}” is empty, so it cannot be a feature")
+        if len(counts) > max(MOST_CATEGORIES, sum(counts.values()) // 2):
+            raise ValueError(f"column “{column.name}” has other text in most rows, so it has no categories to cluster")
+        return cls(column.name, "category", _categories(counts))
+
+    @property
+    def titles(self) -> list[str]:
+        """Of its coordinates."""
+        if self.kind != "category":
+            return [self.name]
+        counted = self.categories[:1] if len(self.categories) == 2 else self.categories
+        return [f"{self.name}: {category}" for category in counted]
+
+    def values(self, column: Column) -> Floats:
+        """Its coordinates in each row of a column, with NaN for a gap. Shape (rows, len(titles))."""
+        if self.kind == "number":
+            return numbers_of(column)[:, None]
+        codes, texts = factorized(column.texts(None))
+        if self.kind == "date":
+            days = dates.days(texts.tolist(), self.date_format)
+            others = np.isnan(days)
+            days[others] = dates.days(texts[others].tolist(), dates.ISO)
+            return days[codes, None]
+        known = [plain_text(category) for category in self.categories]
+        matches = np.array([[plain_text(text) == category for category in known] for text in texts], float)
+        is_gap = np.array([text.strip() in MISSING for text in texts])
+        if len(known) == 2:
+            is_gap |= ~matches.any(axis=1)
+        matches[is_gap] = np.nan
+        return matches[:, : len(self.titles)][codes]
+
+
+def _categories(counts: dict[str, int]) -> list[str]:
+    """The commonest, each in its commonest spelling, in the order of the alphabet; but a yes comes first."""
+    spellings = dict[str, str]()
+    totals = dict[str, int]()
+    for text in sorted(counts, key=lambda text: (-counts[text], text)):
+        key = plain_text(text)
+        spellings.setdefault(key, text.strip())
+        totals[key] = totals.get(key, 0) + counts[text]
+    commonest = sorted(totals, key=lambda key: -totals[key])[:MOST_CATEGORIES]
+    return [spellings[key] for key in sorted(commonest, key=lambda key: (key not in _YES, key))]
+
+
+def values_of(table: Table, features: list[Feature], names: list[str]) -> Floats:
+    """The coordinates of every row in the table's own units, with NaN for a gap. `names` are the features' columns."""
+    columns = [table.column(name) for name in names]
+    if all(feature.kind == "number" and column.numbers is not None for feature, column in zip(features, columns)):
+        values = table.numbers(names, np.ones(len(table.lines), bool))  # which need not copy a large table
+    else:
+        values = np.hstack([feature.values(column) for feature, column in zip(features, columns)])
+    is_infinite = np.isinf(values)
+    return np.where(is_infinite, np.nan, values) if is_infinite.any() else values

@@ -1,0 +1,105 @@
+"""A preparation that has been fitted to a table. Clustering and assigning apply the same one."""
+
+from typing import Literal, Self
+
+import msgspec
+import numpy as np
+
+from ....core.arrays import Floats
+from . import gaps
+from .features import Feature
+from .scales import Scale
+
+
+class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One thing that was done, or could be."""
+
+    text: str
+    option: str = ""  # the one of `Options` that changes it, if any
+    is_on: bool = False
+    rows: str = ""  # names the rows that it is about; a model leaves this out
+
+    @property
+    def sentences(self) -> str:
+        return f"{self.text} {self.rows}".strip()
+
+
+class Preparation(msgspec.Struct, frozen=True):
+    """Turns rows into points. It prints as sentences."""
+
+    features: list[Feature]
+    scales: list[Scale]  # one for each coordinate
+    distance: Literal["euclidean", "cosine"] = "euclidean"
+    donors: list[list[float]] = []  # scaled rows to fill gaps from; without any, a row with a gap gets no cluster
+    decisions: list[Decision] = []
+
+    @classmethod
+    def linear(cls, names: list[str], centre: Floats | list[float], spread: Floats | list[float]) -> Self:
+        """One that makes (row − centre) / spread of a row."""
+        scales = [Scale(centre=float(middle), spread=float(width)) for middle, width in zip(centre, spread)]
+        return cls([Feature(name) for name in names], scales)
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the coordinates."""
+        return [title for feature in self.features for title in feature.titles]
+
+    @property
+    def kinds(self) -> list[str]:
+        """Of each coordinate's feature."""
+        return [feature.kind for feature in self.features for _ in feature.titles]
+
+    @property
+    def categories(self) -> tuple[range, ...]:
+        """The coordinates of each feature that has several."""
+        ends = np.cumsum([len(feature.titles) for feature in self.features]).tolist()
+        spans = map(range, [0, *ends], ends)
+        return tuple(span for span in spans if len(span) > 1)
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the mean of some points stands for the mean of their rows."""
+        bends = any(scale.tail or scale.has_caps for scale in self.scales)
+        return self.distance == "euclidean" and not bends and not self.donors
+
+    @property
+    def changes_nothing(self) -> bool:
+        return self.distance == "euclidean" and not self.donors and all(scale == Scale() for scale in self.scales)
+
+    def scaled(self, values: Floats, capped: bool = True) -> Floats:
+        """Apply each coordinate's scale to rows in the table's own units, shape (n, d). Gaps stay NaN."""
+        points = values.copy()
+        for column, scale in zip(points.T, self.scales):
+            if scale != Scale():
+                column[:] = scale.scaled(scale.capped(column) if capped else column)
+        return points
+
+    def completed(self, points: Floats) -> Floats:
+        """Fill the gaps of scaled rows, and give them length 1 for cosine distance. Changes `points`."""
+        if self.donors:
+            gaps.fill(points, np.array(self.donors))
+        if self.distance == "cosine":
+            lengths = np.linalg.norm(points, axis=1, keepdims=True)
+            points /= np.where(lengths > 0, lengths, 1)
+        return points
+
+    def points(self, values: Floats, capped: bool = True) -> Floats:
+        """The points of rows in the table's own units."""
+        return self.completed(self.scaled(values, capped))
+
+    def in_own_units(self, points: Floats) -> Floats:
+        """Undo the scales of points, shape (..., d)."""
+        return np.stack([scale.unscaled(points[..., i]) for i, scale in enumerate(self.scales)], axis=-1)
+
+    def extremes(self, values: Floats) -> np.ndarray:
+        """Which cells are beyond their caps."""
+        found = np.zeros(values.shape, bool)
+        for i, scale in enumerate(self.scales):
+            if scale.has_caps:
+                found[:, i] = np.abs(scale.capped(values[:, i]) - values[:, i]) > 0
+        return found
+
+    def __str__(self) -> str:
+        return "\n".join(decision.sentences for decision in self.decisions)
+
+    __repr__ = __str__

@@ -1,0 +1,84 @@
+"""Finding columns of noise beside columns with groups. At full weight, k-means would cut along the noise."""
+
+from typing import Any
+
+import numpy as np
+
+from ....core import checks, tuned_swap
+from ....core.arrays import Floats
+from ....core.engine import Engine
+from ....core.evaluation.sample import Makeup, sampled, some_rows
+from ....core.evaluation.verdicts import Judge
+from .scales import Scale
+
+WEIGHT = 0.25  # of a column of noise, in distances
+MOST_COLUMNS, LEAST_ROWS, ROWS = 60, 40, 1000
+BINS = 4  # of a column, in the search for links
+LINKED = 4.0  # standard errors, from which a link counts
+
+
+def noise_columns(columns: list[tuple[Floats, Scale]], weights: Floats | None) -> list[int]:
+    """The places of the columns that have no valley and no link to another. None, unless some other has a valley.
+
+    Args:
+        columns: The values of each column with NaN for a gap, and its scale.
+        weights: One for each row, or None.
+    """
+    if not 2 <= len(columns) <= MOST_COLUMNS:
+        return []
+    points = _sample(columns, weights)
+    if len(points) < LEAST_ROWS:
+        return []
+    is_linked = _links(points).any(axis=1)
+    if is_linked.all():
+        return []
+    has_valley = np.array([_has_valley(column[~np.isnan(column)]) for column in points.T])
+    return np.flatnonzero(~is_linked & ~has_valley).tolist() if has_valley.any() else []
+
+
+def _sample(columns: list[tuple[Floats, Scale]], weights: Floats | None) -> Floats:
+    """Scaled rows, drawn by weight, with NaN for a gap."""
+    n = len(columns[0][0])
+    counted = np.arange(n) if weights is None else np.flatnonzero(weights)
+    rows = counted[some_rows(len(counted), 100 * ROWS)]
+    points = np.column_stack([scale.scaled(scale.capped(values[rows])) for values, scale in columns])
+    engine = Engine(np.nan_to_num(points), None if weights is None else weights[rows], lazy=True)
+    sample = sampled(engine, Makeup())
+    witnesses = sample.rows[sample.is_witness]
+    return points[witnesses[some_rows(len(witnesses), ROWS)]]
+
+
+def _links(points: Floats) -> np.ndarray:
+    """Which pairs of columns depend on each other, by a chi-squared test of their quarters. Shape (d, d)."""
+    n, d = points.shape
+    in_bin = np.zeros((n, d, BINS))
+    for i, column in enumerate(points.T):
+        rows = np.flatnonzero(~np.isnan(column))
+        ordered = np.sort(column[rows])
+        ranks = np.searchsorted(ordered, column[rows], "left") + np.searchsorted(ordered, column[rows], "right")
+        in_bin[rows, i, BINS * ranks // (2 * len(rows))] = 1
+
+    flat = in_bin.reshape(n, d * BINS)
+    counts = (flat.T @ flat).reshape(d, BINS, d, BINS).transpose(0, 2, 1, 3)
+    across = counts.sum(axis=3, keepdims=True)
+    down = counts.sum(axis=2, keepdims=True)
+    expected = across * down / np.maximum(counts.sum(axis=(2, 3), keepdims=True), 1)
+    chi_squared = ((counts - expected) ** 2 / np.maximum(expected, 1e-9)).sum(axis=(2, 3))
+    freedom = (np.count_nonzero(across, axis=(2, 3)) - 1) * (np.count_nonzero(down, axis=(2, 3)) - 1)
+    is_linked = chi_squared - freedom > LINKED * np.sqrt(2 * np.maximum(freedom, 1))
+    np.fill_diagonal(is_linked, False)
+    return is_linked
+
+
+def _has_valley(column: Floats) -> bool:
+    """Whether the values of one column fall into groups."""
+    if len(column) < LEAST_ROWS:
+        return False
+    engine: Any = Engine(column[:, None], lazy=True)
+    judge = Judge(engine)
+    for k in range(2, checks.distinct(engine, 4) + 1):
+        labels = tuned_swap(engine, k, seed=1, effort="quick").finish().labels
+        verdicts = judge.verdicts(labels[judge.sample.rows], k)
+        if any(verdict.is_plain for verdict in verdicts):
+            return True
+    return False

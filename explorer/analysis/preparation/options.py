@@ -1,0 +1,43 @@
+"""How a user overrules the preparation."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ....core import checks
+
+DISTANCES = ("euclidean", "cosine")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is None is decided from the table."""
+
+    standardise: bool | None = None  # True for plain z-scores, False for the values as they are
+    logarithm: bool | None = None  # by default only if the columns are found to need scaling
+    cap: bool | None = None  # by default unless `standardise` is False
+    damp: bool = True  # whether columns of noise count for less, where the table decides the scaling
+    fill: bool = True  # or else a row with a gap is skipped
+    distance: str = "euclidean"
+
+    def __post_init__(self) -> None:
+        for name in "standardise", "logarithm", "cap":
+            if getattr(self, name) is not None:
+                checks.flag(name, getattr(self, name))
+        checks.flag("damp", self.damp)
+        checks.flag("fill", self.fill)
+        if self.distance not in DISTANCES:
+            raise ValueError(f"distance must be 'euclidean' or 'cosine', not {self.distance!r}")
+
+    def switched(self, name: str, on: bool) -> Self:
+        """With one decision made by the user."""
+        if name == "distance":
+            return replace(self, distance="cosine" if on else "euclidean")
+        return replace(self, **{name: on})
+
+    def changed(self) -> dict[str, object]:
+        """Those that differ from the defaults."""
+        usual = vars(Options())
+        return {name: value for name, value in vars(self).items() if value != usual[name]}
+
+
+NAMES = tuple(vars(Options()))

@@ -1,0 +1,87 @@
+"""Deciding what to do to each column."""
+
+import math
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ....core.arrays import Floats
+from ....core.evaluation.sample import as_counts
+from . import noise, scales, units
+from .features import Feature
+from .options import Options
+from .scales import Scale
+from .tally import Tally
+
+# Rows of two categories then lie as far apart, on average, as any two rows do in a scaled column of numbers.
+CATEGORY_SPREAD, YES_OR_NO_SPREAD = 1.0, math.sqrt(0.5)
+
+
+class Plan(NamedTuple):
+    """The scale of each coordinate, and the findings behind it. The lists of findings hold coordinates."""
+
+    scales: list[Scale]
+    likeness: units.Likeness
+    is_scaled: bool
+    skewed: list[int]  # whether or not they are evened out
+    extreme: list[int]  # those with extreme values, whether or not they are capped
+    constant: list[int]
+    noise: list[int]
+
+
+def planned(features: list[Feature], values: Floats, weights: Floats | None, options: Options) -> Plan:
+    """Fit the scales.
+
+    Args:
+        features: The table's columns.
+        values: Their coordinates in the table's own units with NaN for a gap, shape (n, d).
+        weights: One for each row, or None.
+        options: What the user has overruled.
+    """
+    owners = [feature for feature in features for _ in feature.titles]
+    counts = None if weights is None else as_counts(weights)
+    tallies = [Tally.of(column, counts) for column in values.T]
+    likeness = "unlike"
+    if all(feature.kind == "number" for feature in features):
+        likeness = units.likeness([feature.name for feature in features], tallies)
+
+    is_automatic = options.standardise is None and options.distance == "euclidean"
+    needs_scaling = is_automatic and likeness == "unlike"
+    is_scaled = bool(options.standardise) or (needs_scaling and len(tallies) > 1)
+    evens = needs_scaling if options.logarithm is None else options.logarithm
+    caps = (is_automatic or is_scaled) if options.cap is None else options.cap
+    widest = max(high - low for low, high in (scales.bulk(tally, share=0) for tally in tallies))
+
+    plan = Plan([], likeness, is_scaled, [], [], [], [])
+    for i, (feature, tally) in enumerate(zip(owners, tallies)):
+        if len(tally.values) == 1:
+            plan.constant.append(i)
+        if feature.kind == "category":
+            plan.scales.append(Scale(spread=CATEGORY_SPREAD if len(feature.titles) > 1 else YES_OR_NO_SPREAD))
+            continue
+        scale = Scale()
+        if feature.kind == "number" and (likeness == "unlike" or evens):
+            evened = scales.with_logarithm(scale, tally)
+            if evened.tail:
+                plan.skewed.append(i)
+            scale = evened if evens else scale
+        if likeness == "unlike" and (evens or i not in plan.skewed):
+            capped = scales.with_caps(scale, tally)
+        else:
+            low, high = scales.bulk(tally, share=0)
+            capped = scales.with_wide_caps(scale, tally, high - low if likeness == "unlike" else widest)
+        if capped.has_caps:
+            plan.extreme.append(i)
+        scale = capped if caps else scale
+        if is_scaled:
+            scale = scales.with_unit_spread(scale, tally, limit_steps=is_automatic)
+        plan.scales.append(scale)
+
+    if is_scaled and is_automatic:
+        numbers = [i for i, feature in enumerate(owners) if feature.kind == "number" and i not in plan.constant]
+        for place in noise.noise_columns([(values[:, i], plan.scales[i]) for i in numbers], weights):
+            i = numbers[place]
+            plan.noise.append(i)
+            if options.damp:
+                plan.scales[i] = replace(plan.scales[i], spread=plan.scales[i].spread / noise.WEIGHT)
+    return plan

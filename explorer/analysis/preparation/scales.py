@@ -1,0 +1,131 @@
+"""What is done to one column of numbers: extreme values are capped, a long tail is evened out, and it is scaled."""
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from ....core.arrays import Floats
+from .tally import Tally
+
+SKEWED = 2.0  # the skewness from which a logarithm is taken, once extreme values are set aside
+HANDFUL = 7  # rows; no more than these are ever taken for a group of their own
+EXTREME_SHARE = 0.02  # of the rows at each end, that can be extreme
+
+
+class Scale(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A value is held between `low` and `high`, is evened out, and then becomes (value − centre) / spread.
+
+    To be evened out is to become log10(value + shift) if `tail` is 1, or −log10(shift − value) if it is −1.
+    """
+
+    low: float | None = None
+    high: float | None = None
+    tail: int = 0
+    shift: float = 0.0
+    centre: float = 0.0
+    spread: float = 1.0
+
+    @property
+    def has_caps(self) -> bool:
+        return self.low is not None or self.high is not None
+
+    def capped(self, values: Floats) -> Floats:
+        return np.clip(values, self.low, self.high) if self.has_caps else values
+
+    def evened(self, values: Floats) -> Floats:
+        if not self.tail:
+            return values
+        return self.tail * np.log10(np.maximum(self.tail * values + self.shift, 1e-300))
+
+    def scaled(self, values: Floats) -> Floats:
+        """Without the caps."""
+        return (self.evened(values) - self.centre) / self.spread
+
+    def unscaled(self, coordinates: Floats) -> Floats:
+        values = coordinates * self.spread + self.centre
+        if not self.tail:
+            return values
+        return self.tail * (10 ** np.minimum(self.tail * values, 300) - self.shift)
+
+
+def bulk(tally: Tally, share: float = EXTREME_SHARE) -> tuple[float, float]:
+    """The lowest and the highest value, but for a handful at each end, or that share of the rows if it is more."""
+    n = tally.total
+    few = max(min(n // 10, HANDFUL), int(share * n))
+    low, high = tally.at_ranks(few, n - 1 - few)
+    return low, max(low, high)
+
+
+def with_logarithm(scale: Scale, tally: Tally) -> Scale:
+    """Add a logarithm, if the column has a long tail at one end."""
+    ordinary = tally.where(_is_near_bulk(tally))
+    if len(ordinary.values) < 5:
+        return scale
+    tail = 1 if ordinary.skewness > 0 else -1
+    if tail < 0:
+        ordinary = Tally(-ordinary.values[::-1], ordinary.counts[::-1])
+    tenth, middle, ninth = ordinary.quantiles(0.1, 0.5, 0.9)
+    if ninth - middle < 1.5 * (middle - tenth):  # any skew comes from a few far rows, and not from a tail
+        return scale
+    # Without a fair margin, the zeros of a column would lie far below all its other values.
+    lowest = float(ordinary.values[0])
+    [quartile] = Tally(ordinary.values[1:], ordinary.counts[1:]).quantiles(0.25)
+    evened = replace(scale, tail=tail, shift=quartile - 2 * lowest)
+    # The end of a tail is ordinary once it is evened out, and a typing error still is not.
+    without_errors = tally.where(_is_near_bulk(tally.having(evened.evened(tally.values))))
+    return evened if tail * without_errors.skewness > SKEWED else scale
+
+
+def _is_near_bulk(tally: Tally) -> np.ndarray:
+    low, high = bulk(tally, share=0.001)
+    width = high - low
+    return (tally.values >= low - width) & (tally.values <= high + width)
+
+
+def with_caps(scale: Scale, tally: Tally) -> Scale:
+    """Add caps, if a few values lie farther from the others than those are wide, and are no group."""
+    evened = tally.having(scale.evened(tally.values))
+    low, high = bulk(evened)
+    width = high - low
+    if not width:
+        return scale
+    floor, ceiling = low - width, high + width
+    for far in evened.between(-np.inf, floor), evened.between(ceiling, np.inf):
+        if far.total > HANDFUL and len(far.values) >= 3:  # one value in many rows is a code, such as 999
+            first, middle, third = far.quantiles(0.25, 0.5, 0.75)
+            is_parted = min(abs(first - ceiling), abs(third - floor)) > third - first
+            if third - first <= width / 2 and is_parted:
+                floor = min(floor, middle - width)
+                ceiling = max(ceiling, middle + width)
+    return _capped_at(scale, tally, (evened.values >= floor) & (evened.values <= ceiling))
+
+
+def with_wide_caps(scale: Scale, tally: Tally, width: float) -> Scale:
+    """Add caps to a column that is to stay as it is, for a handful of values that lie twice `width` from the others."""
+    low, high = bulk(tally, share=0)
+    if not width:
+        return scale
+    return _capped_at(scale, tally, (tally.values >= low - 2 * width) & (tally.values <= high + 2 * width))
+
+
+def _capped_at(scale: Scale, tally: Tally, is_ordinary: np.ndarray) -> Scale:
+    ordinary = tally.values[is_ordinary]
+    low = None if is_ordinary[0] else float(ordinary[0])
+    high = None if is_ordinary[-1] else float(ordinary[-1])
+    return replace(scale, low=low, high=high)
+
+
+def with_unit_spread(scale: Scale, tally: Tally, limit_steps: bool) -> Scale:
+    """Add the centre and spread that give mean 0 and standard deviation 1.
+
+    With `limit_steps`, neighbouring values end at most 1 apart. Else a column of yes or no would cut every cluster in
+    two, and a rare yes would make a cluster by itself.
+    """
+    evened = tally.having(scale.evened(scale.capped(tally.values)))
+    steps = np.diff(evened.values)
+    if not steps.any():
+        return replace(scale, centre=float(evened.values[0]))
+    spread = evened.deviation
+    if limit_steps:
+        spread = max(spread, float(steps[steps > 0].min()))
+    return replace(scale, centre=evened.mean, spread=spread)

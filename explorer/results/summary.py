@@ -1,0 +1,59 @@
+"""The results as lines for a terminal."""
+
+from ...core.evaluation.choosing import Ranking
+from ...core.evaluation.verdicts import Judgement
+from ..analysis.clusters import Clusters
+from ..analysis.study import Study
+from ..analysis.texts import Texts
+from ..runs.notation import count
+from . import words
+
+LISTED = 20  # clusters, at most
+
+
+def preparation(study: Study) -> list[str]:
+    """What was read and what was done to it, with the flag that undoes each decision."""
+    lines = [words.facts(study), *study.data.notes]
+    for decision in study.preparation.decisions:
+        undoing = f" (To change this: {words.flag_for(decision)})" if decision.option else ""
+        lines.append(decision.sentences + undoing)
+    return lines
+
+
+def answer(clusters: Clusters, judgement: Judgement, ranking: Ranking | None, texts: Texts | None) -> list[str]:
+    """The headline, a line for each cluster, and how well they fit."""
+    lines = [" ".join(words.suggestion(ranking, judgement))] if ranking else []
+    is_suggested = ranking is not None and ranking.suggested == clusters.k
+    if not is_suggested:
+        lines.append(f"{count(clusters.k, 'cluster')}. {words.standing(judgement)}")
+    if clusters.k > 1:
+        lines += _clusters(clusters, judgement, texts)
+    return lines + _fit(clusters)
+
+
+def _clusters(clusters: Clusters, judgement: Judgement, texts: Texts | None) -> list[str]:
+    largest = sorted(range(clusters.k), key=lambda j: -clusters.masses[j])[:LISTED]
+    by_weight = "" if clusters.study.data.weights is None else " by weight"
+    lines = ["What sets each apart, with its mean in brackets:"]
+    for j in sorted(largest):
+        size = f"{count(clusters.sizes[j], 'row')} ({words.share(clusters.shares[j])}{by_weight})"
+        verdict = judgement.verdicts[j]
+        standing = {"real": "stands apart", "too few": "too few to judge"}.get(verdict.name, "no clear gap around it")
+        if verdict.name == "slice" and verdict.valley:
+            standing = f"runs into cluster {verdict.valley.neighbour}"
+        lines.append(f"  Cluster {j}: {size}, {standing}; {words.description(clusters, j, texts)}.")
+    if clusters.k > LISTED:
+        lines.append(f"  These are the {LISTED} largest.")
+    return lines
+
+
+def _fit(clusters: Clusters) -> list[str]:
+    step, lines = clusters.step, []
+    if clusters.study.preparation.changes_nothing:  # or else it would be in no unit of the user's
+        lines.append(f"The mean squared error, from rows to the centres of their clusters, is MSE {step.nmse:.6g}.")
+        if step.ci is not None:
+            lines.append(f"The centroid index, which counts the known classes that were missed, is CI {step.ci}.")
+    if clusters.ari is not None:
+        score = words.number(clusters.ari)
+        lines.append(f"Agreement with the known classes: {score}, where 1 is the same groups and 0 is chance.")
+    return lines
