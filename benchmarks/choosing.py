@@ -67,7 +67,7 @@ def measure() -> str:
             [title, len(found), *(f"{n:.0f}" for n in right), times(np.exp(ratio / len(found))), "; ".join(wrong)]
         )
     text = table(
-        "Sets | Number | `choose_k` right | `cluster` right | The sweep right | Sooner by | What those two gave instead",
+        "Sets | Number | `choose_k` right | `cluster` right | The sweep right | Sooner by | What those two gave",
         rows,
     )
     return f"{text}\n\nS2 takes {duration(s2)}."

@@ -16,7 +16,7 @@ from ..step import Step
 from . import scores
 from .ladder import MILESTONES, Ladder, Rung
 from .shuffles import beats_shuffles
-from .verdicts import Judge, are_apart
+from .verdicts import Judge, Kind, are_apart
 
 FURTHEST = 200  # the highest k that is tried unasked
 MOST_SEGMENTS = 12  # a person can use no more, unless they are separate clusters
@@ -39,6 +39,13 @@ class Ranking:
     def suggested(self) -> int:
         """The k for an analysis."""
         return self.segments or 1
+
+    @property
+    def kind(self) -> Kind:
+        """Of the solution for the suggested k."""
+        if not self.segments:
+            return "none"
+        return "separate" if self.segments == self.k else "segments"
 
     def __repr__(self) -> str:
         parts = [f"k={self.k}", f"segments={self.segments}"]
@@ -167,7 +174,9 @@ def _candidates(rungs: list[Rung], judge: Judge) -> list[Rung]:
     plain = _finest_plain(rungs)
     finer = rungs[plain.k - 1 if plain else 1 :]
     few = [rung for rung in finer if rung.k <= MOST_SEGMENTS or are_apart(rung.verdicts)]
-    return [rung for rung in few if not _has_crumbs(rung, judge)]
+    usable = [rung for rung in few if not _has_crumbs(rung, judge)]
+    # A far row that is left as it is takes a cluster at every k.
+    return usable or [rung for rung in few if np.count_nonzero(rung.sizes >= judge.least_rows) >= 2]
 
 
 def _has_crumbs(rung: Rung, judge: Judge) -> bool:

@@ -56,14 +56,15 @@ def sampled(engine: Engine, makeup: Makeup) -> Sample:
 
     distinct, first, copies = np.unique(engine.points.values[rows], axis=0, return_index=True, return_inverse=True)
     counts = np.bincount(copies.ravel(), counts)
-    is_tally = all(is_coarse(column) for column in distinct.T)
-    if not is_tally:
+    # Measurements do not come out equal in every column by chance. Steps and common values, such as zeros, do.
+    may_recur = np.column_stack([is_coarse(column) | _is_common(column) for column in distinct.T]).all(axis=1)
+    if not may_recur.all():
         counts = counts / np.median(counts)
-    rows = np.sort(rows[first][_repeated(counts, most)])
+    drawn = _repeated(counts, most)
+    drawn = drawn[np.argsort(first[drawn], kind="stable")]
+    rows = rows[first[drawn]]
 
-    is_witness = np.ones(len(rows), bool)
-    if not is_tally:  # measurements do not come out equal in every column by chance
-        is_witness[1:] = rows[1:] != rows[:-1]
+    is_witness = may_recur[drawn] | (np.diff(rows, prepend=-1) > 0)
     points = engine.points.values[rows].astype(np.float64)
     filled = np.zeros(points.shape, bool) if makeup.filled is None else makeup.filled[rows]
     columns = [list(category) for category in makeup.categories]
@@ -78,6 +79,12 @@ def is_coarse(column: Floats) -> bool:
         return True
     steps = np.diff(levels)
     return bool(np.median(steps) < 1.01 * steps.min())
+
+
+def _is_common(column: Floats) -> np.ndarray:
+    """Which cells hold a value that a good share of the column has."""
+    _, level_of, counts = np.unique(column, return_inverse=True, return_counts=True)
+    return counts[level_of] >= max(len(column) / 20, 3)
 
 
 def _weighted_rows(weights: Floats, most: int) -> tuple[np.ndarray, Floats, bool]:

@@ -25,6 +25,9 @@ def judged(clusters: Clusters, ranking: Ranking | None = None) -> Work[Judgement
     """Give each cluster its verdict, and the solution its kind. `ranking` is worked out if it is needed."""
     judge = clusters.study.judge
     verdicts = judge.verdicts(clusters.labels[judge.sample.rows], clusters.k)
+    if clusters.k == 1:  # which says nothing of the table
+        ranking = ranking or (yield from clusters.study.ranked())
+        return Judgement(ranking.kind, verdicts)
     judgement = yield from judge.judgement(verdicts)
     if judgement.kind != "none":
         return judgement

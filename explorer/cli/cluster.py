@@ -37,7 +37,11 @@ DESCRIBED_ROWS = 100_000  # up to which the summary reads the text columns too
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="a table, a picture, or two frames")
-    add("-k", type=_count, help="the number of clusters, or 'auto'; by default that of the known classes, or auto")
+    add(
+        "-k",
+        type=_count,
+        help="the number of clusters, or 'auto'; by default auto, or the number in --label or --truth",
+    )
     add("--k-max", type=int, metavar="K", help="the highest k that 'auto' and the report try")
     add("-o", "--output", type=Path, help="your rows with their clusters, or a picture's .png; else printed")
     add("--centroids", type=Path, metavar="FILE", help="write the centroids too")
@@ -85,7 +89,8 @@ def cluster(arguments: argparse.Namespace) -> None:
 def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [])
     say(*summary.preparation(source))
-    k = arguments.k or source.data.k or "auto"
+    names_truth = arguments.truth or arguments.label not in ("auto", "")
+    k = arguments.k or (names_truth and source.data.k) or "auto"
     ranking = complete(source.ranked(arguments.k_max)) if k == "auto" or arguments.report else None
     step, method = _solved(source, algorithm, ranking.suggested if ranking and k == "auto" else int(k), arguments)
     clusters = Clusters(source, step)
@@ -106,8 +111,8 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     write(files)
 
     say("")
-    if arguments.k is None and source.data.k:
-        say(f"k is {k}, as there are so many known classes. With -k auto, the rows decide it.")
+    if arguments.k is None and k != "auto":
+        say(f"k is {k}, the number of known classes. With -k auto, the rows decide it.")
     say(*summary.answer(clusters, judgement, ranking, described))
 
 

@@ -17,7 +17,7 @@ from ...datasets import files, limits, selection
 from ...datasets.table import Table, listed
 from ..analysis.clusters import Clusters
 from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
-from ..analysis.preparation.features import values_of
+from ..analysis.preparation.features import strange_cells, values_of
 from ..analysis.preparation.fitted import Preparation
 from ..runs.notation import count
 
@@ -127,6 +127,8 @@ class Stored(msgspec.Struct):
         notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
         if gaps := np.count_nonzero(np.isnan(values).any(axis=1)):
             notes.append(f"Gaps were filled from similar rows in {count(gaps, 'row')}.")
+        if strange := strange_cells(table, preparation.features, names):
+            notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
         return Assigned(used, labels, distances, far, notes)
 
     def _columns_in(self, table: Table) -> list[str]:

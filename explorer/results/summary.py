@@ -50,9 +50,11 @@ def _clusters(clusters: Clusters, judgement: Judgement, texts: Texts | None) -> 
 def _fit(clusters: Clusters) -> list[str]:
     step, lines = clusters.step, []
     if clusters.study.preparation.changes_nothing:  # or else it would be in no unit of the user's
-        lines.append(f"The mean squared error, from rows to the centres of their clusters, is MSE {step.nmse:.6g}.")
+        lines.append(
+            f"MSE {step.nmse:.6g}: that is the mean squared error, from rows to the centres of their clusters."
+        )
         if step.ci is not None:
-            lines.append(f"The centroid index, which counts the known classes that were missed, is CI {step.ci}.")
+            lines.append(f"CI {step.ci}: that is the centroid index, which counts the known classes that were missed.")
     if clusters.ari is not None:
         score = words.number(clusters.ari)
         lines.append(f"Agreement with the known classes: {score}, where 1 is the same groups and 0 is chance.")

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def alike(values: np.ndarray) -> list[str]:
         return ["0" if value == 0 else "–" for value in values]
     size = math.floor(math.log10(top))
     decimals = max(2 - size, 1 - math.floor(math.log10(span)) if span > 1e-9 * top else -999)
-    form = f"z,.{max(decimals, 0)}f" if -5 < size < 12 else f"z.{decimals + size}e"
+    grouping = "" if known.min() >= 1800 and top <= 2100 else ","  # years have none
+    form = f"z{grouping}.{max(decimals, 0)}f" if -5 < size < 12 else f"z.{decimals + size}e"
     return [format(value, form).replace("-", "−") if math.isfinite(value) else "–" for value in values]
 
 
@@ -74,17 +76,26 @@ def facts(study: Study) -> str:
 
 def traits(clusters: Clusters, j: int, texts: Texts | None = None) -> list[tuple[str, str, str]]:
     """What sets a cluster apart, the strongest first: a word such as high or low, the column, and its value there."""
-    deviations, study = clusters.deviations[j], clusters.study
-    found = []
-    for i in np.argsort(-np.abs(deviations), kind="stable")[:3]:
-        if abs(deviations[i]) >= NOTABLE:
-            above, below = _WAYS[study.preparation.kinds[i]]
-            value = column_values(study, i, clusters.means[:, i])[j]
-            found.append((above if deviations[i] > 0 else below, study.columns[i], value))
+    deviations = clusters.deviations[j]
+    notable = [i for i in np.argsort(-np.abs(deviations), kind="stable") if abs(deviations[i]) >= NOTABLE]
+    found = list(islice(filter(None, (_trait(clusters, j, i) for i in notable)), 3))
     return found + (_text_traits(texts, j) if texts and clusters.k > 1 else [])
 
 
-_WAYS = {"number": ("high", "low"), "date": ("late", "early"), "category": ("often", "seldom")}
+def _trait(clusters: Clusters, j: int, i: int) -> tuple[str, str, str] | None:
+    """How cluster j differs in coordinate i. A category is told by what the cluster has, and not by what it lacks."""
+    study = clusters.study
+    feature = study.preparation.owners[i]
+    is_above = clusters.deviations[j, i] > 0
+    if feature.kind != "category":
+        above, below = ("late", "early") if feature.kind == "date" else ("high", "low")
+        return above if is_above else below, feature.name, column_values(study, i, clusters.means[:, i])[j]
+    title, part = study.columns[i], clusters.means[j, i]
+    if not is_above and len(feature.categories) != 2:
+        return None
+    if not is_above:
+        title, part = f"{feature.name}: {feature.categories[1]}", 1 - part
+    return "mostly" if part > 0.5 else "often", title, share(part)
 
 
 def _text_traits(texts: Texts, j: int) -> list[tuple[str, str, str]]:
@@ -111,9 +122,9 @@ def is_too_few(ranking: Ranking) -> bool:
 
 
 def brief_suggestion(ranking: Ranking) -> str:
-    if not ranking.segments:
+    if ranking.kind == "none":
         return "Suggested: 1. No structure was found."
-    if ranking.segments == ranking.k:
+    if ranking.kind == "separate":
         return f"Suggested: {ranking.k}."
     return f"Suggested: {ranking.segments}. These are segments of one cloud."
 
@@ -128,15 +139,15 @@ def suggestion(ranking: Ranking, shown: Judgement) -> tuple[str, str]:
             return "No structure found.", "There are too few rows to tell clusters from chance."
         return "No structure found.", f"{_NO_STRUCTURE} Any k would only cut noise into slices."
 
-    is_separate = shown.kind == "separate" if len(shown.verdicts) == k else ranking.k == k
-    if is_separate:
+    kind = shown.kind if len(shown.verdicts) == k else ranking.kind
+    if kind == "separate":
         headline = f"Suggested: {k} clusters."
         remarks = ["They are separate: the rows thin out between them."]
     else:
         headline = f"Suggested: {k} segments."
         remarks = ["They are a useful way to divide the rows, but not all are separate groups."]
         if ranking.k == 1 and not any(verdict.name == "real" for verdict in shown.verdicts):
-            remarks = ["The rows form one cloud with no clear gaps, and these are a useful way to divide it."]
+            remarks = ["They run into each other as parts of one cloud, but are a useful way to divide it."]
         if 1 < ranking.k != k:
             remarks.append(f"With k = {ranking.k}, the clusters are separate.")
     if ranking.runners_up:

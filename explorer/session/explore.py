@@ -33,6 +33,10 @@ class ExploreView(SingleRunView):
         self.handlers |= self._results.handlers
         self.share_data()
 
+    @property
+    def describes(self) -> bool:
+        return self._results.is_open
+
     def open(self, request: OpenView) -> Replies:
         handover, self.visit.handover = self.visit.handover, None
         was_open, self._results.is_open = self._results.is_open, False  # until there is a step to describe

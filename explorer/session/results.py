@@ -13,6 +13,7 @@ from ..messages.replies import Notice, Results
 from ..messages.requests import FinishRun, NameCluster, OpenSolution, ReportWanted
 from ..results.document import Document
 from ..results.tree import Node, h
+from ..results.words import is_too_few
 from ..runs.notation import count
 from ..runs.recording import LAST, Place, Recording
 from ..runs.source import Source
@@ -56,9 +57,14 @@ class ResultsFace:
         return {"algorithm": SOLVER.name} if source.prepared and not is_chosen else {}
 
     def solve(self) -> Replies:
-        """Take a run that has not begun towards its end."""
-        changes = self.solver_for(self._view.run.source)
-        return self._view.change(changes, towards_end) if changes else self._view.load(towards_end)
+        """Take a run that has not begun towards its end. A table gets the suggested k, unless one has been chosen."""
+        view = self._view
+        changes = self.solver_for(view.run.source)
+        if changes and view.shown["k"] is None:
+            ranking = yield from reported(view.run.source.ranking(), "Solving each k")
+            if not is_too_few(ranking):
+                changes["k"] = ranking.suggested
+        yield from view.change(changes, towards_end) if changes else view.load(towards_end)
 
     def _solution(self, request: OpenSolution) -> Replies:
         usual = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}

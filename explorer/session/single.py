@@ -34,6 +34,11 @@ class SingleRunView(PlaybackView):
         self.handlers |= {SwapCentroid: self._swap, MapSwaps: self._map, PlaceCentroid: self._place}
         self.handlers |= {Undo: self._undo, StepsShown: self._steps_shown}
 
+    @property
+    def describes(self) -> bool:
+        """Whether the view tells what is in the data, and does not play the run."""
+        return False
+
     def algorithms(self, values: Values) -> list[str]:
         return [values["algorithm"]]
 

@@ -247,7 +247,7 @@ class Uploads:
             kept = {"k": shown["k"], "names": shown["names"]}
         _counted(source)
         view, changes = self._view, {"data": OWN, "own": source, **kept}
-        if new and source.data.centroids is None and "k" not in kept:
+        if new and (source.data.centroids is None or view.describes) and "k" not in kept:
             if source.n * source.d > QUICK:  # it is shown first, and stays if the search is cancelled
                 yield from view.change(changes)
                 changes = {}

@@ -45,6 +45,7 @@ NOISE = {
     "gaps": lambda random, shape: np.where(
         np.eye(*shape[::-1]).T + (random.rand(*shape) < 0.05), np.nan, random.rand(*shape)
     ),
+    "many zeros": lambda random, shape: random.lognormal(size=shape) * (random.rand(*shape) < 0.5),
     "categories": lambda random, shape: random.choice(["red", "green", "blue"], shape),
 }
 
@@ -119,6 +120,25 @@ def test_the_command_the_library_and_the_page_give_one_answer(command, seed, tmp
     page = BeautifulSoup(html(client.shown["Results"].document), "html.parser").text
     for sentence in str(result.preparation).splitlines():
         assert sentence in output.err and sentence in page
+
+
+def test_a_column_of_classes_does_not_decide_k_unless_it_is_named(command, tmp_path):
+    table = pd.read_csv(INPUTS / "three-groups-100.csv").assign(species=np.arange(100) % 7)
+    table.to_csv(path := tmp_path / "t.csv", index=False)
+    (client := Client()).open({"t.csv": path.read_bytes()})
+    client.send(ask.ClosePreview(True))
+    assert client.view.run.k == 7
+    client.visit("explore", results=True)
+    assert client.take("labels").decode().splitlines() == command(path).out.splitlines()
+    assert client.view.run.k == 3 and "k is 7" in command(path, "--label", "species").err
+
+
+def test_assign_names_the_values_that_the_model_does_not_know(command, tmp_path, monkeypatch, capsys):
+    command(SHOP, "--features", "visits", "town", "--save-model", tmp_path / "m.json")
+    (tmp_path / "new.csv").write_text("visits,town\n3,Oulu\n4,Paris\nsix,Pori\n5,Pori\n")
+    monkeypatch.setattr(sys, "argv", ["randomswap", "assign", str(tmp_path / "m.json"), str(tmp_path / "new.csv")])
+    main()
+    assert "line 4 (“visits” is “six”) and line 3 (“town” is “Paris”)" in capsys.readouterr().err
 
 
 def test_a_table_that_is_opened_in_results_gets_the_solver_too():

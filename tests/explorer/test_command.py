@@ -38,7 +38,7 @@ def test_the_labels_are_the_librarys(cluster):
     best = core.tuned_swap(DATA.points, 4, seed=1).finish()
     assert pd.read_csv("labels.csv").cluster.tolist() == best.labels.tolist()
     np.testing.assert_allclose(pd.read_csv("centroids.csv")[["x", "y"]], best.centroids)
-    assert "4 clusters. All 4 are real" in said and said.endswith(f"MSE {best.nmse:.6g}.\n")
+    assert "4 clusters. All 4 are real" in said and f"MSE {best.nmse:.6g}:" in said
 
 
 def test_without_a_k_it_is_found(cluster):

@@ -110,6 +110,38 @@ def test_extreme_rows_are_named_and_neither_take_a_cluster_nor_merge_two(rows, f
     assert f"row {rows[0]}" not in (tmp_path / "model.json").read_text("utf-8")
 
 
+@pytest.mark.parametrize("every", [38, 5])
+def test_a_code_for_a_gap_is_one(every):
+    table = people()
+    table.loc[::every, "visits"] = -999
+    result = explorer.cluster(table)
+    assert agreement(result) == 1 and "-999 in “visits” is taken for a gap" in str(result.preparation)
+    assert result.centroids.visits.min() > 2 and not result.assign(table).far.any()
+    assert explorer.prepare(table, standardise=False).points.min() == -999
+
+
+def test_a_wide_far_group_is_no_tail():
+    random = np.random.RandomState(0)
+    table = pd.DataFrame(random.normal(20 + 8 * np.eye(3)[np.arange(900) % 3]), columns=["a", "b", "c"])
+    table.iloc[:12] = random.normal(120, 10, (12, 3))
+    result = explorer.cluster(table)
+    assert "tail" not in str(result.preparation) and result.labels[:12].isin(result.labels[12:]).sum() == 0
+    assert adjusted_rand_score(np.arange(12, 900) % 3, result.labels[12:]) == 1
+
+
+def test_a_far_row_that_is_left_as_it_is_does_not_hide_the_groups():
+    table = people() / [2.5, 4000, 0.5]
+    table.iloc[0, 0] = 2000
+    result = explorer.cluster(table, standardise=False)
+    assert sorted(result.stability.verdict) == ["real", "real", "real", "too few"]
+
+
+def test_a_new_row_may_have_an_empty_column():
+    result = explorer.cluster(people())
+    row = pd.DataFrame({"age": [None], "income": [90_000], "visits": [3]})
+    assert result.assign(row).cluster[0] == result.labels[1]
+
+
 def test_a_small_far_group_is_a_cluster_and_no_extreme():
     random = np.random.RandomState(0)
     table = pd.DataFrame(random.normal(size=(1000, 3)), columns=["a", "b", "c"])

@@ -58,7 +58,7 @@ def prepared(table: Table, roles: Roles, truth: Table | None, options: Options) 
         ValueError: If no column or no row can be clustered.
     """
     selection.check_features(table, roles)
-    features = [Feature.of(table.column(name)) for name in roles.features]
+    features = [Feature.of(table.column(name), options.caps) for name in roles.features]
     limits.check_shape(len(table.lines), sum(len(feature.titles) for feature in features))
     all_values = values_of(table, features, roles.features)
     used = usable_rows(table, all_values, options.fill)

@@ -1,5 +1,6 @@
 """The columns that are clustered, and their cells as numbers."""
 
+import re
 from typing import Literal, Self
 
 import msgspec
@@ -12,6 +13,7 @@ from ....datasets.table import Column, Table, factorized
 from . import dates
 
 MOST_CATEGORIES = 30  # of a column; rarer ones are none of these
+_NINES = re.compile(r"99+(\.9+)?")
 _YES = ("yes", "y", "Y", "true", "t", "T")
 
 
@@ -22,16 +24,17 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     kind: Literal["number", "date", "category"] = "number"
     categories: list[str] = []  # of two, the first is 1 and the second is 0
     date_format: str = ""
+    gap_code: float | None = None  # a number that stands for a gap, such as −999
 
     @classmethod
-    def of(cls, column: Column) -> Self:
-        """Find what a column holds.
+    def of(cls, column: Column, finds_codes: bool) -> Self:
+        """Find what a column holds. With `finds_codes`, look for a number that stands for a gap.
 
         Raises:
             ValueError: If it is text that is neither dates nor categories.
         """
         if column.numbers is not None:
-            return cls(column.name)
+            return cls(column.name, gap_code=gap_code(column.numbers) if finds_codes else None)
         codes, texts = factorized(column.texts(None))
         counts = dict(zip(texts.tolist(), np.bincount(codes).tolist()))
         counts = {text: count for text, count in counts.items() if text.strip() not in MISSING}
@@ -58,7 +61,10 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     def values(self, column: Column) -> Floats:
         """Its coordinates in each row of a column, with NaN for a gap. Shape (rows, len(titles))."""
         if self.kind == "number":
-            return numbers_of(column)[:, None]
+            if column.numbers is None and all(text in MISSING for text in column.texts(None)):
+                return np.full((len(column.texts(None)), 1), np.nan)
+            numbers = numbers_of(column)
+            return np.where(numbers == self.gap_code, np.nan, numbers)[:, None]
         codes, texts = factorized(column.texts(None))
         if self.kind == "date":
             days = dates.days(texts.tolist(), self.date_format)
@@ -74,6 +80,17 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
         return matches[:, : len(self.titles)][codes]
 
 
+def gap_code(numbers: Floats) -> float | None:
+    """A value such as −999 that stands for a gap: it is all nines, and farther from the others than they are wide."""
+    known = numbers[np.isfinite(numbers)]
+    for code in (float(known.min()), float(known.max())) if len(known) else ():
+        if _NINES.fullmatch(f"{abs(code):.15g}"):
+            others = known[known != code]
+            if len(others) and 0 < np.ptp(others) < np.abs(others - code).min():
+                return code
+    return None
+
+
 def _categories(counts: dict[str, int]) -> list[str]:
     """The commonest, each in its commonest spelling, in the order of the alphabet; but a yes comes first."""
     spellings = dict[str, str]()
@@ -86,10 +103,30 @@ def _categories(counts: dict[str, int]) -> list[str]:
     return [spellings[key] for key in sorted(commonest, key=lambda key: (key not in _YES, key))]
 
 
+def strange_cells(table: Table, features: list[Feature], names: list[str]) -> list[str]:
+    """Names the cells that hold something, but no number, date or category that their feature knows."""
+    found = []
+    for feature, name in zip(features, names):
+        column = table.column(name)
+        cells = column.words
+        if feature.kind != "number":
+            texts = column.texts(None)
+            values = feature.values(column)
+            is_unknown = np.isnan(values[:, 0]) if values.shape[1] == 1 else ~np.nan_to_num(values).any(axis=1)
+            cells = {row: texts[row] for row in np.flatnonzero(is_unknown) if texts[row].strip() not in MISSING}
+        found += [
+            f"{table.line} {table.lines[row]} (“{name}” is “{text[:60]}”)"
+            for row, text in cells.items()
+            if row not in table.faults
+        ]
+    return found
+
+
 def values_of(table: Table, features: list[Feature], names: list[str]) -> Floats:
     """The coordinates of every row in the table's own units, with NaN for a gap. `names` are the features' columns."""
     columns = [table.column(name) for name in names]
-    if all(feature.kind == "number" and column.numbers is not None for feature, column in zip(features, columns)):
+    are_plain = all(feature == Feature(feature.name) for feature in features)
+    if are_plain and all(column.numbers is not None for column in columns):
         values = table.numbers(names, np.ones(len(table.lines), bool))  # which need not copy a large table
     else:
         values = np.hstack([feature.values(column) for feature, column in zip(features, columns)])

@@ -45,9 +45,14 @@ class Preparation(msgspec.Struct, frozen=True):
         return [title for feature in self.features for title in feature.titles]
 
     @property
+    def owners(self) -> list[Feature]:
+        """The feature of each coordinate."""
+        return [feature for feature in self.features for _ in feature.titles]
+
+    @property
     def kinds(self) -> list[str]:
         """Of each coordinate's feature."""
-        return [feature.kind for feature in self.features for _ in feature.titles]
+        return [feature.kind for feature in self.owners]
 
     @property
     def categories(self) -> tuple[range, ...]:

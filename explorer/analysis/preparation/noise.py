@@ -14,7 +14,7 @@ from .scales import Scale
 WEIGHT = 0.25  # of a column of noise, in distances
 MOST_COLUMNS, LEAST_ROWS, ROWS = 60, 40, 1000
 BINS = 4  # of a column, in the search for links
-LINKED = 4.0  # standard errors, from which a link counts
+LINKED, CORRELATED = 4.0, 3.0  # standard errors, from which a link counts by each test
 
 
 def noise_columns(columns: list[tuple[Floats, Scale]], weights: Floats | None) -> list[int]:
@@ -49,14 +49,16 @@ def _sample(columns: list[tuple[Floats, Scale]], weights: Floats | None) -> Floa
 
 
 def _links(points: Floats) -> np.ndarray:
-    """Which pairs of columns depend on each other, by a chi-squared test of their quarters. Shape (d, d)."""
+    """Which pairs of columns are linked, by their ranks' correlation or a test of their quarters. Shape (d, d)."""
     n, d = points.shape
     in_bin = np.zeros((n, d, BINS))
+    centred = np.zeros((n, d))  # the ranks, with length 1
     for i, column in enumerate(points.T):
         rows = np.flatnonzero(~np.isnan(column))
         ordered = np.sort(column[rows])
         ranks = np.searchsorted(ordered, column[rows], "left") + np.searchsorted(ordered, column[rows], "right")
         in_bin[rows, i, BINS * ranks // (2 * len(rows))] = 1
+        centred[rows, i] = (ranks - len(rows)) / (np.linalg.norm(ranks - len(rows)) or 1)
 
     flat = in_bin.reshape(n, d * BINS)
     counts = (flat.T @ flat).reshape(d, BINS, d, BINS).transpose(0, 2, 1, 3)
@@ -66,6 +68,7 @@ def _links(points: Floats) -> np.ndarray:
     chi_squared = ((counts - expected) ** 2 / np.maximum(expected, 1e-9)).sum(axis=(2, 3))
     freedom = (np.count_nonzero(across, axis=(2, 3)) - 1) * (np.count_nonzero(down, axis=(2, 3)) - 1)
     is_linked = chi_squared - freedom > LINKED * np.sqrt(2 * np.maximum(freedom, 1))
+    is_linked |= np.abs(centred.T @ centred) * np.sqrt(n) > CORRELATED
     np.fill_diagonal(is_linked, False)
     return is_linked
 

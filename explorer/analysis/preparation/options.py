@@ -28,6 +28,18 @@ class Options:
         if self.distance not in DISTANCES:
             raise ValueError(f"distance must be 'euclidean' or 'cosine', not {self.distance!r}")
 
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the scaling is left to the table."""
+        return self.standardise is None and self.distance == "euclidean"
+
+    @property
+    def caps(self) -> bool:
+        """Whether extreme values are capped, and codes for gaps are found."""
+        if self.cap is not None:
+            return self.cap
+        return self.is_automatic or bool(self.standardise)
+
     def switched(self, name: str, on: bool) -> Self:
         """With one decision made by the user."""
         if name == "distance":

@@ -45,11 +45,9 @@ def planned(features: list[Feature], values: Floats, weights: Floats | None, opt
     if all(feature.kind == "number" for feature in features):
         likeness = units.likeness([feature.name for feature in features], tallies)
 
-    is_automatic = options.standardise is None and options.distance == "euclidean"
-    needs_scaling = is_automatic and likeness == "unlike"
+    needs_scaling = options.is_automatic and likeness == "unlike"
     is_scaled = bool(options.standardise) or (needs_scaling and len(tallies) > 1)
     evens = needs_scaling if options.logarithm is None else options.logarithm
-    caps = (is_automatic or is_scaled) if options.cap is None else options.cap
     widest = max(high - low for low, high in (scales.bulk(tally, share=0) for tally in tallies))
 
     plan = Plan([], likeness, is_scaled, [], [], [], [])
@@ -72,12 +70,12 @@ def planned(features: list[Feature], values: Floats, weights: Floats | None, opt
             capped = scales.with_wide_caps(scale, tally, high - low if likeness == "unlike" else widest)
         if capped.has_caps:
             plan.extreme.append(i)
-        scale = capped if caps else scale
+        scale = capped if options.caps else scale
         if is_scaled:
-            scale = scales.with_unit_spread(scale, tally, limit_steps=is_automatic)
+            scale = scales.with_unit_spread(scale, tally, limit_steps=options.is_automatic)
         plan.scales.append(scale)
 
-    if is_scaled and is_automatic:
+    if is_scaled and options.is_automatic:
         numbers = [i for i, feature in enumerate(owners) if feature.kind == "number" and i not in plan.constant]
         for place in noise.noise_columns([(values[:, i], plan.scales[i]) for i in numbers], weights):
             i = numbers[place]

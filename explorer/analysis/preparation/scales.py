@@ -58,28 +58,28 @@ def bulk(tally: Tally, share: float = EXTREME_SHARE) -> tuple[float, float]:
 
 def with_logarithm(scale: Scale, tally: Tally) -> Scale:
     """Add a logarithm, if the column has a long tail at one end."""
-    ordinary = tally.where(_is_near_bulk(tally))
-    if len(ordinary.values) < 5:
+    ordinary = _unbroken(_unbroken(tally).mirrored()).mirrored()
+    skewness = ordinary.skewness
+    if len(ordinary.values) < 5 or abs(skewness) <= SKEWED:
         return scale
-    tail = 1 if ordinary.skewness > 0 else -1
-    if tail < 0:
-        ordinary = Tally(-ordinary.values[::-1], ordinary.counts[::-1])
+    if skewness < 0:
+        ordinary = ordinary.mirrored()
     tenth, middle, ninth = ordinary.quantiles(0.1, 0.5, 0.9)
-    if ninth - middle < 1.5 * (middle - tenth):  # any skew comes from a few far rows, and not from a tail
+    if ninth - middle < 1.5 * (middle - tenth):  # the skew comes from a few far rows, and not from a tail
         return scale
     # Without a fair margin, the zeros of a column would lie far below all its other values.
     lowest = float(ordinary.values[0])
     [quartile] = Tally(ordinary.values[1:], ordinary.counts[1:]).quantiles(0.25)
-    evened = replace(scale, tail=tail, shift=quartile - 2 * lowest)
-    # The end of a tail is ordinary once it is evened out, and a typing error still is not.
-    without_errors = tally.where(_is_near_bulk(tally.having(evened.evened(tally.values))))
-    return evened if tail * without_errors.skewness > SKEWED else scale
+    return replace(scale, tail=1 if skewness > 0 else -1, shift=quartile - 2 * lowest)
 
 
-def _is_near_bulk(tally: Tally) -> np.ndarray:
-    low, high = bulk(tally, share=0.001)
-    width = high - low
-    return (tally.values >= low - width) & (tally.values <= high + width)
+def _unbroken(tally: Tally) -> Tally:
+    """Without any high values that lie past a gap wider than all the values before it. Those are no tail."""
+    low, _ = bulk(tally)
+    [ninth] = tally.quantiles(0.9)
+    before = tally.values[:-1]
+    is_break = (np.diff(tally.values) > before - low) & (before >= ninth) & (np.arange(len(before)) >= 4)
+    return tally.between(-np.inf, before[is_break.argmax()]) if is_break.any() else tally
 
 
 def with_caps(scale: Scale, tally: Tally) -> Scale:
@@ -91,12 +91,12 @@ def with_caps(scale: Scale, tally: Tally) -> Scale:
         return scale
     floor, ceiling = low - width, high + width
     for far in evened.between(-np.inf, floor), evened.between(ceiling, np.inf):
-        if far.total > HANDFUL and len(far.values) >= 3:  # one value in many rows is a code, such as 999
+        if far.total > HANDFUL and len(far.values) >= 3:  # one value in many rows is a code
             first, middle, third = far.quantiles(0.25, 0.5, 0.75)
-            is_parted = min(abs(first - ceiling), abs(third - floor)) > third - first
-            if third - first <= width / 2 and is_parted:
-                floor = min(floor, middle - width)
-                ceiling = max(ceiling, middle + width)
+            spread = third - first
+            if min(abs(first - ceiling), abs(third - floor)) > 2 * spread:  # so it is not the end of a tail
+                floor = min(floor, middle - width - 4 * spread)
+                ceiling = max(ceiling, middle + width + 4 * spread)
     return _capped_at(scale, tally, (evened.values >= floor) & (evened.values <= ceiling))
 
 

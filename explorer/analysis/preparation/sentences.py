@@ -5,6 +5,7 @@ import numpy as np
 from ....core.arrays import Floats
 from ....datasets.table import Table, listed
 from . import dates
+from .features import strange_cells
 from .fitted import Decision, Preparation
 from .options import Options
 from .plan import Plan
@@ -90,11 +91,14 @@ def _logarithm(preparation: Preparation, plan: Plan) -> Decision | None:
 
 
 def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, used: np.ndarray) -> Decision | None:
-    if not plan.extreme:
-        return None
+    coded = [f"{one.gap_code:.15g} in “{one.name}”" for one in preparation.features if one.gap_code is not None]
+    on_codes = f"{listed(coded)} {'is' if len(coded) == 1 else 'are'} taken for a gap." if coded else ""
     is_extreme = preparation.extremes(values) & used[:, None]
     if not is_extreme.any():
-        return Decision(f"The extreme values in {_names(preparation, plan.extreme)} are left as they are.", "cap")
+        if coded:
+            return Decision(on_codes, "cap", True)
+        text = f"The extreme values in {_names(preparation, plan.extreme)} are left as they are."
+        return Decision(text, "cap", False) if plan.extreme else None
 
     rows = np.flatnonzero(is_extreme.any(axis=1))
     excess = np.abs(preparation.scaled(values[rows], capped=False) - preparation.scaled(values[rows]))
@@ -108,9 +112,9 @@ def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, us
     naming = f"Check {listed(names)}."
     others = np.sort(table.lines[rows[worst_first[EXPLAINED_ROWS:]]]).tolist()
     if others:
-        naming += f" Less extreme: {table.line if len(others) == 1 else table.line + 's'} {listed(others, NAMED_ROWS)}."
+        naming += f" Also {table.line if len(others) == 1 else table.line + 's'} {listed(others, NAMED_ROWS)}."
     text = f"{_rows_have(len(rows))} an extreme value. It counts as the nearest ordinary one, and is left out of means."
-    return Decision(text, "cap", True, naming)
+    return Decision(f"{on_codes} {text}".strip(), "cap", True, naming)
 
 
 def _gaps(preparation: Preparation, options: Options, table: Table, values: Floats) -> Decision | None:
@@ -124,13 +128,9 @@ def _gaps(preparation: Preparation, options: Options, table: Table, values: Floa
         return Decision("Rows with a gap get no cluster, as you asked.", "fill", False)
     columns = _names(preparation, np.flatnonzero(is_gap.any(axis=0)).tolist())
     text = f"{_rows_have(rows)} a gap, in {columns}. Gaps are filled from similar rows."
-    words = [
-        f"{table.line} {table.lines[row]} (“{column.name}” is “{word[:30]}”)"
-        for column in (table.column(feature.name) for feature in preparation.features)
-        for row, word in column.words.items()
-        if is_gap[row].any()
-    ]
-    return Decision(text, "fill", True, f"Text among numbers is a gap too: {listed(words, 5)}." if words else "")
+    names = [feature.name for feature in preparation.features if feature.kind != "category"]
+    strange = strange_cells(table, [feature for feature in preparation.features if feature.name in names], names)
+    return Decision(text, "fill", True, f"What cannot be read is a gap too: {listed(strange, 5)}." if strange else "")
 
 
 def _constant(preparation: Preparation, plan: Plan) -> Decision | None:
@@ -150,8 +150,8 @@ def _distance(plan: Plan, options: Options, values: Floats) -> Decision | None:
 
 
 def _names(preparation: Preparation, coordinates: list[int]) -> str:
-    owners = [feature.name for feature in preparation.features for _ in feature.titles]
-    return listed([*dict.fromkeys(f"“{owners[i]}”" for i in coordinates)])
+    owners = preparation.owners
+    return listed([*dict.fromkeys(f"“{owners[i].name}”" for i in coordinates)])
 
 
 def _rows_have(count: int) -> str:

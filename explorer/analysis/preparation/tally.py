@@ -55,8 +55,10 @@ class Tally(NamedTuple):
         """The same rows with other values, which keep their order."""
         return self._replace(values=values)
 
-    def between(self, low: float, high: float) -> Self:
-        return self.where((self.values >= low) & (self.values <= high))
+    def mirrored(self) -> Self:
+        """Of the negated values."""
+        return type(self)(-self.values[::-1], self.counts[::-1])
 
-    def where(self, kept: np.ndarray) -> Self:
+    def between(self, low: float, high: float) -> Self:
+        kept = (self.values >= low) & (self.values <= high)
         return type(self)(self.values[kept], self.counts[kept])

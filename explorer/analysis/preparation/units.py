@@ -36,7 +36,7 @@ def likeness(names: list[str], tallies: list[Tally]) -> Likeness:
         # A map may be long and narrow, but not without end.
         longest = 30 if is_named_so else 10
         if (is_named_so or is_numbered) and widths.max() <= longest * widths.min():
-            return "coordinates"
+            return "coordinates" if is_named_so else "series"
 
     usual = np.quantile(widths, 0.75) if len(names) >= LONG_SERIES else widths.min()
     return "series" if is_numbered and widths.max() <= 3 * usual else "unlike"
