@@ -50,8 +50,12 @@ def _answer(path: Path) -> tuple[Any, str]:
     return result, result.kind
 
 
+def _kmeans(k: int, seed: int) -> Any:
+    return KMeans(k, random_state=seed).set_params(n_init=10)
+
+
 def _sweep(points: Floats) -> np.ndarray:
-    solutions = [KMeans(k, n_init=10, random_state=1).fit_predict(points) for k in range(2, 13)]
+    solutions = [_kmeans(k, 1).fit_predict(points) for k in range(2, 13)]
     return max(solutions, key=lambda labels: silhouette_score(points, labels))
 
 
@@ -92,7 +96,7 @@ def _problems() -> Iterator[tuple[Floats, int]]:
 
 def _solve(name: str, points: Floats, k: int, seed: int) -> float:
     if name == "KMeans":
-        return float(KMeans(k, n_init=10, random_state=seed).fit(points).inertia_)
+        return float(_kmeans(k, seed).fit(points).inertia_)
     return core.tuned_swap(points, k, seed=seed, effort=name).finish().sse
 
 

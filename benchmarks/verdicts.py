@@ -12,7 +12,7 @@ from randomswap.core.arrays import Floats
 
 from .report import table
 
-Draw = Callable[[int, int], Floats]  # so many rows and columns
+Draw = Callable[[int, int], np.ndarray]  # so many rows and columns
 Spoil = Callable[[Floats], Floats]
 
 
@@ -27,7 +27,7 @@ def _with_gaps(values: Floats, random: np.random.RandomState) -> Floats:
 
 
 def _without_clusters(random: np.random.RandomState) -> dict[str, Draw]:
-    def ratings(n: int, d: int) -> Floats:
+    def ratings(n: int, d: int) -> np.ndarray:
         return np.column_stack([1.0 + random.choice(5, n, p=random.dirichlet([2] * 5)) for _ in range(d)])
 
     return {

@@ -187,9 +187,12 @@ def _has_crumbs(rung: Rung, judge: Judge) -> bool:
 
 def _merit(rung: Rung, whole: Rung) -> float:
     """The silhouette, times the root of Calinski and Harabasz's ratio. Alone, each has its own taste in k."""
-    error = max(rung.nmse, 1e-12 * whole.nmse)
-    ratio = scores.calinski_harabasz(error, whole.nmse, rung.k, len(rung.labels))
+    ratio = min(_calinski_harabasz(rung, whole), 1e15)  # which is infinite where no error is left
     return rung.silhouette * math.sqrt(max(ratio, 0)) if rung.k > 1 else math.nan
+
+
+def _calinski_harabasz(rung: Rung, whole: Rung) -> float:
+    return scores.calinski_harabasz(rung.unrounded_nmse, whole.unrounded_nmse, rung.k, len(rung.labels))
 
 
 def _runners_up(best: Rung, rungs: list[Rung], judge: Judge) -> tuple[int, ...]:
@@ -208,7 +211,7 @@ def _table(rungs: list[Rung], gaps: Floats, engine: Engine) -> dict[str, np.ndar
     columns = {
         "k": [rung.k for rung in rungs],
         "sse": [rung.nmse * engine.total_weight * engine.scale * engine.d for rung in rungs],
-        "calinski_harabasz": [scores.calinski_harabasz(rung.nmse, whole.nmse, rung.k, n) for rung in rungs],
+        "calinski_harabasz": [_calinski_harabasz(rung, whole) for rung in rungs],
         "silhouette": [rung.silhouette for rung in rungs],
         "bic": [scores.bic(rung.nmse, rung.sizes, engine.d, n) for rung in rungs],
         "gap": gaps,

@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..engine import Engine
 from ..run import Work
 from ..stepping import finished
-from . import scores
+from . import scores, ties
 from .sample import some_rows
 from .verdicts import Judge, Verdict
 
@@ -29,6 +29,7 @@ class Rung(NamedTuple):
     labels: Ints  # of the sample
     verdicts: list[Verdict]
     silhouette: float
+    unrounded_nmse: float  # with the error that the steps of ratings and the like hide
 
     @property
     def sizes(self) -> np.ndarray:
@@ -63,7 +64,8 @@ class Ladder:
         self._seed = seed
         self._judge = judge
         self._paired = some_rows(self.n, scores.PAIRED)
-        self._silhouettes = scores.Silhouettes(sample.points[self._paired])
+        spread_out, self._rounding = ties.unrounded(sample.points[self._paired])
+        self._silhouettes = scores.Silhouettes(spread_out)
         self._rungs = dict[tuple[int, str], Rung]()
 
         variances = _variances(sample.points)
@@ -97,7 +99,7 @@ class Ladder:
         step = yield from finished(tuned_swap(self.engine, k, seed=self._seed, effort=effort, threads=1))
         labels = step.labels[self._rows]
         silhouette = float(self._silhouettes.each(labels[self._paired]).mean()) if k > 1 else math.nan
-        return Rung(k, step.nmse, labels, self._judge.verdicts(labels, k), silhouette)
+        return Rung(k, step.nmse, labels, self._judge.verdicts(labels, k), silhouette, step.nmse + self._rounding)
 
 
 def _log_share(errors: Floats) -> Floats:

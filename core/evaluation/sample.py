@@ -55,9 +55,9 @@ def sampled(engine: Engine, makeup: Makeup) -> Sample:
         is_partial = engine.n > most
 
     distinct, first, copies = np.unique(engine.points.values[rows], axis=0, return_index=True, return_inverse=True)
-    counts = np.bincount(copies.ravel(), counts)
+    counts = np.bincount(copies.ravel(), counts).astype(np.float64)
     # Measurements do not come out equal in every column by chance. Steps and common values, such as zeros, do.
-    may_recur = np.column_stack([is_coarse(column) | _is_common(column) for column in distinct.T]).all(axis=1)
+    may_recur = np.logical_and.reduce([is_coarse(column) | _is_common(column) for column in distinct.T])
     if not may_recur.all():
         counts = counts / np.median(counts)
     drawn = _repeated(counts, most)

@@ -51,6 +51,22 @@ def untied(column: Floats, random: np.random.RandomState) -> Floats:
     return np.where(counts[level_of] > 1, spread, column)
 
 
+def unrounded(points: Floats) -> tuple[Floats, float]:
+    """Spread each value of a column with few values evenly over its step. Also gives the variance that this adds.
+
+    Else a cluster for every mixture of a few ratings would have no error at all, and would look perfect.
+    """
+    if are_few_points(points):
+        return points, 0.0
+    steps = np.zeros(points.shape[1])
+    for i, column in enumerate(points.T):
+        levels = np.unique(column)
+        if 1 < len(levels) <= min(FEW_LEVELS, len(column) / 3):
+            steps[i] = np.diff(levels).min()
+    offsets = steps * np.random.RandomState(0).uniform(-0.5, 0.5, points.shape)
+    return points + offsets, float(np.mean(steps**2) / 12)
+
+
 def _room(levels: Floats) -> tuple[Floats, Floats]:
     """How far each level reaches down and up: halfway to the next, unless that step is a real gap."""
     steps = np.diff(levels)
@@ -63,7 +79,8 @@ def _room(levels: Floats) -> tuple[Floats, Floats]:
 
 def _flattened(starts: Floats, widths: Floats, counts: np.ndarray) -> tuple[Floats, Floats]:
     """Share out the room of levels that touch by their counts. That 1 and 5 are popular ratings makes no groups."""
-    starts, widths = starts.copy(), widths.copy()
+    starts = starts.copy()
+    widths = widths.copy()
     slack = starts[1:] - (starts + widths)[:-1]
     breaks = np.flatnonzero(slack > 1e-6 * widths[1:]) + 1
     for run in np.split(np.arange(len(starts)), breaks):

@@ -127,7 +127,7 @@ def _as_one_column(coordinates: Floats) -> Floats:
 
 
 def _sums(points: Floats, labels: np.ndarray, k: int) -> Floats:
-    return np.column_stack([np.bincount(labels, column, k) for column in points.T])
+    return np.column_stack([np.bincount(labels, column, k) for column in points.T]).astype(np.float64)
 
 
 def _likeness(points: Floats, labels: np.ndarray, centroids: Floats, folds: np.ndarray) -> Floats:

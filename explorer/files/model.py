@@ -125,7 +125,7 @@ class Stored(msgspec.Struct):
             far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
 
         notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
-        if gaps := np.count_nonzero(np.isnan(values).any(axis=1)):
+        if gaps := int(np.isnan(values).any(axis=1).sum()):
             notes.append(f"Gaps were filled from similar rows in {count(gaps, 'row')}.")
         if strange := strange_cells(table, preparation.features, names):
             notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")

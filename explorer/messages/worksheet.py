@@ -27,8 +27,9 @@ def worksheet(source: Source, moment: Moment, relabels: bool) -> Worksheet | Non
     changed = moment.changed if relabels else np.zeros(len(labels), bool)
     members = [labels == j for j in range(len(step.centroids))]
     sse, total, mse = map(_written, (step.sse, weights.sum(), step.nmse))
+    columns = ", ".join(source.columns) if source.d <= 4 else "Coordinates"
     return Worksheet(
-        columns=", ".join(source.columns) if source.d <= 4 else "Coordinates",
+        columns=columns if source.preparation.changes_nothing else f"{columns} (scaled)",
         weights=None if data.weights is None else [_written(weight) for weight in weights],
         points=[_written(point[:4]) + ", …" * (len(point) > 4) for point in data.points],
         squares=[[_written(square) for square in row] for row in squares],

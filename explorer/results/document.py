@@ -78,7 +78,9 @@ class Document:
     def how_many(self) -> Node:
         ranking, k = self.findings.ranking, self.clusters.k
         headline, remark = words.suggestion(ranking, self.findings.judgement)
-        worthy = dict.fromkeys([ranking.suggested, *ranking.runners_up, *([ranking.k] if ranking.k > 1 else [])])
+        worthy = [ranking.suggested, *ranking.runners_up]
+        if ranking.k not in (1, *worthy):
+            worthy.append(ranking.k)
         offers = [self._opener(j, f"Open k = {j}") for j in worthy if j != k and self.live]
         band = f"The band marks k = {k:,}. " * (k <= len(ranking.scores["k"])) + "Click a k to open it." * self.live
         return _section(

@@ -56,7 +56,7 @@ def test_without_truth_ci_is_labelled_and_a_partition_brings_truth(visitor, user
 
 
 def test_a_pasted_table_with_a_doubtful_decimal_mark_gets_a_question(visitor):
-    bring(visitor, "paste", "a\tb\n1,234\t5\n2,500\t7\n3,125\t1\n")
+    bring(visitor, "paste", "x\ty\n1,234\t5\n2,500\t7\n3,125\t1\n")
     visitor.shows("which may mean 1234 or 1.234")
     visitor.press("The comma, as in 3,14", "Use these data")
     expect(visitor.page.locator(".worksheet")).to_contain_text("1.23, 5")
@@ -131,6 +131,7 @@ def test_a_wrong_guess_is_corrected_in_the_preview(visitor):
 
 def test_all_the_lines_that_are_set_aside_can_be_downloaded(visitor):
     bring(visitor, "drop", "x,y\n" + "".join(f"{i},1\n2,{i % 9}\n3,?\n" for i in range(300)), "gaps.csv")
+    visitor.field("Fill gaps").uncheck()
     visitor.page.get_by_text("300 lines are set aside").click()
     with visitor.page.expect_download() as download:
         visitor.press("Download the whole list")

@@ -94,7 +94,7 @@ def with_donors(preparation: Preparation, values: Floats, weights: Floats | None
 def usable_rows(table: Table, values: Floats, fills: bool) -> np.ndarray:
     """Which rows get a cluster. Gaps can be filled only in a row that has some value to go by."""
     is_gap = np.isnan(values)
-    used = ~is_gap.all(axis=1) if fills else ~is_gap.any(axis=1)
+    used = is_gap.sum(axis=1) < (values.shape[1] if fills else 1)
     used[list(table.faults)] = False
     return used
 

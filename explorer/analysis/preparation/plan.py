@@ -48,7 +48,7 @@ def planned(features: list[Feature], values: Floats, weights: Floats | None, opt
     needs_scaling = options.is_automatic and likeness == "unlike"
     is_scaled = bool(options.standardise) or (needs_scaling and len(tallies) > 1)
     evens = needs_scaling if options.logarithm is None else options.logarithm
-    widest = max(high - low for low, high in (scales.bulk(tally, share=0) for tally in tallies))
+    shared_width = None if likeness == "unlike" else max(map(scales.bulk_width, tallies))
 
     plan = Plan([], likeness, is_scaled, [], [], [], [])
     for i, (feature, tally) in enumerate(zip(owners, tallies)):
@@ -57,29 +57,32 @@ def planned(features: list[Feature], values: Floats, weights: Floats | None, opt
         if feature.kind == "category":
             plan.scales.append(Scale(spread=CATEGORY_SPREAD if len(feature.titles) > 1 else YES_OR_NO_SPREAD))
             continue
-        scale = Scale()
+
+        evened = Scale()
         if feature.kind == "number" and (likeness == "unlike" or evens):
-            evened = scales.with_logarithm(scale, tally)
-            if evened.tail:
-                plan.skewed.append(i)
-            scale = evened if evens else scale
-        if likeness == "unlike" and (evens or i not in plan.skewed):
+            evened = scales.with_logarithm(evened, tally)
+        if evened.tail:
+            plan.skewed.append(i)
+        scale = evened if evens else Scale()
+
+        keeps_its_tail = evened.tail and not evens
+        if shared_width is None and not keeps_its_tail:
             capped = scales.with_caps(scale, tally)
         else:
-            low, high = scales.bulk(tally, share=0)
-            capped = scales.with_wide_caps(scale, tally, high - low if likeness == "unlike" else widest)
+            capped = scales.with_wide_caps(scale, tally, shared_width or scales.bulk_width(tally))
         if capped.has_caps:
             plan.extreme.append(i)
         scale = capped if options.caps else scale
+
         if is_scaled:
             scale = scales.with_unit_spread(scale, tally, limit_steps=options.is_automatic)
         plan.scales.append(scale)
 
     if is_scaled and options.is_automatic:
         numbers = [i for i, feature in enumerate(owners) if feature.kind == "number" and i not in plan.constant]
-        for place in noise.noise_columns([(values[:, i], plan.scales[i]) for i in numbers], weights):
-            i = numbers[place]
-            plan.noise.append(i)
-            if options.damp:
-                plan.scales[i] = replace(plan.scales[i], spread=plan.scales[i].spread / noise.WEIGHT)
+        columns = [(values[:, i], plan.scales[i]) for i in numbers]
+        plan.noise.extend(numbers[place] for place in noise.noise_columns(columns, weights))
+    if options.damp:
+        for i in plan.noise:
+            plan.scales[i] = replace(plan.scales[i], spread=plan.scales[i].spread / noise.WEIGHT)
     return plan

@@ -56,6 +56,12 @@ def bulk(tally: Tally, share: float = EXTREME_SHARE) -> tuple[float, float]:
     return low, max(low, high)
 
 
+def bulk_width(tally: Tally) -> float:
+    """From the lowest value to the highest, but for a handful at each end."""
+    low, high = bulk(tally, share=0)
+    return high - low
+
+
 def with_logarithm(scale: Scale, tally: Tally) -> Scale:
     """Add a logarithm, if the column has a long tail at one end."""
     ordinary = _unbroken(_unbroken(tally).mirrored()).mirrored()

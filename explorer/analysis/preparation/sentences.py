@@ -121,7 +121,7 @@ def _gaps(preparation: Preparation, options: Options, table: Table, values: Floa
     is_gap = np.isnan(values)
     is_gap[list(table.faults)] = False
     is_gap[is_gap.all(axis=1)] = False
-    rows = np.count_nonzero(is_gap.any(axis=1))
+    rows = int(is_gap.any(axis=1).sum())
     if not rows:
         return None
     if not options.fill:
