@@ -81,7 +81,7 @@ def agreement() -> str:
         scores.append([adjusted_rand_score(frame["class"], labels) for labels in (result.labels.dropna(), *rivals)])
         ks = [result.k, *(len(np.unique(labels)) for labels in rivals)]
         cells = [f"{score:.2f} ({k})" for score, k in zip(scores[-1], ks)]
-        rows.append([path.stem, f"{len(frame):,}", frame["class"].nunique(), *cells, kind, duration(seconds)])
+        rows.append([path.stem, f"{len(frame):,}", len(set(frame["class"])), *cells, kind, duration(seconds)])
     rows.append(["**Mean**", "", "", *(f"**{mean:.2f}**" for mean in np.mean(scores, axis=0)), "", ""])
     return table("Table | Rows | Classes | Ours | scikit-learn | mclust | Our verdict | Our time", rows)
 

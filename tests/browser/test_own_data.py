@@ -124,7 +124,7 @@ def test_a_wrong_guess_is_corrected_in_the_preview(visitor):
     visitor.page.get_by_text("3 lines are set aside").click()
     expect(visitor.value("aside")).to_have_text("line 1 above the tableline 5 blankline 6 “20” has no value")
     visitor.press("Use these data")
-    visitor.says("With 3 centroids")
+    visitor.says("With 2 centroids")  # the weights make eleven rows of them
     rows = visitor.download("Labels").read_text().splitlines()
     assert [row.rpartition(",")[0] for row in rows] == ["10,20,7", "1,2,1", "3,5,2", "", "4,?,1", "9,4,2"]
 

@@ -10,7 +10,7 @@ from messaging import Client
 from PIL import Image
 from playwright.sync_api import expect
 
-from randomswap import core, datasets
+from randomswap import core, datasets, explorer
 from randomswap.explorer.messages import requests as ask
 
 BLOBS, LONG = datasets.load("blobs"), 180_000
@@ -204,3 +204,19 @@ def test_a_lesson_or_a_view_is_embedded(visit, site, site_folder, ending, text):
     expect(frame.button("Explore")).to_be_hidden()
     frame.press("Play")
     frame.says("Trial" if "learn" in ending else "Iteration")
+
+
+def test_a_table_gets_the_answer_that_the_library_gives(visit, site, tmp_path):
+    table = pd.read_csv(Path(__file__).parents[1] / "explorer" / "stored" / "18ac660" / "shop.csv")
+    table["joined"] = (pd.Timestamp("2020") + pd.to_timedelta(table.visits * 40, "D")).dt.strftime("%d/%m/%Y")
+    table.to_csv(path := tmp_path / "shop.csv", index=False)
+    expected = explorer.cluster(path, features=["spend", "visits", "age", "items", "joined"])
+    visitor = ready(visit(site).started())
+    visitor.open(path)
+    visitor.choose("Role of joined", "Feature")
+    visitor.shows("“joined” counts as a date.")
+    visitor.press("Use these data", "Results")
+    expect(visitor.value("preparation")).to_contain_text("line 32 (“items” is 1200)", timeout=LONG)
+    with visitor.page.expect_download() as download:
+        visitor.press("Labels")
+    assert pd.read_csv(download.value.path()).cluster.tolist() == expected.labels.tolist()

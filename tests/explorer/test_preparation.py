@@ -33,7 +33,8 @@ def test_unlike_units_are_scaled_and_that_can_be_undone():
 
 
 @pytest.mark.parametrize(
-    "name", ["blobs", "outliers", "weighted", "sine", "digits", "separated-64", "s1", "a3", "unbalance", "europe"]
+    "name",
+    ["blobs", "outliers", "weighted", "sine", "digits", "separated-64", "s1", "a3", "unbalance", "europe", "birch2"],
 )
 def test_benchmark_sets_and_pixels_are_left_as_they_are(name, real):
     data = real(name)

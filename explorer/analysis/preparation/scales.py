@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from ....core.arrays import Floats
 from .tally import Tally
 
-SKEWED = 2.0  # the skewness from which a logarithm is taken, once extreme values are set aside
+SKEWED = 2.0  # the skewness from which a logarithm is taken
+STILL_SKEWED = 1.5  # what must be left of it without the values that lie far off by themselves
 HANDFUL = 7  # rows; no more than these are ever taken for a group of their own
 EXTREME_SHARE = 0.02  # of the rows at each end, that can be extreme
 
@@ -66,7 +67,8 @@ def with_logarithm(scale: Scale, tally: Tally) -> Scale:
     """Add a logarithm, if the column has a long tail at one end."""
     ordinary = _unbroken(_unbroken(tally).mirrored()).mirrored()
     skewness = ordinary.skewness
-    if len(ordinary.values) < 5 or abs(skewness) <= SKEWED:
+    is_skewed = abs(skewness) > STILL_SKEWED and max(abs(skewness), abs(tally.skewness)) > SKEWED
+    if len(ordinary.values) < 5 or not is_skewed:
         return scale
     if skewness < 0:
         ordinary = ordinary.mirrored()

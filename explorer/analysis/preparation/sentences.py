@@ -113,7 +113,9 @@ def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, us
     others = np.sort(table.lines[rows[worst_first[EXPLAINED_ROWS:]]]).tolist()
     if others:
         naming += f" Also {table.line if len(others) == 1 else table.line + 's'} {listed(others, NAMED_ROWS)}."
-    text = f"{_rows_have(len(rows))} an extreme value. It counts as the nearest ordinary one, and is left out of means."
+    text = (
+        f"{_rows_have(len(rows))} an extreme value, which counts as the nearest ordinary one and is left out of means."
+    )
     return Decision(f"{on_codes} {text}".strip(), "cap", True, naming)
 
 

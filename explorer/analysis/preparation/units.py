@@ -11,6 +11,7 @@ from .tally import Tally
 # A series is many measures of one kind, such as pixels, the numbers of an embedding, or answers on one scale.
 Likeness = Literal["coordinates", "series", "unlike"]
 
+NARROWEST = 30  # times as long as it is wide, that a map may be
 LONG_SERIES = 32  # columns, of which many may be nearly constant, as the pixels at a picture's edge are
 _PLACE = re.compile(
     r"(?i)((pos(ition)?|coord(inate)?|utm)[\W_]?)?([xyz]|lat(itude)?|lon(g|gitude)?|lng|easting|northing)"
@@ -33,9 +34,7 @@ def likeness(names: list[str], tallies: list[Tally]) -> Likeness:
 
     if len(names) <= 3:
         is_named_so = any(all(map(pattern.fullmatch, names)) for pattern in (_PLACE, _COLOUR))
-        # A map may be long and narrow, but not without end.
-        longest = 30 if is_named_so else 10
-        if (is_named_so or is_numbered) and widths.max() <= longest * widths.min():
+        if (is_named_so or is_numbered) and widths.max() <= NARROWEST * widths.min():
             return "coordinates" if is_named_so else "series"
 
     usual = np.quantile(widths, 0.75) if len(names) >= LONG_SERIES else widths.min()
