@@ -44,6 +44,8 @@ export class Python {
 
   // Also anew. Without special headers, ending the worker is the only way to end a loop in it.
   async start() {
+    // A worker that is ended in the middle of Python may still report an error, which is not its successor's.
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
     this.#worker = undefined;
     try {
