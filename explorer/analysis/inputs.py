@@ -13,7 +13,7 @@ from ...datasets.choices import Choices
 from ...datasets.dataset import class_means, files_of, origin_of, traced
 from ...datasets.frames import from_array, from_columns, is_frame
 from ...datasets.images import Image
-from ...datasets.selection import Roles, Selection
+from ...datasets.selection import Roles, Selection, assembled
 from .preparation.dataset import Prepared, prepared
 from .preparation.options import NAMES, Options
 
@@ -35,7 +35,9 @@ def prepare(data: Any, **options: Any) -> Dataset:
     if isinstance(data, Dataset):
         if options:
             raise ValueError(f"a Dataset has been read already, and has no {min(options)} to choose")
-        return prepared_again(data, wishes) if wishes.changed() or not isinstance(origin_of(data), Prepared) else data
+        if isinstance(origin_of(data), Prepared) and not wishes.changed():
+            return data
+        return _prepared_points(data, wishes) if _has_replaced_facts(data) else prepared_again(data, wishes)
     if hasattr(data, "to_frame") and not hasattr(type(data), "columns"):  # a series
         data = data.to_frame()
     if not is_table(data):
@@ -79,6 +81,22 @@ def _is_intact(data: Dataset, origin: Selection) -> bool:
     if (data.weights is None) != (origin.roles.weight is None):
         return False
     return np.array_equal(data.points, origin.placed(origin.values()))
+
+
+def _has_replaced_facts(data: Dataset) -> bool:
+    """Whether a program has put weights, classes or true centroids in place of those that the table gives."""
+    origin = origin_of(data)
+    if not isinstance(origin, Selection) or not _is_intact(data, origin):
+        return False
+    own = assembled(origin, data.points)
+    pairs = (data.weights, own.weights), (data.labels, own.labels), (data.centroids, own.centroids)
+    return not all(_are_alike(given, read) for given, read in pairs)
+
+
+def _are_alike(a: np.ndarray | None, b: np.ndarray | None) -> bool:
+    if a is None or b is None:
+        return a is b
+    return np.shape(a) == b.shape and np.allclose(a, b, rtol=1e-9, atol=1e-12 * np.abs(b).max())
 
 
 def _prepared_points(data: Dataset, options: Options) -> Dataset:

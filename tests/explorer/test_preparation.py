@@ -1,6 +1,7 @@
 """What is done to a table's columns, unasked and on request."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -208,6 +209,15 @@ def test_other_columns_describe_the_clusters():
 def test_a_last_column_of_text_is_the_class_only_by_its_name_or_on_request():
     table = people().assign(ocean=np.array(["bay", "inland", "isle"])[GROUP])
     assert datasets.read(table).labels is None and explorer.cluster(table, label="ocean").ari == 1
+
+
+def test_what_a_program_has_replaced_in_a_data_set_is_kept():
+    data = datasets.read(people().assign(n=1, species=np.arange(N) % 2), weight="n")
+    assert explorer.cluster(data, 3).ari < 0.1
+    assert explorer.cluster(replace(data, labels=GROUP.astype(np.int32)), 3).ari == 1
+    np.testing.assert_array_equal(explorer.prepare(replace(data, weights=1.0 + GROUP)).weights, 1.0 + GROUP)
+    found = explorer.prepare(replace(data, centroids=data.points[:3]))
+    np.testing.assert_allclose(found.centroids, found.points[:3])
 
 
 def test_counts_as_weights_prepare_as_the_repeated_rows_do():
