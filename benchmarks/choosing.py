@@ -9,7 +9,7 @@ from sklearn.metrics import silhouette_score
 
 from randomswap import core, datasets, explorer
 from randomswap.core.arrays import Floats
-from randomswap.datasets import generators
+from randomswap.datasets.builtin import generators
 from randomswap.explorer.runs.notation import duration
 
 from .report import table, timed, times

@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 
 from randomswap import core, datasets
 from randomswap.core.arrays import Floats
-from randomswap.core.stepping import Stepper
+from randomswap.core.run.driver import Stepper
 from randomswap.datasets import Dataset
 from randomswap.explorer.runs.notation import duration
 

@@ -1,5 +1,5 @@
 // Visitors that talk to a server as the page does, but paint nothing. Today's run the page's own player.
-import { type Channel, Line } from "../explorer/frontend/line/line.js";
+import { type Channel, Connection } from "../explorer/frontend/connection/connection.js";
 import { Player } from "../explorer/frontend/player/player.js";
 
 export const pause = (seconds: number) => new Promise((done) => setTimeout(done, 1000 * seconds));
@@ -55,13 +55,13 @@ export abstract class Visitor {
 }
 
 export class Current extends Visitor {
-  line = new Line();
-  #channel: Channel = this.line.channel("explore", (reply, cause) => this.#player.receive(reply, cause));
+  connection = new Connection();
+  #channel: Channel = this.connection.channel("explore", (reply, cause) => this.#player.receive(reply, cause));
   #player: Player = new Player(this.#channel, () => this.shown(this.#player.place[0], this.#player.playing));
 
   async open(address: string) {
-    const { socket, send } = await connect(address, "Host", (message) => this.line.receive(message));
-    [this.socket, this.line.carry] = [socket, send];
+    const { socket, send } = await connect(address, "Host", (message) => this.connection.receive(message));
+    [this.socket, this.connection.carry] = [socket, send];
     this.#channel.send({ type: "OpenView" });
   }
 

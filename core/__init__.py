@@ -12,18 +12,18 @@ from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
-from .algorithms.own import algorithm
 from .algorithms.random_swap import random_swap
 from .algorithms.repeated_kmeans import repeated_kmeans
-from .algorithms.trial import try_swap
+from .algorithms.swap_trial import try_swap
 from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
-from .checking import check_algorithm
-from .evaluation.choosing import choose_k
-from .index import centroid_index
-from .many import run_many
-from .run import Run
-from .step import Phase, Step
+from .custom.checker import check_algorithm
+from .custom.decorator import algorithm
+from .evaluation.centroid_index import centroid_index
+from .evaluation.choose_k import choose_k
+from .run.parallel import run_many
+from .run.protocol import Run
+from .run.step import Phase, Step
 
 if TYPE_CHECKING:
     from . import estimators

@@ -12,18 +12,18 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import checks
+from . import validation
 from .algorithms.ball_kmeans import ball_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.kmeans import MAX_ITERATIONS, kmeans
 from .algorithms.random_swap import random_swap
 from .algorithms.tuned_swap import tuned_swap
 from .arrays import Floats, Ints
-from .engine import balls
-from .engine.draws import branch
-from .run import Run
-from .step import Phase, Step
-from .stepping import context_of
+from .engine.operations import balls
+from .engine.operations.draws import branch
+from .run.driver import context_of
+from .run.protocol import Run
+from .run.step import Phase, Step
 
 __all__ = ["BallKMeans", "GuidedSwap", "RandomSwap", "TunedSwap"]
 
@@ -36,15 +36,15 @@ _validate: Any = validate_data
 
 
 def _weights(sample_weight: Any, n: int) -> Floats | None:
-    return checks.weights(np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight, n)
+    return validation.weights(np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight, n)
 
 
 def _stopping(max_iter: Any, tol: Any) -> tuple[int, float]:
     """The limit and the tolerance of the closing k-means iterations. The limit is 0 if neither is given."""
     if max_iter is None and tol is None:
         return 0, 0.0
-    limit = MAX_ITERATIONS if max_iter is None else checks.integer("max_iter", max_iter, 1)
-    return limit, TOLERANCE if tol is None else checks.real("tol", tol, lambda value: value >= 0, "of at least 0")
+    limit = MAX_ITERATIONS if max_iter is None else validation.integer("max_iter", max_iter, 1)
+    return limit, TOLERANCE if tol is None else validation.real("tol", tol, lambda value: value >= 0, "of at least 0")
 
 
 def _converged(engine: Any, centroids: Floats, limit: int, tolerance: float) -> tuple[Step, int]:
@@ -76,19 +76,19 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             options["max_iterations"] = limit
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
-        if checks.integer("n_clusters", k, 1) > len(points):
+        if validation.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
-        engine: Any = checks.engine(points, _weights(sample_weight, len(points)), lazy=by_rows)
-        if (distinct := checks.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
+        engine: Any = validation.engine(points, _weights(sample_weight, len(points)), lazy=by_rows)
+        if (distinct := validation.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
             options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
 
         def attempt(number: int) -> Step:
-            own, init = branch(checks.seed(seed), number), options["init"]
+            own, init = branch(validation.seed(seed), number), options["init"]
             init = init(points, k, random_state=np.random.RandomState(own % 2**32)) if callable(init) else init
             return type(self)._algorithm(engine, distinct, seed=own, **options | {"init": init}).finish()  # noqa: SLF001
 
-        tries = 1 if isinstance(tries, str) and tries == "auto" else checks.integer("n_init", tries, 1)
+        tries = 1 if isinstance(tries, str) and tries == "auto" else validation.integer("n_init", tries, 1)
         done = min(map(attempt, range(tries)), key=lambda step: step.sse)
         self.n_iter_ = max(context_of(done).round, 1)
         if limit and not is_trimmed:
@@ -121,7 +121,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         try:
             points = _validate(self, X, accept_sparse="csr", **options)
         except (TypeError, ValueError):
-            checks.no_gaps("X", X)
+            validation.no_gaps("X", X)
             raise
         if not hasattr(points, "toarray"):
             return points

@@ -4,15 +4,16 @@ import math
 
 from numpy.typing import ArrayLike
 
-from . import checks, neighbours
+from . import validation
+from .evaluation import neighbours
 
 __all__ = ["failure_probability", "neighborhood_size", "trial_bounds", "trials_needed"]
 
 
 def failure_probability(k: int, alpha: float, trials: float, swaps: int = 1) -> float:
     """The chance that so many trials miss one of `swaps` good swaps, where each has the chance (α/k)² in a trial."""
-    p, swaps = chance(k, alpha), checks.integer("swaps", swaps, 1)
-    trials = checks.real("trials", trials, lambda value: 0 <= value < math.inf, "from 0")
+    p, swaps = chance(k, alpha), validation.integer("swaps", swaps, 1)
+    trials = validation.real("trials", trials, lambda value: 0 <= value < math.inf, "from 0")
     missed = math.exp(trials * math.log1p(-p)) if p < 1 else float(trials < 1)
     return -math.expm1(swaps * math.log1p(-missed)) if missed < 1 else 1.0
 
@@ -31,18 +32,18 @@ def trial_bounds(k: int, alpha: float, q: float, swaps: int = 1) -> tuple[float,
 
 def neighborhood_size(points: ArrayLike, centroids: ArrayLike) -> float:
     """α: the mean number of a cluster's neighbours, itself included."""
-    table = checks.table("points", points)
-    centres = checks.centroids("centroids", centroids, table.shape[1])
-    return neighbours.size(neighbours.pairs(checks.engine(table, None), centres), len(centres))
+    table = validation.table("points", points)
+    centres = validation.centroids("centroids", centroids, table.shape[1])
+    return neighbours.size(neighbours.pairs(validation.engine(table, None), centres), len(centres))
 
 
 def chance(k: int, alpha: float) -> float:
     """Of a good swap in one trial."""
-    alpha = checks.real("alpha", alpha, lambda value: 1 <= value < math.inf, "from 1, as a cluster counts itself")
-    return min(alpha / checks.integer("k", k, 1), 1.0) ** 2
+    alpha = validation.real("alpha", alpha, lambda value: 1 <= value < math.inf, "from 1, as a cluster counts itself")
+    return min(alpha / validation.integer("k", k, 1), 1.0) ** 2
 
 
 def _surety(q: float, swaps: int) -> float:
     """Minus the logarithm of the chance with which each one of the swaps may be missed."""
-    q = checks.real("q", q, lambda value: 0 < value < 1, "between 0 and 1")
-    return -math.log(-math.expm1(math.log1p(-q) / checks.integer("swaps", swaps, 1)))
+    q = validation.real("q", q, lambda value: 0 < value < 1, "between 0 and 1")
+    return -math.log(-math.expm1(math.log1p(-q) / validation.integer("swaps", swaps, 1)))

@@ -1,6 +1,6 @@
 """Data to cluster. The names below are the public ones; see docs/data.md."""
 
-from .catalog import catalogue, load
+from .builtin.catalogue import catalogue, load
 from .dataset import Dataset
 from .reading import read
 

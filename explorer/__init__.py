@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .algorithms.own import register
+    from .algorithms.custom import register
     from .analysis.inputs import prepare
     from .clustering import cluster, load_model
     from .views.notebook import Explorer, Race
@@ -14,7 +14,7 @@ _HOMES = {  # each is imported when it is first used, since the views need Panel
     "Explorer": ".views.notebook",
     "Race": ".views.notebook",
     "prepare": ".analysis.inputs",
-    "register": ".algorithms.own",
+    "register": ".algorithms.custom",
 }
 
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core import checks
-from ..core.evaluation.choosing import Ranking
+from ..core import validation
+from ..core.evaluation.choose_k import Ranking
 from ..core.evaluation.verdicts import Judgement
-from ..datasets import Dataset, files
-from ..datasets.choices import Choices
-from ..datasets.frames import from_array
+from ..datasets import Dataset
+from ..datasets.readers import formats
+from ..datasets.readers.data_frames import from_array
 from ..datasets.reading import read_table
-from ..datasets.table import Table
+from ..datasets.tables.choices import Choices
+from ..datasets.tables.table import Table
 from .analysis import findings
 from .analysis.clusters import Clusters, checked_name
 from .analysis.findings import Findings
@@ -24,7 +25,7 @@ from .analysis.preparation.fitted import Preparation
 from .analysis.study import Study
 from .analysis.texts import texts
 from .files import report
-from .files.model import Stored
+from .files.model import ModelFile
 from .files.tables import fresh
 from .files.writing import write
 from .results import words
@@ -55,8 +56,8 @@ def cluster(
     if k != "auto":
         if isinstance(k, str):
             raise ValueError(f"k must be a whole number or 'auto', not {k!r}")
-        k = checks.integer("k", k, 1)
-    seed = checks.seed(seed)
+        k = validation.integer("k", k, 1)
+    seed = validation.seed(seed)
     source = loading.given(prepare(data, **options))
     ranking = complete(source.ranked(k_max)) if k == "auto" or k_max is not None else None
     step = source.solver(ranking.suggested if ranking and k == "auto" else int(k), seed, effort).finish()
@@ -86,7 +87,7 @@ def _in_own_units(values: np.ndarray, preparation: Preparation) -> pd.DataFrame:
 class Model:
     """Gives new rows their clusters. `names` can be changed: it has a name for each cluster's number."""
 
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: ModelFile) -> None:
         self._stored, self.k = stored, len(stored.clusters)
         self.names = {j: one.name for j, one in enumerate(stored.clusters) if one.name}
 
@@ -111,7 +112,7 @@ class Model:
         `options` say how a file is laid out, as for `datasets.read`. A row that is skipped gets none of these.
         """
         table = _table(rows, options)
-        with files.blaming(Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"):
+        with formats.blaming(Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"):
             found = self._stored.assign(table)
         names = np.array([name or None for name in self._names()], object)[found.labels]
         columns = {"cluster": (found.labels, "Int64"), "name": (names, "string")}
@@ -139,7 +140,7 @@ def _table(rows: Any, options: dict[str, Any]) -> Table:
 
 def load_model(path: FilePath) -> Model:
     """Of `Result.save`, of `randomswap cluster --save-model`, or from the page."""
-    return Model(Stored.read(Path(path).expanduser()))
+    return Model(ModelFile.read(Path(path).expanduser()))
 
 
 class Result(Model):
@@ -148,7 +149,7 @@ class Result(Model):
     def __init__(
         self, source: Source, clusters: Clusters, ranking: Ranking | None, rows: pd.Index, method: str
     ) -> None:
-        super().__init__(Stored.of(clusters))
+        super().__init__(ModelFile.of(clusters))
         self._source = source
         self._clusters = clusters
         self._rows = rows

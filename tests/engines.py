@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from randomswap import core
-from randomswap.core import neighbours
+from randomswap.core.evaluation import neighbours
 
 
 def costly(step, rng):

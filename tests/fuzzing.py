@@ -8,9 +8,10 @@ import traceback
 import numpy as np
 from samples import FORMS
 
-from randomswap.datasets import files, selection
-from randomswap.datasets.choices import Choices
-from randomswap.datasets.table import Table
+from randomswap.datasets.readers import formats
+from randomswap.datasets.tables import selection
+from randomswap.datasets.tables.choices import Choices
+from randomswap.datasets.tables.table import Table
 from randomswap.explorer.files import tables
 from randomswap.explorer.runs.source import Source
 
@@ -41,7 +42,7 @@ def cases(seed, count):
 
 def attempt(content, choices):
     try:
-        assert isinstance(table := files.opened(files.File("f", content), choices), Table)
+        assert isinstance(table := formats.opened(formats.File("f", content), choices), Table)
         data = selection.dataset(table, selection.suggested(table))
     except ValueError as error:
         assert type(error).__module__.startswith("randomswap") or raised_by_us(error), error

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from randomswap import explorer
-from randomswap.datasets.catalog import ENTRIES
+from randomswap.datasets.builtin.catalogue import ENTRIES
 from randomswap.explorer.cli import main
 from randomswap.explorer.lessons import reading, walking
 

@@ -4,9 +4,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints
 from ..engine import Labelled, Solution
-from ..engine.merge import Merger
-from ..run import Busy, Run, Steps, Task
-from ..step import Phase
+from ..engine.operations.merging import Merger
+from ..run.protocol import Busy, Run, Steps, Task
+from ..run.step import Phase
 
 SINGLY = 30  # the last so many merges are a step each
 

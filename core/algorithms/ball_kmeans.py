@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Engine, Solution
-from ..engine.balls import METRICS, Balls
-from ..engine.draws import branch, uniforms
-from ..run import Run, Steps, Task
-from ..step import Phase
-from .attempt import attempt
+from ..engine.operations.balls import METRICS, Balls
+from ..engine.operations.draws import branch, uniforms
+from ..run.protocol import Run, Steps, Task
+from ..run.step import Phase
+from .keep_best import attempt
 from .kmeans import MAX_ITERATIONS
 from .start import again, checked_init, placed
 
@@ -37,8 +37,8 @@ def ball_kmeans(
 ) -> Run:
     """k-means that moves each centroid to the mean of only the points near it, so that outliers do not pull."""
     task = Task.checked(points, k, weights, seed, truth)
-    trim = checks.real("trim_fraction", trim_fraction, lambda value: 0 < value < math.inf, "above 0")
-    share = checks.real("test_fraction", test_fraction, lambda value: 0 <= value < 1, "from 0 to below 1")
+    trim = validation.real("trim_fraction", trim_fraction, lambda value: 0 < value < math.inf, "above 0")
+    share = validation.real("test_fraction", test_fraction, lambda value: 0 <= value < 1, "from 0 to below 1")
     if not isinstance(metric, str) or metric not in METRICS:
         raise ValueError(f"metric must be one of {', '.join(map(repr, METRICS))}, not {metric!r}")
     engine, count = task.engine, math.floor(share * task.engine.n)
@@ -48,13 +48,13 @@ def ball_kmeans(
     balls = Balls(engine, metric, trim, held_out.astype(np.int32))
     fitting = replace(task, engine=Engine(balls.points[balls.fitted], _fitted_weights(balls))) if count else task
     if count:
-        checks.cluster_count("k", k, fitting.engine, " that test_fraction leaves")
+        validation.cluster_count("k", k, fitting.engine, " that test_fraction leaves")
     limit, correct = (
-        checks.integer("max_iterations", max_iterations, 0),
-        checks.flag("correct_weights", correct_weights),
+        validation.integer("max_iterations", max_iterations, 0),
+        validation.flag("correct_weights", correct_weights),
     )
     task.note(detail=balls)
-    options = checked_init(task, init), checks.integer("runs", runs, 1)
+    options = checked_init(task, init), validation.integer("runs", runs, 1)
     return Run(task, _steps(task, _Passes(balls, correct, limit), fitting, *options))
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Engine, Labelled, Solution
-from ..engine.merge import Merger
-from ..run import Run, Steps, Task
-from ..step import Phase
-from .attempt import attempt
+from ..engine.operations.merging import Merger
+from ..run.protocol import Run, Steps, Task
+from ..run.step import Phase
+from .keep_best import attempt
 from .kmeans import converge
 from .repeated_kmeans import retry
 from .start import checked_init, start
@@ -39,7 +39,7 @@ def genetic(
 ) -> Run:
     """Breed solutions: a child pools the centroids of two good parents, and merges them down to k."""
     task = Task.checked(points, k, weights, seed, truth)
-    sizes = checks.integer("population", population, 2), checks.integer("generations", generations, 0)
+    sizes = validation.integer("population", population, 2), validation.integer("generations", generations, 0)
     return Run(task, _steps(task, checked_init(task, init), *sizes))
 
 

@@ -6,16 +6,16 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Ints
 from ..engine import Solution
-from ..engine.draws import branch, uniforms
-from ..engine.gains import Gains
-from ..run import Busy, Run, Steps, Task
-from ..step import Phase
+from ..engine.operations.draws import branch, uniforms
+from ..engine.operations.gains import Gains
+from ..run.protocol import Busy, Run, Steps, Task
+from ..run.step import Phase
 from .kmeans import MAX_ITERATIONS, converge
 from .start import at_mean, start
-from .trial import next_batch
+from .swap_trial import next_batch
 
 
 def global_kmeans(
@@ -34,8 +34,8 @@ def global_kmeans(
     `candidates` caps their number, by a random sample for each new centroid.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    cap = None if candidates is None else checks.integer("candidates", candidates, 1)
-    return Run(task, _steps(task, checks.flag("exact", exact), cap))
+    cap = None if candidates is None else validation.integer("candidates", candidates, 1)
+    return Run(task, _steps(task, validation.flag("exact", exact), cap))
 
 
 def _steps(task: Task, exact: bool, cap: int | None) -> Steps:

@@ -2,14 +2,14 @@
 
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Solution
-from ..engine.guide import Guide
-from ..run import Run, Steps, Task
+from ..engine.operations.guide import Guide
+from ..run.protocol import Run, Steps, Task
 from .kmeans import converge
 from .start import checked_init, start
-from .trial import improve
+from .swap_trial import improve
 
 ITERATIONS = 3  # of k-means, first and in each trial: a chosen swap deserves more tuning than a random one
 
@@ -29,7 +29,7 @@ def guided_swap(
     The default is k / 4 and at least 10, since more clusters hold more swaps that are worth a try.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    patience = max(10, task.k // 4) if patience is None else checks.integer("patience", patience, 0)
+    patience = max(10, task.k // 4) if patience is None else validation.integer("patience", patience, 0)
     return Run(task, _steps(task, checked_init(task, init), patience))
 
 

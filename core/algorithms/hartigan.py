@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats, Ints
-from ..engine.clustering import Clustering
-from ..run import Busy, Item, Run, Steps, Task, busy
-from ..step import Phase
+from ..engine.operations.point_moves import Clustering
+from ..run.protocol import Busy, Item, Run, Steps, Task, busy
+from ..run.step import Phase
 from .start import checked_init, seeded
 
 MAX_PASSES = 300
 SINGLY, FEW_POINTS = 5, 20_000  # moves of each pass that are steps of their own, among so many points at most
 
 
-class Moved(NamedTuple):
+class PointMove(NamedTuple):
     """The detail of a `move` or `pass` step."""
 
     moves: int  # in this pass so far
@@ -41,7 +41,7 @@ def hartigan(
     It ends when no point can, and k-means could then do no more either. `threads` changes no result.
     """
     task = Task.checked(points, k, weights, seed, truth, threads=threads)
-    init, max_passes = checked_init(task, init), checks.integer("max_passes", max_passes, 0)
+    init, max_passes = checked_init(task, init), validation.integer("max_passes", max_passes, 0)
 
     def steps() -> Steps:
         clustering = yield from begin(task, (yield from seeded(task, init)))
@@ -77,10 +77,10 @@ def one_pass(task: Task, clustering: Clustering, rows: Ints, singly: int = 0) ->
         if row is None:
             yield Busy()
             continue
-        task.note(detail=Moved(shown := count, shown, row))
+        task.note(detail=PointMove(shown := count, shown, row))
         yield task.step(Phase.MOVE, clustering.snapshot())
         task.begin()
-    task.note(detail=Moved(count, shown, among=among))
+    task.note(detail=PointMove(count, shown, among=among))
     yield task.step(Phase.PASS, clustering.snapshot())
     return gain
 

@@ -2,11 +2,11 @@
 
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Solution
-from ..run import Run, Steps, Task
-from ..step import Phase
+from ..run.protocol import Run, Steps, Task
+from ..run.step import Phase
 from .start import checked_init, start
 
 MAX_ITERATIONS = 300
@@ -27,7 +27,7 @@ def kmeans(
     `init` is "random", "k-means++", "corner" (a terrible start) or k centroids.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    return Run(task, _steps(task, checked_init(task, init), checks.integer("max_iterations", max_iterations, 0)))
+    return Run(task, _steps(task, checked_init(task, init), validation.integer("max_iterations", max_iterations, 0)))
 
 
 def _steps(task: Task, init: str | Floats, max_iterations: int) -> Steps:

@@ -6,15 +6,15 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
+from ..custom.swap_rules import Choose, Rule
 from ..engine import Solution
-from ..run import Run, Steps, Task
-from ..step import Step
-from ..stepping import context_of, solution_of
-from .rule import Choose, Rule
+from ..run.driver import context_of, solution_of
+from ..run.protocol import Run, Steps, Task
+from ..run.step import Step
 from .start import checked_init, start
-from .trial import checked_iterations, checked_swap, improve, trial
+from .swap_trial import checked_iterations, checked_swap, improve, trial
 
 
 def random_swap(
@@ -37,7 +37,7 @@ def random_swap(
     `choose(step, rng)` is a rule for all the others: it gets the kept step, and returns such an index and position.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    init, swaps = checked_init(task, init), checks.integer("swaps", swaps, 0)
+    init, swaps = checked_init(task, init), validation.integer("swaps", swaps, 0)
     options = swaps, checked_iterations(iterations), checked_choices(task, {} if chosen is None else chosen, swaps)
     task.note(detail=None if choose is None else Rule(choose))
 
@@ -67,7 +67,7 @@ def resumed(
 def checked_choices(task: Task, chosen: Any, swaps: int) -> dict[int, tuple[int, Floats]]:
     if not isinstance(chosen, Mapping) or not all(isinstance(s, tuple | list) and len(s) == 2 for s in chosen.values()):
         raise ValueError("chosen must map numbers of trials to pairs of an index and a position")
-    return {checks.integer("a chosen trial", t, 1, swaps): checked_swap(task, *swap) for t, swap in chosen.items()}
+    return {validation.integer("a chosen trial", t, 1, swaps): checked_swap(task, *swap) for t, swap in chosen.items()}
 
 
 def search(

@@ -4,13 +4,13 @@ from functools import partial
 
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Solution
-from ..engine.draws import branch
-from ..run import Run, Steps, Task
-from ..step import Phase
-from .attempt import attempt
+from ..engine.operations.draws import branch
+from ..run.protocol import Run, Steps, Task
+from ..run.step import Phase
+from .keep_best import attempt
 from .kmeans import MAX_ITERATIONS, converge
 from .start import again, checked_init, placed, start
 
@@ -27,7 +27,7 @@ def repeated_kmeans(
 ) -> Run:
     """Run k-means `repeats` times, and keep the lowest SSE. Given centroids, or "corner", start only the first try."""
     task = Task.checked(points, k, weights, seed, truth)
-    return Run(task, _steps(task, checked_init(task, init), checks.integer("repeats", repeats, 1)))
+    return Run(task, _steps(task, checked_init(task, init), validation.integer("repeats", repeats, 1)))
 
 
 def _steps(task: Task, init: str | Floats, repeats: int) -> Steps:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats
 from ..engine import Solution
-from ..engine.greedy import greedy
-from ..run import Item, Steps, Task, busy, complete
-from ..step import Phase
+from ..engine.operations.greedy_start import greedy
+from ..run.protocol import Item, Steps, Task, busy, complete
+from ..run.step import Phase
 
 STARTS = ("random", "k-means++", "corner", "greedy")
 
@@ -20,7 +20,7 @@ def checked_init(task: Task, init: Any) -> str | Floats:
         if init not in STARTS:
             raise ValueError(f"init must be centroids or one of {', '.join(map(repr, STARTS))}, not {init!r}")
         return init
-    centroids = checks.centroids("init", init, task.engine.d)
+    centroids = validation.centroids("init", init, task.engine.d)
     if len(centroids) != task.k:
         raise ValueError(f"init has {len(centroids)} centroids, but k = {task.k}")
     return centroids

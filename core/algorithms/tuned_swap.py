@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..engine import Solution
-from ..engine.clustering import Clustering
-from ..engine.far_swaps import FarSwaps
-from ..run import Item, Run, Steps, Task, busy
-from ..step import Phase
+from ..engine.operations.far_swaps import FarSwaps
+from ..engine.operations.point_moves import Clustering
+from ..run.protocol import Item, Run, Steps, Task, busy
+from ..run.step import Phase
 from .guided_swap import guide
 from .hartigan import MAX_PASSES, begin, centre, end, one_pass, settle
 from .kmeans import converge
-from .regrouping import regroup
+from .merge_and_split import regroup
 from .start import checked_init, seeded
-from .trial import improve
+from .swap_trial import improve
 
 EFFORTS = ("quick", "fast", "thorough")
 SMALL_FLAT = 400_000  # n × k², up to which fast adds random swaps in three dimensions or fewer

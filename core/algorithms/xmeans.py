@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import validation
 from ..arrays import Floats, Ints
 from ..engine import Engine, Labelled, Solution
-from ..engine.draws import branch
-from ..run import Busy, Run, Steps, Task
-from ..step import Phase
-from ..stepping import Stepper, solution_of
+from ..engine.operations.draws import branch
+from ..run.driver import Stepper, solution_of
+from ..run.protocol import Busy, Run, Steps, Task
+from ..run.step import Phase
 from .kmeans import converge
 from .start import at_mean, start
 
@@ -39,10 +39,10 @@ def xmeans(
     the half of its clusters with the highest errors anyway, and looks on up to `k_max`.
     """
     task = Task.checked(points, 1, weights, seed, truth)
-    k_max, total = checks.integer("k_max", k_max, 1), task.engine.total_weight * task.engine.scale
+    k_max, total = validation.integer("k_max", k_max, 1), task.engine.total_weight * task.engine.scale
     if not min(k_max, len(task.engine.weighty)) <= total < 1e290:
         raise ValueError(f"weights count as numbers of points in the BIC, but add up to {total:g}; rescale them")
-    return Run(task, _steps(task, k_max, checks.flag("persist", persist)))
+    return Run(task, _steps(task, k_max, validation.flag("persist", persist)))
 
 
 def bic(solution: Solution, scale: float = 1.0) -> float:

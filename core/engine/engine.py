@@ -8,13 +8,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints, frozen
 from ..lazy import cached_property
-from . import activity, draws, walk
-from .build import build
+from .hartigan.shortlists import Points
 from .jit import twinned
-from .lanes import WIDTH
-from .products import Points
+from .lloyd import activity, tree_walk
+from .lloyd.build_tree import build
+from .lloyd.tree import Partition, Tree
+from .operations import draws
+from .simd.vector_ops import WIDTH
 from .threads import interruptibly
-from .tree import Partition, Tree
 
 Error = TypeVar("Error", float, Floats)
 
@@ -125,7 +126,7 @@ class Engine:
             memo = _NO_MEMO if self.walks else np.zeros((len(self.tree.tiles), 3, WIDTH))
             near = Partition(absent, sums, memo, math.nan, math.nan, True)
         sums, memo = near.sums.copy(), np.empty_like(near.memo)
-        repartition = walk.repartition if self.walks else activity.repartition
+        repartition = tree_walk.repartition if self.walks else activity.repartition
         return Partition(
             sites, sums, memo, *interruptibly(self.cost(sites), repartition, self.tree, near, sites, sums, memo)
         )
@@ -138,14 +139,14 @@ class Engine:
         """Each point's nearest site, in the tree's order."""
         if self.walks:
             labels = np.empty(len(self.tree.tiles) * WIDTH, np.int32)
-            walk.survey(self.tree, sites, sites, labels, np.zeros((2, len(sites))))
+            tree_walk.survey(self.tree, sites, sites, labels, np.zeros((2, len(sites))))
             return labels
         partition = near if near is not None and near.sites is sites else self.partition(sites, near)
         return partition.memo[:, activity.LABEL].astype(np.int32).reshape(-1)
 
     def survey(self, sites: Floats, centroids: Floats) -> Floats:
         """As `tally` for the labels by `sites`, without making them."""
-        walk.survey(self.tree, sites, centroids, _NO_LABELS, tally := np.zeros((2, len(sites))))
+        tree_walk.survey(self.tree, sites, centroids, _NO_LABELS, tally := np.zeros((2, len(sites))))
         return tally
 
     @twinned

@@ -1,6 +1,6 @@
 """How kernels are compiled: serial, without the GIL, cached, and with IEEE arithmetic left as written.
 
-Where there is no numba, as in a browser, each is replaced by its namesake in `core/plain`.
+Where there is no numba, as in a browser, each is replaced by its namesake in `engine/numpy`.
 """
 
 from collections.abc import Callable
@@ -10,16 +10,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from .backend import COMPILED
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-COMPILED = find_spec("numba") is not None
 _njit: Any = COMPILED and import_module("numba").njit
-_SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))).hexdigest()[:8]
+_SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))).hexdigest()[:8]
 
 
 def twinned(function: Function) -> Function:
-    """For a function, method or class that has a namesake in `core/plain`, in a module of the same name."""
-    if COMPILED or not find_spec(module := f"..plain.{function.__module__.rpartition('.')[2]}", __package__):
+    """For a function, method or class that has a namesake in `engine/numpy`, in a module of the same name."""
+    if COMPILED or not find_spec(module := f".numpy.{function.__module__.rpartition('.')[2]}", __package__):
         return function
     return getattr(import_module(module, __package__), function.__name__, function)
 

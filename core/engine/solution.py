@@ -8,14 +8,16 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..lazy import cached_property
-from . import draws, trials
-from .build import by_row
+from .backend import COMPILED
 from .engine import Engine
-from .jit import COMPILED, twinned
-from .lanes import WIDTH
-from .sums import means
+from .jit import twinned
+from .lloyd import skip_trials
+from .lloyd.build_tree import by_row
+from .lloyd.exact_sums import means
+from .lloyd.tree import Partition
+from .operations import draws
+from .simd.vector_ops import WIDTH
 from .threads import interruptibly
-from .tree import Partition
 
 
 class Solution:
@@ -55,7 +57,7 @@ class Solution:
         return Solution(self.engine, means(self.partition.sums, self.centroids), self.sites, self.partition)
 
     def beats(self, other: "Solution") -> bool:
-        return self.error < other.error * (1 - trials.IMPROVEMENT)
+        return self.error < other.error * (1 - skip_trials.IMPROVEMENT)
 
     def light(self) -> "Solution":
         """The same solution without its partition, which may take memory for every point."""
@@ -111,7 +113,7 @@ class Solution:
         engine, errors, bar = self.engine, np.empty(len(indices)), self.error if bar is None else bar
         swaps = indices, np.ascontiguousarray(positions)
         given = engine.tree, self._outlook, *swaps, iterations, bar, engine.walks or None, errors
-        return errors[: interruptibly(engine.cost(self.sites), trials.rejections, *given)]
+        return errors[: interruptibly(engine.cost(self.sites), skip_trials.rejections, *given)]
 
     @cached_property
     def _outlook(self) -> tuple[Partition, ...]:

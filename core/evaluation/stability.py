@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import checks
+from .. import validation
 from ..algorithms.tuned_swap import tuned_swap
 from ..arrays import Floats, Ints
 from ..engine import Engine
-from ..run import Work
-from ..stepping import finished
+from ..run.driver import finished
+from ..run.protocol import Work
 from . import scores
 from .sample import some_rows
 
@@ -49,7 +49,7 @@ def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
     drawn = draws > 0
     weights = draws[drawn].astype(float)
     engine: Any = Engine(points[drawn], weights, lazy=True)
-    new_k = checks.distinct(engine, len(np.unique(labels[drawn])))  # a stray that is not drawn leaves no spare
+    new_k = validation.distinct(engine, len(np.unique(labels[drawn])))  # a stray that is not drawn leaves no spare
     step = yield from finished(tuned_swap(engine, new_k, seed=seed, threads=1))
 
     shared = np.zeros((k, new_k))

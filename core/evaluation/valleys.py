@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from . import ties
+from . import rounding
 from .sample import Sample
 from .scores import principal_axes, squares
 
@@ -37,15 +37,15 @@ class Terrain:
         rows = np.flatnonzero(sample.is_witness)
         points = np.column_stack([_as_one_column(sample.points[:, column]) for column in sample.columns])[rows]
         filled = sample.filled[:, [column[0] for column in sample.columns]][rows]
-        spikes = np.column_stack([ties.spike(*pair) for pair in zip(points.T, filled.T)])
+        spikes = np.column_stack([rounding.spike(*pair) for pair in zip(points.T, filled.T)])
         is_sure = ~(filled | spikes).any(axis=1)
         if is_sure.sum() >= max(len(rows) / 6, min(len(rows) / 3, 40)):
             rows, points = rows[is_sure], points[is_sure]
         else:  # many columns have gaps, and so a row's few fillings weigh little
-            points = np.column_stack([ties.redrawn(*pair, random) for pair in zip(points.T, spikes.T)])
+            points = np.column_stack([rounding.redrawn(*pair, random) for pair in zip(points.T, spikes.T)])
 
-        if not ties.are_few_points(points):
-            points = np.column_stack([ties.untied(column, random) for column in points.T])
+        if not rounding.are_few_points(points):
+            points = np.column_stack([rounding.untied(column, random) for column in points.T])
         points -= points.mean(axis=0)
         points /= np.abs(points).max() or 1
         self._rows = rows

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..engine import Engine
-from ..run import Work
+from ..run.protocol import Work
 from .sample import Makeup, sampled
-from .shuffles import beats_shuffles
+from .shuffled_baseline import beats_shuffles
 from .valleys import Terrain, Valley
 
 CLEAR = 2.0  # standard errors, from which a valley counts

@@ -6,13 +6,13 @@ import numpy as np
 
 from ... import core
 from ...core import Phase
-from ...core.stepping import solution_of
+from ...core.run.driver import solution_of
 from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import Algorithm
 from .narration import error_change, standing
-from .picture import Picture, Shape
+from .overlay import Overlay, Shape
 
 
 def _pair(moment: Moment) -> list[int] | None:
@@ -40,9 +40,9 @@ def _assign(run: Setup, moment: Moment) -> str:
     return f"Assigning to the nearest centroid moves {moved}, and {error_change(run, moment)}."
 
 
-def _picture(run: Setup, moment: Moment) -> Picture:
+def _picture(run: Setup, moment: Moment) -> Overlay:
     pair = _pair(moment) if moment.step.phase == Phase.MERGE else None
-    return Picture([Shape(moment.before.centroids[pair], ends=True)] if pair else [], relabels=bool(pair))
+    return Overlay([Shape(moment.before.centroids[pair], ends=True)] if pair else [], relabels=bool(pair))
 
 
 ENTRY = Algorithm(

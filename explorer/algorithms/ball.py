@@ -8,14 +8,14 @@ import param
 from ... import core
 from ...core import Phase
 from ...core.arrays import Floats
-from ...core.engine.balls import Balls
-from ...core.stepping import solution_of
+from ...core.engine.operations.balls import Balls
+from ...core.run.driver import solution_of
 from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import START, Algorithm
 from .narration import error_change, standing
-from .picture import Picture, Shape, best_so_far
+from .overlay import Overlay, Shape, best_so_far
 
 
 def _inside(moment: Moment) -> np.ndarray:
@@ -33,10 +33,10 @@ def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> li
     return [Shape(far * np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0], [1]], j)]  # a wedge
 
 
-def _picture(run: Setup, moment: Moment) -> Picture:
+def _picture(run: Setup, moment: Moment) -> Overlay:
     balls: Balls = moment.context.detail
     hollow, sites = ~balls.fitted if len(balls.held_out) else None, moment.solution.sites
-    picture = Picture(hollow=hollow, insets=best_so_far(moment) if run.options["runs"] > 1 else {})
+    picture = Overlay(hollow=hollow, insets=best_so_far(moment) if run.options["runs"] > 1 else {})
     picture.legend = "" if hollow is None else "Hollow points are held out"
     if moment.step.phase not in (Phase.SEED, Phase.INIT, Phase.RESTART):
         far = 4 * float(np.abs(balls.points).max()) if balls.metric == "cosine" else 0.0

@@ -12,7 +12,7 @@ from ...core import Run, Step, random_swap
 from ..runs.moment import Moment
 from ..runs.setup import Setup
 from .narration import Sentence
-from .picture import Picture
+from .overlay import Overlay
 
 START = {"place k centroids, assign the points": "seed init"}
 INSTEAD_OF = " instead of"  # after the name of a chosen option: the default that it had then
@@ -68,7 +68,7 @@ class Algorithm:
     sentences: dict[str, Sentence] = field(default_factory=dict)  # for its own phases, or instead of the usual
     lead: Callable[[Moment], str] | None = None  # what a caption begins with
     counters: Callable[[Moment], dict[str, int]] | None = None  # by default its rounds, or the three kinds of swap
-    picture: Callable[[Setup, Moment], Picture] | None = None
+    picture: Callable[[Setup, Moment], Overlay] | None = None
     swaps: bool = False
     judges: bool | Callable[[Setup], bool] = False  # whether its rounds end in `keep` or `discard`
     badges: tuple[str, str] = ("best so far", "not the best")  # what the stage calls these

@@ -10,7 +10,7 @@ from ..runs.moment import Moment
 from ..runs.setup import Setup
 from .entry import Algorithm
 from .narration import standing
-from .picture import Picture, best_so_far
+from .overlay import Overlay, best_so_far
 
 
 def _family(moment: Moment) -> Family:
@@ -34,12 +34,12 @@ def _discard(run: Setup, moment: Moment) -> str:
     return f"It joins the population with an MSE of {own}, no lower than the best, {best}."
 
 
-def _picture(run: Setup, moment: Moment) -> Picture:
+def _picture(run: Setup, moment: Moment) -> Overlay:
     family = _family(moment)
     if not family.parents or moment.step.phase == Phase.DONE:
-        return Picture(insets=best_so_far(moment))
+        return Overlay(insets=best_so_far(moment))
     parents = {f"Parent, rank {rank + 1}": parent for rank, parent in zip(family.ranks, family.parents)}
-    return Picture(insets=parents, jumps=moment.step.phase == Phase.POOL)
+    return Overlay(insets=parents, jumps=moment.step.phase == Phase.POOL)
 
 
 def _lead(moment: Moment) -> str:

@@ -13,7 +13,7 @@ from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import Algorithm
 from .narration import error_change, standing
-from .picture import Picture, Shape
+from .overlay import Overlay, Shape
 
 
 def _init(run: Setup, moment: Moment) -> str:
@@ -29,9 +29,9 @@ def _add(run: Setup, moment: Moment) -> str:
     return f"Of {count(moment.context.detail, 'candidate')}, {why}: {error_change(run, moment)}."
 
 
-def _newest(run: Setup, moment: Moment) -> Picture:
+def _newest(run: Setup, moment: Moment) -> Overlay:
     focus = None if moment.step.phase == Phase.DONE else len(moment.step.centroids) - 1
-    return Picture(focus=focus, relabels=moment.step.phase == Phase.ADD)
+    return Overlay(focus=focus, relabels=moment.step.phase == Phase.ADD)
 
 
 GLOBAL = Algorithm(
@@ -93,12 +93,12 @@ def _done(run: Setup, moment: Moment) -> str:
     return f"The best BIC seen, {score}, came with {found}: {standing(run, moment)}."
 
 
-def _split_picture(run: Setup, moment: Moment) -> Picture:
+def _split_picture(run: Setup, moment: Moment) -> Overlay:
     if not isinstance(split := moment.context.detail, Split) or moment.step.phase == Phase.DONE:
-        return Picture()
+        return Overlay()
     halves = moment.so_far[0].centroids[[split.cluster, -1]]
     opacity = np.where(moment.labels(moment.earlier[-1].step) == split.cluster, 1.0, 0.3)
-    return Picture([Shape(halves, ends=True)], opacity, relabels=moment.step.phase == Phase.SPLIT)
+    return Overlay([Shape(halves, ends=True)], opacity, relabels=moment.step.phase == Phase.SPLIT)
 
 
 def _xmeans_lead(moment: Moment) -> str:

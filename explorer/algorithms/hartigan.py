@@ -7,13 +7,13 @@ from ... import core
 from ...core import Phase
 from ...core.algorithms.hartigan import MAX_PASSES
 from ...core.arrays import Floats
-from ...core.stepping import context_of
+from ...core.run.driver import context_of
 from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import START, Algorithm
 from .narration import Sentence, error_change, standing
-from .picture import Picture, Shape
+from .overlay import Overlay, Shape
 
 
 def mover(moment: Moment) -> tuple[Floats, int, int]:
@@ -68,12 +68,12 @@ def _lead(moment: Moment) -> str:
     return "k-means"
 
 
-def _picture(run: Setup, moment: Moment) -> Picture:
+def _picture(run: Setup, moment: Moment) -> Overlay:
     if moment.step.phase != Phase.MOVE:
-        return Picture(relabels=moment.step.phase in (Phase.PASS, Phase.SPLIT))
+        return Overlay(relabels=moment.step.phase in (Phase.PASS, Phase.SPLIT))
     point, source, target = mover(moment)
     lines = [Shape(np.array([point, moment.before.centroids[j]]), j, ends=True) for j in (source, target)]
-    return Picture(lines, relabels=True, legend="Lines join the point to where both centroids stood")
+    return Overlay(lines, relabels=True, legend="Lines join the point to where both centroids stood")
 
 
 _SENTENCES: dict[str, Sentence] = {Phase.MOVE: _move, Phase.PASS: _pass, Phase.SPLIT: _split}

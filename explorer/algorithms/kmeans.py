@@ -13,7 +13,7 @@ from ..runs.setup import Setup
 from ..runs.source import OWN
 from .entry import START, Algorithm
 from .narration import standing
-from .picture import Picture, best_so_far
+from .overlay import Overlay, best_so_far
 from .swaps import RANDOM
 
 
@@ -99,7 +99,7 @@ REPEATED = Algorithm(
     settings={"repeats": param.Integer(100, bounds=(1, 10_000), label="Tries", doc="How often k-means starts afresh.")},
     sentences={Phase.DONE: _best_of_all},
     lead=lambda moment: f"Try {moment.round:,}",
-    picture=lambda run, moment: Picture(insets=best_so_far(moment)),
+    picture=lambda run, moment: Overlay(insets=best_so_far(moment)),
     judges=True,
     planned="repeats",
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core import Phase
-from ...core.engine.nearest import votes
+from ...core.engine.operations.full_search import votes
 from ..runs.moment import Kind, Moment
 from ..runs.notation import count
 from ..runs.setup import Setup

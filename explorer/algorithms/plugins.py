@@ -6,10 +6,10 @@ import runpy
 import sys
 from pathlib import Path
 
-from ...core.checking import is_rule
-from ...core.mistakes import Mistake, code_of, guarded
+from ...core.custom.checker import is_rule
+from ...core.custom.mistakes import Mistake, code_of, guarded
 from . import ALGORITHMS
-from .own import entered
+from .custom import entered
 
 
 def load(path: Path) -> list[str]:

@@ -13,9 +13,9 @@ from ..runs.recording import LAST, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
 from ..runs.work import complete
-from . import named, saved
+from . import named, saved_solutions
 from .narration import SENTENCES, against_best, drift, unexplained
-from .picture import Picture, Shape, seeding_odds
+from .overlay import Overlay, Shape, seeding_odds
 
 MOST_ROUNDS = 20_000  # of a user's own algorithm
 
@@ -24,7 +24,7 @@ class AlgorithmRun(Setup):
     """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
 
     def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
-        algorithm = self.algorithm = saved.ENTRY if settings.get("solutions") else named(name)
+        algorithm = self.algorithm = saved_solutions.ENTRY if settings.get("solutions") else named(name)
         defaults = algorithm.options | ({"init": "random"} if shared_start else {})
         options = {option: settings.get(option, defaults[option]) for option in algorithm.options}
         self.start = settings.get("start") or options.get("init") or defaults.get("init")
@@ -125,8 +125,8 @@ class AlgorithmRun(Setup):
         good, pairs = complete(self.source.settled())
         return [Shape(good[[pair.a, pair.b]], ends=True) for pair in pairs if pair.neighbours]
 
-    def picture(self, moment: Moment) -> Picture:
-        picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Picture()
+    def picture(self, moment: Moment) -> Overlay:
+        picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Overlay()
         picture.relabels |= role(moment.step) in (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)
         if role(moment.step) == Phase.SEED and len(moment.step.centroids) < self.k:
             picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)

@@ -5,9 +5,9 @@ from typing import Any, cast
 import param
 
 from ...datasets import limits
-from ...datasets.catalog import ENTRIES, SHAPES, Entry
-from ...datasets.downloads import Progress
-from ...datasets.images import WAYS
+from ...datasets.builtin.catalogue import ENTRIES, SHAPES, Entry
+from ...datasets.builtin.downloads import Progress
+from ...datasets.images.pixel_points import WAYS
 from ..runs.loading import from_catalogue, from_drawing
 from ..runs.source import DRAWING, MAX_DRAWN, OWN, SEPARATING, Source
 from . import ALGORITHMS, BY_HAND, PLAIN, named

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...core.run import Work
+from ...core.run.protocol import Work
 from .clusters import Clusters
 
 COLUMNS = 10  # at most

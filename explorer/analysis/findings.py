@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ...core.evaluation import stability
-from ...core.evaluation.choosing import Ranking
+from ...core.evaluation.choose_k import Ranking
 from ...core.evaluation.stability import Stability
 from ...core.evaluation.verdicts import Judgement
-from ...core.run import Work
+from ...core.run.protocol import Work
 from .clusters import Clusters
 from .examples import Examples, examples
 from .texts import Texts, texts

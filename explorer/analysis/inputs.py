@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core import checks
+from ...core import validation
 from ...datasets import Dataset, read
-from ...datasets.choices import Choices
 from ...datasets.dataset import class_means, files_of, origin_of, traced
-from ...datasets.frames import from_array, from_columns, is_frame
-from ...datasets.images import Image
-from ...datasets.selection import Roles, Selection, assembled
+from ...datasets.images.pixel_points import ImagePoints
+from ...datasets.readers.data_frames import from_array, from_columns, is_frame
+from ...datasets.tables.choices import Choices
+from ...datasets.tables.selection import Roles, Selection, assembled
 from .preparation.dataset import Prepared, prepared
 from .preparation.options import NAMES, Options
 
@@ -45,7 +45,7 @@ def prepare(data: Any, **options: Any) -> Dataset:
         if not options.keys() & {"label", "weight"}:
             options = {"features": [*data.columns], "label": None} | options
     found = read(data, **options, make=partial(prepared, options=wishes))
-    if isinstance(origin_of(found), Image) and wishes.changed():
+    if isinstance(origin_of(found), ImagePoints) and wishes.changed():
         raise ValueError("a picture has no columns or truth to choose")
     return found
 
@@ -66,7 +66,7 @@ def as_matrix(data: Any) -> np.ndarray:
 def prepared_again(data: Dataset, options: Options) -> Dataset:
     """The table of a data set, prepared with these options. Bare points are taken as a table."""
     origin = origin_of(data)
-    if isinstance(origin, Image):
+    if isinstance(origin, ImagePoints):
         return data
     if not isinstance(origin, Selection) or not _is_intact(data, origin):
         return _prepared_points(data, options)
@@ -100,11 +100,11 @@ def _are_alike(a: np.ndarray | None, b: np.ndarray | None) -> bool:
 
 
 def _prepared_points(data: Dataset, options: Options) -> Dataset:
-    points = checks.table("points", data.points)
+    points = validation.table("points", data.points)
     names = [*(data.columns or default_columns(points.shape[1]))]
     columns = dict(zip(names, points.T))
     weight = None
-    weights = checks.weights(data.weights, len(points))
+    weights = validation.weights(data.weights, len(points))
     if weights is not None:
         weight = "weight" if "weight" not in columns else "weight of the row"
         columns[weight] = weights
@@ -114,7 +114,7 @@ def _prepared_points(data: Dataset, options: Options) -> Dataset:
 
     centroids = data.centroids
     if centroids is not None and not origin_of(found).preparation.changes_nothing:
-        centroids = origin_of(found).placed(checks.centroids("truth", centroids, points.shape[1]))
+        centroids = origin_of(found).placed(validation.centroids("truth", centroids, points.shape[1]))
     elif centroids is None and data.labels is not None:
         centroids = class_means(found.points, data.labels, weights)
     return replace(found, labels=data.labels, centroids=centroids, k=data.k, notes=data.notes)

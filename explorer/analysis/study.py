@@ -8,14 +8,14 @@ import numpy as np
 from ... import core
 from ...core.arrays import Floats
 from ...core.engine import Engine
-from ...core.evaluation.choosing import Ranking, ranked
+from ...core.evaluation.choose_k import Ranking, ranked
 from ...core.evaluation.sample import Makeup
 from ...core.evaluation.verdicts import Judge
 from ...core.lazy import cached_property
-from ...core.run import Work
+from ...core.run.protocol import Work
 from ...datasets import Dataset
 from ...datasets.dataset import origin_of
-from ...datasets.selection import Selection
+from ...datasets.tables.selection import Selection
 from .inputs import default_columns
 from .preparation.dataset import Prepared
 from .preparation.fitted import Preparation

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.evaluation.sample import some_rows
-from ...core.run import Work
-from ...datasets.numerals import MISSING
-from ...datasets.selection import is_coded_category
-from ...datasets.table import Column, factorized
+from ...core.run.protocol import Work
+from ...datasets.tables.numerals import MISSING
+from ...datasets.tables.selection import is_coded_category
+from ...datasets.tables.table import Column, factorized
 from .clusters import Clusters
 
 COLUMNS, VALUES = 8, 6  # at most; rarer values are counted together

@@ -4,7 +4,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from ...core.mistakes import Mistake
+from ...core.custom.mistakes import Mistake
 from . import assign, cluster, download, experiment, export, plugins, race, site
 from .lessons import copy_or_check
 

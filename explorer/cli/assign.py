@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...datasets import files
+from ...datasets.readers import formats
 from ...datasets.reading import read_table
 from ..files import tables
-from ..files.model import Stored
+from ..files.model import ModelFile
 from ..files.writing import write
 from ..runs.notation import count
 from . import reading
@@ -27,8 +27,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def assign(arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [arguments.model, arguments.file])
-    model, table = Stored.read(arguments.model), reading.as_told(read_table, arguments.file, arguments)
-    with files.blaming(arguments.file.name):
+    model, table = ModelFile.read(arguments.model), reading.as_told(read_table, arguments.file, arguments)
+    with formats.blaming(arguments.file.name):
         found = model.assign(table)
     names = np.array([cluster.name for cluster in model.clusters], object)
     added = {"cluster": found.labels.astype(str)} | ({"cluster_name": names[found.labels]} if any(names) else {})

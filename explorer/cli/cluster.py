@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ...core import Run, Step, checks
+from ...core import Run, Step, validation
 from ...core.algorithms.tuned_swap import EFFORTS
-from ...core.stepping import Stepper
+from ...core.run.driver import Stepper
 from ...datasets import Dataset
-from ...datasets.images import Image
+from ...datasets.images.pixel_points import ImagePoints
 from ..algorithms import ALGORITHMS, SOLVER
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import MAX_K
@@ -19,7 +19,7 @@ from ..analysis import findings
 from ..analysis.clusters import Clusters
 from ..analysis.texts import texts
 from ..files import tables
-from ..files.model import Stored
+from ..files.model import ModelFile
 from ..files.report import report
 from ..files.writing import write
 from ..results import summary
@@ -73,11 +73,11 @@ def cluster(arguments: argparse.Namespace) -> None:
         (arguments.save_model, (".json",)),
     ]
     check_outputs(outputs, reading.inputs(arguments.files, arguments))
-    checks.seed(arguments.seed)
+    validation.seed(arguments.seed)
     if arguments.k not in (None, "auto"):
-        checks.integer("k", arguments.k, 1, MAX_K)
+        validation.integer("k", arguments.k, 1, MAX_K)
     if arguments.k_max is not None:
-        checks.integer("--k-max", arguments.k_max, 1, MAX_K)
+        validation.integer("--k-max", arguments.k_max, 1, MAX_K)
 
     source = Source(reading.prepared_files(tuple(arguments.files), arguments), title=arguments.files[0].name)
     if source.image:
@@ -97,7 +97,7 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
 
     files = _side_files(clusters, arguments)
     if arguments.save_model:
-        files[arguments.save_model] = Stored.of(clusters).written()
+        files[arguments.save_model] = ModelFile.of(clusters).written()
     if arguments.report and ranking:
         found = complete(findings.findings(clusters, ranking))
         files[arguments.report] = report(Document(source, found, [""] * clusters.k), method)
@@ -116,7 +116,7 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     say(*summary.answer(clusters, judgement, ranking, described))
 
 
-def _cluster_picture(source: Source, image: Image, algorithm: str, arguments: argparse.Namespace) -> None:
+def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, arguments: argparse.Namespace) -> None:
     if arguments.k == "auto" or arguments.report or arguments.save_model:
         raise ValueError("-k auto, --report and --save-model are for tables, and not for pictures")
     k = arguments.k or source.data.k or 1
@@ -128,7 +128,7 @@ def _cluster_picture(source: Source, image: Image, algorithm: str, arguments: ar
         source = Source(Dataset(points=colours.astype(np.float64), weights=1.0 * counts, columns=source.data.columns))
         notes = notes[:-1]
     say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *notes)
-    distinct = checks.distinct(source.engine, k)
+    distinct = validation.distinct(source.engine, k)
     if distinct < k:
         say(image.too_few(distinct))
 

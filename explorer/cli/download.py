@@ -3,7 +3,7 @@
 import argparse
 
 from ...datasets import load
-from ...datasets.catalog import ENTRIES
+from ...datasets.builtin.catalogue import ENTRIES
 
 
 def download(_: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ...core import checks
+from ...core import validation
 from ..algorithms import BUILT_IN
 from ..experiments import contest
 from ..experiments.contest import Entrant
@@ -41,8 +41,8 @@ def race(arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [*files, *reading.inputs(names, arguments)])
     if missing := [file for file in files if not file.is_file()]:
         raise ValueError(f"there is no file {missing[0]}")
-    seeds = range(1, checks.integer("--seeds", arguments.seeds, 1, 10_000) + 1)
-    limit = checks.real("--time-limit", arguments.time_limit, lambda value: 0 < value < 1e6, "above 0")
+    seeds = range(1, validation.integer("--seeds", arguments.seeds, 1, 10_000) + 1)
+    limit = validation.real("--time-limit", arguments.time_limit, lambda value: 0 < value < 1e6, "above 0")
     sources = [complete(reading.source(name, arguments).judged(arguments.k)) for name in names]
     say(*(f"{one.title} has no true clusters, so guided swap's best stands in." for one in sources if one.stand_in))
     entrants, results = list[Entrant](), dict[str, Any]()

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...datasets import Dataset, images, read
-from ...datasets.choices import SEPARATORS, AmbiguousDecimal
+from ...datasets import Dataset, read
+from ...datasets.images import pixel_points
+from ...datasets.tables.choices import SEPARATORS, AmbiguousDecimal
 from ..analysis.inputs import prepare
 from ..analysis.preparation.options import DISTANCES, NAMES
 from ..runs import loading
@@ -32,7 +33,7 @@ def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool 
     add("--label", default="auto", metavar="COLUMN", help="the true clusters; '' for none")
     add("--weight", metavar="COLUMN")
     add("--truth", type=Path, metavar="FILE", help="true centroids, or a label for each row")
-    add("--quantise", choices=list(images.WAYS.values()), help="what to cluster of a picture")
+    add("--quantise", choices=list(pixel_points.WAYS.values()), help="what to cluster of a picture")
     if prepares:
         _declare_preparation(parser)
     else:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core import Phase, Step
 from ...core.arrays import Floats
-from ...core.mistakes import Mistake
-from ...core.stepping import Stepper, context_of
+from ...core.custom.mistakes import Mistake
+from ...core.run.driver import Stepper, context_of
 from ..algorithms.run import AlgorithmRun
 from ..runs.moment import role
 from ..runs.source import Source
@@ -20,7 +20,7 @@ ENDLESS = 60  # seconds, after which a user's own algorithm is given up
 _RESULTS = ("", Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
 
 
-class Result(NamedTuple):
+class TimedRun(NamedTuple):
     seconds: float
     nmse: float
     ci: int | None
@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
 def measure(
     source: Source, algorithm: str, seed: int, options: dict[str, Any] | None = None, most: float = ENDLESS
-) -> Generator[float, None, Result]:
+) -> Generator[float, None, TimedRun]:
     """Run with the default options or these, yielding a guess of the whole time every few milliseconds.
 
     Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
@@ -52,12 +52,12 @@ def measure(
     path = np.full((len(CLOCK), 2), np.nan)
     for tick, kept in at_hand.items():
         path[tick:] = kept.nmse, np.nan if kept.ci is None else kept.ci
-    return Result(seconds, step.nmse, step.ci, len(step.centroids), path, step.centroids)
+    return TimedRun(seconds, step.nmse, step.ci, len(step.centroids), path, step.centroids)
 
 
 def probe(
     source: Source, algorithm: str, options: dict[str, Any] | None = None
-) -> Generator[float, None, Result | float]:
+) -> Generator[float, None, TimedRun | float]:
     """The result from seed 1 or, if that takes long, a guess of its time."""
     run, spent = measure(source, algorithm, 1, options), 0.0
     try:
@@ -92,7 +92,7 @@ class Summary(NamedTuple):
     success: float | None  # the share of runs with CI = 0
 
     @classmethod
-    def of(cls, results: list[Result]) -> "Summary":
+    def of(cls, results: list[TimedRun]) -> "Summary":
         seconds, nmse, k = np.median([(result.seconds, result.nmse, result.k) for result in results], axis=0).tolist()
         cis = np.array([result.ci for result in results if result.ci is not None])
         return cls(seconds, nmse, k, *((float(cis.mean()), float((cis == 0).mean())) if len(cis) else (None, None)))

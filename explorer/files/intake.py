@@ -8,14 +8,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...datasets import Dataset, files, images, pictures, selection
-from ...datasets.choices import Choices
+from ...datasets import Dataset
 from ...datasets.dataset import files_of, origin_of, traced
-from ...datasets.files import File
-from ...datasets.images import Image
-from ...datasets.pictures import Picture
-from ...datasets.selection import Roles, Selection
-from ...datasets.table import Table
+from ...datasets.images import decoding, pixel_points
+from ...datasets.images.decoding import DecodedImage
+from ...datasets.images.pixel_points import ImagePoints
+from ...datasets.readers import formats
+from ...datasets.readers.formats import File
+from ...datasets.tables import selection
+from ...datasets.tables.choices import Choices
+from ...datasets.tables.selection import Roles, Selection
+from ...datasets.tables.table import Table
 from ..analysis.preparation.dataset import Prepared, prepared
 from ..analysis.preparation.options import Options
 from . import misreadings
@@ -29,7 +32,7 @@ def fingerprint(data: Dataset) -> int:
     if isinstance(origin, Selection):
         values = origin.values()
         return zlib.crc32((np.nan_to_num(values) if np.isnan(values).any() else values).data)  # NaN has many forms
-    return zlib.crc32((origin.frames[0] if isinstance(origin, Image) else data.points).tobytes())
+    return zlib.crc32((origin.frames[0] if isinstance(origin, ImagePoints) else data.points).tobytes())
 
 
 def described(data: Dataset) -> dict[str, Any]:
@@ -51,7 +54,7 @@ class Intake:
         if not 0 < len(given) <= 2:
             raise ValueError("open one file, or two: a table and its truth, or two frames")
         contents = [
-            files.opened(file, Choices(decimal=choices.decimal) if i and choices else choices)
+            formats.opened(file, Choices(decimal=choices.decimal) if i and choices else choices)
             for i, file in enumerate(given)
         ]
         tables = [content for content in contents if isinstance(content, Table)]
@@ -59,7 +62,7 @@ class Intake:
             raise ValueError("a table and a picture do not go together; open one of them")
         if len(tables) == 2 and _size(tables[0]) < _size(tables[1]):
             given, tables = given[::-1], tables[::-1]
-        self.files, self.pictures = given, [content for content in contents if isinstance(content, Picture)]
+        self.files, self.pictures = given, [content for content in contents if isinstance(content, DecodedImage)]
         self.table, self.truth = [*tables, None, None][:2]
         self.roles = selection.suggested(self.table) if self.table else Roles([])
         self.options: Options | None = Options()  # None for the numbers as `read` gives them
@@ -100,7 +103,7 @@ class Intake:
             for self.table in misreadings.tables(self.files[0], self.table, features):  # noqa: B020
                 yield
         else:
-            self.pictures = [pictures.opened(one.content, on_white=True) or one for one in self.pictures]
+            self.pictures = [decoding.opened(one.content, on_white=True) or one for one in self.pictures]
             yield
 
     def reread(self, choices: Choices) -> Self:
@@ -128,9 +131,9 @@ class Intake:
     def add_truth(self, file: File) -> None:
         """Refused, and nothing changes, unless it fits."""
         assert self.table
-        if not isinstance(truth := files.opened(file, Choices(decimal=self.table.choices.decimal)), Table):
+        if not isinstance(truth := formats.opened(file, Choices(decimal=self.table.choices.decimal)), Table):
             raise ValueError(f"{file.name} is a picture, and no truth")
-        with files.blaming(file.name):
+        with formats.blaming(file.name):
             self._of_table(self.table, truth)
         self.truth, self.files = truth, [*self.files[:1], file] if self.files else []
 
@@ -157,7 +160,7 @@ class Intake:
         return prepared(table, self.roles, truth, self.options)
 
     def dataset(self) -> Dataset:
-        data = self._of_table(self.table, self.truth) if self.table else images.from_files(self.pictures)
+        data = self._of_table(self.table, self.truth) if self.table else pixel_points.from_files(self.pictures)
         return traced(data, origin_of(data), self.files)
 
 

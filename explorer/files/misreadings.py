@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ...datasets import files
-from ...datasets.body import Body
-from ...datasets.choices import Choices
-from ...datasets.files import File
-from ...datasets.finding import layout
-from ...datasets.records import COMMENT
-from ...datasets.table import Table
+from ...datasets.readers import formats
+from ...datasets.readers.formats import File
+from ...datasets.readers.text_rows import COMMENT
+from ...datasets.tables.builder import TableBuilder
+from ...datasets.tables.choices import Choices
+from ...datasets.tables.header import layout
+from ...datasets.tables.table import Table
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*+@attribute\s++('[^']*+'|"[^"]*+"|\S++)\s*+\S""")
@@ -35,7 +35,7 @@ def tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
     yield replace(table, faults={row: why for row, why in table.faults.items() if why != "totals"})
     for header in [0, *(line for line in table.outline.lines if table.header < line)][: 4 * (len(rows) < 100_000)]:
         with suppress(ValueError):
-            if isinstance(other := files.opened(file, replace(table.choices, header=header)), Table):
+            if isinstance(other := formats.opened(file, replace(table.choices, header=header)), Table):
                 yield other
 
 
@@ -45,5 +45,5 @@ def _arff(text: str) -> Table:
     lines, first = data.splitlines(), top.count("\n") + 1
     rows = list(enumerate(csv.reader(lines, quotechar="'" if "'" in data[:10_000] else '"'), first))
     found = layout(iter(rows), ",", None, [name.strip("'\"") for name in _ATTRIBUTE.findall(top + "@")])
-    (body := Body(lambda: iter(rows), found, ",", Choices(decimal="."))).take(rows)
+    (body := TableBuilder(lambda: iter(rows), found, ",", Choices(decimal="."))).take(rows)
     return body.table()

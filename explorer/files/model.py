@@ -9,12 +9,14 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from ...core import checks
+from ...core import validation
 from ...core.arrays import Floats, Ints
 from ...core.engine import Engine, Solution
 from ...core.evaluation import scores
-from ...datasets import files, limits, selection
-from ...datasets.table import Table, listed
+from ...datasets import limits
+from ...datasets.readers import formats
+from ...datasets.tables import selection
+from ...datasets.tables.table import Table, listed
 from ..analysis.clusters import Clusters
 from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
 from ..analysis.preparation.features import strange_cells, values_of
@@ -40,7 +42,7 @@ class Assigned(NamedTuple):
     notes: list[str]
 
 
-class Stored(msgspec.Struct):
+class ModelFile(msgspec.Struct):
     randomswap: Literal["model"]
     format: int
     preparation: Preparation
@@ -68,7 +70,7 @@ class Stored(msgspec.Struct):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        with files.blaming(path.name):
+        with formats.blaming(path.name):
             limits.check_bytes(path.stat().st_size)
             return cls._parsed(path.read_bytes())
 
@@ -115,9 +117,11 @@ class Stored(msgspec.Struct):
         selection.check_rows(table, used, cause)
         values = values[used]
 
-        centroids = checks.table("the model", [cluster.point for cluster in self.clusters])
-        labels = Solution(Engine(checks.table("points", preparation.points(values))), centroids).labels()
-        points = checks.table("points", preparation.points(values, capped=False))  # a typing error is to show as far
+        centroids = validation.table("the model", [cluster.point for cluster in self.clusters])
+        labels = Solution(Engine(validation.table("points", preparation.points(values))), centroids).labels()
+        points = validation.table(
+            "points", preparation.points(values, capped=False)
+        )  # a typing error is to show as far
         distances = np.linalg.norm(points - centroids[labels], axis=1)
         reaches = np.array([cluster.reach for cluster in self.clusters]) + 1e-12 * np.abs(centroids).max()
         far = distances > reaches[labels]
@@ -170,7 +174,7 @@ def _migrated(old: _FirstFormat) -> object:
         Cluster(one.name, one.centroid, preparation.points(np.array([one.centroid]))[0].tolist(), one.reach)
         for one in old.clusters
     ]
-    return msgspec.to_builtins(Stored("model", FORMAT, preparation, clusters))
+    return msgspec.to_builtins(ModelFile("model", FORMAT, preparation, clusters))
 
 
 class _Stamp(msgspec.Struct):

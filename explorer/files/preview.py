@@ -3,11 +3,11 @@
 from itertools import islice
 
 from ...datasets import Dataset
-from ...datasets.choices import Choices, Misread, Outline
 from ...datasets.dataset import origin_of
-from ...datasets.selection import UNUSED
-from ...datasets.table import Table
-from ..messages.replies import Column, Decision, Preview, Reading
+from ...datasets.tables.choices import Choices, FileOutline, Misread
+from ...datasets.tables.selection import UNUSED
+from ...datasets.tables.table import Table
+from ..messages.replies import Preview, PreviewColumn, PreviewDecision, Reading
 from ..results.words import SWITCHES
 from ..runs.notation import count
 from .intake import Intake
@@ -39,7 +39,9 @@ def preview(intake: Intake) -> Preview:
         lines=[line for line, _ in rows],
         reasons=[aside.get(line, "") for line, _ in rows],
         columns=[
-            Column(c.name, role_of.get(c.name, "none"), c.numbers is not None, [cells[i][:40] for _, cells in rows])
+            PreviewColumn(
+                c.name, role_of.get(c.name, "none"), c.numbers is not None, [cells[i][:40] for _, cells in rows]
+            )
             for i, c in ((i, table.columns[i]) for i in places)
         ],
         aside=_stretches(aside),
@@ -60,8 +62,8 @@ def set_aside(table: Table, data: Dataset | None) -> dict[int, str]:
     return data.set_aside if data else dict(sorted((line, why) for why, lines in table.aside.items() for line in lines))
 
 
-def _reading(outline: Outline | None, header: int | None, mark: str) -> Reading:
-    found = outline or Outline({})
+def _reading(outline: FileOutline | None, header: int | None, mark: str) -> Reading:
+    found = outline or FileOutline({})
     return Reading(found.sheets, found.sheet, list(found.lines.items()), header, found.separator, mark)
 
 
@@ -85,6 +87,6 @@ def _summary(data: Dataset) -> str:
     return f"{count(n, 'point')} in {count(d, 'dimension')}, with {truth}."
 
 
-def _decisions(data: Dataset) -> list[Decision]:
+def _decisions(data: Dataset) -> list[PreviewDecision]:
     made = origin_of(data).preparation.decisions
-    return [Decision(one.sentences, one.option, SWITCHES.get(one.option, ""), one.is_on) for one in made]
+    return [PreviewDecision(one.sentences, one.option, SWITCHES.get(one.option, ""), one.is_on) for one in made]

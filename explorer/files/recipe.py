@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from ...datasets.dataset import files_of, origin_of
-from ...datasets.images import Image
-from ...datasets.selection import Selection
-from ..algorithms import saved
+from ...datasets.images.pixel_points import ImagePoints
+from ...datasets.tables.selection import Selection
+from ..algorithms import saved_solutions
 from ..algorithms.run import AlgorithmRun
 from ..analysis.preparation.dataset import Prepared
 from ..runs.source import Source
@@ -25,7 +25,7 @@ def _loading(source: Source) -> list[str]:
         names[0] = "pasted.txt"
     if source.entry and not names:
         return [f"data = {_call('datasets.load', repr(source.name), **source.options)}"]
-    if isinstance(origin, Image) and names:
+    if isinstance(origin, ImagePoints) and names:
         return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]
     if isinstance(origin, Selection):
         choices, outline = origin.table.choices, origin.table.outline
@@ -50,7 +50,7 @@ def _loading(source: Source) -> list[str]:
 
 
 def lines(run: AlgorithmRun) -> str:
-    if run.algorithm is saved.ENTRY:
+    if run.algorithm is saved_solutions.ENTRY:
         raise ValueError("these solutions are shown as they were saved, and no lines here would repeat them")
     shared, code = ["data.points", run.size], _loading(run.source)
     weights = ["weights=data.weights"] * (run.source.data.weights is not None)

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core import checks
+from ...core import validation
 from ...datasets import Dataset, limits
 from ...datasets.dataset import files_of, origin_of, traced
-from ...datasets.files import File
-from ...datasets.images import Image
-from ...datasets.selection import Selection
+from ...datasets.images.pixel_points import ImagePoints
+from ...datasets.readers.formats import File
+from ...datasets.tables.selection import Selection
 from ..algorithms import PLAIN, NotLoaded
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, HANDS, MAX_K, REMARKS, VIEW, Settings
@@ -34,7 +34,7 @@ class Newer(ValueError):
     pass
 
 
-class Stored(NamedTuple):
+class SavedState(NamedTuple):
     """What a link or a saved run holds."""
 
     settings: dict[str, Any]  # all of them
@@ -70,12 +70,12 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
     }
 
 
-def _stored(state: Any, lenient: bool = False) -> Stored:
+def _stored(state: Any, lenient: bool = False) -> SavedState:
     if state["format"] > FORMAT:
         raise Newer("was made by a newer randomswap; upgrade to open it")
     if state["format"] < 3 and state["settings"].get("effort") == "fast":  # which then had no random swaps
         state["settings"]["effort"] = "quick"
-    settings, (round, phase) = Settings(), (checks.integer("place", number, 0, 10**7) for number in state["place"])
+    settings, (round, phase) = Settings(), (validation.integer("place", number, 0, 10**7) for number in state["place"])
     lacking = ""
     try:
         settings.take(state["settings"])
@@ -90,7 +90,7 @@ def _stored(state: Any, lenient: bool = False) -> Stored:
     }
     if (settings.data == OWN) != bool(own):
         raise ValueError("its data are not described")
-    return Stored(settings.values(), (round, phase), float(state["mse"]), own, lacking)
+    return SavedState(settings.values(), (round, phase), float(state["mse"]), own, lacking)
 
 
 def _refusal(thing: str, error: Exception, advice: str) -> ValueError:
@@ -104,7 +104,7 @@ def link(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> str:
     return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def open_link(text: str, lenient: bool = False) -> Stored:
+def open_link(text: str, lenient: bool = False) -> SavedState:
     try:
         unpacker = zlib.decompressobj()
         state = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text.partition("&")[0] + "=="), 20_000_000))
@@ -128,7 +128,7 @@ def saved(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> bytes:
     if state["own"]:
         data = settings["own"].data
         state["own"] |= {"title": run.source.title, "columns": data.columns}
-        if isinstance(origin_of(data), Image):
+        if isinstance(origin_of(data), ImagePoints):
             frames, state["own"]["way"] = (image := origin_of(data)).frames, image.way
             alike = len({frame.shape for frame in frames}) == 1
             arrays |= {"frames": np.stack(frames)} if alike else {"frames": frames[0][None], "second": frames[1]}
@@ -151,7 +151,7 @@ def is_saved(file: File) -> bool:
     return file.content[30:44] == b"randomswap.npy" or file.name.lower().endswith(".randomswap")
 
 
-def open_saved(file: File) -> tuple[Stored, list[tuple[int, np.ndarray]]]:
+def open_saved(file: File) -> tuple[SavedState, list[tuple[int, np.ndarray]]]:
     """The run, and the centroids that it kept, by round."""
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
@@ -180,17 +180,17 @@ def _own(facts: dict[str, Any], arrays: Any) -> Dataset:
                 data = replace(replace(origin_of(read), way=facts["way"]).dataset(), notes=read.notes)
                 return traced(data, origin_of(data), given)
         second = [arrays["second"].astype(np.uint8)] if "second" in arrays else []
-        data = Image([*frames, *second], facts["way"]).dataset()
+        data = ImagePoints([*frames, *second], facts["way"]).dataset()
         return traced(data, origin_of(data), (File(name, b"") for name in facts["files"]))
-    points = checks.table("points", arrays["points"])
+    points = validation.table("points", arrays["points"])
     limits.check_shape(*points.shape)
-    centroids = checks.centroids("truth", arrays["centroids"], points.shape[1]) if "centroids" in arrays else None
+    centroids = validation.centroids("truth", arrays["centroids"], points.shape[1]) if "centroids" in arrays else None
     given = [File(name, arrays[f"file{i}"].tobytes()) for i, name in enumerate(facts["files"])]
     read = Intake.again(given, facts) if given else None
     return replace(
         read or Dataset(points=points, columns=facts["columns"] and tuple(map(str, facts["columns"]))),
         points=points,
-        weights=checks.weights(arrays.get("weights"), len(points)),
+        weights=validation.weights(arrays.get("weights"), len(points)),
         labels=arrays.get("labels"),
         centroids=centroids,
         k=None if centroids is None else len(centroids),

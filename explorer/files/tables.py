@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Ints
-from ...datasets.numerals import is_number
-from ...datasets.table import Table
+from ...datasets.tables.numerals import is_number
+from ...datasets.tables.table import Table
 from ..algorithms.run import AlgorithmRun
 from ..analysis.clusters import Clusters
 from ..analysis.preparation import dates

@@ -3,8 +3,8 @@ import { h } from "./common/dom.js";
 import { presentButton } from "./common/present.js";
 import { followTheme } from "./common/theme.js";
 import { styled, type Theme } from "./common/view.js";
+import { decode } from "./connection/decode.js";
 import { RunScreen, STYLES } from "./explore/screen.js";
-import { decode } from "./line/decode.js";
 import type { Reply } from "./messages.js";
 import styles from "./page/page.css";
 

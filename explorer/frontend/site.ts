@@ -1,7 +1,7 @@
-// The page of a static site. Recorded replies open it, and a Web Worker carries the line from then on.
+// The page of a static site. Recorded replies open it, and a Web Worker carries the connection from then on.
 import { h, kept, setText } from "./common/dom.js";
+import { Connection } from "./connection/connection.js";
 import { Uploads } from "./explore/uploads.js";
-import { Line } from "./line/line.js";
 import type { Envelope } from "./messages.js";
 import { page } from "./page/page.js";
 import { Desk } from "./site/desk.js";
@@ -40,8 +40,8 @@ function showState({ is, share, cause }: State) {
   navigator.serviceWorker?.register("offline.js").catch(() => {}); // a private window may have none
 }
 
-const [line, python] = [new Line(), new Python(showState)];
-const shell = page(line);
+const [connection, python] = [new Connection(), new Python(showState)];
+const shell = page(connection);
 const desk = new Desk(python, {
   show(algorithm, race, link) {
     const changes = race ? { rivals: [algorithm, "random_swap"] } : { algorithm };
@@ -60,7 +60,7 @@ const desk = new Desk(python, {
   },
 });
 python.listeners.push((message) => {
-  if ("replies" in message) line.receive(message.replies);
+  if ("replies" in message) connection.receive(message.replies);
 });
 
 // Code in an address is taken out of it before the page looks, and with it the run that needs it.
@@ -73,12 +73,12 @@ function takeCode() {
 
 // The first picture has the network to itself.
 let opening: Promise<unknown> = Promise.resolve();
-line.carry = (json) => {
+connection.carry = (json) => {
   const { id, view, request } = JSON.parse(json) as Envelope;
   if (id > 1 || view !== "explore" || request.type !== "OpenView" || request.bookmark || request.results)
     return python.send({ request: json });
   python.send({ opened: true });
-  opening = fetched("opening.bin").then((replies) => line.receive(replies));
+  opening = fetched("opening.bin").then((replies) => connection.receive(replies));
 };
 
 const frame = shell.element.querySelector(".frame") as HTMLElement;

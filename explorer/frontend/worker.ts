@@ -42,7 +42,7 @@ async function start(files: Record<string, ArrayBuffer>): Promise<Host> {
     tell({ replies: buffer }, [buffer]);
   };
   const blame = (json: string) => tell({ mistake: JSON.parse(json) });
-  return python.pyimport("randomswap.explorer.site.host").Host("/course", send, blame);
+  return python.pyimport("randomswap.explorer.site.host").WorkerHost("/course", send, blame);
 }
 
 async function inTurn(act: (host: Host) => void) {

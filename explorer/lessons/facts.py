@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core import Phase, Step, theory
 from ...core.engine import Labelled, Solution
-from ...core.engine.nearest import votes
+from ...core.engine.operations.full_search import votes
 from ...core.evaluation.stability import Stability
 from ...core.evaluation.verdicts import Judgement
 from ...core.lazy import cached_property

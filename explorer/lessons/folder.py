@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...datasets import read
-from ...datasets.catalog import ENTRIES
+from ...datasets.builtin.catalogue import ENTRIES
 from ..runs.loading import given, standardised
 from ..runs.source import DRAWING, OWN
 

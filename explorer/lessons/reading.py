@@ -30,7 +30,7 @@ SPEEDS, USUAL = 7, 3  # counted from 1: see frontend/player/speeds.ts
 
 
 @dataclass
-class Card:
+class LessonCard:
     title: str
     settings: dict[str, Any]  # all of them
     show: str = "start"
@@ -57,7 +57,7 @@ class Card:
 @dataclass
 class Lesson:
     title: str
-    cards: list[Card]
+    cards: list[LessonCard]
     file: str
     files: list[str] = field(default_factory=list)  # that one, and those that it uses
 
@@ -106,7 +106,9 @@ def _read(path: Path, folder: Folder) -> Lesson:
             if "h1" in tags:
                 lesson.title = token.content
             elif "h2" in tags:
-                lesson.cards.append(Card(token.content, (lesson.cards or [Card("", Settings().values())])[-1].settings))
+                lesson.cards.append(
+                    LessonCard(token.content, (lesson.cards or [LessonCard("", Settings().values())])[-1].settings)
+                )
             elif lesson.cards and markdown.is_settings(token):
                 _direct(lesson.cards[-1], yaml.safe_load(token.content.expandtabs()) or {}, folder)
             elif lesson.cards:
@@ -121,7 +123,7 @@ def _read(path: Path, folder: Folder) -> Lesson:
     return lesson
 
 
-def _write(card: Card, tags: list[str], text: Text, bullet: str) -> None:
+def _write(card: LessonCard, tags: list[str], text: Text, bullet: str) -> None:
     if "li" in tags and "table" not in tags and text and text[-1][1] == "code" and {*text[-1][0]} & {*"<=>"}:
         facts.clauses(text[-1][0], card.own)
         card.options.append((text[:-1], text[-1][0]))
@@ -134,7 +136,7 @@ def _write(card: Card, tags: list[str], text: Text, bullet: str) -> None:
         words += [("", "br")] * bool(words and "table" not in tags and not standing) + text
 
 
-def _direct(card: Card, lines: Any, folder: Folder) -> None:
+def _direct(card: LessonCard, lines: Any, folder: Folder) -> None:
     if not isinstance(lines, dict):
         raise ValueError("each line of its settings must be a name, a colon, a space and a value")
     for name in lines.keys() & {"show", "claim", "answer", "goal", "hint", "other", "controls", "speed", "curve"}:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.engine.nearest import votes
+from ...core.engine.operations.full_search import votes
 from ..algorithms import BY_HAND
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import source_of
@@ -14,7 +14,7 @@ from ..runs.work import Work, complete
 from . import places
 from .facts import Facts, Sight
 from .markdown import PLACEHOLDER, VERBATIM
-from .reading import Card, changed
+from .reading import LessonCard, changed
 
 MOST_HINTS = 20
 
@@ -31,7 +31,7 @@ def sight(settings: dict[str, Any], place: str) -> Sight:
     return complete(_looking(settings, place))
 
 
-def other(card: Card) -> Work[Sight | None]:
+def other(card: LessonCard) -> Work[Sight | None]:
     return (
         (yield from _looking(changed(card.settings, card.other), card.other.get("show", "end"))) if card.other else None
     )
@@ -54,7 +54,7 @@ def good_swap(here: Sight) -> tuple[int, list[float]]:
     return int(spares[0]), truth[missed[0]].tolist()
 
 
-def faults(card: Card) -> Iterator[str]:
+def faults(card: LessonCard) -> Iterator[str]:
     """What is untrue or cannot be done in a card. Its claim is about its last step: that of its answer or hint."""
     yield from card.complaints
     try:
@@ -76,7 +76,7 @@ def faults(card: Card) -> Iterator[str]:
         yield str(error)
 
 
-def _hinted(card: Card, goal: str, facts: Facts) -> Facts:
+def _hinted(card: LessonCard, goal: str, facts: Facts) -> Facts:
     if card.hint != "swap":
         return facts._replace(here=sight(changed(card.settings, card.hint), card.hint.get("show", card.show)))
     settings = card.settings

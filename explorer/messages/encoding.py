@@ -1,4 +1,4 @@
-"""Replies travel as MessagePack, in which a NumPy array becomes a typed array: see `frontend/line/decode.ts`."""
+"""Replies travel as MessagePack, in which a NumPy array becomes a typed array: see `frontend/connection/decode.ts`."""
 
 from typing import Annotated, Any
 

@@ -6,7 +6,7 @@ from numpy import flatnonzero, uint16
 from .encoding import Float64s, Int32s, Part, Places, Uint8s, Uint16s
 
 
-class Partition(Part):
+class DrawnPartition(Part):
     centroids: Places
     sites: Places | None  # whose cells hold the labels
     released: int | None  # the cell whose points have gone to their nearest centroid
@@ -15,7 +15,7 @@ class Partition(Part):
 class Drawing(Part):
     """A solution: its centroids, and the colour of each point."""
 
-    partition: Partition
+    partition: DrawnPartition
     errors: Float64s | None = None  # each cluster's SSE
     sizes: Float64s | None = None  # and its weight
     weights: Float64s | None = None  # where not all of that counts
@@ -24,7 +24,7 @@ class Drawing(Part):
     ids: Int32s | None = None  # where centroids come and go
     labels: Uint16s | None = None  # twice each dot's cluster, plus 1 if it has just changed; else the cells tell
     relabelled: tuple[Uint16s, Uint16s] | None = None  # in place of `labels`: which differ from the last, and how
-    before: Partition | None = None  # without labels, the cells that tell which points have changed
+    before: DrawnPartition | None = None  # without labels, the cells that tell which points have changed
     stride: int = 1  # between the points that are drawn
     looks: Uint8s | None = None  # seven bits of opacity, where 80 is the usual, and one for hollow
     claims: Int32s | None = None  # how many centroids have each true cluster as their nearest
@@ -32,7 +32,7 @@ class Drawing(Part):
     legend: str = ""
 
 
-class Swap(Part):
+class DrawnSwap(Part):
     centroid: int
     origin: tuple[float, float]
     position: tuple[float, float]
@@ -41,7 +41,7 @@ class Swap(Part):
 class Marks(Part):
     """What lies over a drawing."""
 
-    swap: Swap | None = None
+    swap: DrawnSwap | None = None
     flyer: int | None = None  # the centroid that jumps in this step
     focus: int | None = None
     verdict: str | None = None  # a `Kind`, in lower case

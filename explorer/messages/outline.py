@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.stepping import solution_of
+from ...core.run.driver import solution_of
 from ..runs.notation import about
 from ..runs.recording import LAST, Recording
-from .replies import Kept, Outline
+from .replies import KeptPoint, Outline
 
 
 def outline(serial: int, index: int, recording: Recording, first: int, last: int = LAST) -> Outline:
@@ -19,7 +19,7 @@ def outline(serial: int, index: int, recording: Recording, first: int, last: int
         np.array(recording.results[rounds]),
         np.array(recording.phases[rounds], np.int32),
         [
-            Kept(round, len(step.centroids), step.nmse, step.ci or 0, step.accepted, step.successful or 0)
+            KeptPoint(round, len(step.centroids), step.nmse, step.ci or 0, step.accepted, step.successful or 0)
             for round, step in recording.kept
             if first <= round < rounds.stop
         ],

@@ -5,14 +5,14 @@ import numpy as np
 from ...core import Phase, Step
 from ...core.arrays import Floats
 from ...core.engine import Labelled, Solution
-from ...core.engine.nearest import votes
-from ...core.stepping import solution_of, tally_of
-from ..algorithms.picture import Picture
+from ...core.engine.operations.full_search import votes
+from ...core.run.driver import solution_of, tally_of
+from ..algorithms.overlay import Overlay
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import MAX_K
 from ..runs.moment import LOSSES, VERDICTS, Moment, role
 from ..runs.projection import MAX_DOTS, Projection
-from .frames import Drawing, Frame, Marks, Numbers, Partition, Swap
+from .frames import Drawing, DrawnPartition, DrawnSwap, Frame, Marks, Numbers
 from .scene import marked_truth
 from .worksheet import worksheet
 
@@ -55,7 +55,7 @@ class Painter:
             onward=run.onward(moment),
         )
 
-    def _marks(self, moment: Moment, picture: Picture) -> Marks:
+    def _marks(self, moment: Moment, picture: Overlay) -> Marks:
         view, phase, swap = self.view, role(moment.step), moment.context.swap
         marks = Marks(focus=picture.focus, jumps=picture.jumps, trails=[view(places) for places in _trails(moment)])
         marks.shapes = [(view(s.places), s.cluster, s.radius / view.scale, s.ends) for s in picture.shapes]
@@ -63,12 +63,12 @@ class Painter:
             marks.verdict = moment.kind.name.lower()
             marks.badge = marks.verdict if swap else self.run.algorithm.badges[phase in LOSSES]
         if swap:
-            marks.swap = Swap(swap.centroid, *view(np.array([swap.origin, swap.position])).tolist())
+            marks.swap = DrawnSwap(swap.centroid, *view(np.array([swap.origin, swap.position])).tolist())
             marks.focus = None if phase in LOSSES else swap.centroid
             marks.flyer = None if moment.phase else swap.centroid
         return marks
 
-    def _main(self, moment: Moment, picture: Picture) -> Drawing:
+    def _main(self, moment: Moment, picture: Overlay) -> Drawing:
         step, truth = moment.step, marked_truth(self.run)
         drawn = moment.before if role(step) == Phase.REJECT else step  # the same solution, whose labels are at hand
         drawing = self._drawing(moment, solution_of(drawn), tally_of(drawn), picture)
@@ -84,9 +84,9 @@ class Painter:
     def _inset(self, moment: Moment, title: str, solution: Solution) -> tuple[str, Drawing]:
         tally = solution.light().tally
         mse = self.run.unit.full(solution.engine.nmse(float(tally[0].sum())))
-        return f"{title}: MSE {mse}", self._drawing(moment, solution, tally, Picture())
+        return f"{title}: MSE {mse}", self._drawing(moment, solution, tally, Overlay())
 
-    def _drawing(self, moment: Moment, solution: Solution, tally: Floats, picture: Picture) -> Drawing:
+    def _drawing(self, moment: Moment, solution: Solution, tally: Floats, picture: Overlay) -> Drawing:
         view, scale, image = self.view, solution.engine.scale, self.run.source.image
         crowd, notes = len(solution.centroids) > 2 * MAX_K, [picture.legend] * bool(picture.legend)
         drawing = Drawing(self._partition(solution, crowd))
@@ -112,7 +112,7 @@ class Painter:
         drawing.legend = ". ".join(notes)
         return drawing
 
-    def _dots(self, drawing: Drawing, moment: Moment, solution: Solution, picture: Picture, crowd: bool) -> None:
+    def _dots(self, drawing: Drawing, moment: Moment, solution: Solution, picture: Overlay, crowd: bool) -> None:
         def shown(values: np.ndarray) -> np.ndarray:
             return values[self.view.rows][:: drawing.stride]
 
@@ -125,9 +125,9 @@ class Painter:
             opacity = 80 * (np.ones(len(labels)) if picture.opacity is None else shown(picture.opacity))
             drawing.looks = (opacity + (0 if picture.hollow is None else 128 * shown(picture.hollow))).astype(np.uint8)
 
-    def _partition(self, solution: Solution, crowd: bool) -> Partition:
+    def _partition(self, solution: Solution, crowd: bool) -> DrawnPartition:
         sites = None if isinstance(solution, Labelled) or not self.view.flat else self.view(solution.sites)
-        return Partition(self.view(solution.centroids[: 0 if crowd else None]), sites, solution.released)
+        return DrawnPartition(self.view(solution.centroids[: 0 if crowd else None]), sites, solution.released)
 
 
 def _trails(moment: Moment) -> list[Floats]:

@@ -4,24 +4,24 @@ import math
 
 import numpy as np
 
-from ...datasets.images import Image, png, tiled
+from ...datasets.images.pixel_points import ImagePoints, png, tiled
 from ..algorithms.settings import MAX_K
 from ..runs.moment import Moment
 from ..runs.notation import count
-from .replies import Picture, Rebuilt
+from .replies import PicturePreview, Rebuilt
 
 SIDE = 700  # pixels on screen, at most
 
 
-def original(image: Image, is_mosaic: bool) -> Picture:
+def original(image: ImagePoints, is_mosaic: bool) -> PicturePreview:
     height, width = image.original.shape[:2]
     name = (
         "Blocks in the order of the file" if is_mosaic else "Second frame" if image.way == "difference" else "Original"
     )
-    return Picture(png(image.shown(image.original), SIDE), f"{name}, {width}×{height}")
+    return PicturePreview(png(image.shown(image.original), SIDE), f"{name}, {width}×{height}")
 
 
-def rebuilt(image: Image, moment: Moment) -> Rebuilt:
+def rebuilt(image: ImagePoints, moment: Moment) -> Rebuilt:
     centroids, colours = moment.kept.centroids, image.way == "colours"
     pixels, k = image.rebuilt(centroids, moment.labels(moment.kept)), len(centroids)
     psnr, bits = image.psnr(pixels), math.log2(k) / (1 if colours else 16)
@@ -29,7 +29,7 @@ def rebuilt(image: Image, moment: Moment) -> Rebuilt:
     codes = codes[np.argsort(codes @ [3, 6, 1] if colours else codes.sum(axis=1), kind="stable")]
     book = f"Codebook of {count(k, 'block')}" + "; grey is no change" * (image.way == "difference")
     return Rebuilt(
-        Picture(png(image.shown(pixels), SIDE), f"Rebuilt, {bits:.3g} bit{'s' * (bits != 1)} a pixel"),
+        PicturePreview(png(image.shown(pixels), SIDE), f"Rebuilt, {bits:.3g} bit{'s' * (bits != 1)} a pixel"),
         "∞" if math.isinf(psnr) else f"{psnr:.2f}",
         f"Palette of {count(k, 'colour')}" if colours else book,
         png(codes[None] if colours else tiled(codes, 4, 4 * len(codes))),

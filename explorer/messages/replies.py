@@ -78,7 +78,7 @@ class Download(Reply):
 # Of the views that play runs.
 
 
-class Picture(Part):
+class PicturePreview(Part):
     png: Bytes
     title: str
 
@@ -93,7 +93,7 @@ class Scene(Reply):
     rulers: list[tuple[str, float, float]] = []  # see `Ruler`
     classes: Int32s | None = None  # of each point, and their names
     class_names: list[str] = []
-    original: Picture | None = None
+    original: PicturePreview | None = None
 
 
 class RunInfo(Part):
@@ -140,7 +140,7 @@ class Moved(Reply):
     """For a notebook's Python: another step is on screen."""
 
 
-class Kept(Part):
+class KeptPoint(Part):
     round: int
     k: int
     nmse: float
@@ -158,7 +158,7 @@ class Outline(Reply):
     kinds: Uint8s
     results: Float64s
     phases: Int32s  # 0 where only a frame can tell
-    kept: list[Kept]
+    kept: list[KeptPoint]
     end: Literal["done", "cut"] | None = None  # if no more will come
     wait: tuple[float, float, str] | None = None  # the seconds spent, and those left, also in words if known
     mistake: tuple[str, str, int] | None = None  # in a user's code, which has ended the run: what, its line and number
@@ -172,7 +172,7 @@ class Frames(Reply):
 
 
 class Rebuilt(Reply):
-    picture: Picture
+    picture: PicturePreview
     psnr: str
     book: str
     codes: Bytes
@@ -199,7 +199,7 @@ class Drawn(Reply):
     dots: list[list[float]]
 
 
-class Column(Part):
+class PreviewColumn(Part):
     name: str
     role: str
     numeric: bool
@@ -217,7 +217,7 @@ class Reading(Part):
     decimal: str
 
 
-class Decision(Part):
+class PreviewDecision(Part):
     """Of the preparation. One that can be made the other way has an option, and a label for its box."""
 
     text: str
@@ -235,10 +235,10 @@ class Preview(Reply):
     line: str  # what `lines` counts
     lines: list[int]
     reasons: list[str]  # for those of them that are set aside
-    columns: list[Column]
+    columns: list[PreviewColumn]
     aside: list[tuple[int, int, str]]  # the first stretches of lines, with their reason
     aside_count: int
-    decisions: list[Decision]
+    decisions: list[PreviewDecision]
     truth: str | None
 
 
@@ -261,7 +261,7 @@ class Film(Reply):
     name: str
 
 
-class Verdict(Part):
+class CardVerdict(Part):
     """Of an answer. The browser holds it back until the stage has come to `place`."""
 
     place: tuple[int, int]
@@ -287,7 +287,7 @@ class Card(Reply):
     hint: bool
     speed: int
     chosen: int | None = None
-    verdict: Verdict | None = None
+    verdict: CardVerdict | None = None
     standing: str | None = None  # of a task
     outcome: tuple[str, Text] | None = None
 
@@ -376,7 +376,7 @@ class Neighbourhood(Part):
     pairs: list[tuple[str, int, int, list[list[float]]]]  # a verdict, two centroids and their closest points
 
 
-class Findings(Reply):
+class ExperimentFindings(Reply):
     sentence: str
     figures: list[Chart]
     stage: Neighbourhood | None = None

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...core.evaluation.choosing import Ranking
-from ...core.evaluation.ladder import LEAST
+from ...core.evaluation.choose_k import Ranking
+from ...core.evaluation.k_sweep import LEAST
 from ...core.evaluation.sample import some_rows
-from ...datasets.images import png
+from ...datasets.images.pixel_points import png
 from ..runs.projection import Projection
 from .tree import Node, h
 

@@ -1,6 +1,6 @@
 """The results as lines for a terminal."""
 
-from ...core.evaluation.choosing import Ranking
+from ...core.evaluation.choose_k import Ranking
 from ...core.evaluation.verdicts import Judgement
 from ..analysis.clusters import Clusters
 from ..analysis.study import Study

@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from ...core.evaluation.choosing import CLOSE, Ranking
+from ...core.evaluation.choose_k import CLOSE, Ranking
 from ...core.evaluation.stability import RESAMPLES
 from ...core.evaluation.verdicts import Judgement, Verdict
-from ...datasets.table import listed
+from ...datasets.tables.table import listed
 from ..analysis.clusters import Clusters
 from ..analysis.preparation import dates
 from ..analysis.preparation.fitted import Decision

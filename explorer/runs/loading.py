@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
+from ...core import validation
 from ...datasets import Dataset, load, read
-from ...datasets.catalog import ENTRIES
+from ...datasets.builtin.catalogue import ENTRIES
+from ...datasets.builtin.downloads import Progress
 from ...datasets.dataset import files_of, labelled, origin_of, traced
-from ...datasets.downloads import Progress
-from ...datasets.frames import from_columns, is_frame
-from ...datasets.selection import Roles, Selection, dataset, rescaled
-from ...datasets.table import place_of
+from ...datasets.readers.data_frames import from_columns, is_frame
+from ...datasets.tables.selection import Roles, Selection, dataset, rescaled
+from ...datasets.tables.table import place_of
 from ..analysis.inputs import prepare, prepared_again
 from .source import DRAWING, OWN, Source
 
@@ -24,13 +24,13 @@ from .source import DRAWING, OWN, Source
 def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
     """What a program passes, checked and copied."""
     if not isinstance(data, Dataset):
-        data = read(data) if is_frame(data) else Dataset(points=checks.table("points", data))
-    points = checks.table("points", data.points).copy()
-    masses = checks.weights(data.weights if weights is None else weights, len(points))
+        data = read(data) if is_frame(data) else Dataset(points=validation.table("points", data))
+    points = validation.table("points", data.points).copy()
+    masses = validation.weights(data.weights if weights is None else weights, len(points))
     if weights is not None and isinstance(origin := origin_of(data), Selection):
         data = traced(data, replace(origin, roles=origin.roles._replace(weight=None)), files_of(data))
     truth = data.centroids if truth is None else truth
-    centroids = None if truth is None else checks.centroids("truth", truth, points.shape[1])
+    centroids = None if truth is None else validation.centroids("truth", truth, points.shape[1])
     k = data.k if centroids is None else len(centroids)
     data = replace(data, points=points, weights=None if masses is None else masses.copy(), centroids=centroids, k=k)
     return Source.own(data, files_of(data)[0].name if files_of(data) else "Your data")
@@ -42,7 +42,7 @@ def chosen(
     """The settings that show what a program passes. `has_start` says that it has given centroids to start from."""
     # Weights and centroids that come apart from a table fit only its rows as they are.
     prepares = standardise is None and weights is None and truth is None and not has_start
-    standardise = standardise is not None and checks.flag("standardise", standardise)
+    standardise = standardise is not None and validation.flag("standardise", standardise)
     plain = weights is None and truth is None and features is None
     if data is None and not plain:
         raise ValueError("weights, truth and features need the points that they belong to")
@@ -113,7 +113,7 @@ def _shelf(*key: Any) -> tuple[list[Source], Any]:
 @lru_cache(maxsize=8)
 def from_drawing(dots: tuple[tuple[float, float, int], ...]) -> Source:
     """Each dot is x, y and its brush. Two brushes or more are true clusters."""
-    table = checks.table("the drawing", dots, 3)
+    table = validation.table("the drawing", dots, 3)
     brushes, labels = np.unique(table[:, 2], return_inverse=True)
     points = table[:, :2].copy()
     data = labelled(points, labels.astype(np.int32)) if len(brushes) > 1 else Dataset(points=points, k=3)

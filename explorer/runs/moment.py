@@ -13,8 +13,8 @@ from ...core import Phase, Step
 from ...core.arrays import Ints
 from ...core.engine import Solution
 from ...core.lazy import cached_property
-from ...core.step import Context
-from ...core.stepping import context_of, solution_of
+from ...core.run.driver import context_of, solution_of
+from ...core.run.step import Context
 
 GAINS, LOSSES = (Phase.ACCEPT, Phase.KEEP), (Phase.REJECT, Phase.DISCARD)
 VERDICTS = GAINS + LOSSES

@@ -6,10 +6,10 @@ from typing import cast
 import numpy as np
 
 from ...core import Step
-from ...core.algorithms.trial import trial
+from ...core.algorithms.swap_trial import trial
 from ...core.arrays import Floats
 from ...core.engine import Solution
-from ...core.run import Task
+from ...core.run.protocol import Task
 from .moment import Kind
 from .projection import Projection
 from .source import Source

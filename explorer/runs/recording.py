@@ -6,11 +6,11 @@ from functools import lru_cache, partial
 from threading import RLock
 
 from ...core import Phase, Run, Step
+from ...core.custom.mistakes import Mistake
 from ...core.engine import Solution
-from ...core.engine.clustering import Snapshot
-from ...core.mistakes import Mistake
-from ...core.run import Item, Skipped
-from ...core.stepping import Stepper, context_of, solution_of
+from ...core.engine.operations.point_moves import Snapshot
+from ...core.run.driver import Stepper, context_of, solution_of
+from ...core.run.protocol import Item, Skipped
 from . import memory
 from .moment import GAINS, LOSSES, Kept, Kind, Moment, role
 from .work import Work, now

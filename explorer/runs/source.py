@@ -8,16 +8,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ... import core
-from ...core import checks, neighbours
+from ...core import validation
 from ...core.arrays import Floats, Ints
 from ...core.engine import Engine
-from ...core.evaluation.choosing import Ranking
+from ...core.evaluation import neighbours
+from ...core.evaluation.choose_k import Ranking
 from ...core.lazy import cached_property
 from ...datasets import Dataset
-from ...datasets.catalog import ENTRIES
+from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.dataset import files_of, origin_of, traced
-from ...datasets.images import Image
-from ...datasets.selection import dominant
+from ...datasets.images.pixel_points import ImagePoints
+from ...datasets.tables.selection import dominant
 from ..analysis.study import Study
 from .projection import Projection, few
 from .squares import Squares
@@ -42,7 +43,7 @@ class Source(Study):
         super().__init__(data)
         self.name, self.entry = name, ENTRIES.get(name)
         self.title, self.options = self.entry.title if self.entry else title, options or {}
-        self.image = origin_of(data) if isinstance(origin_of(data), Image) else None
+        self.image = origin_of(data) if isinstance(origin_of(data), ImagePoints) else None
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
         self._separating = lru_cache(maxsize=2)(partial(_separating, data))
@@ -177,13 +178,13 @@ class Source(Study):
 
 
 def _ranked(data: Dataset) -> Work[Ranking]:
-    k_max = PICTURE_K if isinstance(origin_of(data), Image) else None
+    k_max = PICTURE_K if isinstance(origin_of(data), ImagePoints) else None
     return Study(data).ranked(k_max)
 
 
 def _separating(data: Dataset, k: int) -> Projection:
     engine: Any = Engine(data.points[few(len(data.points))], lazy=True)
-    step = core.tuned_swap(engine, checks.distinct(engine, k), seed=1, threads=1).finish()
+    step = core.tuned_swap(engine, validation.distinct(engine, k), seed=1, threads=1).finish()
     return Projection(data.points, data.columns, labels=step.labels)
 
 

@@ -7,9 +7,9 @@ from contextlib import closing
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
-from ...core.run import Work as Work
-from ...core.run import complete as complete
-from ...core.stepping import finished as finished
+from ...core.run.driver import finished as finished
+from ...core.run.protocol import Work as Work
+from ...core.run.protocol import complete as complete
 
 Result = TypeVar("Result")
 

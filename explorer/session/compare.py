@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...core.engine.jit import COMPILED
-from ...core.mistakes import Mistake
-from ...datasets.catalog import ENTRIES
+from ...core.custom.mistakes import Mistake
+from ...core.engine.backend import COMPILED
+from ...datasets.builtin.catalogue import ENTRIES
 from ..algorithms import ALGORITHMS, PLAIN
 from ..algorithms.settings import DATA, Settings, Values
-from ..experiments import findings, jobs
-from ..experiments.timing import Result, measure, probe, unless_mistaken
+from ..experiments import jobs, scoreboard
+from ..experiments.timing import TimedRun, measure, probe, unless_mistaken
 from ..messages.replies import Form, GoToExplore, Notice, Section, Status
 from ..messages.requests import ChangeSettings, OpenInExplore, OpenView, Start, Stop
 from ..runs.notation import about, count
@@ -33,7 +33,7 @@ class CompareView(MeasuringView):
         super().__init__(visit, Settings(**visit.data, **_usual()))
         self._table = self._asked = False
         self._sources: dict[str, Source] = {}
-        self._results: dict[Cell, list[Result]] = {}  # from seed 1 on
+        self._results: dict[Cell, list[TimedRun]] = {}  # from seed 1 on
         self._guesses: dict[Cell, float] = {}  # of a run's seconds
         self._failed: dict[Cell, Mistake] = {}
         self._entries = dict(ALGORITHMS)  # that the results are of
@@ -119,8 +119,8 @@ class CompareView(MeasuringView):
                 yield self._fail(fresh.pop(0), done.result)
             elif done:
                 cell, found = fresh.pop(0), done.result
-                self._results[cell] = [found] if isinstance(found, Result) else []
-                self._guesses[cell] = found.seconds if isinstance(found, Result) else found
+                self._results[cell] = [found] if isinstance(found, TimedRun) else []
+                self._guesses[cell] = found.seconds if isinstance(found, TimedRun) else found
             yield from self._show(plan) if done and often else [None]
 
         cells = [cell for cell in cells if cell not in self._failed]
@@ -151,14 +151,14 @@ class CompareView(MeasuringView):
             yield
         return Status(f"Done: {count(len(cells) * plan['seeds'], 'run')}." if plan["studied"] else "Tick an algorithm.")
 
-    def _measure(self, cell: Cell, seed: int, options: Values) -> Work[Result | Mistake]:
+    def _measure(self, cell: Cell, seed: int, options: Values) -> Work[TimedRun | Mistake]:
         return self._failed.get(cell) or (
             yield from unless_mistaken(measure, self._sources[cell[0]], cell[1], seed, options)
         )
 
     def _show(self, plan: Values) -> Replies:
         found = [
-            findings.Findings(
+            scoreboard.Scoreboard(
                 name,
                 source,
                 {a: self._results.get((name, a), [])[: plan["seeds"]] for a in plan["studied"]},
@@ -166,7 +166,7 @@ class CompareView(MeasuringView):
             )
             for name, source in self._sources.items()
         ]
-        yield from [findings.table(found)] if self._table else (one.comparison() for one in found)
+        yield from [scoreboard.table(found)] if self._table else (one.comparison() for one in found)
 
 
 def _usual() -> Values:

@@ -3,9 +3,9 @@
 import re
 from pathlib import PurePath
 
-from ...core import checks
+from ...core import validation
 from ..files import film, recipe, saving, tables
-from ..files.model import Stored
+from ..files.model import ModelFile
 from ..files.page import page
 from ..messages.frames import batch
 from ..messages.replies import Download, Film, Link, Notice
@@ -39,7 +39,7 @@ class Downloads:
             "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
             "labels": ("-labels.csv", lambda: tables.labels(source, clusters.labels, names)),
             "centroids": ("-centroids.csv", lambda: tables.centroids(clusters, names)),
-            "model": ("-model.json", lambda: Stored.of(clusters).named(names).written()),
+            "model": ("-model.json", lambda: ModelFile.of(clusters).named(names).written()),
             "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
             "python": ("-run.py", lambda: recipe.lines(run).encode()),
             "image": (
@@ -76,7 +76,7 @@ class Downloads:
 
     def _round(self, which: str, typed: float, least: int = 0) -> int:
         number = int(typed) if typed == int(typed) else typed
-        return checks.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
+        return validation.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
 
 
 def _stem(source: Source) -> str:

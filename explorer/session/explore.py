@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...core import checks
-from ...core.mistakes import Mistake
+from ...core import validation
+from ...core.custom.mistakes import Mistake
 from ..algorithms import ALGORITHMS
 from ..algorithms.settings import LAYERS, Settings, Values
 from ..files import saving
@@ -85,7 +85,7 @@ class ExploreView(SingleRunView):
                 changes = self._results.solver_for(changes["own"]) | changes
             yield Results(None)
         if self.runs and self.shown["data"] == OWN and changes.keys() == {"standardise"} and self.run.source.scalable:
-            wanted = checks.flag("standardise", changes["standardise"])
+            wanted = validation.flag("standardise", changes["standardise"])
             yield from self._uploads.take(standardised(self.shown["own"], wanted), where)
         else:
             yield from super().change(changes, where)

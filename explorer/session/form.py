@@ -5,7 +5,7 @@ from typing import Any, cast
 import param
 
 from ...datasets import limits
-from ...datasets.catalog import ENTRIES, UNLISTED
+from ...datasets.builtin.catalogue import ENTRIES, UNLISTED
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import SHAPING, Settings

@@ -13,20 +13,20 @@ MOST_ENTRIES = 100
 KEPT_BYTES = 1_000_000  # each way, in the browser's store for its tab
 
 
-class Entry(NamedTuple):
+class UndoStep(NamedTuple):
     values: dict[str, Any]  # of the settings that a change altered, as they were on its other side
     place: Place
 
 
-def between(before: Values, after: Values, place: Place) -> Entry:
-    return Entry({name: value for name, value in before.items() if name not in VIEW and value != after[name]}, place)
+def between(before: Values, after: Values, place: Place) -> UndoStep:
+    return UndoStep({name: value for name, value in before.items() if name not in VIEW and value != after[name]}, place)
 
 
 class History(msgspec.Struct):
-    past: list[Entry] = []
-    future: list[Entry] = []
+    past: list[UndoStep] = []
+    future: list[UndoStep] = []
 
-    def record(self, entry: Entry) -> None:
+    def record(self, entry: UndoStep) -> None:
         if not entry.values:
             return
         sliding = (
@@ -46,7 +46,7 @@ class History(msgspec.Struct):
     def lasting(self, own_is_shown: bool) -> Self:
         """As far as a new session could follow it, which has no file but the one that it asks for."""
 
-        def nearest(entries: list[Entry]) -> list[Entry]:
+        def nearest(entries: list[UndoStep]) -> list[UndoStep]:
             size = 0
             for i, (values, _) in reversed(list(enumerate(entries))):
                 lost = values.get("own") or values.get("solutions") or (values.get("data") == OWN and not own_is_shown)

@@ -10,7 +10,7 @@ from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import LAYERS, TEACHING, Settings, Values
 from ..lessons import places, reading, walking
 from ..lessons.facts import Facts, Sight
-from ..messages.replies import Bookmark, Card, Curve, Form, GoToExplore, Notice, Play, Section, Verdict
+from ..messages.replies import Bookmark, Card, CardVerdict, Curve, Form, GoToExplore, Notice, Play, Section
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
 from ..results import drawings
 from ..runs.moment import Moment
@@ -30,7 +30,7 @@ class LearnView(SingleRunView):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit, Settings())
         self._lessons, self._broken = list[reading.Lesson](), list[ValueError]()
-        self._card, self._where = reading.Card("", {}), OpenCard(0, 0)
+        self._card, self._where = reading.LessonCard("", {}), OpenCard(0, 0)
         self._open: tuple[Card, Facts] | None = None  # once the card's step is on screen
         self._answered: int | None = None
         self._judging: tuple[AlgorithmRun, Place] | None = None  # the run and the step that its verdict is about
@@ -148,7 +148,7 @@ class LearnView(SingleRunView):
         ending = facts._replace(here=Sight.of(self.run, recording.moment(*place)))
         right = next((i for i, (_, condition) in enumerate(card.options) if ending.hold(condition)), None)
         lead = "" if chosen < 0 else "Right." if chosen == right else "Not this time."
-        verdict = Verdict(place, right, (lead, walking.filled(card.outcome, ending)))
+        verdict = CardVerdict(place, right, (lead, walking.filled(card.outcome, ending)))
         self._open = (shown := structs.replace(shown, chosen=chosen, verdict=verdict)), facts
         yield from self.feed.outlines()
         self._answered = chosen

@@ -41,7 +41,7 @@ class Sent(NamedTuple):
 
 
 @dataclass(eq=False)
-class Task:
+class QueuedWork:
     request: int
     view: str
     queue: str  # the tasks of one view and queue run in order
@@ -58,21 +58,21 @@ class Task:
 class Scheduler:
     def __init__(self, send: Callable[[list[Sent]], object]) -> None:
         self._send, self._lock = send, Lock()
-        self._tasks, self._replies = list[Task](), list[Sent]()
-        self._running: Task | None = None
+        self._tasks, self._replies = list[QueuedWork](), list[Sent]()
+        self._running: QueuedWork | None = None
 
-    def add(self, task: Task) -> None:
+    def add(self, task: QueuedWork) -> None:
         with self._lock:
             self._tasks.append(task)
 
-    def cancel(self, doomed: Callable[[Task], bool]) -> None:
+    def cancel(self, doomed: Callable[[QueuedWork], bool]) -> None:
         with self._lock:
             self._tasks = [task for task in self._tasks if not doomed(task)]
 
     def clear(self, view: str, queue: str) -> None:
         self.cancel(lambda task: (task.view, task.queue) == (view, queue))
 
-    def next(self) -> Task | None:
+    def next(self) -> QueuedWork | None:
         with self._lock:
             heads = {(task.view, task.queue): task for task in reversed(self._tasks)}
         return min(heads.values(), key=lambda task: task.rank, default=None)
@@ -88,7 +88,7 @@ class Scheduler:
             elif isinstance(item, Aside):
                 self.clear(task.view, item.name)
                 if item.work and task in self._tasks:
-                    self.add(Task(task.request, task.view, item.name, item.work, item.idle))
+                    self.add(QueuedWork(task.request, task.view, item.name, item.work, item.idle))
             elif self._replies or monotonic() > began + SLICE:
                 break
         else:

@@ -9,7 +9,7 @@ from .compare import CompareView
 from .explore import ExploreView
 from .learn import LearnView
 from .race import RaceView
-from .scheduler import Rank, Scheduler, Sent, Task
+from .scheduler import QueuedWork, Rank, Scheduler, Sent
 from .theory import TheoryView
 from .view import View, Visit, notice_of
 
@@ -48,9 +48,9 @@ class Session:
             queue = "frames" if isinstance(request, FramesWanted) else "rounds"
             if isinstance(request, RoundsWanted) or request.urgent:
                 self._scheduler.clear(name, queue)
-        self._scheduler.add(Task(envelope.id, name, queue, self.views[name].answer(envelope)))
+        self._scheduler.add(QueuedWork(envelope.id, name, queue, self.views[name].answer(envelope)))
         if self._news:
-            self._scheduler.add(Task(envelope.id, name, queue, (notice for notice in self._news)))
+            self._scheduler.add(QueuedWork(envelope.id, name, queue, (notice for notice in self._news)))
             self._news = []
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import structs
 
-from ...core import checks
+from ...core import validation
 from ...core.arrays import Floats
 from ..algorithms import BY_HAND
 from ..algorithms.settings import MAX_K, Settings, Values
@@ -18,7 +18,7 @@ from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import LAST, Place
 from ..runs.source import Source
-from .history import Entry, History, between
+from .history import History, UndoStep, between
 from .playback import PlaybackView, Where
 from .scheduler import Aside
 from .view import Every, Replies, Visit
@@ -28,7 +28,7 @@ class SingleRunView(PlaybackView):
     def __init__(self, visit: Visit, settings: Settings) -> None:
         super().__init__(visit, settings)
         self.history = History()
-        self._recorder: Callable[[Entry], object] | None = None
+        self._recorder: Callable[[UndoStep], object] | None = None
         self._probes: Floats | None = None  # the places of the map on screen
         self._rebuilt: object = None  # the solution whose picture is on screen
         self.handlers |= {SwapCentroid: self._swap, MapSwaps: self._map, PlaceCentroid: self._place}
@@ -67,7 +67,7 @@ class SingleRunView(PlaybackView):
 
     def _position(self, place: tuple[float, float]) -> list[float]:
         """With more than two dimensions, the point that is drawn nearest."""
-        view, spot = self.feed.view, checks.numbers("the place", place).reshape(1, 2)
+        view, spot = self.feed.view, validation.numbers("the place", place).reshape(1, 2)
         if view.flat:
             return view.back(spot)[0].tolist()
         return self.run.source.data.points[view.rows][((view.points - spot) ** 2).sum(axis=1).argmin()].tolist()
@@ -93,7 +93,7 @@ class SingleRunView(PlaybackView):
             yield Aside("map")
             return
         source, view, centroids = self.run.source, self.feed.view, self.held().step.centroids
-        index = checks.integer("the centroid", request.centroid, 0, len(centroids) - 1)
+        index = validation.integer("the centroid", request.centroid, 0, len(centroids) - 1)
         probes, gap = probing.places(source, view, request.view)
         self._probes, trials = probes, probing.outcomes(source, centroids, index, probes, self.shown["iterations"])
 
@@ -123,7 +123,7 @@ class SingleRunView(PlaybackView):
         gives_back = changes.keys() & {"seed", "algorithm"} and "start" not in changes
         changes, k = self.history.borrowed() | changes if gives_back else changes, changes.get("k")
         source = self.run.source if self.runs and changes.keys() == {"k"} and isinstance(k, int) else None
-        if source and source.image and k and 0 < k <= MAX_K and (fewer := checks.distinct(source.engine, k)) < k:
+        if source and source.image and k and 0 < k <= MAX_K and (fewer := validation.distinct(source.engine, k)) < k:
             yield from super().change({"k": fewer}, where)
             yield Notice(source.image.too_few(fewer))
         else:
@@ -136,7 +136,7 @@ class SingleRunView(PlaybackView):
         elif self._feed:
             self.history.record(entry)
 
-    def load_unrecorded(self, where: Where, instead: Callable[[Entry], object]) -> Replies:
+    def load_unrecorded(self, where: Where, instead: Callable[[UndoStep], object]) -> Replies:
         """The change is no new entry of the history, and goes to `instead`."""
         self._recorder = instead
         try:

@@ -7,8 +7,8 @@ from typing import Any
 import param
 
 from ... import core
-from ...core.engine.jit import COMPILED
-from ...datasets.catalog import ENTRIES, UNLISTED
+from ...core.engine.backend import COMPILED
+from ...datasets.builtin.catalogue import ENTRIES, UNLISTED
 from ..algorithms import PLAIN
 from ..algorithms.run import AlgorithmRun
 from ..algorithms.settings import DATA, Settings, Values
@@ -18,7 +18,7 @@ from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subject
 from ..files import tables
 from ..messages.painter import Painter
-from ..messages.replies import Download, Experiment, Findings, Form, Neighbourhood, Notice, Section, Status
+from ..messages.replies import Download, Experiment, ExperimentFindings, Form, Neighbourhood, Notice, Section, Status
 from ..messages.requests import ChangeSettings, OpenView, Start, Stop, TableWanted
 from ..messages.scene import run_info, scene
 from ..runs.notation import about, duration
@@ -54,7 +54,9 @@ class TheorySettings(Settings):
 class TheoryView(MeasuringView):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit, TheorySettings(**visit.data))
-        self._kept: dict[str, tuple[Values, Any, Findings, Status]] = {}  # by experiment, with its plan and table
+        self._kept: dict[
+            str, tuple[Values, Any, ExperimentFindings, Status]
+        ] = {}  # by experiment, with its plan and table
         self.handlers |= {OpenView: self._open, ChangeSettings: self._set, TableWanted: self._download}
         self.handlers |= {Start: lambda _: self._show(run=True), Stop: self._stop}
 
@@ -123,13 +125,13 @@ class TheoryView(MeasuringView):
         options.pop("k", None)
         caveat = yield from caveats(sources)
 
-        def keep(table: Any, status: Status, stage: Neighbourhood | None = None) -> Findings:
+        def keep(table: Any, status: Status, stage: Neighbourhood | None = None) -> ExperimentFindings:
             sentence, figures = experiment.report(table, caveat)
-            findings = Findings(sentence, [figure.content() for figure in figures], stage)
+            findings = ExperimentFindings(sentence, [figure.content() for figure in figures], stage)
             self._kept[plan["experiment"]] = plan, table, findings, status
             return findings
 
-        def so_far(item: Any) -> Findings | None:
+        def so_far(item: Any) -> ExperimentFindings | None:
             if not (isinstance(item, SoFar) and item.rows and often):
                 return None
             left = (monotonic() - began) * (1 - item.share) / item.share

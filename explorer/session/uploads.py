@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ...core.engine.jit import COMPILED
-from ...datasets import Dataset, files, limits
-from ...datasets.choices import AmbiguousDecimal, Choices, Misread
+from ...core.engine.backend import COMPILED
+from ...datasets import Dataset, limits
 from ...datasets.dataset import files_of
-from ...datasets.files import File
-from ...datasets.table import listed
+from ...datasets.readers import formats
+from ...datasets.readers.formats import File
+from ...datasets.tables.choices import AmbiguousDecimal, Choices, Misread
+from ...datasets.tables.table import listed
 from ..algorithms import BY_HAND, SOLVER
 from ..algorithms.settings import Settings
 from ..analysis.preparation.options import Options
@@ -45,11 +46,11 @@ QUICK = 20_000 * COMPILED  # numbers in a table, up to which its k is found befo
 class _Awaited(NamedTuple):
     """A link to data that the visitor has yet to open."""
 
-    stored: saving.Stored
+    stored: saving.SavedState
     facts: dict[str, Any]  # of those data
     bookmark: dict[str, Any]
 
-    def on(self, own: Source) -> saving.Stored:
+    def on(self, own: Source) -> saving.SavedState:
         return self.stored._replace(settings=self.stored.settings | {"own": own})
 
     @property
@@ -223,7 +224,7 @@ class Uploads:
         if not request.use:
             self._intake = self._unclear = None
         elif not self._unclear and (intake := self._intake):
-            with files.blaming(intake.name):
+            with formats.blaming(intake.name):
                 data = intake.dataset()
             yield from self._use(data, intake.name)
 
@@ -282,7 +283,9 @@ class Uploads:
         self._awaited, self._awaited_on = awaited, view.run
         yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 
-    def _restore(self, stored: saving.Stored, solutions: list[Any], bookmark: dict[str, Any] | None = None) -> Replies:
+    def _restore(
+        self, stored: saving.SavedState, solutions: list[Any], bookmark: dict[str, Any] | None = None
+    ) -> Replies:
         if stored.settings["own"]:
             _counted(stored.settings["own"])
         view, self._awaited, self._intake = self._view, None, None

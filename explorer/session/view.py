@@ -7,11 +7,11 @@ from time import monotonic
 from typing import Any
 
 from ...core import Run
-from ...core.engine.jit import COMPILED
-from ...core.mistakes import Mistake
+from ...core.custom.mistakes import Mistake
+from ...core.engine.backend import COMPILED
 from ...datasets.browser import IN_BROWSER
-from ...datasets.catalog import ENTRIES
-from ...datasets.downloads import DownloadError
+from ...datasets.builtin.catalogue import ENTRIES
+from ...datasets.builtin.downloads import DownloadError
 from ...datasets.limits import Exceeded
 from ..algorithms.settings import DATA, Settings, Values, source_of
 from ..messages.replies import Form, Notice, Reply

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from ...datasets import Dataset, limits, read
-from ...datasets.catalog import ENTRIES, UNLISTED, Entry
+from ...datasets.builtin.catalogue import ENTRIES, UNLISTED, Entry
 from ...datasets.dataset import origin_of
-from ...datasets.selection import Selection, rescaled
+from ...datasets.tables.selection import Selection, rescaled
 from ..algorithms.plugins import load
 from ..algorithms.settings import Values, add_set
 

@@ -11,11 +11,12 @@ import msgspec
 import numpy as np
 
 from ... import core
-from ...core.mistakes import Mistake
-from ...datasets import Dataset, browser, downloads, load, samples
-from ...datasets.catalog import ENTRIES
+from ...core.custom.mistakes import Mistake
+from ...datasets import Dataset, browser, load
+from ...datasets.builtin import downloads, sklearn_samples
+from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.dataset import files_of, origin_of
-from ...datasets.images import Image
+from ...datasets.images.pixel_points import ImagePoints
 from ..algorithms import ALGORITHMS, plugins
 from ..lessons import reading
 from ..runs.source import DRAWING, OWN
@@ -28,8 +29,8 @@ IMPORTABLE = {*sys.stdlib_module_names, "numpy", "randomswap"}  # by a plugin in
 class Gathering:
     def __init__(self) -> None:
         self.course, self.notes, self._files = Course(), list[str](), dict[str, bytes]()
-        for name in samples.NAMES:
-            np.savez(file := io.BytesIO(), **samples.arrays(name))
+        for name in sklearn_samples.NAMES:
+            np.savez(file := io.BytesIO(), **sklearn_samples.arrays(name))
             self._files[f"data/{name}.npz"] = file.getvalue()
 
     @property
@@ -61,7 +62,7 @@ class Gathering:
     def file(self, path: Path, data: Dataset, options: dict[str, Any]) -> None:
         """`data` is what `read` made of it with these options."""
         content, k = path.read_bytes(), data.k
-        if is_picture := isinstance(image := origin_of(data), Image):
+        if is_picture := isinstance(image := origin_of(data), ImagePoints):
             content = _packed(image.frames[0])
         else:
             _check(path.name, data, content)

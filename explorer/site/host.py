@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import msgspec
 
-from ...core.mistakes import Mistake
+from ...core.custom.mistakes import Mistake
 from ..algorithms.plugins import load
 from ..messages.encoding import encode
 from ..messages.replies import Link, Notice, Outline
@@ -27,7 +27,7 @@ FILE = "mine.py"
 ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "EOFError": ". Use an option in place of input()"}
 
 
-class Host:
+class WorkerHost:
     def __init__(self, folder: str, send: Callable[[bytes], object], blame: Callable[[str], object]) -> None:
         """`blame` is told of each mistake in the visitor's code, as `_described` has it."""
         self._folder, self._send, self._blame = Path(folder), send, blame

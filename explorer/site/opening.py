@@ -10,13 +10,13 @@ from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.replies import Frames, Notice, Outline, RunsReady
 from ..session.scheduler import Sent
-from .host import OPENING, ROUNDS, SERIAL, Host
+from .host import OPENING, ROUNDS, SERIAL, WorkerHost
 
 MOST_FRAMES, MOST_LABELS = 800, 5_000_000  # the player keeps no more; and for the size of the file
 
 
 def recorded(folder: str) -> bytes:
-    host = Host(folder, print, print)
+    host = WorkerHost(folder, print, print)
     replies = [sent.reply for sent in host.open_quietly()]
     if said := [reply.text for reply in replies if isinstance(reply, Notice) and reply.text and not reply.busy]:
         raise SystemExit(said[0])

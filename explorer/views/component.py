@@ -1,4 +1,4 @@
-"""The Panel component that carries messages between a session and the browser: see `frontend/line/panel.ts`."""
+"""The Panel component that carries messages between a session and the browser: see `frontend/connection/panel.ts`."""
 
 import asyncio
 import logging

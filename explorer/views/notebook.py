@@ -9,10 +9,10 @@ import panel as pn
 import param
 from numpy.typing import ArrayLike
 
-from ...core import checks
+from ...core import validation
 from ...datasets import Dataset
 from ..algorithms import BY_HAND, PLAIN, named
-from ..algorithms.own import entered
+from ..algorithms.custom import entered
 from ..algorithms.settings import MAX_K, MAX_SEED, Settings, Values
 from ..messages.replies import Moved, Notice
 from ..messages.requests import ChangeSettings, Envelope, OpenView, Request, Seek, SetPlaying
@@ -54,8 +54,8 @@ class _Playback(pn.viewable.Viewer):
         self._settings, self._refusal, self._shown = Settings(), None, None
         self._settings.choose(start := chosen(data, **reading, has_start=not isinstance(settings["init"], str | None)))
         if (k := settings["k"]) is not None:
-            checks.integer("k", k, 1, min(MAX_K, start["own"].n) if start.get("data") == OWN else MAX_K)
-        checks.integer("seed", settings["seed"], 0, MAX_SEED)
+            validation.integer("k", k, 1, min(MAX_K, start["own"].n) if start.get("data") == OWN else MAX_K)
+        validation.integer("seed", settings["seed"], 0, MAX_SEED)
         self._settings.choose(self._translated(settings))
         self._host = Host(self._settings, race)
         self._host.heard = self._heard
@@ -71,7 +71,7 @@ class _Playback(pn.viewable.Viewer):
         if "algorithm" in changes:
             changes["algorithm"] = _entry(changes["algorithm"]).name
         if not isinstance(init := changes.get("init"), str | None):
-            changes |= {"init": None, "start": checks.centroids("init", init).tolist()}
+            changes |= {"init": None, "start": validation.centroids("init", init).tolist()}
             changes["k"] = changes.get("k") or len(changes["start"])
         plan = self._settings.values() | changes
         entries = [*map(named, plan["rivals"] if self._name == "race" else [plan["algorithm"]])]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Condition, Lock, Thread, current_thread
 from time import monotonic, sleep
 
-from ...core import mistakes
+from ...core.custom import mistakes
 from ..experiments import jobs
 from ..session.scheduler import Rank, Urgency
 from ..session.session import Session

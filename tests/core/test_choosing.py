@@ -10,7 +10,7 @@ from randomswap import core, datasets
 from randomswap.core.engine import Engine
 from randomswap.core.evaluation import sample, scores, stability
 from randomswap.core.evaluation.verdicts import Judge
-from randomswap.core.run import complete
+from randomswap.core.run.protocol import complete
 
 BLOBS = datasets.load("blobs", n=600, k=5)
 

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from randomswap import core, datasets
 from randomswap.core.engine import Engine, threads
-from randomswap.core.engine.clustering import Clustering
+from randomswap.core.engine.operations.point_moves import Clustering
 
 THOROUGH = partial(core.tuned_swap, effort="thorough")
 SOLVERS = {"hartigan": core.hartigan, "fast": core.tuned_swap, "thorough": THOROUGH}
@@ -158,7 +158,7 @@ def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch, request):
         ended.set()
 
     monkeypatch.setattr(threads, "LONG", 1)
-    monkeypatch.setattr("randomswap.core.engine.trials.rejections", endless)
+    monkeypatch.setattr("randomswap.core.engine.lloyd.skip_trials.rejections", endless)
     with pytest.raises(KeyboardInterrupt):
         core.random_swap(np.random.default_rng(1).normal(size=(99, 8)), 3).finish()
     assert not ended.is_set()

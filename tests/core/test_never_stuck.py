@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 from randomswap import core
 from randomswap.core.engine import Engine, Solution
-from randomswap.core.engine.far_swaps import FarSwaps
+from randomswap.core.engine.operations.far_swaps import FarSwaps
 
 
 def excesses(points, k, effort="fast"):

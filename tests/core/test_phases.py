@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 
 from randomswap import core, datasets
 from randomswap.core.engine import Engine
-from randomswap.core.run import Skipped
+from randomswap.core.run.protocol import Skipped
 
 ENGINES = [(1, True), (2, True), (3, True), (1, False), (7, False), (20, False)]
 ALGORITHMS = [

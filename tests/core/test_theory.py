@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from randomswap import core
-from randomswap.core import neighbours, theory
-from randomswap.core.engine import counting
+from randomswap.core import theory
+from randomswap.core.engine.operations import distance_counts
+from randomswap.core.evaluation import neighbours
 
 
 def test_the_formulas_on_paper():
@@ -57,6 +58,9 @@ def test_voronoi_neighbours_on_a_line_around_a_centre_and_in_many_dimensions():
 
 def test_activity_detection_counts_as_on_paper():
     points, labels, errors = np.array([[0.0], [1], [10], [20]]), np.zeros(4, np.int32), np.full(4, np.inf)
-    assert counting.assign(points, np.array([[0.0], [10], [20]]), np.arange(3, dtype=np.int32), labels, errors) == 12
-    moved = counting.assign(points, np.array([[0.0], [1], [20]]), np.array([1], np.int32), labels, errors)
+    assert (
+        distance_counts.assign(points, np.array([[0.0], [10], [20]]), np.arange(3, dtype=np.int32), labels, errors)
+        == 12
+    )
+    moved = distance_counts.assign(points, np.array([[0.0], [1], [20]]), np.array([1], np.int32), labels, errors)
     assert (moved, labels.tolist(), errors.tolist()) == (3 + 3, [0, 1, 1, 2], [0, 0, 81, 0])

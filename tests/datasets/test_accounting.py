@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from randomswap.datasets import quick
+from randomswap.datasets.readers import long_text
 from randomswap.explorer.files import tables
 from randomswap.explorer.runs.source import Source
 
@@ -47,8 +47,8 @@ def untidy(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_every_line_is_accounted_for(read, monkeypatch, seed, in_pieces):
     if in_pieces:
-        monkeypatch.setattr(quick, "HEAD", 100)
-        monkeypatch.setattr(quick, "PIECE", 200)
+        monkeypatch.setattr(long_text, "HEAD", 100)
+        monkeypatch.setattr(long_text, "PIECE", 200)
     text, separator, rows = untidy(seed)
     data, points = read(text), {line: numbers for line, (_, numbers) in rows.items() if isinstance(numbers, list)}
     assert data.points.tolist() == [*points.values()]
@@ -69,7 +69,7 @@ def test_every_line_is_accounted_for(read, monkeypatch, seed, in_pieces):
 
 @pytest.mark.parametrize("form", ["{:.17g},{:.3e}", "  {:.5f}   {:.0f} ", "{:.0f};{:.0f}", '"{}","{}",', "{}\t\t{}"])
 def test_pieces_give_the_bits_of_python(read, monkeypatch, form):
-    monkeypatch.setattr(quick, "PIECE", 30_000)
+    monkeypatch.setattr(long_text, "PIECE", 30_000)
     values = np.random.default_rng(1).normal(size=(20_000, 2)) * [1e3, 2]
     text = "\n".join(form.format(*row) for row in values.tolist())
     expected = [
@@ -80,7 +80,7 @@ def test_pieces_give_the_bits_of_python(read, monkeypatch, form):
 
 
 def test_a_mark_that_first_shows_far_down_is_still_asked_for(read, monkeypatch):
-    monkeypatch.setattr(quick, "HEAD", 100)
+    monkeypatch.setattr(long_text, "HEAD", 100)
     with pytest.raises(ValueError, match="line 502 has “1.234”"):
         read("x;y\n" + "1;2\n" * 500 + "1.234;5\n" + "3;4\n" * 500)
 

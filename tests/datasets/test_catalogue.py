@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from randomswap import core, datasets
-from randomswap.datasets.catalog import ENTRIES
+from randomswap.datasets.builtin.catalogue import ENTRIES
 
 PHOTOGRAPHS = "photo-blocks", "china", "flower"
 CLOUDS, TABLES = ("square", "cloud"), ("iris", "wine", "digits")

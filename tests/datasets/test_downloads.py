@@ -10,7 +10,7 @@ import pooch
 import pytest
 
 from randomswap import datasets
-from randomswap.datasets import downloads
+from randomswap.datasets.builtin import downloads
 
 FILES = {"s1.data.gz": gzip.compress(b"0 0\n2 0\n9 9\n"), "s1.labels0.gz": gzip.compress(b"1\n1\n2\n")}
 

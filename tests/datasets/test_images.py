@@ -7,7 +7,8 @@ import tifffile
 from PIL import Image
 
 from randomswap import core, datasets
-from randomswap.datasets import images, limits, pictures
+from randomswap.datasets import limits
+from randomswap.datasets.images import decoding, pixel_points
 
 PIXELS = np.random.default_rng(1).integers(0, 256, (2, 10, 13, 3), np.uint8)  # no multiple of 4
 
@@ -31,9 +32,9 @@ def test_points_are_pixels_or_blocks_or_the_blocks_of_a_difference(saved):
     np.testing.assert_array_equal(difference[6], (grey[1] - grey[0])[4:8, 8:12].ravel())
 
 
-@pytest.mark.parametrize("way", images.WAYS.values())
+@pytest.mark.parametrize("way", pixel_points.WAYS.values())
 def test_with_a_code_for_each_point_the_picture_comes_back_whole(way):
-    image = images.Image(list(PIXELS), way)
+    image = pixel_points.ImagePoints(list(PIXELS), way)
     points = image.dataset().points
     assert image.psnr(image.rebuilt(points, np.arange(len(points)))) == np.inf
 
@@ -53,7 +54,7 @@ def test_a_picture_is_read_as_it_looks(saved):
 
 
 def test_a_large_picture_is_scaled_down_and_says_so_and_a_huge_one_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(pictures, "WORKING_PIXELS", 40)
+    monkeypatch.setattr(decoding, "WORKING_PIXELS", 40)
     data = datasets.read(saved(PIXELS[0]))
     assert 30 <= len(data.points) <= 40
     assert "a copy at 7×5" in data.notes[0]
@@ -86,7 +87,7 @@ def quantised(path, k):
 )
 @pytest.mark.parametrize("working", [40, 999])
 def test_exif_turns_every_mode(saved, monkeypatch, mode, name, working):
-    monkeypatch.setattr(pictures, "WORKING_PIXELS", working)
+    monkeypatch.setattr(decoding, "WORKING_PIXELS", working)
     (exif := Image.Exif())[274] = 6
     top_is_white = np.repeat([255, 0], 64).reshape(8, 16).astype(np.uint8)
     turned = np.asarray(quantised(saved(Image.fromarray(top_is_white).convert(mode), name, exif=exif), 2).convert("L"))
@@ -136,9 +137,9 @@ def test_newer_formats_open_and_a_cut_one_is_called_damaged(saved, name):
             datasets.read(cut)
 
 
-@pytest.mark.parametrize("way", images.WAYS.values())
+@pytest.mark.parametrize("way", pixel_points.WAYS.values())
 def test_a_large_animation_comes_back_at_its_own_size(saved, monkeypatch, way):
-    monkeypatch.setattr(pictures, "WORKING_PIXELS", 40)
+    monkeypatch.setattr(decoding, "WORKING_PIXELS", 40)
     data = datasets.read(saved(PIXELS[0], save_all=True, append_images=[Image.fromarray(PIXELS[1])]), quantise=way)
     done = core.kmeans(data.points, 3, seed=1).finish()
     output = Image.open(io.BytesIO(data._origin.quantised(done.centroids, done.labels)[0]))

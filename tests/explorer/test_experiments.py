@@ -16,7 +16,7 @@ from randomswap.core.engine import Solution
 from randomswap.explorer import cli, experiments
 from randomswap.explorer.experiments import jobs
 from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
-from randomswap.explorer.experiments.theory.figure import Figure, Scale, against, wilson
+from randomswap.explorer.experiments.theory.figure import AxisScale, Figure, against, wilson
 from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
 from randomswap.explorer.runs.notation import percent
 from randomswap.explorer.runs.work import complete
@@ -130,7 +130,7 @@ def test_intervals_verdicts_and_a_floor_that_says_so():
         "a factor of 3.8 to 4.2",
     ]
     assert against(0, 1, 8) == "which is too high by a factor of 8 or more"
-    (figure := Figure("", "", y=Scale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
+    (figure := Figure("", "", y=AxisScale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
     assert figure.content().axes["y"]["labels"][0] == "≤0.5%"
 
 

@@ -8,7 +8,7 @@ import pytest
 from messaging import Client
 
 from randomswap import core
-from randomswap.core.stepping import context_of
+from randomswap.core.run.driver import context_of
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.algorithms.settings import Settings
 from randomswap.explorer.messages import requests as ask

@@ -1,7 +1,7 @@
 import pytest
 from runs import RUNS
 
-from randomswap.core.stepping import context_of
+from randomswap.core.run.driver import context_of
 from randomswap.explorer.runs.recording import LAST, Recording
 
 

@@ -15,7 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
 from randomswap import core, datasets
-from randomswap.core.evaluation.choosing import ranked
+from randomswap.core.evaluation.choose_k import ranked
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.results.tree import html

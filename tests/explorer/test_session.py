@@ -27,7 +27,7 @@ from messaging import Client, ask
 client = Client()
 client.visit("race"), client.visit("learn"), client.visit("theory")
 client.set(experiment="failure", repetitions=2)
-assert client.send(ask.Start())["Findings"].figures
+assert client.send(ask.Start())["ExperimentFindings"].figures
 assert not {"panel", "bokeh"} & sys.modules.keys() and threading.active_count() == 1
 """
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1], check=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from messaging import Client
 
-from randomswap.datasets.catalog import ENTRIES
+from randomswap.datasets.builtin.catalogue import ENTRIES
 from randomswap.explorer import cli
 from randomswap.explorer.algorithms import BUILT_IN
 from randomswap.explorer.messages import requests as ask
@@ -40,7 +40,7 @@ client.set(data="blobs", size=300, clusters=5)
 client.visit("theory")
 for name in EXPERIMENTS:
     client.set(experiment=name, repetitions=2, trials=20)
-    found["experiments"][name] = client.send(ask.Start()).pop("Findings").sentence, client.notice
+    found["experiments"][name] = client.send(ask.Start()).pop("ExperimentFindings").sentence, client.notice
 json.dump(found, open("/work/result", "w"))
 """
 SETS = [name for name, entry in ENTRIES.items() if not entry.counterpart and entry.group != "Photographs"]

@@ -12,7 +12,7 @@ from messaging import Client
 from PIL import Image
 
 from randomswap import datasets
-from randomswap.datasets.images import png
+from randomswap.datasets.images.pixel_points import png
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.messages import requests as ask
 
@@ -205,7 +205,7 @@ def test_a_page_takes_the_rounds_that_fit_unless_more_were_asked_for(monkeypatch
 
 
 def test_a_large_picture_comes_back_at_its_own_size_from_a_saved_run_too(monkeypatch):
-    monkeypatch.setattr("randomswap.datasets.pictures.WORKING_PIXELS", 100)
+    monkeypatch.setattr("randomswap.datasets.images.decoding.WORKING_PIXELS", 100)
     first, loaded = under_way(lambda client: client.open({"a.png": PICTURES["a.png"]})), Client()
     loaded.open({"run": first.take("run")})
     image = Image.open(io.BytesIO(content := first.take("image")))

@@ -3,7 +3,7 @@ import pytest
 
 from randomswap import core
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.experiments.timing import Result, Summary, measure
+from randomswap.explorer.experiments.timing import Summary, TimedRun, measure
 from randomswap.explorer.runs.loading import from_catalogue
 from randomswap.explorer.runs.work import complete
 
@@ -21,6 +21,6 @@ def test_a_measured_run_is_the_librarys_and_its_path_ends_at_its_result(name):
 
 
 def test_a_summary_has_medians_a_mean_ci_and_the_share_solved():
-    results = [Result(*numbers, 15, np.empty(0), np.empty(0)) for numbers in [(1, 10, 0), (2, 20, 0), (9, 90, 3)]]
+    results = [TimedRun(*numbers, 15, np.empty(0), np.empty(0)) for numbers in [(1, 10, 0), (2, 20, 0), (9, 90, 3)]]
     assert Summary.of(results) == (2, 20, 15, 1, 2 / 3)
-    assert Summary.of([Result(1, 10, None, 15, np.empty(0), np.empty(0))]) == (1, 10, 15, None, None)
+    assert Summary.of([TimedRun(1, 10, None, 15, np.empty(0), np.empty(0))]) == (1, 10, 15, None, None)

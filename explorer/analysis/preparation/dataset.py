@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
-from ....core import checks
+from ....core import validation
 from ....core.arrays import Floats
-from ....datasets import Dataset, limits, selection
-from ....datasets.selection import Roles, Selection
-from ....datasets.table import Table
+from ....datasets import Dataset, limits
+from ....datasets.tables import selection
+from ....datasets.tables.selection import Roles, Selection
+from ....datasets.tables.table import Table
 from . import gaps, sentences
 from .features import Feature, values_of
 from .fitted import Preparation
@@ -68,7 +69,7 @@ def prepared(table: Table, roles: Roles, truth: Table | None, options: Options) 
     values = all_values if used.all() else all_values[used]
     weights = selection.weights_of(table, roles, used)
     is_gap = np.isnan(values)
-    checks.table("points", np.where(is_gap, 0, values) if is_gap.any() else values)
+    validation.table("points", np.where(is_gap, 0, values) if is_gap.any() else values)
 
     plan = planned(features, values, weights, options)
     preparation = Preparation(features, plan.scales, "cosine" if options.distance == "cosine" else "euclidean")
@@ -83,7 +84,7 @@ def prepared(table: Table, roles: Roles, truth: Table | None, options: Options) 
         table, roles, truth, used, centre, spread, options, preparation, plan.likeness == "unlike", all_values
     )
     points = values if preparation.changes_nothing else preparation.points(values)
-    return replace(selection.assembled(origin, checks.table("points", points)), columns=tuple(preparation.titles))
+    return replace(selection.assembled(origin, validation.table("points", points)), columns=tuple(preparation.titles))
 
 
 def with_donors(preparation: Preparation, values: Floats, weights: Floats | None) -> Preparation:

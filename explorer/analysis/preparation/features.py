@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from ....core.arrays import Floats
-from ....datasets.numerals import MISSING
-from ....datasets.selection import numbers_of, plain_text
-from ....datasets.table import Column, Table, factorized
+from ....datasets.tables.numerals import MISSING
+from ....datasets.tables.selection import numbers_of, plain_text
+from ....datasets.tables.table import Column, Table, factorized
 from . import dates
 
 MOST_CATEGORIES = 30  # of a column; rarer ones are none of these

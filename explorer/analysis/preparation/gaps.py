@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core import checks, tuned_swap
+from ....core import tuned_swap, validation
 from ....core.arrays import Floats
 from ....core.engine import Engine
 from ....core.evaluation.sample import Makeup, sampled
@@ -32,7 +32,7 @@ def donors(points: Floats, weights: Floats | None) -> Floats:
 
     engine: Any = Engine(sample.points, lazy=True)
     most = min(MOST_DONORS, max(MOST_NUMBERS // engine.d, 10))
-    count = checks.distinct(engine, min(max(engine.n // ROWS_PER_DONOR, 3), most))
+    count = validation.distinct(engine, min(max(engine.n // ROWS_PER_DONOR, 3), most))
     groups = tuned_swap(engine, count, seed=1, effort="quick", threads=1).finish().labels
     known = np.where(sample.filled, np.nan, sample.points)
     return np.array([_known_means(known[groups == group], means) for group in np.unique(groups)])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core import checks, tuned_swap
+from ....core import tuned_swap, validation
 from ....core.arrays import Floats
 from ....core.engine import Engine
 from ....core.evaluation.sample import Makeup, sampled, some_rows
@@ -79,7 +79,7 @@ def _has_valley(column: Floats) -> bool:
         return False
     engine: Any = Engine(column[:, None], lazy=True)
     judge = Judge(engine)
-    for k in range(2, checks.distinct(engine, 4) + 1):
+    for k in range(2, validation.distinct(engine, 4) + 1):
         labels = tuned_swap(engine, k, seed=1, effort="quick").finish().labels
         verdicts = judge.verdicts(labels[judge.sample.rows], k)
         if any(verdict.is_plain for verdict in verdicts):

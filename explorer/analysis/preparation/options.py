@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ....core import checks
+from ....core import validation
 
 DISTANCES = ("euclidean", "cosine")
 
@@ -22,9 +22,9 @@ class Options:
     def __post_init__(self) -> None:
         for name in "standardise", "logarithm", "cap":
             if getattr(self, name) is not None:
-                checks.flag(name, getattr(self, name))
-        checks.flag("damp", self.damp)
-        checks.flag("fill", self.fill)
+                validation.flag(name, getattr(self, name))
+        validation.flag("damp", self.damp)
+        validation.flag("fill", self.fill)
         if self.distance not in DISTANCES:
             raise ValueError(f"distance must be 'euclidean' or 'cosine', not {self.distance!r}")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....core.arrays import Floats
-from ....datasets.table import Table, listed
+from ....datasets.tables.table import Table, listed
 from . import dates
 from .features import strange_cells
 from .fitted import Decision, Preparation

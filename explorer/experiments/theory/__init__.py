@@ -13,7 +13,7 @@ from .figure import Report
 NOTHING = "k-means never got stuck on these data in the way that this experiment needs."
 
 
-class Experiment(NamedTuple):
+class Question(NamedTuple):
     module: ModuleType
     claim: str
     suites: dict[str, list[str]] = {}  # sets to run it on together
@@ -40,25 +40,25 @@ class Experiment(NamedTuple):
 
 
 EXPERIMENTS = {
-    "calculator": Experiment(
+    "calculator": Question(
         calculator,
         "A swap is good if it takes a centroid from near a crowded cluster and drops it near a missed one. With α "
         "clusters in a neighbourhood that has the chance p = (α/k)², and T trials all miss with the chance (1 − p)ᵀ.",
         instant=True,
     ),
-    "neighbourhood": Experiment(
+    "neighbourhood": Question(
         neighbourhood,
         "Two clusters are neighbours if no other centroid is nearer to their midpoint, and their closest points are "
         "nearer to each other than to their own centroids. α is a cluster and its neighbours, on average.",
         instant=True,
         staged=True,
     ),
-    "good_swap": Experiment(
+    "good_swap": Question(
         good_swap,
         "With one cluster missed, theory gives a random swap the chance (α/k)² of fixing it. This tries many swaps "
         "from solutions at which k-means is stuck with CI = 1.",
     ),
-    "failure": Experiment(
+    "failure": Question(
         failure,
         "The chance of failure should fall exponentially with the trials, which is a straight line on this scale, "
         "and the last fix should take longest. Each run goes from a random start until CI = 0.",
@@ -68,29 +68,29 @@ EXPERIMENTS = {
             "S1 to S4": [f"s{i}" for i in (1, 2, 3, 4)],
         },
     ),
-    "scaling": Experiment(
+    "scaling": Question(
         scaling,
         "The work should be linear in N, quadratic in k, logarithmic in w and inverse in α. This samples, tiles and "
         "shrinks the data to vary each in turn. On these axes a power law is a line, whose slope is its exponent.",
     ),
-    "cost": Experiment(
+    "cost": Question(
         cost,
         "A swap needs no distances, its repartition 4N, and two k-means iterations 2kN, or about 4αN if points meet "
         "only the centroids that moved. The tree counts three for each test of a centroid against a box.",
     ),
-    "iterations": Experiment(
+    "iterations": Question(
         iterations,
         "More iterations give each swap a better chance, and leave time for fewer swaps. The papers advise two, and "
         "say that the choice is not critical. Bands are 95% intervals of the mean.",
         {"Photo blocks and Sine curve": ["photo-blocks", "sine"], "Bridge and Birch2": ["bridge", "birch2"]},
         judged=False,
     ),
-    "starts": Experiment(
+    "starts": Question(
         starts,
         "k-means cannot leave the valley that it starts in. For Random Swap a worse start only adds swaps to be "
         "made, and their number costs no more than its logarithm.",
     ),
-    "plateaus": Experiment(
+    "plateaus": Question(
         plateaus,
         "Data with clear clusters have one best solution. Others have many with nearly the same MSE and different "
         "centroids: on bridge, long runs differ by under 0.3% in MSE, and by 9% of k in CI.",

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from .... import core
-from ....core import checks, theory
-from ....core.stepping import Stepper
+from ....core import theory, validation
+from ....core.run.driver import Stepper
 from ...runs.notation import count, duration, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work, now
 from ..sheet import Sheet
-from .figure import THEORY, Figure, Report, Scale
+from .figure import THEORY, AxisScale, Figure, Report
 from .subject import Data, facts, size, subject
 
 RISKS = (0.5, 0.1, 0.01, 0.001, 0.0001)
@@ -32,11 +32,11 @@ def calculator(
 
     `alpha` is by default that of the data. `shortfall` is the chance that `trials` are too few.
     """
-    source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 0)
-    checks.real("risk", risk, lambda value: 0 < value < 1, "between 0 and 1")
-    checks.integer("the swaps needed", swaps, 1, size(source))
+    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 0)
+    validation.real("risk", risk, lambda value: 0 < value < 1, "between 0 and 1")
+    validation.integer("the swaps needed", swaps, 1, size(source))
     if alpha is not None:
-        checks.real("α", alpha, lambda value: 1 <= value <= size(source), f"from 1 to k, which is {size(source)}")
+        validation.real("α", alpha, lambda value: 1 <= value <= size(source), f"from 1 to k, which is {size(source)}")
     known = (yield from facts(source)) | ({} if alpha is None else {"alpha": alpha}) | {"swaps": swaps}
     formula, each = (size(source), known["alpha"]), (yield from _trial_time(source, seed))
     return Sheet(
@@ -62,13 +62,13 @@ def report(table: Sheet) -> Report:
     row = table.first
     k, alpha, swaps = int(row.k), float(row.alpha), int(row.swaps)
     risks = np.geomspace(max(0.99, row.risk), least := min(1e-4, row.risk), 60).tolist()
-    chance = Figure("Chance of falling short", "trials T", Scale(holds=[0]), Scale(True, percent, [1, least]))
+    chance = Figure("Chance of falling short", "trials T", AxisScale(holds=[0]), AxisScale(True, percent, [1, least]))
     chance.band(*_between(k, alpha, swaps, risks))
     chance.predicted("theory, in its bounds", [theory.trials_needed(k, alpha, q, swaps) for q in risks], risks)
     chance.dots("your risk", [row.needed], [row.risk])
     if row.shortfall >= least:
         chance.dots("your trials", [row.trials], [row.shortfall], series=1)
-    growth = Figure("Trials needed at your risk", "clusters k", Scale(True), Scale(True))
+    growth = Figure("Trials needed at your risk", "clusters k", AxisScale(True), AxisScale(True))
     ks = np.unique(np.geomspace(max(k / 4, min(alpha + 1, k)), 16 * k, 40).round().astype(int)).tolist()
     growth.predicted("theory", ks, [theory.trials_needed(other, alpha, row.risk, swaps) for other in ks])
     growth.dots("your k", [k], [row.needed])

@@ -8,14 +8,15 @@ import numpy as np
 
 from .... import core
 from ....core.arrays import Floats
-from ....core.engine import Engine, Solution, counting
-from ....core.engine.jit import COMPILED
+from ....core.engine import Engine, Solution
+from ....core.engine.backend import COMPILED
+from ....core.engine.operations import distance_counts
 from ...runs.notation import duration, plain
 from ...runs.source import Source
 from ...runs.work import Work, finished, now
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
-from .figure import Figure, Report, Scale
+from .figure import AxisScale, Figure, Report
 from .subject import Data, facts, seeds, size, subject
 
 METHODS = ("full search", "activity detection", "tree")[: 2 + COMPILED]  # the NumPy engine has no tree
@@ -43,19 +44,19 @@ class Textbook:
         self.weights = source.engine.weights_at(source.engine.rows.places)
         self.everyone = np.arange(len(kept), dtype=np.int32)
         self.start = np.zeros(source.n, np.int32), np.full(source.n, np.inf)
-        counting.assign(self.points, kept, self.everyone, *self.start)
+        distance_counts.assign(self.points, kept, self.everyone, *self.start)
 
     def phases(self, swap: Swap) -> Iterator[None]:
         centroids, active = self.kept.copy(), self.everyone.copy()
         centroids[swap[0]] = swap[1]
         yield
         labels, self.errors = self.start[0].copy(), self.start[1].copy()
-        self.counts = [0, counting.assign(self.points, centroids, active[swap[0] :][:1], labels, self.errors), 0]
+        self.counts = [0, distance_counts.assign(self.points, centroids, active[swap[0] :][:1], labels, self.errors), 0]
         yield
         for _ in range(2):
-            moved = counting.update(self.points, self.weights, labels, centroids, active)
+            moved = distance_counts.update(self.points, self.weights, labels, centroids, active)
             chosen = active[:moved] if self.active_only else self.everyone
-            self.counts[2] += counting.assign(self.points, centroids, chosen, labels, self.errors)
+            self.counts[2] += distance_counts.assign(self.points, centroids, chosen, labels, self.errors)
         yield
 
     def outcome(self) -> tuple[list[int], float]:
@@ -81,7 +82,7 @@ class Walk:
 
     def outcome(self) -> tuple[list[int], float]:
         engine, sites = self.kept.engine, [self.kept.sites, *self.path]
-        first, *rest = (counting.walked(engine.tree, *pair) for pair in zip(sites, sites[1:]))
+        first, *rest = (distance_counts.walked(engine.tree, *pair) for pair in zip(sites, sites[1:]))
         return [0, first, sum(rest)], engine.nmse(self.end.error)
 
 
@@ -140,9 +141,9 @@ def report(table: Sheet) -> Report:
 def _stacked(title: str, across: str, table: Sheet, bars: dict[str, tuple[str, str]], write: Any) -> Figure:
     longest = max(_mean(table, *bar).mean() for bar in bars.values())
     names = {float(-i): name for i, name in enumerate(bars)}
-    x = Scale(write=lambda value: write(value) if value else "0", holds=[0, 1.4 * longest])
+    x = AxisScale(write=lambda value: write(value) if value else "0", holds=[0, 1.4 * longest])
     figure = Figure(
-        title, across, x, Scale(names=names, holds=[0.5, 0.5 - len(bars)]), margin=172 - 52 * (len(bars) < 4)
+        title, across, x, AxisScale(names=names, holds=[0.5, 0.5 - len(bars)]), margin=172 - 52 * (len(bars) < 4)
     )
     for i, (method, kind) in enumerate(bars.values()):
         ends = np.cumsum([0, *(_mean(table, method, kind, phase).mean() for phase in PHASES)])

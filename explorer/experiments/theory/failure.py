@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from ....core import theory
-from ....core.algorithms.rule import Choose
 from ....core.arrays import Floats
+from ....core.custom.swap_rules import Choose
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
-from .figure import THEORY, Figure, Report, Scale, against, means, wilson
+from .figure import THEORY, AxisScale, Figure, Report, against, means, wilson
 from .subject import Data, descent, facts, seeds, subjects
 
 
@@ -63,9 +63,13 @@ def expected(runs: Any) -> float:
 def report(table: Sheet) -> Report:
     groups, parts = [*table.groups("data", sort=False).items()], []
     least = 0.5 / len({*table.seed})
-    fails = Figure("Share of runs that have not reached CI = 0", "trials T", y=Scale(True, percent, [1], floor=least))
-    spread = Figure("Distribution of the trials to CI = 0", "trials", Scale(True), Scale(write=percent, holds=[0]))
-    stay = Figure("Trials spent at each CI", "CI", Scale(holds=[0.5, 5]), Scale(True, floor=0.5))
+    fails = Figure(
+        "Share of runs that have not reached CI = 0", "trials T", y=AxisScale(True, percent, [1], floor=least)
+    )
+    spread = Figure(
+        "Distribution of the trials to CI = 0", "trials", AxisScale(True), AxisScale(write=percent, holds=[0])
+    )
+    stay = Figure("Trials spent at each CI", "CI", AxisScale(holds=[0.5, 5]), AxisScale(True, floor=0.5))
     last = max(by_run(rows).trials.max() for _, rows in groups)
     for series, (name, rows) in enumerate(groups):
         runs, colour = by_run(rows), series if len(groups) > 1 else THEORY

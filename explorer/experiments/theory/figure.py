@@ -30,7 +30,7 @@ def means(table: Sheet, name: str, column: str) -> tuple[Any, Any, Any, Any]:
     return np.array([*table.groups(name)]), mean, mean - half, mean + half
 
 
-class Scale(NamedTuple):
+class AxisScale(NamedTuple):
     log: bool = False
     write: Callable[[float], str] = plain
     holds: Sequence[float] = ()  # values to make room for
@@ -70,8 +70,8 @@ class Scale(NamedTuple):
 class Figure:
     title: str
     across: str  # what the x axis counts
-    x: Scale = Scale()
-    y: Scale = Scale()
+    x: AxisScale = AxisScale()
+    y: AxisScale = AxisScale()
     margin: int = 58  # pixels for the labels on the left
     _marks: dict[str, list[tuple[Any, Any, int, str]]] = field(default_factory=dict)
     _legend: dict[str, tuple[int, str]] = field(default_factory=dict)

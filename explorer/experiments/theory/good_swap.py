@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ....core import checks, theory
-from ....core.algorithms.rule import Choose, Rule
-from ....core.algorithms.trial import improve
+from ....core import theory, validation
+from ....core.algorithms.swap_trial import improve
+from ....core.custom.swap_rules import Choose, Rule
 from ....core.engine import Solution
-from ....core.run import Task
+from ....core.run.protocol import Task
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
-from .figure import Figure, Report, Scale, against, wilson
+from .figure import AxisScale, Figure, Report, against, wilson
 from .subject import Data, facts, seeds, size, stuck, subject
 
 
@@ -29,7 +29,7 @@ def good_swap(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each solution at which k-means is stuck with CI = 1: how many of `trials` swaps from it succeed."""
-    source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
+    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
     known = yield from facts(source)
     rows = yield from rows_of(
         [partial(_run, source, known, one, trials, choose) for one in seeds(source, seed, runs, 100, 10)]
@@ -57,11 +57,11 @@ def report(table: Sheet) -> Report:
     low, high = wilson(table.successful.cumsum(), table.trials.cumsum())
     half = np.array([half_interval(shares[:n]) for n in number])  # the solutions differ, more than by chance
     low, high = np.minimum(low, mean - half).clip(0), np.maximum(high, mean + half)
-    y = Scale(write=percent, holds=[0])
-    growing = Figure("Share of successful swaps", "trials so far", Scale(holds=[0]), y)
+    y = AxisScale(write=percent, holds=[0])
+    growing = Figure("Share of successful swaps", "trials so far", AxisScale(holds=[0]), y)
     growing.line("measured, with its 95% interval", table.trials.cumsum(), mean, low, high)
     growing.predicted("(α/k)²", [0, table.trials.sum()], [row.predicted] * 2)
-    each = Figure("The same for each stuck solution", "solutions, the hardest first", Scale(holds=[0, 5]), y)
+    each = Figure("The same for each stuck solution", "solutions, the hardest first", AxisScale(holds=[0, 5]), y)
     ordered = np.sort(table.successful)
     each.dots("measured, with its 95% interval", number, ordered / row.trials, *wilson(ordered, row.trials))
     each.predicted("(α/k)²", [0, max(len(table), 5)], [row.predicted] * 2)

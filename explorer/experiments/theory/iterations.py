@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from .... import core
-from ....core import checks
-from ....core.algorithms.rule import Choose
+from ....core import validation
+from ....core.custom.swap_rules import Choose
 from ...runs.notation import duration, percent
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
-from .figure import Figure, Report, Scale, means
+from .figure import AxisScale, Figure, Report, means
 from .subject import Data, ladder, seeds, size, subjects, trace
 
 
@@ -29,7 +29,7 @@ def iterations(
 
     `data` may be a list of names.
     """
-    sources, trials = (yield from subjects(data, k)), checks.integer("trials", trials, 1)
+    sources, trials = (yield from subjects(data, k)), validation.integer("trials", trials, 1)
     jobs = [
         (one, partial(_run, source, one, tuning, trials, choose))
         for source in sources
@@ -61,9 +61,11 @@ def report(table: Sheet) -> Report:
     figures, parts = [], []
     for name, rows in table[table.trials > 0].groups("data", sort=False).items():
         lowest = rows.mse.min() or 1.0
-        y = Scale(True, percent, floor=1e-4)
-        by_time = Figure(f"{name}: mean MSE above the lowest", "processor time", Scale(True, duration, floor=1e-5), y)
-        by_trial = Figure("The same by trial", "trials", Scale(True), y)
+        y = AxisScale(True, percent, floor=1e-4)
+        by_time = Figure(
+            f"{name}: mean MSE above the lowest", "processor time", AxisScale(True, duration, floor=1e-5), y
+        )
+        by_trial = Figure("The same by trial", "trials", AxisScale(True), y)
         for tuning, own in rows.groups("iterations").items():
             trials, *errors = means(own, "trials", "mse")
             excess = [values / lowest - 1 for values in errors]

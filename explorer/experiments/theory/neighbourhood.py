@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ....core import neighbours
+from ....core.evaluation import neighbours
 from ...runs.notation import count, plain
 from ...runs.work import Work
 from ..sheet import Sheet
-from .figure import Figure, Report, Scale
+from .figure import AxisScale, Figure, Report
 from .subject import Data, size, subject
 
 _COLUMNS = ["data", "k", "d", "a", "b", "verdict", "voronoi", "gap", "reach", "point_a", "point_b"]
@@ -55,7 +55,7 @@ def _degrees(pairs: Any, k: int) -> np.ndarray:
 
 def _histogram(title: str, pairs: Any, k: int, series: int) -> Figure:
     degrees = _degrees(pairs, k)
-    figure = Figure(title, "neighbours", Scale(holds=[-0.5, 7]), Scale(holds=[0, 5]), margin=40)
+    figure = Figure(title, "neighbours", AxisScale(holds=[-0.5, 7]), AxisScale(holds=[0, 5]), margin=40)
     for degree, clusters in enumerate(np.bincount(degrees).tolist()):
         figure.box(
             f"clusters; the mean is {plain(degrees.mean())}", (degree - 0.42, degree + 0.42), (0, clusters), series

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from .... import core
-from ....core import checks
-from ....core.algorithms.rule import Choose
+from ....core import validation
 from ....core.arrays import Floats
-from ....core.engine.draws import branch
+from ....core.custom.swap_rules import Choose
+from ....core.engine.operations.draws import branch
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
 from ...runs.work import Work, finished
 from ..jobs import SoFar, results
 from ..sheet import Sheet
-from .figure import Figure, Report, Scale, means
+from .figure import AxisScale, Figure, Report, means
 from .subject import Data, seeds, size, subject
 
 PUBLISHED = 0.003, 0.09  # on bridge: the gap in MSE, and the CI as a share of k
@@ -32,8 +32,8 @@ def plateaus(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each two runs and checkpoint: the MSE of both after so many `trials`, and the `ci` between them."""
-    source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
-    chosen = seeds(source, seed, None if runs is None else checks.integer("runs", runs, 2, 100), 20, 4)
+    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
+    chosen = seeds(source, seed, None if runs is None else validation.integer("runs", runs, 2, 100), 20, 4)
     rows, starts, done = [], list[Any](["random"] * len(chosen)), 0
     for stage, until in enumerate(np.unique(np.geomspace(min(10, trials), trials, 10).round().astype(int)).tolist()):
         jobs = [
@@ -62,8 +62,8 @@ def report(table: Sheet) -> Report:
     shares, k = np.abs(table.mse_a - table.mse_b) / np.maximum(table.mse_a, table.mse_b).clip(1e-300), table.k[0]
     table = Sheet(row | {"gap": share} for row, share in zip(table.rows, shares))
     last = table[table.trials == table.trials.max()]
-    gaps = Figure("Gap in MSE between two runs", "trials", Scale(True), Scale(True, percent, floor=1e-6))
-    apart = Figure("CI between two runs", "trials", Scale(True), Scale(holds=[0, 3]), margin=40)
+    gaps = Figure("Gap in MSE between two runs", "trials", AxisScale(True), AxisScale(True, percent, floor=1e-6))
+    apart = Figure("CI between two runs", "trials", AxisScale(True), AxisScale(holds=[0, 3]), margin=40)
     for figure, column in (gaps, "gap"), (apart, "ci"):
         x, mean, _, _ = means(table, "trials", column)
         figure.line(

@@ -11,8 +11,8 @@ from .... import core
 from ....core import theory
 from ....core.arrays import Floats, Ints
 from ....core.engine import Solution
-from ....core.engine.draws import uniforms
-from ....core.engine.jit import COMPILED
+from ....core.engine.backend import COMPILED
+from ....core.engine.operations.draws import uniforms
 from ....datasets import Dataset
 from ...runs.notation import plain
 from ...runs.source import Source
@@ -20,7 +20,7 @@ from ...runs.work import Work, finished
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from . import cost
-from .figure import Figure, Report, Scale, means
+from .figure import AxisScale, Figure, Report, means
 from .subject import Data, descent, facts, seeds, size, stuck, subject
 
 FACTORS = {"n": "points N", "k": "clusters k", "w": "swaps needed w", "alpha": "neighbourhood α"}
@@ -115,8 +115,10 @@ def report(table: Sheet) -> Report:
     table = Sheet(row | {"expected": mean} for row, mean in zip(table.rows, harmonic[table.w - 1] / chance))
     counts, efforts, laws, ours = [], [], {True: [], False: [], None: []}, []
     for factor, across in FACTORS.items():
-        counts.append(Figure("Trials to CI = 0", across, Scale(True), Scale(True, floor=1), margin=48))
-        efforts.append(Figure("Work, relative to the first", across, Scale(True), Scale(True, _times, floor=0.1), 48))
+        counts.append(Figure("Trials to CI = 0", across, AxisScale(True), AxisScale(True, floor=1), margin=48))
+        efforts.append(
+            Figure("Work, relative to the first", across, AxisScale(True), AxisScale(True, _times, floor=0.1), 48)
+        )
         levels, name = table[table.factor == factor], across.split()[-1]
         if len({*levels[factor]}) < 2:
             continue

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from .... import core
-from ....core import checks
+from ....core import validation
 from ....core.algorithms.kmeans import MAX_ITERATIONS
-from ....core.algorithms.rule import Choose
+from ....core.custom.swap_rules import Choose
 from ...runs.notation import plain
 from ...runs.source import Source
 from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
-from .figure import Figure, Report, Scale, means
+from .figure import AxisScale, Figure, Report, means
 from .subject import Data, facts, ladder, seeds, size, subject, trace
 
 
@@ -28,7 +28,7 @@ def starts(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each algorithm, start, run and checkpoint, which is a `round`: an iteration, or a trial."""
-    source, trials = (yield from subject(data, k)), checks.integer("trials", trials, 1)
+    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
     known, chosen = (yield from facts(source)), seeds(source, seed, runs, 50)
     return Sheet((yield from rows_of([partial(_run, source, known, one, trials, choose) for one in chosen])))
 
@@ -52,8 +52,8 @@ def _run(source: Source, known: dict[str, Any], seed: int, trials: int, choose: 
 
 def report(table: Sheet) -> Report:
     figures, parts, miss = [], [], 1 - core.theory.chance(table.k[0], table.alpha[0])
-    y = Scale(holds=[0, table[table["round"] == 0].by("start", "ci", np.mean).max()])
-    x = Scale(True, names={float(np.log10(max(r, 0.5))): f"{r:,}" for r in (0, 1, 10, 100, 1000, 10**4)}, floor=0.5)
+    y = AxisScale(holds=[0, table[table["round"] == 0].by("start", "ci", np.mean).max()])
+    x = AxisScale(True, names={float(np.log10(max(r, 0.5))): f"{r:,}" for r in (0, 1, 10, 100, 1000, 10**4)}, floor=0.5)
     for name, rows in table.groups("algorithm", sort=False).items():
         swaps = name != "k-means"
         figures.append(figure := Figure(f"{name}: mean CI", "trials" if swaps else "iterations", x, y, margin=40))

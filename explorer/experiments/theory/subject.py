@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from .... import core
-from ....core import Phase, Run, Step, checks
-from ....core.algorithms.rule import Choose
+from ....core import Phase, Run, Step, validation
 from ....core.arrays import Floats
-from ....core.engine.draws import branch, uniforms
-from ....core.engine.jit import COMPILED
-from ....core.stepping import Stepper, context_of
+from ....core.custom.swap_rules import Choose
+from ....core.engine.backend import COMPILED
+from ....core.engine.operations.draws import branch, uniforms
+from ....core.run.driver import Stepper, context_of
 from ....datasets import Dataset
-from ....datasets.frames import is_frame
+from ....datasets.readers.data_frames import is_frame
 from ...runs.loading import given, named
 from ...runs.source import Source
 from ...runs.work import Work, finished, now
@@ -29,7 +29,7 @@ def subject(data: Data, k: int | None) -> Work[Source]:
     """With centroids that a run can reach: the true ones, or at another k than theirs, guided swap's best."""
     if not isinstance(data, Source):
         data = named(data) if isinstance(data, str | os.PathLike) else given(data)
-    k = checks.cluster_count("k", data.data.k if k is None else k, data.engine)
+    k = validation.cluster_count("k", data.data.k if k is None else k, data.engine)
     if k < 2:
         raise ValueError("k must be at least 2, or there is nothing to swap")
     if k != data.data.k:
@@ -79,7 +79,7 @@ def seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 
             round(usual / (1 if COMPILED else SLOWER) * min(150_000 / (source.n * source.d * size(source)), 1) ** 0.8),
             least,
         )
-    return range(first := checks.integer("seed", seed, 0, 2**62), first + checks.integer("runs", runs, 1))
+    return range(first := validation.integer("seed", seed, 0, 2**62), first + validation.integer("runs", runs, 1))
 
 
 def facts(source: Source) -> Work[dict[str, Any]]:

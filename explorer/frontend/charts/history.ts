@@ -1,5 +1,5 @@
 // The charts beside a stage: the runs up to the furthest round that has been shown.
-import type { Axis, Kept } from "../messages.js";
+import type { Axis, KeptPoint } from "../messages.js";
 import type { Player } from "../player/player.js";
 import { ACCEPTED, PLAIN, REJECTED, type Recording, SUCCESSFUL } from "../player/recording.js";
 import { judged } from "../player/rounds.js";
@@ -7,7 +7,7 @@ import { counts, excess, roundsAxis, sampled, warp } from "./axes.js";
 import { namedLines, referenceLine } from "./lines.js";
 
 export type Plots = Record<string, { axes: Record<string, Axis>; data: object } | undefined>;
-type Stair = Kept & { x: number; kind: number };
+type Stair = KeptPoint & { x: number; kind: number };
 
 const lastOf = ({ lastJudged }: Recording, furthest: number) => Math.max(Math.min(furthest, lastJudged), 0);
 

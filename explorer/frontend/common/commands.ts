@@ -1,5 +1,5 @@
 // What the controls ask for, by name, as requests to the session or commands to the player.
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Request } from "../messages.js";
 import type { Player } from "../player/player.js";
 import { LAST } from "../player/recording.js";

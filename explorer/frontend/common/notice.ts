@@ -1,5 +1,5 @@
 // A message over the stage: work under way, or what went wrong and a way on.
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Notice as Reply } from "../messages.js";
 import type { Recording } from "../player/recording.js";
 import type { Send } from "./commands.js";

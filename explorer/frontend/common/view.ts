@@ -1,5 +1,5 @@
 // What every view has: its own styles, a channel to the session, and a place to come back to.
-import type { Channel, Line, ViewName } from "../line/line.js";
+import type { Channel, Connection, ViewName } from "../connection/connection.js";
 import type { Bookmark, OpenView, Reply } from "../messages.js";
 import type { Player } from "../player/player.js";
 import base from "./base.css";
@@ -42,12 +42,12 @@ export class Slot {
   #pinned = false; // whether the bookmark has a step of its own
 
   constructor(
-    line: Line,
+    connection: Connection,
     readonly name: ViewName,
     make: (context: Context) => View,
     { embedded = false, signal = new AbortController().signal, heard = (_: Reply) => {} },
   ) {
-    this.channel = line.channel(name, (reply, cause) => {
+    this.channel = connection.channel(name, (reply, cause) => {
       this.answered = true;
       if (reply.type === "Bookmark") this.mark(reply);
       heard(reply);

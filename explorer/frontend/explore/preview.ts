@@ -2,7 +2,7 @@
 import type { Send } from "../common/commands.js";
 import { Dialog } from "../common/dialog.js";
 import { grouped, h, setText } from "../common/dom.js";
-import type { Column, DecimalQuestion, Decision, Reading, Preview as Shown } from "../messages.js";
+import type { DecimalQuestion, PreviewColumn, PreviewDecision, Reading, Preview as Shown } from "../messages.js";
 
 type Option = [value: string | number, text: string];
 
@@ -86,7 +86,7 @@ export class Preview extends Dialog {
     );
   }
 
-  #heading({ name: column, role, numeric }: Column, typed: boolean) {
+  #heading({ name: column, role, numeric }: PreviewColumn, typed: boolean) {
     const roles = ROLES.filter(([key]) => numeric || key !== "weight");
     return h(
       `th.${role}`,
@@ -128,7 +128,7 @@ export class Preview extends Dialog {
     );
   }
 
-  #decision({ text, option, label, on }: Decision) {
+  #decision({ text, option, label, on }: PreviewDecision) {
     if (!option) return h("p.choice.note.fixed", {}, text);
     const onchange = () => this.send("prepare", { option, on: box.checked });
     const box = h("input", { type: "checkbox", "aria-label": label, checked: on, onchange });

@@ -7,7 +7,7 @@ import { grouped, h, setText } from "../common/dom.js";
 import { Mistake } from "../common/notice.js";
 import { term } from "../common/terms.js";
 import type { Theme } from "../common/view.js";
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Form, Reply } from "../messages.js";
 import { Controls, type Screen } from "../player/controls.js";
 import type { Player } from "../player/player.js";

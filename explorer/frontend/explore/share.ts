@@ -3,7 +3,7 @@ import { Dialog } from "../common/dialog.js";
 import { h, setText } from "../common/dom.js";
 import { save } from "../common/files.js";
 import type { Said } from "../common/notice.js";
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { FileWanted, Link, Reply, Request } from "../messages.js";
 import { unbatch, type WholeFrame } from "../player/recording.js";
 import { Gif } from "./gif.js";

@@ -4,9 +4,9 @@ import { presentButton } from "../common/present.js";
 import { followTheme, isDark } from "../common/theme.js";
 import { Slot, styled } from "../common/view.js";
 import { compare } from "../compare/compare.js";
+import type { Connection, ViewName } from "../connection/connection.js";
 import { explore } from "../explore/explore.js";
 import { learn } from "../learn/learn.js";
-import type { Line, ViewName } from "../line/line.js";
 import type { Reply, Request } from "../messages.js";
 import { race } from "../race/race.js";
 import { theory } from "../theory/theory.js";
@@ -37,7 +37,7 @@ function themeButton() {
   );
 }
 
-export function page(line: Line) {
+export function page(connection: Connection) {
   let [current, compared] = ["", "Race"];
   const slots = new Map<ViewName, Slot>();
   const tab = (name: string, target = () => name) => aloofButton(name, () => target() === current || show(target()));
@@ -74,7 +74,7 @@ export function page(line: Line) {
   }
 
   function slotOf(name: ViewName) {
-    const slot = slots.get(name) ?? new Slot(line, name, VIEWS[name], { heard });
+    const slot = slots.get(name) ?? new Slot(connection, name, VIEWS[name], { heard });
     if (!slots.has(name)) main.append(slot.element);
     slots.set(name, slot);
     return slot;

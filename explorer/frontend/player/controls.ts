@@ -4,7 +4,7 @@ import type { Chart } from "../charts/chart.js";
 import type { Plots } from "../charts/history.js";
 import { Wait } from "../common/notice.js";
 import type { Theme } from "../common/view.js";
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import { Player } from "./player.js";
 import { ACCEPTED, SUCCESSFUL, type WholeFrame } from "./recording.js";
 import { SPEEDS } from "./speeds.js";

@@ -1,5 +1,5 @@
 // The clock. It moves the playhead over frames that the session has made, and computes none itself.
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Reply, RunsReady } from "../messages.js";
 import { ACCEPTED, LAST, type Place, Recording, SUCCESSFUL, type WholeFrame } from "./recording.js";
 import { judged, order, Rounds } from "./rounds.js";

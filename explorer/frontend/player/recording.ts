@@ -1,5 +1,5 @@
 // What the browser holds of one run: the outline of its rounds so far, and the frames near the playhead.
-import type { Drawing, Frame, Kept, Marks, Outline, RunInfo } from "../messages.js";
+import type { Drawing, Frame, KeptPoint, Marks, Outline, RunInfo } from "../messages.js";
 
 export type Place = [round: number, phase: number]; // the phase that ends a round is always written as LAST
 export type Picture = Drawing & Marks;
@@ -28,7 +28,7 @@ export class Recording {
   kinds: number[] = [];
   results: number[] = [];
   phases: number[] = []; // of each round; 0 until one of its frames has told
-  kept: Kept[] = [];
+  kept: KeptPoint[] = [];
   end: Outline["end"];
   wait: Outline["wait"];
   mistake: Outline["mistake"];

@@ -1,5 +1,5 @@
 // Asks the session for what the player is about to need, and tells it what was shown.
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Place } from "./recording.js";
 import type { Rounds } from "./rounds.js";
 

@@ -1,7 +1,7 @@
 // Explore's other face. The session writes its document: see results/document.py.
 import { h } from "../common/dom.js";
 import type { Theme } from "../common/view.js";
-import type { Channel } from "../line/line.js";
+import type { Channel } from "../connection/connection.js";
 import type { Reply, Request } from "../messages.js";
 import { css, palette } from "../stage/palette.js";
 import { patch } from "./patch.js";

@@ -1,13 +1,13 @@
 // The cluster under the pointer.
 import { grouped, h } from "../common/dom.js";
-import type { Drawing, Partition, RunInfo, Scene } from "../messages.js";
+import type { Drawing, DrawnPartition, RunInfo, Scene } from "../messages.js";
 import type { Camera, Point } from "./camera.js";
 import type { Dots } from "./dots.js";
 
 type Sight = { camera: Camera; dots: Dots; scene: Scene; run?: RunInfo };
 
 // That of a centroid or a dot there, or else of the cell.
-export function clusterAt({ camera, dots }: Sight, { centroids, sites, released }: Partition, pointer: Point) {
+export function clusterAt({ camera, dots }: Sight, { centroids, sites, released }: DrawnPartition, pointer: Point) {
   const nearest = (places: Point[]) => {
     const gaps = places.map(camera.place).map(([x, y]) => Math.hypot(x - pointer[0], y - pointer[1]));
     return [gaps.indexOf(Math.min(...gaps)), Math.min(...gaps)];

@@ -1,8 +1,8 @@
 // The picture of one step, on four canvases: cells, points, guides, and the marks that move.
 import { cleared, h, icon, letter, setText } from "../common/dom.js";
 import type { Theme } from "../common/view.js";
-import { pairs } from "../line/decode.js";
-import type { Partition, Scene } from "../messages.js";
+import { pairs } from "../connection/decode.js";
+import type { DrawnPartition, Scene } from "../messages.js";
 import type { Picture, Run } from "../player/recording.js";
 import { Camera, type Point } from "./camera.js";
 import { Dots } from "./dots.js";
@@ -160,7 +160,7 @@ export class Stage {
     this.#painted = key;
     const context = this.#cleared(0);
     if (!frame) return dots.paint({ colours: [GREY] } as never);
-    const areasOf = ({ sites, centroids, released }: Partition) =>
+    const areasOf = ({ sites, centroids, released }: DrawnPartition) =>
       sites ? regions(sites.map(camera.place), centroids.map(camera.place), released, camera.width, camera.height) : [];
     const { labels, looks } = frame;
     const areas = !labels || layers.borders ? areasOf(frame.partition) : [];

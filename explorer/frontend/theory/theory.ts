@@ -8,7 +8,7 @@ import { Notice, said } from "../common/notice.js";
 import { turnOf } from "../common/present.js";
 import type { Context, Theme, View } from "../common/view.js";
 import compareStyles from "../compare/compare.css";
-import type { Experiment, Findings, Reply } from "../messages.js";
+import type { Experiment, ExperimentFindings, Reply } from "../messages.js";
 import { unbatch } from "../player/recording.js";
 import stageStyles from "../stage/stage.css";
 import { Figure } from "./figure.js";
@@ -32,7 +32,7 @@ export function theory({ channel }: Context): View {
   const asking = h(".card.asking", {}, question, claim, h(".status", {}, action, bar, status, download), sentence);
   const experiment = h(".experiment", {}, asking, h(".evidence", {}, empty, neighbours.element, grid), notice.element);
   const side = h(".side", {}, h("nav", { "aria-label": "Experiments" }, list), form.element);
-  let findings: Findings | undefined;
+  let findings: ExperimentFindings | undefined;
   let theme: Theme;
   let chosen = 0;
 
@@ -47,7 +47,7 @@ export function theory({ channel }: Context): View {
     showFindings(undefined);
   }
 
-  function showFindings(latest?: Findings) {
+  function showFindings(latest?: ExperimentFindings) {
     findings = latest;
     const { figures: contents = [], stage, sentence: words = "" } = findings ?? {};
     for (const i of contents.keys()) figures[i] ??= new Figure(i);
@@ -65,7 +65,7 @@ export function theory({ channel }: Context): View {
     if (reply.type === "Form") form.show(reply.sections);
     else if (reply.type === "Notice") notice.show(said(reply, cause));
     else if (reply.type === "Experiment") showExperiment(reply);
-    else if (reply.type === "Findings") showFindings(reply);
+    else if (reply.type === "ExperimentFindings") showFindings(reply);
     else if (reply.type === "Download") save(reply.name, reply.content);
     else if (reply.type === "Status") {
       setText(status, reply.text);

@@ -1,0 +1,1 @@
+"""The compiled kernels that work on rows as they were given: Hartigan's moves and the greedy start."""

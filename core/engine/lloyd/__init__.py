@@ -1,0 +1,1 @@
+"""The compiled kernels of k-means: nearest centroids, exact sums, activity detection and the tree."""

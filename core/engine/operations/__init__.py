@@ -1,0 +1,1 @@
+"""What single algorithms ask of the engine. Each works on either back end."""

@@ -1,0 +1,1 @@
+"""Vectors of sixteen floats, for the compiled kernels."""

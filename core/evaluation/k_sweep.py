@@ -1,0 +1,121 @@
+"""The solutions for k = 1, 2, 3, …, each with its scores."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import validation
+from ..algorithms.tuned_swap import tuned_swap
+from ..arrays import Floats, Ints
+from ..engine import Engine
+from ..run.driver import finished
+from ..run.protocol import Work
+from . import rounding, scores
+from .sample import some_rows
+from .verdicts import Judge, Verdict
+
+LEAST = 1e-12  # share of the SSE, which stands for none
+# The k at which uniform clouds are solved. Between these, their error is interpolated.
+MILESTONES = (1, 2, 3, 4, 5, 7, 9, 13, 20, 30, 45, 67, *(round(100 * 1.5**i) for i in range(13)))
+
+
+class Rung(NamedTuple):
+    """What was measured of the solution for one k."""
+
+    k: int
+    nmse: float
+    labels: Ints  # of the sample
+    verdicts: list[Verdict]
+    silhouette: float
+    unrounded_nmse: float  # with the error that the steps of ratings and the like hide
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """Of the clusters, in the sample."""
+        return np.bincount(self.labels, minlength=self.k)
+
+    @property
+    def real(self) -> int:
+        """How many of the clusters are real."""
+        return sum(verdict.name == "real" for verdict in self.verdicts)
+
+    @property
+    def plain(self) -> int:
+        """How many of them are real beyond doubt."""
+        return sum(verdict.is_plain for verdict in self.verdicts)
+
+    @property
+    def separation(self) -> float:
+        """The mean evidence of the clusters' valleys. Each is limited, so that no one cluster decides it."""
+        evidence = [verdict.valley.evidence for verdict in self.verdicts if verdict.valley]
+        return float(np.clip(evidence, -1, 3).mean()) if evidence else math.nan
+
+
+class Ladder:
+    """Solves the data, or their sample if they are large."""
+
+    def __init__(self, whole: Engine, judge: Judge, seed: int) -> None:
+        sample = judge.sample
+        self.n = len(sample.rows)
+        self.engine: Any = Engine(sample.points, lazy=True) if sample.is_partial else whole
+        self._rows = slice(None) if sample.is_partial else sample.rows
+        self._seed = seed
+        self._judge = judge
+        self._paired = some_rows(self.n, scores.PAIRED)
+        spread_out, self._rounding = rounding.unrounded(sample.points[self._paired])
+        self._silhouettes = scores.Silhouettes(spread_out)
+        self._rungs = dict[tuple[int, str], Rung]()
+
+        variances = _variances(sample.points)
+        self.dimensions = variances.sum() ** 2 / (variances @ variances or 1)  # how many of them count
+        count = int(np.clip(1500 / (self.n * self.dimensions + 1), 1, 5))  # one small cloud would be too noisy
+        self._clouds = _uniform_clouds(variances, self.n, count)
+        self._cloud_errors = dict[int, float]()
+
+    def rungs(self, wanted: Sequence[int], effort: str = "fast") -> Work[list[Rung]]:
+        """The rungs of these k, which rise."""
+        for k in wanted:
+            if (k, effort) not in self._rungs:
+                self._rungs[k, effort] = yield from self._measured(k, effort)
+                yield 0.9 * (k / wanted[-1]) ** 1.5
+        return [self._rungs[k, effort] for k in wanted]
+
+    def gaps(self, rungs: list[Rung]) -> Work[Floats]:
+        """The gap statistic (Tibshirani et al., 2001) of these rungs, of which the first is that of k = 1."""
+        most = validation.distinct(self._clouds[0], rungs[-1].k)
+        for k in sorted({min(k, most) for k in MILESTONES} - self._cloud_errors.keys()):
+            errors = []
+            for cloud in self._clouds:
+                step = yield from finished(tuned_swap(cloud, k, seed=self._seed, effort="quick", threads=1))
+                errors.append(step.nmse)
+            self._cloud_errors[k] = float(np.mean(errors))
+        solved, errors = np.array(sorted(self._cloud_errors.items())).T
+        uniform = np.interp(np.log([rung.k for rung in rungs]), np.log(solved), _log_share(errors))
+        return uniform - _log_share(np.array([rung.nmse for rung in rungs]))
+
+    def _measured(self, k: int, effort: str) -> Work[Rung]:
+        step = yield from finished(tuned_swap(self.engine, k, seed=self._seed, effort=effort, threads=1))
+        labels = step.labels[self._rows]
+        silhouette = float(self._silhouettes.each(labels[self._paired]).mean()) if k > 1 else math.nan
+        return Rung(k, step.nmse, labels, self._judge.verdicts(labels, k), silhouette, step.nmse + self._rounding)
+
+
+def _log_share(errors: Floats) -> Floats:
+    return np.log(np.maximum(errors / (errors[0] or 1), LEAST))
+
+
+def _variances(points: Floats) -> Floats:
+    """Along the principal axes, but for a common factor."""
+    centred = points - points.mean(axis=0)
+    centred /= np.abs(centred).max() or 1
+    tall = centred if len(centred) > centred.shape[1] else centred.T
+    return np.abs(np.linalg.eigvalsh(tall.T @ tall))
+
+
+def _uniform_clouds(variances: Floats, n: int, count: int) -> list[Any]:
+    """Engines of points that have no clusters, and are as widely spread each way as the data."""
+    clouds = np.random.RandomState(0).uniform(-1, 1, (count, n, len(variances)))
+    clouds *= np.sqrt(variances) / (clouds.std(axis=1, keepdims=True) + 1e-9)
+    return [Engine(cloud, lazy=True) for cloud in clouds]

@@ -1,0 +1,1 @@
+"""The data sets that `load` knows: generated, downloaded, or from scikit-learn."""

@@ -1,0 +1,22 @@
+"""The tables and photographs that come with scikit-learn. A static site carries them as arrays."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..browser import IN_BROWSER
+
+NAMES = ("iris", "wine", "digits", "china.jpg", "flower.jpg")
+
+
+def arrays(name: str) -> dict[str, Any]:
+    if IN_BROWSER:
+        return dict(np.load(Path(os.environ["RANDOMSWAP_DATA"]) / f"{name}.npz"))
+    import sklearn.datasets
+
+    if name.endswith(".jpg"):
+        return {"pixels": sklearn.datasets.load_sample_image(name)}
+    found: Any = getattr(sklearn.datasets, f"load_{name}")()
+    return {"data": found.data, "columns": np.array(found.feature_names), "classes": found.target_names[found.target]}
