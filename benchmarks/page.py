@@ -45,7 +45,8 @@ SETS = {"Blobs": "5,000", "A million points": "1,000,000"}
 def visit(browser: Browser, address: str) -> dict[str, float]:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(address, wait_until="commit")
-    found, root = {"First picture, empty browser cache": page.evaluate(FIRST_PICTURE)}, page.locator(".root.explore")
+    found = {"First picture, empty browser cache": page.evaluate(FIRST_PICTURE)}
+    root = page.locator(".root.explore")
     for title, size in SETS.items():
         page.get_by_label("Data", exact=True).select_option(label=title)
         page.get_by_text(f"{size} points").wait_for(timeout=120_000)

@@ -50,7 +50,8 @@ def photographs() -> Iterator[tuple[str, np.ndarray]]:
 def measure() -> str:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "in.png"), Path(folder, "out.png")
+        source = Path(folder, "in.png")
+        output = Path(folder, "out.png")
         for name, values in photographs():
             Image.fromarray(pixels := values.astype(np.uint8)).save(source)
             ours(source, 2, output)  # which loads the kernels

@@ -24,7 +24,8 @@ print(peak() - before, points.nbytes)
 
 
 def files(folder: Path) -> Iterator[tuple[str, Path, Callable[[Path], Any]]]:
-    random, path = np.random.default_rng(0), folder / "table.csv"
+    random = np.random.default_rng(0)
+    path = folder / "table.csv"
 
     def numbers(rows: int, columns: int = 8) -> pd.DataFrame:
         return pd.DataFrame(random.normal(size=(rows, columns)) * 100).add_prefix("x")
@@ -51,8 +52,10 @@ def measure() -> str:
         for name, path, rival in files(Path(folder)):
             pairs = [[timed(read, path)[0] for read in (datasets.read, rival)] for _ in range(5)]
             ours, theirs = np.median(pairs, axis=0)
-            (peak, points), size = fresh(PEAK + MEMORY.format(path=str(path))), path.stat().st_size
-            speed, memory = ours / theirs, peak / (size + points)
+            peak, points = fresh(PEAK + MEMORY.format(path=str(path)))
+            size = path.stat().st_size
+            speed = ours / theirs
+            memory = peak / (size + points)
             rows.append(
                 [
                     f"{name}, {size / 1e6:.0f} MB",

@@ -23,7 +23,8 @@ SOLVED = ("s1", "s2", "s3", "s4", "a1", "a2", "a3", "unbalance", "birch1", "birc
 def unseen(kind: str, d: int = 2, n: int = 60_000, k: int = 70) -> Dataset:
     """Sets unlike those that the engine was tuned on."""
     random = np.random.default_rng(2026)
-    centres, labels = random.uniform(0, 1, (k, d)), random.integers(k, size=n)
+    centres = random.uniform(0, 1, (k, d))
+    labels = random.integers(k, size=n)
     if kind == "uneven":
         labels = random.choice(k, n, p=random.dirichlet(np.full(k, 0.7)))
     noise = {
@@ -45,7 +46,8 @@ def warm(algorithm: Callable[..., core.Run], data: Dataset) -> None:
 
 
 def their_trial(data: Dataset, kept: Floats, count: int) -> float:
-    random, seconds = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    seconds = []
     for _ in range(count):
         swapped = kept.copy()
         swapped[random.integers(len(kept))] = random.choice(data.points)
@@ -67,7 +69,8 @@ def trials() -> str:
             seconds, done = finished(core.random_swap, data, seed=seed, swaps=TRIALS)
             runs.append((seconds / TRIALS, their_trial(data, done.centroids, 25)))
         pairs.append(pair := np.median(runs, axis=0))
-        ratio, shape = pair[1] / pair[0], f"{len(data.points):,} × {data.points.shape[1]}, k = {data.k}"
+        ratio = pair[1] / pair[0]
+        shape = f"{len(data.points):,} × {data.points.shape[1]}, k = {data.k}"
         rows.append([name, shape, *map(duration, pair), times(ratio)])
     _dumbbells("trials", [name for name, *_ in cases], pairs, "Random Swap", "scikit-learn", "seconds per trial")
     return table("Set | Size | Ours | scikit-learn | Faster by", rows)
@@ -79,7 +82,9 @@ def breathe(data: Dataset, seed: int) -> tuple[float, Any]:
 
 
 def guided() -> str:
-    rows, pairs, solved = [], [], []
+    rows = []
+    pairs = []
+    solved = []
     for name in SOLVED:
         data = datasets.load(name)
         assert data.centroids is not None
@@ -107,7 +112,8 @@ def guided() -> str:
 
 def descent(data: Dataset, seed: int, goal: float, limit: float) -> Floats:
     """The time and SSE of each solution that an untiring guided swap keeps, until it reaches the goal."""
-    began, path = perf_counter(), [(0.0, np.inf)]
+    began = perf_counter()
+    path = [(0.0, np.inf)]
     run = core.guided_swap(data.points, data.k or 0, seed=seed, patience=10**6)
     while path[-1][1] > goal and perf_counter() < began + limit:
         if isinstance(step := Stepper(run).advance(), core.Step) and step.phase == "accept":

@@ -57,7 +57,8 @@ def hundred() -> list[list[str]]:
     rows = []
     for window, when in (20, "From second 20"), (0, "From the moment that all play"):
         both = [on_a_new_server(release, visitors=100, seeks=True, window=window) for release in (False, True)]
-        arrivals, slowest = [duration(one["arrival"]) for one in both], [duration(_slowest(one)) for one in both]
+        arrivals = [duration(one["arrival"]) for one in both]
+        slowest = [duration(_slowest(one)) for one in both]
         late = [f"{one['late'] / one['steps']:.2%} of {one['steps']:,}" for one in both]
         rows += [["100 visitors have all arrived, and play", *arrivals]] * bool(window)
         rows += [

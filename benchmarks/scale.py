@@ -80,7 +80,8 @@ def threads(algorithm: Callable[..., core.Run], name: str, runs: int) -> list[st
 
 
 def recording() -> list[str]:
-    data, sizes = datasets.load("s2"), []
+    data = datasets.load("s2")
+    sizes = []
     for swaps in 10_000, 100_000:
         kept = Recording(core.random_swap(data.points, 15, seed=1, swaps=swaps, truth=data.centroids))
         tracemalloc.start()
@@ -101,7 +102,8 @@ def compilation(name: str) -> list[str]:
 
 
 def interruption() -> list[str]:
-    data, lags = datasets.load("million"), []
+    data = datasets.load("million")
+    lags = []
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background begins by ignoring it
     for delay in np.linspace(0.05, 1, 10):
         run = core.random_swap(data.points, 100, swaps=10**7)

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-ROOT, RELEASE = Path(__file__).parents[1], "1760b44"
+ROOT = Path(__file__).parents[1]
+RELEASE = "1760b44"
 
 
 @contextmanager

@@ -42,7 +42,8 @@ print((peak() - before) / points.nbytes, *seconds)
 def clouds(n: int) -> Any:
     """400 Gaussians in 128 dimensions, made in place so that the peak of memory is that of the points."""
     random = np.random.default_rng(0)
-    centres, points = 0.6 * random.standard_normal((400, 128), np.float32), random.standard_normal((n, 128), np.float32)
+    centres = 0.6 * random.standard_normal((400, 128), np.float32)
+    points = random.standard_normal((n, 128), np.float32)
     for part in np.array_split(points, 1 + n // 10_000):
         part += centres[random.integers(400, size=len(part))]
     return points
@@ -106,7 +107,8 @@ def wide() -> str:
         alone = 0.0
         for threads in 1, 2:
             with threadpool_limits(threads):
-                ours, theirs = _mean(_ours, points, k), _mean(_scikit, points, k)
+                ours = _mean(_ours, points, k)
+                theirs = _mean(_scikit, points, k)
                 one, six = (min(timed(_faiss, points, k, 0, count)[0] for _ in range(2)) for count in (1, 6))
                 faiss = _mean(_faiss, points, k, max(2 + int((ours[0] - one) / (six - one) * 5), 1))
                 quickest = _mean(_super, points, k, threads)
@@ -131,7 +133,9 @@ def wide() -> str:
 
 
 def plane() -> str:
-    rows, ratios, solved = [], [], []
+    rows = []
+    ratios = []
+    solved = []
     for name in SOLVED:
         data: Any = datasets.load(name)
         warm(core.tuned_swap, data)
@@ -139,7 +143,8 @@ def plane() -> str:
         for threads in 1, 2:
             with threadpool_limits(threads):
                 runs = [finished(core.tuned_swap, data, seed=seed) for seed in range(100)]
-                ours, theirs = np.mean([run[0] for run in runs]), np.mean([breathe(data, seed)[0] for seed in SEEDS])
+                ours = np.mean([run[0] for run in runs])
+                theirs = np.mean([breathe(data, seed)[0] for seed in SEEDS])
             ratios.append(theirs / ours)
             solved.append(sum(not core.centroid_index(step.centroids, data.centroids) for _, step in runs))
             row += [duration(float(ours)), f"{duration(float(theirs))}, {times(ratios[-1])}"]
@@ -162,10 +167,13 @@ def _thorough(data: Dataset) -> list[Any]:
 
 
 def lowest() -> str:
-    rows, gaps, folder = [], [], Path(os.environ["RANDOMSWAP_DATA"]).parent / "lowest-error"
+    rows = []
+    gaps = []
+    folder = Path(os.environ["RANDOMSWAP_DATA"]).parent / "lowest-error"
     for name, k, record in RECORDS:
         data = Dataset(points=np.loadtxt(folder / f"{name}.txt", skiprows=1), k=k)
-        (ours, shared), plain = _thorough(data), _runs(core.random_swap, data)
+        ours, shared = _thorough(data)
+        plain = _runs(core.random_swap, data)
         gaps.append(ours[1] / record - 1)
         within = times(ours[0] / plain[0])
         results = _against(plain, (0, record)), _against(ours, (0, record))
@@ -174,7 +182,8 @@ def lowest() -> str:
     text += f"\n\nOn average, ours differs from HG-means by {np.mean(gaps):+.2%}.\n\n"
     rows = []
     for name in "bridge", "europe":
-        (ours, shared), plain = _thorough(data := datasets.load(name)), _runs(core.random_swap, data)
+        ours, shared = _thorough(data := datasets.load(name))
+        plain = _runs(core.random_swap, data)
         theirs = np.mean([(t, model.inertia_) for t, model in (breathe(data, seed) for seed in SEEDS)], axis=0)
         results = _against(plain, theirs), _against(ours, theirs)
         rows.append([name, duration(theirs[0]), *results, duration(shared[0])])

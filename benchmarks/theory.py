@@ -29,7 +29,8 @@ def _rows() -> Iterator[tuple[str | list[str], ...]]:
             slides,
             [f"{experiments.calculator(name).alpha[0]:.1f}" for name in names.split()],
         )
-    sets, listed = [*S_SETS, "dim032"], "s1 to s4, dim032"
+    sets = [*S_SETS, "dim032"]
+    listed = "s1 to s4, dim032"
     swaps: Any = [experiments.good_swap(name, runs=50).mean(numeric_only=True) for name in sets]
     shares = [percent(mean.successful / mean.trials) for mean in swaps]
     yield "Chance of a good swap at CI = 1", listed, [percent(mean.predicted) for mean in swaps], shares

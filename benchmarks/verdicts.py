@@ -81,7 +81,8 @@ def _rows() -> Iterator[list[object]]:
         kinds = Counter(_answer(draw(n, d), random)[0] for n, d in shapes)
         yield [title, kinds["separate"], kinds["segments"], kinds["none"], ""]
     for title, spoil in _spoilers(random).items():
-        kinds, right = Counter[str](), 0
+        kinds = Counter[str]()
+        right = 0
         for n, d in product((100, 200, 500, 2000), (2, 3, 4, 6, 10)):
             k = int(random.randint(2, 6))
             kind, found = _answer(spoil(_groups(n, d, k, random)), random)

@@ -67,9 +67,12 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """Cluster the rows of X. A whole number as `random_state` is the library's seed."""
-        options, by_rows = self.get_params(), isinstance(self, TunedSwap)
+        options = self.get_params()
+        by_rows = isinstance(self, TunedSwap)
         points = self._checked(X, dtype=[np.float64, np.float32] if by_rows else np.float64)
-        k, seed, tries = options.pop("n_clusters"), options.pop("random_state"), options.pop("n_init")
+        k = options.pop("n_clusters")
+        seed = options.pop("random_state")
+        tries = options.pop("n_init")
         limit, tolerance = _stopping(options.pop("max_iter"), options.pop("tol"))
         is_trimmed = isinstance(self, BallKMeans)  # plain k-means at its end would undo the trimming
         if limit and is_trimmed:
@@ -84,7 +87,8 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
 
         def attempt(number: int) -> Step:
-            own, init = branch(validation.seed(seed), number), options["init"]
+            own = branch(validation.seed(seed), number)
+            init = options["init"]
             init = init(points, k, random_state=np.random.RandomState(own % 2**32)) if callable(init) else init
             return type(self)._algorithm(engine, distinct, seed=own, **options | {"init": init}).finish()  # noqa: SLF001
 
@@ -95,7 +99,8 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             done, self.n_iter_ = _converged(engine, done.centroids, limit, tolerance)
         self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
         self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
-        self.labels_, self.inertia_ = done.labels.copy(), done.sse
+        self.labels_ = done.labels.copy()
+        self.inertia_ = done.sse
         self._n_features_out = k
         return self
 
@@ -156,9 +161,14 @@ class RandomSwap(_Clusterer):
         max_iter: int | None = None,
         tol: float | None = None,
     ) -> None:
-        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
-        self.max_iter, self.tol = max_iter, tol
-        self.swaps, self.iterations, self.init = swaps, iterations, init
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.swaps = swaps
+        self.iterations = iterations
+        self.init = init
 
 
 class TunedSwap(_Clusterer):
@@ -178,9 +188,14 @@ class TunedSwap(_Clusterer):
         max_iter: int | None = None,
         tol: float | None = None,
     ) -> None:
-        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
-        self.max_iter, self.tol = max_iter, tol
-        self.effort, self.init, self.threads = effort, init, threads
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.effort = effort
+        self.init = init
+        self.threads = threads
 
 
 class GuidedSwap(_Clusterer):
@@ -199,9 +214,13 @@ class GuidedSwap(_Clusterer):
         max_iter: int | None = None,
         tol: float | None = None,
     ) -> None:
-        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
-        self.max_iter, self.tol = max_iter, tol
-        self.init, self.patience = init, patience
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.init = init
+        self.patience = patience
 
 
 class BallKMeans(_Clusterer):
@@ -225,7 +244,15 @@ class BallKMeans(_Clusterer):
         max_iter: int | None = None,
         tol: float | None = None,
     ) -> None:
-        self.n_clusters, self.random_state, self.n_init = n_clusters, random_state, n_init
-        self.max_iter, self.tol = max_iter, tol
-        self.trim_fraction, self.init, self.correct_weights = trim_fraction, init, correct_weights
-        self.test_fraction, self.runs, self.metric, self.max_iterations = test_fraction, runs, metric, max_iterations
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.trim_fraction = trim_fraction
+        self.init = init
+        self.correct_weights = correct_weights
+        self.test_fraction = test_fraction
+        self.runs = runs
+        self.metric = metric
+        self.max_iterations = max_iterations

@@ -12,7 +12,8 @@ __all__ = ["failure_probability", "neighborhood_size", "trial_bounds", "trials_n
 
 def failure_probability(k: int, alpha: float, trials: float, swaps: int = 1) -> float:
     """The chance that so many trials miss one of `swaps` good swaps, where each has the chance (α/k)² in a trial."""
-    p, swaps = chance(k, alpha), validation.integer("swaps", swaps, 1)
+    p = chance(k, alpha)
+    swaps = validation.integer("swaps", swaps, 1)
     trials = validation.real("trials", trials, lambda value: 0 <= value < math.inf, "from 0")
     missed = math.exp(trials * math.log1p(-p)) if p < 1 else float(trials < 1)
     return -math.expm1(swaps * math.log1p(-missed)) if missed < 1 else 1.0
@@ -20,13 +21,15 @@ def failure_probability(k: int, alpha: float, trials: float, swaps: int = 1) -> 
 
 def trials_needed(k: int, alpha: float, q: float, swaps: int = 1) -> float:
     """The trials after which the chance of falling short is `q`, not rounded."""
-    p, surety = chance(k, alpha), _surety(q, swaps)
+    p = chance(k, alpha)
+    surety = _surety(q, swaps)
     return surety / -math.log1p(-p) if p < 1 else 1.0
 
 
 def trial_bounds(k: int, alpha: float, q: float, swaps: int = 1) -> tuple[float, float]:
     """A bound below `trials_needed`, and one above. They show that it grows with (k/α)²."""
-    p, surety = chance(k, alpha), _surety(q, swaps)
+    p = chance(k, alpha)
+    surety = _surety(q, swaps)
     return (surety * (1 - p) / p, surety / p) if p < 1 else (1.0, 1.0)
 
 

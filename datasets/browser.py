@@ -30,7 +30,8 @@ def unpacked(content: bytes) -> tuple[Any, tuple[str, ...]]:
 def png(pixels: np.ndarray) -> bytes:
     from png import Writer
 
-    (height, width), channels = pixels.shape[:2], pixels[0, 0].size
+    height, width = pixels.shape[:2]
+    channels = pixels[0, 0].size
     writer: Any = Writer(width, height, greyscale=channels < 3, alpha=channels % 2 == 0, compression=3)  # pyright: ignore
     writer.write_packed(file := io.BytesIO(), map(bytes, pixels.reshape(height, -1)))
     return file.getvalue()

@@ -45,10 +45,12 @@ def read(
     `make` turns a table into points. It is for the analysis, which prepares them.
     """
     choices = _choices(path, header, separator, decimal, sheet, types)
-    standardise, given = validation.flag("standardise", standardise), []
+    standardise = validation.flag("standardise", standardise)
+    given = []
     if not data_frames.is_frame(path):
         given = [_file(one) for one in (path if isinstance(path, tuple | list) else [path])]
-    contents, true_file = [_opened(file, choices) for file in given], None if truth is None else _file(truth)
+    contents = [_opened(file, choices) for file in given]
+    true_file = None if truth is None else _file(truth)
     true_table = true_file and _opened(true_file, Choices(decimal=decimal))
     with formats.blaming(given[0].name if given else "the DataFrame"):
         if pictures := [content for content in contents if isinstance(content, DecodedImage)]:

@@ -88,7 +88,8 @@ class Model:
     """Gives new rows their clusters. `names` can be changed: it has a name for each cluster's number."""
 
     def __init__(self, stored: ModelFile) -> None:
-        self._stored, self.k = stored, len(stored.clusters)
+        self._stored = stored
+        self.k = len(stored.clusters)
         self.names = {j: one.name for j, one in enumerate(stored.clusters) if one.name}
 
     def _names(self) -> list[str]:
@@ -117,7 +118,8 @@ class Model:
         names = np.array([name or None for name in self._names()], object)[found.labels]
         columns = {"cluster": (found.labels, "Int64"), "name": (names, "string")}
         columns |= {"distance": (found.distances, "float64"), "far": (found.far, "boolean")}
-        index, plain = _index(rows, len(found.used)), pd.RangeIndex(len(found.used))
+        index = _index(rows, len(found.used))
+        plain = pd.RangeIndex(len(found.used))
         assigned = {name: _spread(values, found.used, plain, kind) for name, (values, kind) in columns.items()}
         return pd.DataFrame(assigned).set_axis(index)
 

@@ -9,7 +9,8 @@ WEIGHTS = ["none", "whole", "zeros", "wild"]
 def case(seed, d):
     """Points, weights and k. Consecutive seeds go through every kind of points with every kind of weights."""
     random = np.random.default_rng([seed, d])
-    n, k = random.integers(150, 900), int(random.integers(2, 24))
+    n = random.integers(150, 900)
+    k = int(random.integers(2, 24))
     blobs = random.uniform(-10, 10, (k, d))[random.integers(k, size=n)] + random.normal(size=(n, d))
     points = {
         "blobs": lambda: blobs,

@@ -65,7 +65,9 @@ def five_clusters(d):
 
 def on_screen(points, size, places=None):
     """Where the points, or places among them, belong: with one scale for both axes, and their box in the middle."""
-    size, low, high = np.array(size), points.min(axis=0), points.max(axis=0)
+    size = np.array(size)
+    low = points.min(axis=0)
+    high = points.max(axis=0)
     scale = ((size - min(64, 0.12 * size[1])) / (high - low)).min()
     return size / 2 + ((points if places is None else places) - (low + high) / 2) * scale * (1, -1)
 

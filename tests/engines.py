@@ -39,12 +39,14 @@ CASES += [f"ties {d}" for d in (2, 7)]
 
 def answer(name):
     """What must be equal, and the errors, which may differ in their last digits."""
-    (algorithm, data), seed = name.split(), zlib.crc32(name.encode())
+    algorithm, data = name.split()
+    seed = zlib.crc32(name.encode())
     if algorithm == "ties":  # and enough centroids for every shortcut
         points = np.random.default_rng(seed).integers(0, round(900 ** (1 / int(data))), (500, int(data)))
         steps = [*core.random_swap(points, 40, seed=seed, swaps=30)]
         return [zlib.crc32(s.centroids.tobytes() + s.labels.tobytes()) for s in steps], [step.sse for step in steps]
-    (d, weighted), random = DATA[data], np.random.default_rng(seed)
+    d, weighted = DATA[data]
+    random = np.random.default_rng(seed)
     truth = random.uniform(-10, 10, (9, d))
     points = truth[random.integers(9, size=400)] + random.normal(size=(400, d)) * (1 + d / 8)
     weights = random.uniform(size=400) * 9 * (random.uniform(size=400) < 0.8) if weighted else None

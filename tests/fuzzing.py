@@ -21,7 +21,8 @@ ARFF = "@relation r\n@attribute a real\n@attribute b {c,d}\n@data\n"
 
 def garbled(draw, content):
     for _ in range(draw.randint(1, 4)):
-        at, span = draw.randrange(len(content) + 1), draw.choice([0, 0, 1, 5, 40])
+        at = draw.randrange(len(content) + 1)
+        span = draw.choice([0, 0, 1, 5, 40])
         content = content[:at] + draw.choice(PIECES).encode() * draw.choice([0, 1, 1, 1, 3, 200]) + content[at + span :]
     return content
 
@@ -34,7 +35,8 @@ def tedious():
 
 
 def cases(seed, count):
-    draw, forms = random.Random(seed), [form.encode() for form in FORMS.values() if isinstance(form, str)]
+    draw = random.Random(seed)
+    forms = [form.encode() for form in FORMS.values() if isinstance(form, str)]
     for _ in range(count):
         choices = Choices(draw.randint(0, 4), draw.choice([None, *",; "])) if draw.random() < 0.2 else Choices()
         yield garbled(draw, draw.choice(forms)), choices

@@ -14,7 +14,9 @@ from randomswap.explorer.session.session import Session
 class Client:
     def __init__(self, data=None, k=None, view="explore", **options):
         settings = None if data is None else Settings(k=k, data="own", own=given(data, **options))
-        self.session, self.name, self.id = Session(self._receive, settings), view, 0
+        self.session = Session(self._receive, settings)
+        self.name = view
+        self.id = 0
         self.replies, self.shown = [], {}  # all of them, and the latest of each type
         self.at = self.frame = None
         self.send(ask.OpenView())

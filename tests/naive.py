@@ -42,7 +42,8 @@ def centroid_index(a, b):
 
 def successor(points, weights, phase, centroids, labels, index):
     """The centroids and labels after `phase`, from those before it. `index` is the centroid that was swapped."""
-    table, rows = distances(points, centroids), np.arange(len(points))
+    table = distances(points, centroids)
+    rows = np.arange(len(points))
     if phase == "reallocate":
         return centroids, np.where(labels == index, table.argmin(axis=1), labels)
     if phase == "attract":
@@ -63,23 +64,27 @@ def splitmix(key, number):
 
 def kmeans(points, weights, centroids):
     """The centroids and the SSE at convergence."""
-    before, labels = None, nearest(points, centroids)
+    before = None
+    labels = nearest(points, centroids)
     while not np.array_equal(before, labels):
         centroids = means(points, weights, labels, centroids)
-        before, labels = labels, nearest(points, centroids)
+        before = labels
+        labels = nearest(points, centroids)
     return centroids, sse(points, weights, labels, centroids)
 
 
 def merged(points, weights, k):
     """The centroids that Ward's method leaves."""
-    centroids, weights = points.copy(), weights.copy()
+    centroids = points.copy()
+    weights = weights.copy()
     while len(centroids) > k:
         costs = np.outer(weights, weights) / np.add.outer(weights, weights) * distances(centroids, centroids)
         np.fill_diagonal(costs, np.inf)
         a, b = np.unravel_index(costs.argmin(), costs.shape)
         centroids[a] = np.average(centroids[[a, b]], axis=0, weights=weights[[a, b]])
         weights[a] += weights[b]
-        centroids, weights = np.delete(centroids, b, axis=0), np.delete(weights, b)
+        centroids = np.delete(centroids, b, axis=0)
+        weights = np.delete(weights, b)
     return centroids
 
 
@@ -97,17 +102,22 @@ def ball_passes(points, weights, centroids, trim, metric):
 
 def bic(points, weights, labels):
     labels = np.unique(labels, return_inverse=True)[1]
-    sizes, n, k, d = np.bincount(labels, weights), weights.sum(), labels.max() + 1, points.shape[1]
+    sizes = np.bincount(labels, weights)
+    n = weights.sum()
+    k = labels.max() + 1
+    d = points.shape[1]
     variance = sse(points, weights, labels, means(points, weights, labels, np.zeros((k, d)))) / (d * (n - k))
     fit = sizes @ np.log(sizes / n) - n * d / 2 * np.log(2 * np.pi * variance) - d * (n - k) / 2
     return fit - k * (d + 1) / 2 * np.log(n)
 
 
 def neighbourhood(points, centroids):
-    labels, pairs = nearest(points, centroids), 0
+    labels = nearest(points, centroids)
+    pairs = 0
     for a in range(len(centroids)):
         for b in range(a):
-            own, other = points[labels == a], points[labels == b]
+            own = points[labels == a]
+            other = points[labels == b]
             middle = (centroids[a] + centroids[b]) / 2
             if len(own) and len(other) and nearest(middle[None], centroids)[0] in (a, b):
                 gaps = cdist(own, other)
@@ -123,7 +133,9 @@ def hartigan_pass(points, weights, labels, centroids, batch=1, margin=1e-12):
     labels = labels.copy()
 
     def costs(i):
-        masses, w, own = np.bincount(labels, weights, len(centroids)), weights[i], labels[i]
+        masses = np.bincount(labels, weights, len(centroids))
+        w = weights[i]
+        own = labels[i]
         squares = distances(points[i : i + 1], centroids)[0]
         join = squares * masses / (masses + w) if w else squares.copy()
         alone = w and np.count_nonzero(weights[labels == own]) == 1

@@ -45,10 +45,8 @@ def zipped(**members):
 
 
 def strict(book):
-    archive, usual = (
-        zipfile.ZipFile(io.BytesIO(book)),
-        rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006",
-    )
+    archive = zipfile.ZipFile(io.BytesIO(book))
+    usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
     return zipped(
         **{name: re.sub(usual, rb"purl.oclc.org/ooxml/\1", archive.read(name)) for name in archive.namelist()}
     )

@@ -41,7 +41,8 @@ def ball_kmeans(
     share = validation.real("test_fraction", test_fraction, lambda value: 0 <= value < 1, "from 0 to below 1")
     if not isinstance(metric, str) or metric not in METRICS:
         raise ValueError(f"metric must be one of {', '.join(map(repr, METRICS))}, not {metric!r}")
-    engine, count = task.engine, math.floor(share * task.engine.n)
+    engine = task.engine
+    count = math.floor(share * task.engine.n)
     if share and not count:
         raise ValueError(f"test_fraction = {share} holds out none of the {engine.n} points")
     held_out = np.argsort(uniforms(branch(task.seed, -1), engine.n if count else 0), kind="stable")[:count]
@@ -49,10 +50,8 @@ def ball_kmeans(
     fitting = replace(task, engine=Engine(balls.points[balls.fitted], _fitted_weights(balls))) if count else task
     if count:
         validation.cluster_count("k", k, fitting.engine, " that test_fraction leaves")
-    limit, correct = (
-        validation.integer("max_iterations", max_iterations, 0),
-        validation.flag("correct_weights", correct_weights),
-    )
+    limit = validation.integer("max_iterations", max_iterations, 0)
+    correct = validation.flag("correct_weights", correct_weights)
     task.note(detail=balls)
     options = checked_init(task, init), validation.integer("runs", runs, 1)
     return Run(task, _steps(task, _Passes(balls, correct, limit), fitting, *options))
@@ -66,7 +65,9 @@ def _fitted_weights(balls: Balls) -> Floats:
 
 class _Passes:
     def __init__(self, balls: Balls, correct: bool, limit: int) -> None:
-        self.balls, self.correct, self.limit = balls, correct, limit
+        self.balls = balls
+        self.correct = correct
+        self.limit = limit
 
     def solution(self, centroids: Floats, sites: Floats, in_balls: Floats | None = None) -> Solution:
         solution = self.balls.solution(centroids, sites)
@@ -78,7 +79,8 @@ class _Passes:
         before = None
         for iteration in range(1, self.limit + 1):
             task.begin(iteration=iteration)
-            sites, labels = solution.centroids, solution.labels()
+            sites = solution.centroids
+            labels = solution.labels()
             means, in_balls = self.balls.means(sites, labels)
             yield task.step(Phase.TRIM, self.solution(sites, sites, in_balls))
             yield task.step(Phase.UPDATE, self.solution(means, sites, in_balls))
@@ -117,7 +119,8 @@ def _seeds(fitting: Task, init: str | Floats, seed: int) -> Iterator[Floats]:
     if not isinstance(init, str) or init != "k-means++":
         return iter([placed(fitting, init, seed)])
     engine = fitting.engine
-    points, weights = engine.points_at(engine.weighty), engine.weights_at(engine.weighty)
+    points = engine.points_at(engine.weighty)
+    weights = engine.weights_at(engine.weighty)
     squares = ((points - np.average(points, axis=0, weights=weights)) ** 2).sum(axis=1)
     odds = np.cumsum(weights * (np.average(squares, weights=weights) + squares))
     row = min(int(np.searchsorted(odds, uniforms(seed, 1)[0] * odds[-1], side="right")), len(points) - 1)

@@ -47,13 +47,15 @@ def _steps(task: Task, init: str | Floats, size: int, generations: int) -> Steps
     first = yield from start(task, init)
     task.note(detail=Family(0))
     _, best = yield from attempt(task, 1, None, lambda task: converge(task, first, ITERATIONS))
-    living, births = [best], size + generations * (size - 1)
+    living = [best]
+    births = size + generations * (size - 1)
     for number in range(1, size):
         new, best = yield from attempt(task, number + 1, best, partial(retry, init, number, ITERATIONS))
         living.append(new)
     couples = [(a, b) for b in range(size) for a in range(b)][: size - 1]  # the best pair first, then with the third…
     for generation in range(1, generations + 1):
-        ranked, living = sorted(living, key=lambda solution: solution.error), [best]
+        ranked = sorted(living, key=lambda solution: solution.error)
+        living = [best]
         for a, b in couples:
             task.note(detail=Family(generation, (ranked[a], ranked[b]), (a, b)))
             task.share = task.context.attempt / births
@@ -71,11 +73,13 @@ def _child(mother: Solution, father: Solution, task: Task) -> Steps:
 
 def _merged(pool: Solution, k: int) -> Solution:
     """The clusters that are not empty, merged down to k. If they are too few, empty ones make up the number."""
-    means, weights = pool.updated().centroids, pool.tally[1]
+    means = pool.updated().centroids
+    weights = pool.tally[1]
     merger = Merger(Engine(means, weights, pool.engine.walks))
     while merger.count > k:
         merger.merge_toward(k)
     centroids, rows, _ = merger.state()
-    groups, light = np.maximum(merger.labels(rows), 0), pool.light()
+    groups = np.maximum(merger.labels(rows), 0)
+    light = pool.light()
     centroids = np.vstack([centroids, means[weights == 0][: k - len(centroids)]])
     return Labelled(pool.engine, centroids, lambda: groups[light.labels()])

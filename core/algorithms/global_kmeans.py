@@ -65,16 +65,22 @@ def _with(solution: Solution, place: int) -> Solution:
 def _best_tried(solution: Solution, places: Ints) -> Generator[float, None, int]:
     """To the engine each candidate is a swap of a spare centroid, which is empty as it is a twin of the first."""
     spare = Solution(solution.engine, np.vstack([solution.centroids, solution.centroids[0]]))
-    best, chosen, done, batch = None, 0, 0, 1
+    best = None
+    chosen = 0
+    done = 0
+    batch = 1
     while done < len(places):
-        began, tried = perf_counter(), solution.engine.points_at(places[done : done + batch])
+        began = perf_counter()
+        tried = solution.engine.points_at(places[done : done + batch])
         indices = np.full(len(tried), len(solution.centroids), np.int32)
         passed = 0 if best is None else len(spare.rejections(indices, tried, MAX_ITERATIONS, best.error))
-        done, batch = done + passed, next_batch(batch, passed + 1, began)
+        done = done + passed
+        batch = next_batch(batch, passed + 1, began)
         if passed < len(tried):
             new = _converged(_with(solution, places[done]))
             if best is None or new.beats(best):
-                best, chosen = new, int(places[done])
+                best = new
+                chosen = int(places[done])
             done += 1
         yield done / len(places)
     return chosen

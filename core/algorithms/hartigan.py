@@ -41,7 +41,8 @@ def hartigan(
     It ends when no point can, and k-means could then do no more either. `threads` changes no result.
     """
     task = Task.checked(points, k, weights, seed, truth, threads=threads)
-    init, max_passes = checked_init(task, init), validation.integer("max_passes", max_passes, 0)
+    init = checked_init(task, init)
+    max_passes = validation.integer("max_passes", max_passes, 0)
 
     def steps() -> Steps:
         clustering = yield from begin(task, (yield from seeded(task, init)))
@@ -71,7 +72,10 @@ def one_pass(task: Task, clustering: Clustering, rows: Ints, singly: int = 0) ->
     task.begin(iteration=task.context.iteration + 1, swap=None, detail=None)
     if len(task.engine.points.weights):  # running sums would lose a light point beside a heavy one
         clustering.update()
-    count, shown, gain, among = 0, 0, 0.0, len(rows) if len(rows) < task.engine.n else None
+    count = 0
+    shown = 0
+    gain = 0.0
+    among = len(rows) if len(rows) < task.engine.n else None
     for moved, more, row in clustering.sweep(rows, singly):
         count, gain = count + moved, gain + more
         if row is None:

@@ -32,7 +32,9 @@ def attempt(
 
     if not task.hurried:
         return (yield from play(task))
-    before, steps, items = replace(task), play(task), list[Item]()
+    before = replace(task)
+    steps = play(task)
+    items = list[Item]()
     try:
         while True:
             items.append(next(steps))

@@ -27,9 +27,14 @@ class _Split(NamedTuple):
 
 def regroup(task: Task, clustering: Clustering, kept: Snapshot, patience: int) -> Generator[Item, None, Snapshot]:
     """Pair the highest errors with the cheapest merges, each cluster once, until `patience` swaps in a row fail."""
-    (errors, masses), labels, failures, costs = kept.tally, kept.narrow, 0, clustering.merge_costs()
-    order, sizes = np.argsort(labels, kind="stable").astype(np.int32), np.bincount(labels, minlength=task.k)
-    members, free = np.split(order, np.cumsum(sizes)[:-1]), masses > 0
+    errors, masses = kept.tally
+    labels = kept.narrow
+    failures = 0
+    costs = clustering.merge_costs()
+    order = np.argsort(labels, kind="stable").astype(np.int32)
+    sizes = np.bincount(labels, minlength=task.k)
+    members = np.split(order, np.cumsum(sizes)[:-1])
+    free = masses > 0
     for cluster, split in _splits(task, np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)], members):
         if np.count_nonzero(free) < 3:
             break
@@ -48,14 +53,17 @@ def regroup(task: Task, clustering: Clustering, kept: Snapshot, patience: int) -
         elif (failures := failures + 1) == patience:
             break
     task.note(swap=None)
-    clustering.state.labels[:], clustering.state.centroids[:] = kept.narrow, kept.centroids
+    clustering.state.labels[:] = kept.narrow
+    clustering.state.centroids[:] = kept.centroids
     return kept
 
 
 def _splits(task: Task, clusters: np.ndarray, members: list[Ints]) -> Iterator[tuple[int, _Split]]:
     """Each by 2-means from two of its points. Large ones are worked out ahead, one on each thread."""
-    points, cost = task.engine.points, 200 * task.engine.n * task.engine.d / task.k
-    draws, found = uniforms(branch(task.seed, task.context.round), 2 * task.k).reshape(-1, 2), dict[int, _Split]()
+    points = task.engine.points
+    cost = 200 * task.engine.n * task.engine.d / task.k
+    draws = uniforms(branch(task.seed, task.context.round), 2 * task.k).reshape(-1, 2)
+    found = dict[int, _Split]()
 
     def work(some: list[int], start: int, stop: int) -> None:
         for cluster in some[start:stop]:
@@ -73,7 +81,9 @@ def _splits(task: Task, clusters: np.ndarray, members: list[Ints]) -> Iterator[t
 def _swapped(
     kept: Snapshot, removed: int, cluster: int, split: _Split, members: list[Ints], free: np.ndarray
 ) -> tuple[Snapshot, int]:
-    centroids, labels, tally = kept.centroids.copy(), kept.narrow.copy(), kept.tally.copy()
+    centroids = kept.centroids.copy()
+    labels = kept.narrow.copy()
+    tally = kept.tally.copy()
     moves.merge_costs_of(centroids, tally[1], removed, costs := np.empty(len(centroids)))
     partner = int(np.where(free, costs, np.inf).argmin())
     both = [removed, partner]
@@ -81,5 +91,6 @@ def _swapped(
     tally[:, partner] = tally[0, both].sum() + costs[partner], tally[1, both].sum()
     labels[members[removed]] = partner
     labels[members[cluster][split.sides == 1]] = removed
-    centroids[[cluster, removed]], tally[:, [cluster, removed]] = split.pair, split.tally
+    centroids[[cluster, removed]] = split.pair
+    tally[:, [cluster, removed]] = split.tally
     return Snapshot(kept.engine, centroids, labels, tally=tally), partner

@@ -37,7 +37,8 @@ def random_swap(
     `choose(step, rng)` is a rule for all the others: it gets the kept step, and returns such an index and position.
     """
     task = Task.checked(points, k, weights, seed, truth)
-    init, swaps = checked_init(task, init), validation.integer("swaps", swaps, 0)
+    init = checked_init(task, init)
+    swaps = validation.integer("swaps", swaps, 0)
     options = swaps, checked_iterations(iterations), checked_choices(task, {} if chosen is None else chosen, swaps)
     task.note(detail=None if choose is None else Rule(choose))
 

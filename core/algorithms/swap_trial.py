@@ -36,7 +36,8 @@ def try_swap(
     engine = validation.engine(points, weights)
     init = validation.centroids("centroids", centroids, engine.d)
     task = Task.checked(engine, validation.cluster_count("len(centroids)", len(init), engine), None, 0, truth)
-    swap, iterations = checked_swap(task, index, position), checked_iterations(iterations)
+    swap = checked_swap(task, index, position)
+    iterations = checked_iterations(iterations)
 
     def steps() -> Steps:
         kept = yield from start(task, init)
@@ -91,7 +92,9 @@ def improve(
 
     A hurried run lets the engine go past the trials that will be rejected, and plays only the others.
     """
-    last, batch, light = task.context.trials + limit, 2, None
+    last = task.context.trials + limit
+    batch = 2
+    light = None
     while task.context.trials < last:
         swaps = propose(task.context.trials + 1, min(batch if task.hurried else 1, last - task.context.trials))
         if task.hurried:

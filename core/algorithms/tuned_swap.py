@@ -88,7 +88,8 @@ def _descend(task: Task, clustering: Clustering, tolerance: float, patience: int
     """Passes and swaps in turn, until a turn gains less than this share of the SSE."""
     for _ in range(MAX_PASSES):
         gain = yield from one_pass(task, clustering, clustering.everyone)
-        odds, quarter = clustering.odds, task.engine.n // 4
+        odds = clustering.odds
+        quarter = task.engine.n // 4
         border = np.flatnonzero(odds <= np.partition(odds, quarter)[quarter]).astype(np.int32)
         for _ in range(3 if gain else 0):  # nearly all moves are among these, at a quarter of the cost
             gain += yield from one_pass(task, clustering, border)

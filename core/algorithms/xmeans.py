@@ -39,7 +39,8 @@ def xmeans(
     the half of its clusters with the highest errors anyway, and looks on up to `k_max`.
     """
     task = Task.checked(points, 1, weights, seed, truth)
-    k_max, total = validation.integer("k_max", k_max, 1), task.engine.total_weight * task.engine.scale
+    k_max = validation.integer("k_max", k_max, 1)
+    total = task.engine.total_weight * task.engine.scale
     if not min(k_max, len(task.engine.weighty)) <= total < 1e290:
         raise ValueError(f"weights count as numbers of points in the BIC, but add up to {total:g}; rescale them")
     return Run(task, _steps(task, k_max, validation.flag("persist", persist)))
@@ -47,7 +48,9 @@ def xmeans(
 
 def bic(solution: Solution, scale: float = 1.0) -> float:
     """Higher is better. Weights count as numbers of points; `scale` is what these were divided by beforehand."""
-    k, d, scale = len(solution.centroids), solution.engine.d, scale * solution.engine.scale
+    k = len(solution.centroids)
+    d = solution.engine.d
+    scale = scale * solution.engine.scale
     sizes = [weight * scale for weight in solution.tally[1].tolist() if weight > 0]
     if (n := sum(sizes)) <= k:  # no variance can be estimated
         return -math.inf
@@ -71,16 +74,21 @@ def _steps(task: Task, k_max: int, persist: bool) -> Steps:
         task.note(round=task.context.round + 1, attempt=0, detail=None)
         yield task.step(Phase.ASSIGN, solution := Solution(task.engine, split.centroids))
         solution = yield from converge(task, solution)
-        best, task.share = max(best, solution, key=bic), len(solution.centroids) / k_max
+        best = max(best, solution, key=bic)
+        task.share = len(solution.centroids) / k_max
     return best
 
 
 def _sweep(task: Task, solution: Solution, k_max: int, forced: bool) -> Steps:
     """Try to split each cluster, from the highest error down."""
-    engine, labels, kept, twins = task.engine, solution.labels(), solution, np.arange(len(solution.centroids))
+    engine = task.engine
+    labels = solution.labels()
+    kept = solution
+    twins = np.arange(len(solution.centroids))
     for j in np.argsort(-solution.tally[0], kind="stable")[: (len(twins) + 1) // 2 if forced else None].tolist():
         places = engine.rows.places[labels == j]
-        points, weights = engine.points_at(places), engine.weights_at(places)
+        points = engine.points_at(places)
+        weights = engine.weights_at(places)
         if len(kept.centroids) == k_max or not weights.any() or not np.ptp(points[weights > 0], axis=0).any():
             continue
         task.note(round=task.context.round + 1, attempt=j + 1, iteration=0)
@@ -88,10 +96,13 @@ def _sweep(task: Task, solution: Solution, k_max: int, forced: bool) -> Steps:
         stepper = Stepper(run := Run(own, _two_means(own)))
         while stepper.advance():
             yield Busy()
-        whole, halves = Solution(own.engine, solution.centroids[j : j + 1]), solution_of(run.finish())
+        whole = Solution(own.engine, solution.centroids[j : j + 1])
+        halves = solution_of(run.finish())
         task.note(detail=(verdict := Split(j, bic(whole, engine.scale), bic(halves, engine.scale), forced)))
-        centroids, new_twins = np.vstack([kept.centroids, halves.centroids[1]]), twins.copy()
-        centroids[j], new_twins[j] = halves.centroids[0], len(kept.centroids)
+        centroids = np.vstack([kept.centroids, halves.centroids[1]])
+        new_twins = twins.copy()
+        centroids[j] = halves.centroids[0]
+        new_twins[j] = len(kept.centroids)
         yield task.step(Phase.SPLIT, new := _divided(solution.light(), centroids, new_twins))
         if forced or verdict.after > verdict.before:
             kept, twins = new, new_twins
@@ -107,7 +118,8 @@ def _divided(whole: Solution, centroids: Floats, twins: np.ndarray) -> Solution:
     """Each point of cluster j is with the nearer of centroids j and `twins[j]`."""
 
     def labels() -> Ints:
-        points, own = whole.engine.points_at(whole.engine.rows.places), whole.labels()
+        points = whole.engine.points_at(whole.engine.rows.places)
+        own = whole.labels()
         first, second = (((points - centroids[choice]) ** 2).sum(axis=1) for choice in (own, twins[own]))
         return np.where(second < first, twins[own], own).astype(np.int32)
 

@@ -50,7 +50,8 @@ def _blobs() -> np.ndarray:
 
 
 def _cases() -> Iterator[tuple[str, Any, int, Any]]:
-    blobs, four = _blobs(), [0, 2, 3, 10]
+    blobs = _blobs()
+    four = [0, 2, 3, 10]
     yield "four plain clusters", blobs, 4, None
     yield "three dimensions", np.column_stack([blobs, blobs[::-1, 0]]), 4, None
     yield "points of one dimension", four, 2, None

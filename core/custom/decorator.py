@@ -24,7 +24,8 @@ def algorithm(function: Callable[..., Any]) -> Callable[..., Run]:
 
     Its other parameters are options. One that is called `weights` gets the weight of each point.
     """
-    name, signature = getattr(function, "__name__", repr(function)), inspect.signature(function)
+    name = getattr(function, "__name__", repr(function))
+    signature = inspect.signature(function)
     if [*signature.parameters][:2] == ["step", "rng"]:
         raise ValueError(f"{name} is a swap rule, which needs no @core.algorithm")
     if not inspect.isgeneratorfunction(function):
@@ -54,7 +55,9 @@ def algorithm(function: Callable[..., Any]) -> Callable[..., Run]:
 
 def _steps(task: Task, steps: Generator[Any, None, Any], file: str) -> Steps:
     """A round is one pass of a loop: the next begins where the code has gone back up."""
-    solution, before, count = None, [], 0
+    solution = None
+    before = []
+    count = 0
     while True:
         ended, item = guarded(file, _next, steps)
         if ended and item is None:
@@ -69,7 +72,9 @@ def _steps(task: Task, steps: Generator[Any, None, Any], file: str) -> Steps:
             fresh = count == 1 or (count > 1 and lines <= before)
             task.note(round=task.context.round + fresh, detail=lines[0] if lines else None)
             yield task.step(Phase.INIT if phase == Phase.DONE else phase, new)
-        solution, before, count = new, lines, count + 1
+        solution = new
+        before = lines
+        count = count + 1
         if ended or phase == Phase.DONE:
             break
     if solution is None:
@@ -97,7 +102,8 @@ def _lines(steps: Any) -> list[int]:
 def _checked(engine: Engine, item: Any) -> tuple[str, Solution]:
     if not isinstance(item, tuple | list) or len(item) not in (2, 3) or not isinstance(item[0], str):
         raise ValueError(f"{'nothing' if item is None else type(item).__name__}, and must give {_FORM}")
-    phase, centroids = str(item[0])[:60], coordinates("centroids", item[1], engine.d)
+    phase = str(item[0])[:60]
+    centroids = coordinates("centroids", item[1], engine.d)
     if len(item) == 2 or item[2] is None:
         return phase, Solution(engine, centroids)
     labels = np.array(item[2])
@@ -119,7 +125,8 @@ def coordinates(name: str, value: Any, d: int) -> np.ndarray:
     if array.ndim != 2 or array.shape[1] != d or not len(array):
         raise ValueError(f"{name} of shape {array.shape}, and each must be a row of {d} number{'s' * (d > 1)}")
     if not (fits := np.abs(array) <= validation.LARGEST).all():
-        value, row = array[~fits][0], np.argwhere(~fits)[0, 0]
+        value = array[~fits][0]
+        row = np.argwhere(~fits)[0, 0]
         hint = ". The mean of an empty cluster is NaN" * bool(np.isnan(value))
         raise ValueError(f"{name} that hold {value:g}{f' in row {row}' * (len(array) > 1)}{hint}".replace("nan", "NaN"))
     return np.ascontiguousarray(array)

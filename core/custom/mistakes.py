@@ -17,7 +17,9 @@ inside = dict[int, object]()  # for each thread that is in a user's code, a toke
 class Mistake(ValueError):
     def __init__(self, cause: str, file: str = "", line: int = 0) -> None:
         super().__init__(cause, file, line)
-        self.cause, self.file, self.line = cause, file, line
+        self.cause = cause
+        self.file = file
+        self.line = line
         self.code = linecache.getline(file, line).strip()
 
     def __str__(self) -> str:

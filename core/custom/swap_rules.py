@@ -27,7 +27,8 @@ class Rule:
     def __init__(self, choose: Choose, earlier: "Rule | None" = None) -> None:
         if not callable(choose):
             raise ValueError(f"choose must be a function of a step and a generator, not {choose!r}")
-        self._choose, self._code = choose, code_of(choose)
+        self._choose = choose
+        self._code = code_of(choose)
         returns = (one for one in dis.get_instructions(self._code) if one.opname.startswith("RETURN_"))
         self._exits = sorted({one.positions and one.positions.lineno or 0 for one in returns})
         self.taken: dict[int, int] = earlier.taken.copy() if earlier else {}  # by trial: the line that it returned at
@@ -42,10 +43,14 @@ class Rule:
 
     def improve(self, task: Task, kept: Solution, limit: int, iterations: int | None) -> Steps:
         """As `trial.improve`. The rule is not told the truth."""
-        last, light = task.context.trials + limit, kept.light()
+        last = task.context.trials + limit
+        light = kept.light()
         step = Step(Phase.ACCEPT if task.context.accepted else Phase.INIT, light, task.context, None)
         while (done := task.context.trials) < last:
-            passed, swap, mistake, due = list[tuple[int, Floats, float]](), None, None, perf_counter() + SLICE
+            passed = list[tuple[int, Floats, float]]()
+            swap = None
+            mistake = None
+            due = perf_counter() + SLICE
             while not (swap or mistake) and done < last and (not passed or perf_counter() < due):
                 step = restamped(step, task.context._replace(trials=done))
                 try:
@@ -66,7 +71,8 @@ class Rule:
         return kept
 
     def _swap(self, task: Task, step: Step, number: int) -> tuple[int, Floats]:
-        file, random = self._code.co_filename, np.random.default_rng([task.seed, number])
+        file = self._code.co_filename
+        random = np.random.default_rng([task.seed, number])
         swap = guarded(file, self._followed if self._exits[1:] else self._choose, step, random)
         try:
             if not isinstance(swap, tuple | list) or len(swap) != 2:

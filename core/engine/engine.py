@@ -56,7 +56,8 @@ class Engine:
     def _build(self, points: Any, weights: Floats | None) -> None:
         points = frozen(np.asarray(points, np.float64))
         tree, places = interruptibly(100 * points.size, build, points, weights, 8 if self.walks else 4)
-        self.tree, self.rows = tree, draws.Rows(places, np.empty(0) if weights is None else np.cumsum(weights))
+        self.tree = tree
+        self.rows = draws.Rows(places, np.empty(0) if weights is None else np.cumsum(weights))
 
     @cached_property
     def tree(self) -> Tree:
@@ -121,11 +122,14 @@ class Engine:
     def partition(self, sites: Floats, near: Partition | None) -> Partition:
         """The partition by `sites`. It is the same from any `near`, but comes sooner the fewer sites differ."""
         if near is None:  # start with every point at site 0, and the other sites out of reach
-            absent, sums = np.full_like(sites, np.inf), np.zeros((len(sites), *self.tree.sums.shape[1:]))
-            absent[0], sums[0] = np.nextafter(sites[0], np.inf), self.tree.sums[0]
+            absent = np.full_like(sites, np.inf)
+            sums = np.zeros((len(sites), *self.tree.sums.shape[1:]))
+            absent[0] = np.nextafter(sites[0], np.inf)
+            sums[0] = self.tree.sums[0]
             memo = _NO_MEMO if self.walks else np.zeros((len(self.tree.tiles), 3, WIDTH))
             near = Partition(absent, sums, memo, math.nan, math.nan, True)
-        sums, memo = near.sums.copy(), np.empty_like(near.memo)
+        sums = near.sums.copy()
+        memo = np.empty_like(near.memo)
         repartition = tree_walk.repartition if self.walks else activity.repartition
         return Partition(
             sites, sums, memo, *interruptibly(self.cost(sites), repartition, self.tree, near, sites, sums, memo)

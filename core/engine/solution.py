@@ -37,7 +37,9 @@ class Solution:
         near: Partition | None = None,
         released: int | None = None,
     ) -> None:
-        self.engine, self.centroids, self.released = engine, centroids, released
+        self.engine = engine
+        self.centroids = centroids
+        self.released = released
         self.sites = centroids if sites is None else sites
         self._near = near
         self._tally: Floats | None = None
@@ -62,7 +64,9 @@ class Solution:
     def light(self) -> "Solution":
         """The same solution without its partition, which may take memory for every point."""
         copy = Solution(self.engine, self.centroids, self.sites, released=self.released)
-        copy._tally, copy.ids, copy.weights = self._tally, self.ids, self.weights
+        copy._tally = self._tally
+        copy.ids = self.ids
+        copy.weights = self.weights
         return copy
 
     @property
@@ -87,7 +91,8 @@ class Solution:
         return float(self.tally[0].sum())
 
     def labels(self) -> Ints:
-        labels, places = self.light().tree_labels(), self.engine.rows.places
+        labels = self.light().tree_labels()
+        places = self.engine.rows.places
         if len(self.centroids) >= 2**15:
             return labels[places]
         by_row(labels, places)
@@ -110,7 +115,9 @@ class Solution:
     @twinned
     def rejections(self, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
         """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
-        engine, errors, bar = self.engine, np.empty(len(indices)), self.error if bar is None else bar
+        engine = self.engine
+        errors = np.empty(len(indices))
+        bar = self.error if bar is None else bar
         swaps = indices, np.ascontiguousarray(positions)
         given = engine.tree, self._outlook, *swaps, iterations, bar, engine.walks or None, errors
         return errors[: interruptibly(engine.cost(self.sites), skip_trials.rejections, *given)]

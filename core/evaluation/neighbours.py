@@ -34,7 +34,8 @@ def size(found: Iterable[Pair], k: int) -> float:
 
 def pairs(engine: Engine, centroids: Floats) -> Iterator[Pair]:
     """Empty clusters and points without weight take no part."""
-    places, labels = engine.rows.places, Solution(engine, centroids).labels()
+    places = engine.rows.places
+    labels = Solution(engine, centroids).labels()
     labels = np.where(engine.weights_at(places) > 0, labels, len(centroids))
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=len(centroids))))
     squares = np.array([((centroids - one) ** 2).sum(axis=1) for one in centroids])
@@ -52,7 +53,8 @@ def _closest(own: Floats, other: Floats, way: Floats) -> tuple[int, int]:
     """Two points are at least as far apart as they are along the `way` between their clusters, which rules out most."""
     here, there = (points @ (way / np.linalg.norm(way)) for points in (own, other))
     bound = 1.000001 * np.linalg.norm(other - own[here.argmax()], axis=1).min()
-    near, far = np.flatnonzero(there.min() - here <= bound), np.flatnonzero(there - here.max() <= bound)
+    near = np.flatnonzero(there.min() - here <= bound)
+    far = np.flatnonzero(there - here.max() <= bound)
     gaps, partners = _nearest(own[near], other[far])
     return int(near[best := gaps.argmin()]), int(far[partners[best]])
 

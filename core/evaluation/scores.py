@@ -12,7 +12,8 @@ PAIRED = 2000  # points whose distances from each other are measured, at most
 
 def squares(a: Floats, b: Floats) -> Floats:
     """The squared distance from each row of `a` to each of `b`, but for rounding."""
-    a, b = a - (middle := b.mean(axis=0)), b - middle
+    a = a - (middle := b.mean(axis=0))
+    b = b - middle
     found = (-2 * a) @ b.T
     found += (a * a).sum(axis=1)[:, None]
     found += (b * b).sum(axis=1)

@@ -12,7 +12,8 @@ class Stepper:
     """Takes a run forward in a hurry: rounds that change nothing come as `Skipped`, and long work as `Busy`."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._task = run, run._task
+        self._run = run
+        self._task = run._task
 
     def advance(self) -> Item | None:
         """The next item, after a few milliseconds of work at most; None after the last."""

@@ -31,7 +31,8 @@ def run_many(
     if not isinstance(seeds, Iterable):
         raise ValueError(f"seeds must be several whole numbers, such as range(10), not {seeds!r}")
     workers = os.cpu_count() if threads is None else validation.integer("threads", threads, 1)
-    engine, stop = validation.engine(points, weights), Event()
+    engine = validation.engine(points, weights)
+    stop = Event()
 
     def finish(seed: int) -> Step:
         run = algorithm(engine, k, seed=seed, **options)

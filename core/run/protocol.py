@@ -65,7 +65,8 @@ class Task:
     @classmethod
     def checked(cls, points: Any, k: Any, weights: Any, seed: Any, truth: Any, **shared: Any) -> "Task":
         """An algorithm that gives its `threads` works on rows, and may never need the tree."""
-        engine, threads = validation.engine(points, weights, lazy=bool(shared)), shared.get("threads", 1)
+        engine = validation.engine(points, weights, lazy=bool(shared))
+        threads = shared.get("threads", 1)
         threads = None if threads is None else validation.integer("threads", threads, 1)
         truth = None if truth is None else validation.centroids("truth", truth, engine.d)
         return cls(engine, validation.cluster_count("k", k, engine), validation.seed(seed), truth, threads=threads)
@@ -88,7 +89,8 @@ class Run(Iterator[Step]):
     """An iterator over the steps of one clustering, from `init` to `done`."""
 
     def __init__(self, task: Task, steps: Steps) -> None:
-        self._task, self._steps = task, steps
+        self._task = task
+        self._steps = steps
         self._done: Step | None = None
 
     def __next__(self) -> Step:

@@ -82,7 +82,10 @@ class _Bar:
     """What pooch asks of a progress bar."""
 
     def __init__(self, file: str, progress: Progress) -> None:
-        self.file, self.progress, self.total, self.done = file, progress, 0, 0
+        self.file = file
+        self.progress = progress
+        self.total = 0
+        self.done = 0
 
     def update(self, size: int) -> None:
         self.done += size

@@ -24,7 +24,8 @@ def _gaussians(random: RandomState, places: ArrayLike, sizes: ArrayLike, deviati
 
 def _scattered(random: RandomState, k: int) -> tuple[Floats, float]:
     """Centres in a 1,300 x 1,000 field, in no pattern but never close; and the least distance between them."""
-    centres, gap = np.empty((0, 2)), 0.8 * (1300 * 1000 / k) ** 0.5
+    centres = np.empty((0, 2))
+    gap = 0.8 * (1300 * 1000 / k) ** 0.5
     while len(centres) < k:
         centre = random.uniform(0, (1300, 1000))
         if (((centres - centre) ** 2).sum(axis=1) > gap * gap).all():
@@ -39,7 +40,8 @@ def blobs(seed: int, n: int, k: int, overlap: float, imbalance: float = 1, outli
     """
     random = RandomState(seed)
     centres, gap = _scattered(random, k)
-    stretch, angle = random.uniform(1, 1.35, k), random.uniform(0, np.pi, k)
+    stretch = random.uniform(1, 1.35, k)
+    angle = random.uniform(0, np.pi, k)
     members = max(n - round(outliers * n), k)
     labels = (np.arange(members) * k // members).astype(np.int32)
     if imbalance != 1:
@@ -49,7 +51,8 @@ def blobs(seed: int, n: int, k: int, overlap: float, imbalance: float = 1, outli
             1 + np.diff(np.rint((members - k) * shares / shares[-1]), prepend=0).astype(int),
         )
     u, v = random.standard_normal((2, members)) * overlap * gap * [stretch[labels], 1 / stretch[labels]]
-    cos, sin = np.cos(angle)[labels], np.sin(angle)[labels]
+    cos = np.cos(angle)[labels]
+    sin = np.sin(angle)[labels]
     points = centres[labels] + np.column_stack([u * cos - v * sin, u * sin + v * cos])
     strays = random.uniform((-400, -300), (1700, 1300), (n - members, 2))
     return _rounded(np.vstack([points, strays]), np.append(labels, np.full(len(strays), -1, np.int32)))
@@ -65,7 +68,8 @@ def opening(**shape: Any) -> Dataset:
 
 def dozen() -> Dataset:
     """Small whole numbers, for calculating by hand. From seed 1, k-means is stuck and the first swap frees it."""
-    x, y = [13, 13, 3, 10, 12, 11, 8, 2, 1, 10, 11, 2], [8, 10, 7, 3, 3, 10, 1, 9, 7, 1, 8, 5]
+    x = [13, 13, 3, 10, 12, 11, 8, 2, 1, 10, 11, 2]
+    y = [8, 10, 7, 3, 3, 10, 1, 9, 7, 1, 8, 5]
     return labelled(np.column_stack([x, y]).astype(np.float64), np.array([1, 1, 0, 2, 2, 1, 2, 0, 0, 2, 1, 0]))
 
 
@@ -78,11 +82,13 @@ def unbalanced() -> Dataset:
 
 def strays(weighted: bool) -> Dataset:
     """Three clusters, each with a spray of outliers (label -1) on its far side: many light ones, or a few heavy."""
-    random, angles = RandomState(312), np.pi * (0.5 + 2 * np.arange(3) / 3)
+    random = RandomState(312)
+    angles = np.pi * (0.5 + 2 * np.arange(3) / 3)
     clean = _gaussians(random, 58 * np.column_stack([np.cos(angles), np.sin(angles)]), 500, 9)
     assert clean.labels is not None and clean.centroids is not None
     owners = np.repeat(np.arange(3), 8 if weighted else 85)
-    angle, reach = angles[owners] + random.uniform(-1.2, 1.2, len(owners)), random.uniform(100, 150, len(owners))
+    angle = angles[owners] + random.uniform(-1.2, 1.2, len(owners))
+    reach = random.uniform(100, 150, len(owners))
     far = clean.centroids[owners] + reach[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
     weights = np.concatenate([random.randint(1, 4, len(clean.points)), random.randint(10, 35, len(far))]).astype(
         np.float64
@@ -127,7 +133,8 @@ def separated(d: int) -> Dataset:
 
 def _curves(radii: list[Floats], angles: list[Floats], centres: ArrayLike, deviation: float) -> Dataset:
     labels = np.repeat(np.arange(len(angles), dtype=np.int32), [len(angle) for angle in angles])
-    radius, angle = np.concatenate(radii), np.concatenate(angles)
+    radius = np.concatenate(radii)
+    angle = np.concatenate(angles)
     points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]) + np.asarray(centres)[labels]
     return _rounded(points + RandomState(1).normal(0, deviation, points.shape), labels)
 

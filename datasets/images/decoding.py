@@ -55,7 +55,9 @@ def opened(content: bytes, on_white: bool = False) -> DecodedImage | None:
         if isinstance(error, limits.Exceeded) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", *_TIFF)):
             raise
         return None  # a table may well begin with BMI or P1
-    shrink, frames, notes = math.sqrt(WORKING_PIXELS / (image.width * image.height)), [], ()
+    shrink = math.sqrt(WORKING_PIXELS / (image.width * image.height))
+    frames = []
+    notes = ()
     size = (max(int(image.width * shrink), 1), max(int(image.height * shrink), 1))
     with _unpacking:
         for frame, note in _frames(content, on_white):
@@ -113,7 +115,8 @@ def _deep_colours(content: bytes) -> Any:
     alpha = values[..., 3:] / (1 if values.dtype.kind == "f" else np.iinfo(values.dtype).max)
     tones = np.dstack([np.broadcast_to(tones, (*tones.shape[:2], 3)), np.rint(255 * alpha.clip(0, 1)).astype(np.uint8)])
     image = Image.fromarray(tones)
-    image.getexif()[_ORIENTATION], image.info["tones"] = int(page.tags.valueof(_ORIENTATION, 1)), note
+    image.getexif()[_ORIENTATION] = int(page.tags.valueof(_ORIENTATION, 1))
+    image.info["tones"] = note
     return image
 
 
@@ -124,7 +127,8 @@ def _tones(values: np.ndarray, bits: int = 16) -> tuple[Pixels, str]:
     if values.dtype.kind == "u" and values.itemsize == 2 or (bits == 16 and low >= 0 and values.dtype.kind == "i"):
         if high >= 2**12:
             return (values // 257).astype(np.uint8), ""
-        low, high = 0, 2 ** next(depth for depth in (8, 10, 12) if high < 2**depth and (bits != 12 or depth == 12)) - 1
+        low = 0
+        high = 2 ** next(depth for depth in (8, 10, 12) if high < 2**depth and (bits != 12 or depth == 12)) - 1
     elif low >= 0 and (high - low > 0.25 or high == low) and high <= 1 and values.dtype.kind == "f":
         low, high = 0, 1
     elif low >= 0 and high <= 255 and (high - low > 64 or high == low):
@@ -140,11 +144,13 @@ def _frames(content: bytes, on_white: bool = False) -> Any:
     image = _image(content)
     animated = getattr(image, "is_animated", False) and image.format not in ("MPO", "TIFF", "HEIF")
     for _, frame in zip(range(1 + animated), ImageSequence.Iterator(image)):
-        own, note = frame, frame.info.get("tones", "")
+        own = frame
+        note = frame.info.get("tones", "")
         if on_white and frame.mode.startswith("I"):
             frame = Image.fromarray((np.asarray(frame) // 257).astype(np.uint8))
         elif frame.mode[0] in "IF" and not on_white:
-            values, tags = np.asarray(frame), getattr(frame, "tag_v2", {})
+            values = np.asarray(frame)
+            tags = getattr(frame, "tag_v2", {})
             unsigned = frame.mode == "I" and tags.get(_BITS) == (32,) and tags.get(_SAMPLE_FORMAT, (1,)) == (1,)
             tones, note = _tones(values.view(np.uint32) if unsigned else values, tags.get(_BITS, (16,))[0])
             clear = np.isnan(values) | (values == frame.info.get("transparency"))

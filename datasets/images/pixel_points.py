@@ -122,7 +122,8 @@ class ImagePoints:
             blocks = _blocks(self.original - self._known)
             parts = np.array_split(blocks, 1 + blocks.size // _STRIP)
             return self.rebuilt(codes, np.concatenate([_nearest(part, codes) for part in parts]))
-        colours, labels = self.colours[0], np.zeros(2**24, np.min_scalar_type(len(codes) - 1))
+        colours = self.colours[0]
+        labels = np.zeros(2**24, np.min_scalar_type(len(codes) - 1))
         labels[_packed(colours)] = _nearest(colours, codes)
         return self.rebuilt(codes, labels[_packed(self._visible(self.original))])
 
@@ -150,18 +151,22 @@ class ImagePoints:
         """A PNG, with a palette if its colours and their degrees of transparency make no more than 256."""
         if self.way != "colours" or len(centroids) > 256 or browser.IN_BROWSER:
             return png(self.shown(rebuilt))
+        from PIL import Image
 
         palette = np.unique(_packed(np.rint(centroids).clip(0, 255).astype(np.uint8)))
         (places := np.zeros(2**24, np.uint8))[palette] = np.arange(len(palette))
-        indices, options = places[_packed(rebuilt)], {}
+        indices = places[_packed(rebuilt)]
+        options = {}
         if self.alpha is not None:
             pairs = (self.alpha.astype(np.uint16) << 8) + np.where(self.alpha > 0, indices, 0)
             (seen := np.zeros(2**16, bool))[pairs] = True
             if len(used := np.flatnonzero(seen)) > 256:
                 return png(self.shown(rebuilt))
-            indices, palette = (np.cumsum(seen) - 1).astype(np.uint8)[pairs], palette[used % 256]
+            indices = (np.cumsum(seen) - 1).astype(np.uint8)[pairs]
+            palette = palette[used % 256]
             options = {"transparency": (used >> 8).astype(np.uint8).tobytes()}
-        image, file = ImagePoints.fromarray(indices), io.BytesIO()
+        image = Image.fromarray(indices)
+        file = io.BytesIO()
         image.putpalette(palette.view(np.uint8).reshape(-1, 4)[:, :3].tobytes())
         image.save(file, "PNG", **options)
         return file.getvalue()
@@ -191,8 +196,10 @@ def png(pixels: Pixels, side: int | None = None) -> bytes:
     """With `side` it is for the screen: quick to make, and no wider or higher."""
     if browser.IN_BROWSER:  # whose pictures are small
         return browser.png(pixels)
+    from PIL import Image
 
-    image, file = ImagePoints.fromarray(pixels), io.BytesIO()
+    image = Image.fromarray(pixels)
+    file = io.BytesIO()
     if side:
         image = image.reduce(-(-max(image.size) // side))
     image.save(file, "PNG", compress_level=1 if side else 6)

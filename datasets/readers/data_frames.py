@@ -109,17 +109,21 @@ def from_columns(columns: dict[str, np.ndarray], first: int) -> Table:
 
 def _table(given: list[tuple[str, np.ndarray, Any]], choices: Choices, first: int) -> Table:
     """From each column's name, cells and numbers. Its rows count from `first`."""
-    names, lines = titles(dict(enumerate(name for name, _, _ in given))), np.arange(len(given[0][1])) + first
+    names = titles(dict(enumerate(name for name, _, _ in given)))
+    lines = np.arange(len(given[0][1])) + first
     told = {place_of(name, names): kind for name, kind in choices.types.items()}
     retyped = {i: given[i][1].astype(TEXT) for i, kind in told.items() if kind == "text" or given[i][2] is None}
     found = dict(enumerate(one[2] for one in given)) | numerals.parse(retyped, lines, choices.decimal, "", told)[0]
     numeric = {i: values for i, values in found.items() if values is not None}
     matrix = np.ascontiguousarray(np.column_stack([np.empty((len(lines), 0)), *numeric.values()]))
-    views, gaps, columns = dict(zip(numeric, matrix.T)), dict(zip(numeric, count_gaps(matrix))), []
+    views = dict(zip(numeric, matrix.T))
+    gaps = dict(zip(numeric, count_gaps(matrix)))
+    columns = []
     for i, (name, cells, _) in enumerate(given):
         odd = np.flatnonzero(~np.isfinite(numeric[i])).tolist() if gaps.get(i) else []
         words = {row: word for row in odd if (word := str(cells[row])) not in MISSING}
-        texts, coded = partial(_texts, cells), i in numeric and numerals.are_codes(cells)
+        texts = partial(_texts, cells)
+        coded = i in numeric and numerals.are_codes(cells)
         columns.append(Column(names[i], views.get(i), gaps.get(i, 0), texts, words, bool(name), coded, i in told))
     rows = partial(_rows, [cells for _, cells, _ in given], first)
     return Table(columns, matrix, lines, rows, choices, line="row")

@@ -70,7 +70,8 @@ def _delimited(content: bytes, separator: str, choices: Choices) -> Table:
 
 def _separator(content: bytes, choices: Choices) -> str:
     """The one that leaves the most digits in cells that are numbers, in rows of one width."""
-    first, decimal = choices.header or 0, choices.decimal
+    first = choices.header or 0
+    decimal = choices.decimal
     texts = [text[:2000] for line, text in islice((one for one in _filled(content) if one[0] >= first), 10 * SHOWN)]
     lines = [text for text in texts if not COMMENT.match(text)][:100] or texts[:100] or [""]
 
@@ -106,7 +107,8 @@ def _part(content: bytes, start: int, end: int, names: list[str], choices: Choic
     found = layout(rows(), " ", None, names)._replace(start=first)
     above = ((line, [text]) for line, text in enumerate(Cursor(content[:start]).lines(), 1))
     (body := TableBuilder(rows, found, " ", replace(choices, decimal="."))).take(chain(above, rows()))
-    read, below = body.table(), list(range(last, last + len(content[end:].splitlines())))
+    read = body.table()
+    below = list(range(last, last + len(content[end:].splitlines())))
     return replace(read, choices=choices, aside=read.aside | {"below the table": below})
 
 

@@ -26,7 +26,10 @@ class Pieces:
         """Without a decimal `mark`, only whole numbers are read at once."""
         import pandas as pd
 
-        self._content, self._layout, self._separator, self._mark = content, layout, separator, mark
+        self._content = content
+        self._layout = layout
+        self._separator = separator
+        self._mark = mark
         self._types: dict[int, Any] = dict.fromkeys(layout.numeric, np.float64)
         for i, cells in enumerate(zip(*layout.sample)):
             if i not in self._types and {*cells[1:]} - {*MISSING}:
@@ -52,11 +55,15 @@ class Pieces:
     def items(self) -> Iterator[Row | Block]:
         from joblib import Parallel, delayed
 
-        content, separator, cursor = self._content, self._separator, Cursor(self._content)
+        content = self._content
+        separator = self._separator
+        cursor = Cursor(self._content)
         while cursor.line < self._layout.start + 30 and cursor.offset < len(content):
             yield from cursor.rows(separator, cursor.offset + 1)
         yield from cursor.rows(separator, min(HEAD, len(content)))
-        end, cuts, cores = self._last_rows(), [cursor.offset], min(os.cpu_count() or 1, 4)
+        end = self._last_rows()
+        cuts = [cursor.offset]
+        cores = min(os.cpu_count() or 1, 4)
         size = PIECE * min(1 + len(self._layout.names) // 200, 5)  # each piece costs some time for each column
         while cuts[-1] < end:
             cuts.append(min(next(_BREAK.finditer(content, cuts[-1] + size)).end(), end))
@@ -68,12 +75,14 @@ class Pieces:
             else:
                 numbers, kinds, odd = frame
                 yield from self._sorted(numbers, kinds, odd, cursor.line, start, stop)
-                cursor.offset, cursor.line = stop, cursor.line + len(odd)
+                cursor.offset = stop
+                cursor.line = cursor.line + len(odd)
         yield from cursor.rows(separator)
 
     def _last_rows(self) -> int:
         """Where they begin. They may be totals."""
-        end, count = len(self._content), 0
+        end = len(self._content)
+        count = 0
         while count <= EDGE and end > HEAD:
             end, last = self._content.rfind(b"\n", 0, end - 1) + 1, end
             count += bool(re.search(rb"\d", self._content[end:last]))
@@ -83,7 +92,9 @@ class Pieces:
         """Its numbers, its kinds, and which rows are unusual; if each line is one row of the table's width."""
         import pandas as pd
 
-        layout, separator, content = self._layout, self._separator, self._content
+        layout = self._layout
+        separator = self._separator
+        content = self._content
         heading = separator.join(layout.names[layout.numeric[0] :]).encode()
         signs = [b"\0", *[heading] * is_number(layout.names[layout.numeric[0]]), *[b",", b"."] * (not self._mark)]
         if any(content.find(sign, start, stop) >= 0 for sign in signs):
@@ -110,13 +121,15 @@ class Pieces:
     def _sorted(
         self, numbers: Floats, kinds: dict[int, Any], odd: np.ndarray, line: int, start: int, stop: int
     ) -> Iterator[Row | Block]:
-        lines, usual = np.arange(line, line + len(odd)), slice(None)
+        lines = np.arange(line, line + len(odd))
+        usual = slice(None)
         limits.check_shape(line + len(odd) - self._layout.start - 1000, len(self._layout.names))
         if line + len(odd) > len(self.grid.numbers):
             raise Surprise
         self.grid.numbers[line : line + len(odd)] = numbers
         if odd.any():
-            texts, usual = self._content[start:stop].splitlines(keepends=True), ~odd
+            texts = self._content[start:stop].splitlines(keepends=True)
+            usual = ~odd
             for row in np.flatnonzero(odd).tolist():
                 yield from Cursor(texts[row], line=line + row).rows(self._separator)
         if not odd.all():

@@ -29,18 +29,22 @@ class Cursor:
     """A place in UTF-8 text, at the start of a line."""
 
     def __init__(self, content: bytes, offset: int = 0, line: int = 1) -> None:
-        self.content, self.offset, self.line = content, offset, line
+        self.content = content
+        self.offset = offset
+        self.line = line
 
     def lines(self) -> Iterator[str]:
         for match in _LINE.finditer(self.content, self.offset):
-            self.offset, self.line = match.end(), self.line + 1
+            self.offset = match.end()
+            self.line = self.line + 1
             yield match[1].decode()
 
     def rows(self, separator: str, end: int | None = None) -> Iterator[Row]:
         """Those that begin before the offset `end`."""
         lines = self.lines()
         while self.offset < (len(self.content) if end is None else end):
-            line, text = self.line, next(lines)
+            line = self.line
+            text = next(lines)
             yield line, _quoted(line, text, lines, separator) if '"' in text else cells_of(text, separator)
 
 

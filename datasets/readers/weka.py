@@ -30,25 +30,34 @@ class _Values:
 
     def __init__(self, width: int, sparse: bool = False) -> None:
         self._header = ["@relation r", *(f"@attribute a{i} string" for i in range(width)), "@data"]
-        self._sparse, self._rows, self._text, self._damaged = sparse, None, "", 0
+        self._sparse = sparse
+        self._rows = None
+        self._text = ""
+        self._damaged = 0
 
     def __call__(self, text: str) -> Any:
         """None for a line that breaks the format."""
         import arff
 
         lines = chain(self._header, iter(lambda: self._text, None))
-        kind, self._text = arff.LOD_GEN if self._sparse else arff.DENSE_GEN, text
+        kind = arff.LOD_GEN if self._sparse else arff.DENSE_GEN
+        self._text = text
         self._rows = self._rows or arff.load(lines, return_type=kind)["data"]
         try:
             return next(self._rows)
         except (arff.ArffException, ValueError, AttributeError, IndexError, KeyError):
-            self._rows, self._damaged = None, self._damaged + 1
+            self._rows = None
+            self._damaged = self._damaged + 1
             limits.check(self._damaged, _MOST_DAMAGED, "lines that break the ARFF format")
             return None
 
 
 def table(content: bytes, choices: Choices) -> Table:
-    cursor, names, zeros, kinds, one = Cursor(content), [], [], [], _Values(1)
+    cursor = Cursor(content)
+    names = []
+    zeros = []
+    kinds = []
+    one = _Values(1)
     for text in cursor.lines():
         if text.strip()[:5].lower() == "@data":
             break
@@ -61,12 +70,15 @@ def table(content: bytes, choices: Choices) -> Table:
     numeric = [i for i, kind in enumerate(kinds) if kind in ("numeric", "real", "integer")]
     if "relational" in kinds or not numeric:
         raise ValueError(f"this ARFF file has {'a relational' if 'relational' in kinds else 'no numeric'} attribute")
-    offset, start, width = cursor.offset, cursor.line, len(names)
+    offset = cursor.offset
+    start = cursor.line
+    width = len(names)
     parts = (_BEFORE_COMMENT.match(text) for text in Cursor(content, offset).lines() if "}" in text)
     weighted = any(part and _WEIGHT.search(part[0].rstrip()) for part in parts)
 
     def rows() -> Iterator[Row]:
-        dense, sparse = _Values(width), _Values(width, sparse=True)
+        dense = _Values(width)
+        sparse = _Values(width, sparse=True)
         for line, text in enumerate(Cursor(content, offset).lines(), start):
             values = (match[0] if (match := _BEFORE_COMMENT.match(text)) else text).strip()
             weight = _WEIGHT.search(values)

@@ -35,7 +35,8 @@ def table(content: bytes, choices: Choices) -> Table:
     sheets = [page.name for page in pages if page.visible == SheetVisibleEnum.Visible or page.name == choices.sheet]
     if not sheets or choices.sheet not in (None, *sheets):
         raise ValueError(f"it has no sheet “{choices.sheet}”, only {listed(sheets)}" if sheets else "it has no sheet")
-    tables, errors = list[Table](), list[Misread]()
+    tables = list[Table]()
+    errors = list[Misread]()
     for name in sheets if choices.sheet is None else [choices.sheet]:
         values = _values(book, name, _xml(content, name))
         texts = ((line, " · ".join(filter(None, cells))[:80]) for line, cells in _rows(values, written))
@@ -58,7 +59,8 @@ def table(content: bytes, choices: Choices) -> Table:
 def _sheet(values: list[list[Any]], choices: Choices, outline: FileOutline) -> Table:
     found = layout(_rows(values, written), "", choices.header)
     (body := TableBuilder(lambda: _rows(values, written), found, "", choices)).take(_rows(values, unmistakable))
-    read, count = body.table(), len(outline.sheets)
+    read = body.table()
+    count = len(outline.sheets)
     notes = [f"This is sheet “{outline.sheet}” of {count}."] * (count > 1) + read.notes
     return replace(read, notes=notes, outline=outline)
 
@@ -86,7 +88,8 @@ def _values(book: Any, name: str, xml: bytes) -> list[list[Any]]:
     if re.search(rb' r="[A-Z]{2}', xml):  # one far cell would make calamine lay out all that lie before it
         width = height = 0
         for match in _FILLED.finditer(xml):
-            width, height = max(width, _number(match[1])), max(height, int(match[2]))
+            width = max(width, _number(match[1]))
+            height = max(height, int(match[2]))
         limits.check_shape(height - 1, width)
     sheet = book.get_sheet_by_name(name)
     height, width = sheet.end or (0, 0)

@@ -20,7 +20,9 @@ from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of,
 from .totals import EDGE, WORD, totals
 
 _MARKED = re.compile(r"\s*+(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # a comment, unless it fits the table; #DIV/0! is none
-BLANK, ABOVE, COMMENTED = "blank", "above the table", "a comment"
+BLANK = "blank"
+ABOVE = "above the table"
+COMMENTED = "a comment"
 
 
 class Surprise(Exception):
@@ -44,10 +46,15 @@ class TableBuilder:
 
     def __init__(self, rows: Rows, layout: Layout, separator: str, choices: Choices, grid: Grid | None = None) -> None:
         self._grid = grid or Grid([], np.empty((0, 0)))
-        self._rows, self._layout, self._separator, self._choices = rows, layout, separator, choices
-        self._width, self._aside = len(layout.names), defaultdict[str, list[int]](list)
+        self._rows = rows
+        self._layout = layout
+        self._separator = separator
+        self._choices = choices
+        self._width = len(layout.names)
+        self._aside = defaultdict[str, list[int]](list)
         self._lines, self._batches = list[int](), list[np.ndarray]()  # of the rows that come singly
-        self._misfits, self._blocks = dict[int, str](), list[Block]()
+        self._misfits = dict[int, str]()
+        self._blocks = list[Block]()
         self.marks = set[str]()  # the decimal marks that those rows have
 
     def __getstate__(self) -> dict[str, Any]:
@@ -80,7 +87,10 @@ class TableBuilder:
         return [*cells[: width - 1], separator.join(cells[width - 1 :])], False
 
     def take(self, items: Iterable[Row | Block]) -> None:
-        batch, width, header, count = [], self._width, self._layout.header, 0
+        batch = []
+        width = self._width
+        header = self._layout.header
+        count = 0
         for item in items:
             if isinstance(item, Block):
                 self._blocks.append(item)
@@ -108,7 +118,9 @@ class TableBuilder:
         """`types` are those that the format declares, by place."""
         if not self._lines:
             raise Misread("it has no rows below its header")
-        names, blocks, own = self._layout.names, self._blocks, np.array(self._lines)
+        names = self._layout.names
+        blocks = self._blocks
+        own = np.array(self._lines)
         lines = np.sort(np.concatenate([own, *(block.lines for block in blocks)]), kind="stable")
         limits.check_shape(len(lines), self._width)
         cells = {i: np.strings.strip(np.concatenate([b[:, i] for b in self._batches])) for i in range(self._width)}
@@ -122,11 +134,14 @@ class TableBuilder:
             | told
         )
         found, notes, self.marks = numerals.parse(cells, own, self._choices.decimal, self._separator, types)
-        rows, spots = np.searchsorted(lines, own), [_spot(lines, block.lines) for block in blocks]
+        rows = np.searchsorted(lines, own)
+        spots = [_spot(lines, block.lines) for block in blocks]
         places = [i for i, values in found.items() if values is not None]
         matrix = self._matrix(lines, places) if blocks else np.empty((len(lines), len(places)))
         matrix[rows] = np.array([found[i] for i in places]).reshape(len(places), len(own)).T
-        columns, numbers, gaps = [], dict(zip(places, matrix.T)), dict(zip(places, count_gaps(matrix)))
+        columns = []
+        numbers = dict(zip(places, matrix.T))
+        gaps = dict(zip(places, count_gaps(matrix)))
         for i, values in found.items():
             odd = [] if values is None else np.flatnonzero(~np.isfinite(values))
             words = {int(rows[j]): cell for j in odd if (cell := cells[i][j]) not in MISSING}
@@ -137,7 +152,9 @@ class TableBuilder:
             column = Column(title[i], numbers.get(i), gaps.get(i, 0), texts, words, bool(names[i]), coded, i in told)
             columns.append(column)
         faults = {int(rows[j]): cause for j, cause in self._misfits.items()} | self._no_points(cells, rows, numbers)
-        self._blocks, self._lines, self._grid = [], [], Grid([], np.empty((0, 0)))
+        self._blocks = []
+        self._lines = []
+        self._grid = Grid([], np.empty((0, 0)))
         mark = self._choices.decimal or ("," if "," in self.marks else ".")
         notes = [*filter(None, [self._layout.note]), *self._notes(lines), *notes]
         written = partial(self._written, [*cells])
@@ -160,7 +177,8 @@ class TableBuilder:
 
     def _no_points(self, cells: dict[int, np.ndarray], rows: np.ndarray, numbers: dict[int, Floats]) -> dict[int, str]:
         """Totals, and the size of the data above them."""
-        n, picks = int(rows[-1]) + 1, {0, *range(max(len(rows) - EDGE, 0), len(rows))}
+        n = int(rows[-1]) + 1
+        picks = {0, *range(max(len(rows) - EDGE, 0), len(rows))}
         edges = {int(rows[j]): [cells[i][j] if i in cells else "" for i in range(self._width)] for j in picks}
         for row, i in product(edges.values(), cells.keys() - numbers.keys()):  # "Average" may be one of several grades
             row[i] = row[i] if WORD.match(row[i]) and np.count_nonzero(cells[i] == row[i]) == 1 else ""
@@ -179,7 +197,9 @@ class TableBuilder:
         return np.array([self._fitted(row)[0][place].strip() for row in islice(data, len(lines[:count]))], object)
 
     def _written(self, places: list[int]) -> Iterator[Row]:
-        blank, width, start = 0, self._width, self._layout.start
+        blank = 0
+        width = self._width
+        start = self._layout.start
         for line, cells in self._rows():
             if line < start:
                 continue
@@ -206,7 +226,8 @@ def _joined(cells: np.ndarray, rows: np.ndarray, kinds: list[Any], spots: list[A
         return cells[:count].astype(object)
     import pandas as pd
 
-    codes, known = np.empty(len(cells) + sum(map(len, kinds)), np.int32), dict[str, int]()
+    codes = np.empty(len(cells) + sum(map(len, kinds)), np.int32)
+    known = dict[str, int]()
 
     def coded(texts: Iterable[str]) -> np.ndarray:
         return np.array([known.setdefault(text.strip(), len(known)) for text in texts], np.int32)

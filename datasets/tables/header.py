@@ -51,7 +51,8 @@ def layout(rows: Iterator[Row], separator: str, header: int | None, names: list[
 
 
 def _head(rows: Iterator[Row], first: int) -> tuple[list[Row], dict[int, list[str]]]:
-    head, comments = list[Row](), dict[int, list[str]]()
+    head = list[Row]()
+    comments = dict[int, list[str]]()
     for line, cells in rows:
         limits.check(line, limits.ROWS + SAMPLE, "lines")
         if line < first or not "".join(cells).strip():
@@ -78,7 +79,10 @@ def _shape(cell: str) -> str:
 
 class _Top:
     def __init__(self, width: int, head: list[Row], comments: dict[int, list[str]], separator: str) -> None:
-        self.width, self.head, self.comments, self.separator = width, head, comments, separator
+        self.width = width
+        self.head = head
+        self.comments = comments
+        self.separator = separator
         self.sample = [cells for _, cells in head if len(cells) == width]
         filled = [[cell for cell in column if cell not in MISSING] for column in zip(*self.sample)]
         shares = [sum(map(is_number, cells)) / max(len(cells), 1) for cells in filled]
@@ -123,7 +127,8 @@ class _Top:
             or any(_shape(c) != c for c in cells if not is_number(c) and self._is_like_data(cells))
         ):
             return False
-        values, years = scale(cells), [cell for cell in self._cells(cells) if _YEAR.fullmatch(cell)]
+        values = scale(cells)
+        years = [cell for cell in self._cells(cells) if _YEAR.fullmatch(cell)]
         decimals = not any(all(cell.isdecimal() for cell in row) for row in below)
         if years and len({*years}) == sum(map(is_number, self._cells(cells))):
             if values and abs(values[1] - values[0]) in (1, 5, 10):
@@ -172,7 +177,9 @@ class _Top:
         return [cells[0] for _, cells in self.head[self.first :][:3]] == ["1", "2", "3"]
 
     def guessed(self) -> Layout:
-        head, first, width = self.head, self.first, self.width
+        head = self.head
+        first = self.first
+        width = self.width
         for row in head[: first + 1]:
             if self._numbers_columns(row[1]) and not any(
                 self._is_whole_header(cells) for _, cells in head[:first] if cells is not row[1]

@@ -134,7 +134,8 @@ def parse(
         marks.add(".")
     notes = ["Commas are read as decimal marks."] * ("," in marks or decimal == ",")
     for i, one in readings.items():
-        mark, unclear = {decimal} if decimal else one.marks or marks, (one.point < one.comma) | (one.point > one.comma)
+        mark = {decimal} if decimal else one.marks or marks
+        unclear = (one.point < one.comma) | (one.point > one.comma)
         if len(mark) != 1 and unclear.any():
             row = unclear.argmax()
             either = f"{one.point[row]:.12g} or {one.comma[row]:.12g}"

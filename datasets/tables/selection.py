@@ -207,7 +207,9 @@ def weights_of(table: Table, roles: Roles, used: np.ndarray) -> Floats | None:
 
 def assembled(selection: Selection, points: Floats) -> Dataset:
     """The points of a selection, with their weights and classes, and notes on what was left out."""
-    table, roles, used = selection.table, selection.roles, selection.used
+    table = selection.table
+    roles = selection.roles
+    used = selection.used
     weights = weights_of(table, roles, used)
     labels = None if roles.label is None else classes(table.column(roles.label))[used]
     centroids = None
@@ -313,7 +315,8 @@ def skipped_notes(table: Table, used: np.ndarray, cause: Callable[[int], str]) -
 
 def _truth(truth: Table, table: Table, roles: Roles, used: np.ndarray) -> tuple[Ints | None, Floats | None]:
     """The labels or the centroids that a second file gives."""
-    rows, counted = len(truth.lines), np.ones(len(used), bool)
+    rows = len(truth.lines)
+    counted = np.ones(len(used), bool)
     counted[[row for row, cause in table.faults.items() if "cells" not in cause]] = False
     naming = [column for column in truth.columns if len(truth.columns) == 1 or _is_label(truth, column)]
     last = truth.columns[-1]

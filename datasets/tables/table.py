@@ -77,7 +77,8 @@ def place_of(name: str | int, names: list[str]) -> int:
 
 def titles(names: Mapping[int, str]) -> list[str]:
     """A name of its own for each column, from its place and its heading."""
-    found, seen = [], Counter[str]()
+    found = []
+    seen = Counter[str]()
     for i, name in names.items():
         title = " ".join(name.split()) or f"Column {i + 1}"
         while (seen.update([title]) or seen[title]) > 1:

@@ -15,7 +15,8 @@ def totals(edges: dict[int, list[str]], columns: dict[int, Floats]) -> list[int]
     """`edges` are the cells of the first and the last rows, and `columns` the numbers, by place."""
     n = max(edges) + 1
     words = {row: match[3].lower() for row, cells in edges.items() for cell in cells if (match := WORD.match(cell))}
-    others, found = np.ones(n, bool), []
+    others = np.ones(n, bool)
+    found = []
     others[list(words)] = False
     for row, word in words.items() if others.sum() > 1 else ():
         kind = {"mea": 1, "ave": 1, "avg": 1, "med": 2, "min": 3, "max": 4}.get(word[:3], 0)

@@ -21,7 +21,8 @@ def _pair(moment: Moment) -> list[int] | None:
     if len(old) != len(moment.step.centroids) + 1:
         return None
     gone = int(np.flatnonzero(~np.isin(old, np.asarray(moment.solution.ids)))[0])
-    before, after = moment.labels(moment.before), moment.labels(moment.step)
+    before = moment.labels(moment.before)
+    after = moment.labels(moment.step)
     weights = moment.solution.engine.weights_at(moment.solution.engine.rows.places)
     joint = after[np.argmax((before == gone) * weights)]
     return np.unique(before[(after == joint) & (weights > 0)]).tolist()

@@ -35,7 +35,8 @@ def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> li
 
 def _picture(run: Setup, moment: Moment) -> Overlay:
     balls: Balls = moment.context.detail
-    hollow, sites = ~balls.fitted if len(balls.held_out) else None, moment.solution.sites
+    hollow = ~balls.fitted if len(balls.held_out) else None
+    sites = moment.solution.sites
     picture = Overlay(hollow=hollow, insets=best_so_far(moment) if run.options["runs"] > 1 else {})
     picture.legend = "" if hollow is None else "Hollow points are held out"
     if moment.step.phase not in (Phase.SEED, Phase.INIT, Phase.RESTART):

@@ -67,7 +67,8 @@ def _own(thing: Any, kind: Any, arguments: int) -> Own:
     try:
         lines, first = inspect.getsourcelines(code)
     except OSError:  # it was typed at a prompt
-        lines, first = [f"{code.co_name}: its source is not at hand"], 0
+        lines = [f"{code.co_name}: its source is not at hand"]
+        first = 0
     lines = _without_trimmings(textwrap.dedent("".join(lines)).expandtabs(4))
     return Own(thing, kind, code.co_filename, first, lines, dict(_controls(thing, arguments)))
 
@@ -94,7 +95,9 @@ def _controls(function: Any, arguments: int) -> Iterator[tuple[str, param.Parame
             continue
         if (default := option.default) is option.empty:
             raise ValueError(f"the option {option.name} needs a default, as in {option.name}: int = 10")
-        kind, bounds, label = hints.get(option.name, type(default)), [], option.name.replace("_", " ").capitalize()
+        kind = hints.get(option.name, type(default))
+        bounds = []
+        label = option.name.replace("_", " ").capitalize()
         if get_origin(kind) in (Union, types.UnionType):
             kind = next(one for one in get_args(kind) if one is not type(None))
         if get_origin(kind) is Annotated:
@@ -155,13 +158,16 @@ def _generator(function: Any, own: Own | None = None) -> Algorithm:
 
 
 def _what_changed(run: Setup, moment: Moment) -> str:
-    new, old, phase = moment.step.centroids, moment.before.centroids, f"“{moment.step.phase}”"
+    new = moment.step.centroids
+    old = moment.before.centroids
+    phase = f"“{moment.step.phase}”"
     if moment.round == 0:
         return f"{phase} places {count(len(new), 'centroid')}: {standing(run, moment)}."
     if len(new) != len(old):
         deed = f"{'adds' if len(new) > len(old) else 'removes'} {count(abs(len(new) - len(old)), 'centroid')}"
         return f"{phase} {deed}, which makes {len(new):,}, and {error_change(run, moment)}."
-    moved, changed = count(np.any(new != old, axis=1).sum(), "centroid"), count(moment.changed.sum(), "point")
+    moved = count(np.any(new != old, axis=1).sum(), "centroid")
+    changed = count(moment.changed.sum(), "point")
     return f"{phase} moves {moved} and relabels {changed}, and {error_change(run, moment)}."
 
 

@@ -88,7 +88,8 @@ def _verdict(run: Setup, moment: Moment) -> str:
 
 
 def _done(run: Setup, moment: Moment) -> str:
-    score, found = _score(bic(moment.solution.light())), count(len(moment.step.centroids), "cluster")
+    score = _score(bic(moment.solution.light()))
+    found = count(len(moment.step.centroids), "cluster")
     found += ", the most that it may use" * (len(moment.step.centroids) == (run.options["k_max"] or 2 * run.k))
     return f"The best BIC seen, {score}, came with {found}: {standing(run, moment)}."
 

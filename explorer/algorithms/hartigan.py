@@ -32,7 +32,8 @@ def distances(moment: Moment) -> list[float]:
 
 
 def _move(run: Setup, moment: Moment) -> str:
-    (_, source, target), (own, other) = mover(moment), distances(moment)
+    _, source, target = mover(moment)
+    own, other = distances(moment)
     why = "although its own centroid was nearer" if own < other else "whose centroid was at least as near"
     move = f"A point leaves cluster {source} for cluster {target}, {why}."
     return f"{move} Both means shift, and {error_change(run, moment)}."

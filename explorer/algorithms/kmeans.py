@@ -18,7 +18,8 @@ from .swaps import RANDOM
 
 
 def _done(run: Setup, moment: Moment) -> str:
-    iterations, result = count(moment.round - 1, "iteration"), standing(run, moment)
+    iterations = count(moment.round - 1, "iteration")
+    result = standing(run, moment)
     if not moment.converged:
         return f"k-means stops at its limit of {iterations}, with {result}."
     if run.source.stand_in:

@@ -76,7 +76,8 @@ def _init(run: Setup, moment: Moment) -> str:
 
 
 def _swap(run: Setup, moment: Moment) -> str:
-    swap, truth = moment.context.swap, run.source.data.centroids
+    swap = moment.context.swap
+    truth = run.source.data.centroids
     assert swap and truth is not None
     if run.source.stand_in:
         return f"Centroid {swap.centroid} jumps. Its points stay behind, and {error_change(run, moment)}."
@@ -151,7 +152,8 @@ def _discard(run: Setup, moment: Moment) -> str:
 
 
 def _done(run: Setup, moment: Moment) -> str:
-    step, result = moment.step, standing(run, moment)
+    step = moment.step
+    result = standing(run, moment)
     if not step.trials:
         return f"The run ends with {result}."
     kept = f"{step.accepted:,} of {count(step.trials, 'swap')} {'was' if step.accepted == 1 else 'were'} kept"

@@ -40,7 +40,8 @@ def best_so_far(moment: Moment) -> dict[str, Solution]:
 def seeding_odds(moment: Moment, fitted: np.ndarray | None) -> Floats:
     """Each point's chance of being the next seed of k-means++, as a share of the highest."""
     assert moment.step.phase == Phase.SEED
-    engine, centroids = moment.solution.engine, moment.step.centroids
+    engine = moment.solution.engine
+    centroids = moment.step.centroids
     squares = ((engine.points_at(engine.rows.places) - centroids[moment.labels(moment.step)]) ** 2).sum(axis=1)
     odds = engine.weights_at(engine.rows.places) * squares * (1 if fitted is None else fitted)
     return odds / (odds.max() or 1.0)

@@ -16,7 +16,8 @@ def load(path: Path) -> list[str]:
     """Run a file, and give the names of what it registers; or else of its algorithms and its rules of `step, rng`."""
     if not path.is_file():
         raise ValueError(f"there is no file {path}")
-    file, before = str(path.resolve()), dict(ALGORITHMS)
+    file = str(path.resolve())
+    before = dict(ALGORITHMS)
     sys.path += {str(path.resolve().parent)} - {*sys.path}  # for the files beside it
     linecache.cache.pop(file, None)
     found = guarded(file, runpy.run_path, file, run_name=path.stem.replace(".", "_") + "_plugin")
@@ -44,7 +45,8 @@ class Plugins:
 
     def __init__(self, paths: list[Path]) -> None:
         self._read = dict.fromkeys(paths, b"")
-        self._names, self._mistakes = dict[Path, list[str]](), dict[Path, ValueError]()
+        self._names = dict[Path, list[str]]()
+        self._mistakes = dict[Path, ValueError]()
 
     def refreshed(self) -> tuple[dict[str, str], list[ValueError]]:
         """Settings for the files' first algorithm, and their mistakes. A broken edit changes nothing."""
@@ -52,7 +54,8 @@ class Plugins:
             if (content := path.read_bytes() if path.is_file() else b"?") != read or path not in self._names:
                 self._read[path] = content
                 try:
-                    before, self._names[path] = self._names.get(path, []), load(path)
+                    before = self._names.get(path, [])
+                    self._names[path] = load(path)
                     for name in {*before}.difference(*self._names.values()):
                         del ALGORITHMS[name]
                     self._mistakes.pop(path, None)

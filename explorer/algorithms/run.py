@@ -34,9 +34,11 @@ class AlgorithmRun(Setup):
         chosen = {trial: (index, place) for trial, index, place in settings.get("chosen", []) if algorithm.resume}
         if chosen:  # one may come after the last trial
             options[algorithm.planned] = max(options[algorithm.planned], *chosen)
-        k, kmeans_first = settings.get("k") or source.data.k or 1, settings.get("kmeans_first", False)
+        k = settings.get("k") or source.data.k or 1
+        kmeans_first = settings.get("kmeans_first", False)
         super().__init__(source, k, settings["seed"], options, chosen, kmeans_first and algorithm.follows_kmeans)
-        self.tells_ci, self._links = settings.get("tell_ci", True), settings.get("neighbours", False)
+        self.tells_ci = settings.get("tell_ci", True)
+        self._links = settings.get("neighbours", False)
 
         self.arguments = options | ({"chosen": chosen} if chosen else {})
         if options.get("init") == OWN:
@@ -102,7 +104,8 @@ class AlgorithmRun(Setup):
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
         key = f"trial-{moment.step.phase}" if moment.context.swap else moment.step.phase
-        own, detail = self.algorithm.own, moment.context.detail
+        own = self.algorithm.own
+        detail = moment.context.detail
         if own and (own.kind != "rule" or (key == "trial-swap" and moment.step.trials not in self.chosen)):
             number = detail.line(moment.step.trials) if own.kind == "rule" else detail
             return number - own.first if number and 0 <= number - own.first < len(own.lines) else None

@@ -157,7 +157,8 @@ class Settings(param.Parameterized):
     def choose(self, changes: dict[str, Any]) -> None:
         """Take changes, and let go of what they outdate."""
         changes = self._filled(changes)
-        changed, follow = changes.keys() - VIEW, dict[str, Any]()
+        changed = changes.keys() - VIEW
+        follow = dict[str, Any]()
         if "data" in changed:
             follow |= dict.fromkeys(("quantise", *SHAPING)) | {"standardise": False}
         if changed & {*DATA} - {"standardise"}:
@@ -186,7 +187,8 @@ class Settings(param.Parameterized):
 
     def _filled(self, changes: Values) -> Values:
         """A number that is left empty takes its default. The options of users' own algorithms go into `options`."""
-        declared, own = type(self).param, {name: value for name, value in changes.items() if "." in str(name)}
+        declared = type(self).param
+        own = {name: value for name, value in changes.items() if "." in str(name)}
         if own:
             changes = {name: changes[name] for name in changes.keys() - own} | {"options": self._with(own)}
         empty = [name for name, value in changes.items() if value is None and name in declared]

@@ -78,7 +78,9 @@ class Clusters:
     @cached_property
     def distances(self) -> Floats:
         """From each point to its own centroid."""
-        points, centroids, size = self.study.data.points, self.step.centroids, 1 + 10**6 // self.study.d
+        points = self.study.data.points
+        centroids = self.step.centroids
+        size = 1 + 10**6 // self.study.d
         parts = (slice(first, first + size) for first in range(0, len(points), size))
         return np.concatenate([np.linalg.norm(points[part] - centroids[self.labels[part]], axis=1) for part in parts])
 
@@ -123,7 +125,8 @@ class Clusters:
         if not self.sizes[cluster]:
             raise ValueError(f"cluster {cluster} has no points, and so nothing to name")
         others = [anchor for anchor, j in zip(anchors, self._holders(anchors)) if j != cluster]
-        row, name = int(self.study.table_rows[self.members[cluster][0]]), checked_name(name)
+        row = int(self.study.table_rows[self.members[cluster][0]])
+        name = checked_name(name)
         return [*others, [row, name]] if name else others
 
     def _holders(self, anchors: Anchors) -> list[int | None]:

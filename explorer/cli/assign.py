@@ -27,7 +27,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def assign(arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [arguments.model, arguments.file])
-    model, table = ModelFile.read(arguments.model), reading.as_told(read_table, arguments.file, arguments)
+    model = ModelFile.read(arguments.model)
+    table = reading.as_told(read_table, arguments.file, arguments)
     with formats.blaming(arguments.file.name):
         found = model.assign(table)
     names = np.array([cluster.name for cluster in model.clusters], object)

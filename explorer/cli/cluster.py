@@ -101,7 +101,8 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     if arguments.report and ranking:
         found = complete(findings.findings(clusters, ranking))
         files[arguments.report] = report(Document(source, found, [""] * clusters.k), method)
-        judgement, described = found.judgement, found.texts
+        judgement = found.judgement
+        described = found.texts
     else:
         judgement = complete(findings.judged(clusters, ranking))
         described = complete(texts(clusters)) if source.n <= DESCRIBED_ROWS else None

@@ -49,7 +49,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def experiment(arguments: argparse.Namespace) -> None:
-    entry, data = EXPERIMENTS[arguments.name], arguments.data
+    entry = EXPERIMENTS[arguments.name]
+    data = arguments.data
     options = {name: value for name in ("k", *_OPTIONS) if (value := getattr(arguments, name)) is not None}
     if unknown := [name for name in options if name not in entry.options]:
         raise ValueError(f"{arguments.name} has no option --{unknown[0]}")

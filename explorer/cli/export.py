@@ -34,7 +34,8 @@ def export(arguments: argparse.Namespace) -> None:
     algorithm = plugins.chosen(arguments) or BY_HAND.name
     rounds = ROUNDS if arguments.swaps is None else arguments.swaps
     (chosen := Settings()).take({name: getattr(arguments, name) for name in ("k", "seed", "init")} | {"swaps": rounds})
-    source, settings = reading.source(arguments.data, arguments), chosen.values()
+    source = reading.source(arguments.data, arguments)
+    settings = chosen.values()
     say(*source.data.notes)
     run = AlgorithmRun(complete(source.judged(arguments.k)), algorithm, settings)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:

@@ -37,7 +37,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def race(arguments: argparse.Namespace) -> None:
-    files, names = [*dict.fromkeys(arguments.files)], [*dict.fromkeys(arguments.data)]
+    files = [*dict.fromkeys(arguments.files)]
+    names = [*dict.fromkeys(arguments.data)]
     check_outputs([(arguments.output, CSV)], [*files, *reading.inputs(names, arguments)])
     if missing := [file for file in files if not file.is_file()]:
         raise ValueError(f"there is no file {missing[0]}")
@@ -45,7 +46,8 @@ def race(arguments: argparse.Namespace) -> None:
     limit = validation.real("--time-limit", arguments.time_limit, lambda value: 0 < value < 1e6, "above 0")
     sources = [complete(reading.source(name, arguments).judged(arguments.k)) for name in names]
     say(*(f"{one.title} has no true clusters, so guided swap's best stands in." for one in sources if one.stand_in))
-    entrants, results = list[Entrant](), dict[str, Any]()
+    entrants = list[Entrant]()
+    results = dict[str, Any]()
     for file in files:
         try:
             entrants += [Entrant(name, file) for name in contest.names_in(file, limit)]

@@ -30,7 +30,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def site(arguments: argparse.Namespace) -> None:
-    folder, gathering = arguments.output, Gathering()
+    folder = arguments.output
+    gathering = Gathering()
     held = [path for path in folder.iterdir() if not path.name.startswith(".")] if folder.exists() else []
     if held and not (folder / building.MARK).exists():
         raise ValueError(f"{folder} holds other files; give a new folder, or that of an earlier site")

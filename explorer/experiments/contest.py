@@ -85,7 +85,8 @@ def names_in(file: Path, limit: float) -> list[str]:
 def scores(entrant: Entrant, sources: list[Source], seeds: range, limit: float) -> Iterator[Score | str]:
     """For each set and seed in turn. A failure, which comes as its cause, ends only that set."""
     while sources:
-        done, answers = 0, _answers(entrant, sources, seeds, limit)
+        done = 0
+        answers = _answers(entrant, sources, seeds, limit)
         try:
             next(answers)
             for done, (centroids, seconds) in enumerate(answers, 1):

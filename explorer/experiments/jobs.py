@@ -51,7 +51,9 @@ def rows_of(jobs: Sequence[Job]) -> Work[Rows]:
 
 
 def _in_slices(jobs: Sequence[Job], width: int, spread: Callable[..., Any]) -> Iterator[Done | None]:
-    waiting, found, given = enumerate(jobs), dict[int, Any](), 0
+    waiting = enumerate(jobs)
+    found = dict[int, Any]()
+    given = 0
 
     def help_out() -> Work[None]:
         for i, job in waiting:
@@ -89,7 +91,8 @@ class _Driver:
 def _through_joblib(jobs: Sequence[Job]) -> Iterator[Done]:
     from joblib import Parallel, delayed
 
-    drive, parallel = _Driver(), Parallel(-1, prefer="threads", return_as="generator")
+    drive = _Driver()
+    parallel = Parallel(-1, prefer="threads", return_as="generator")
     try:
         yield from map(Done, parallel(delayed(drive)(job) for job in jobs))
     finally:  # after Ctrl-C or an error, the other threads must not run on

@@ -21,7 +21,10 @@ class Scoreboard:
         self, name: str, source: Source, results: dict[str, list[TimedRun]], failed: Collection[str] = ()
     ) -> None:
         self._failed = failed
-        self.name, self.title, self.results, self._k = name, source.title, results, source.data.k
+        self.name = name
+        self.title = source.title
+        self.results = results
+        self._k = source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         with_k = [runs for name, runs in self._done.items() if not ALGORITHMS[name].finds_k] or self._done.values()
         lowest = min((run.nmse for runs in with_k for run in runs), default=0.0)
@@ -80,7 +83,8 @@ def _descent(runs: list[TimedRun], column: int) -> Descent | None:
     """From when all runs have a result until half have ended."""
     if not runs or np.isnan(runs[0].path[-1, column]):
         return None
-    paths, end = np.array([run.path[:, column] for run in runs]), float(np.median([run.seconds for run in runs]))
+    paths = np.array([run.path[:, column] for run in runs])
+    end = float(np.median([run.seconds for run in runs]))
     live = np.isfinite(paths).all(axis=0) & (end > CLOCK)
     spread = np.percentile(np.column_stack([paths[:, live], paths[:, -1]]), (10, 50, 90), 0)
     return Descent([*CLOCK[live].tolist(), end], *spread.tolist())

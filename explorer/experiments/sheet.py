@@ -12,7 +12,8 @@ class Sheet:
 
     def __init__(self, rows: Iterable[dict[str, Any]], columns: Iterable[str] = (), **types: str) -> None:
         """`types` are pandas' own, for columns in which values are missing."""
-        self.rows, self._types = list(rows), types
+        self.rows = list(rows)
+        self._types = types
         self.columns = [*columns] or [*dict.fromkeys(name for row in self.rows for name in row)]
 
     def __len__(self) -> int:

@@ -37,7 +37,9 @@ def measure(
     Only this thread's processor time inside the algorithm counts: not preparing the data, nor scoring the steps.
     """
     run = AlgorithmRun(source, algorithm, {"seed": seed, **(options or {})})
-    stepper, seconds, at_hand = Stepper(run.steps), 1e-9, dict[int, Step]()
+    stepper = Stepper(run.steps)
+    seconds = 1e-9
+    at_hand = dict[int, Step]()
     while True:
         began = now()
         step = stepper.advance()
@@ -59,10 +61,12 @@ def probe(
     source: Source, algorithm: str, options: dict[str, Any] | None = None
 ) -> Generator[float, None, TimedRun | float]:
     """The result from seed 1 or, if that takes long, a guess of its time."""
-    run, spent = measure(source, algorithm, 1, options), 0.0
+    run = measure(source, algorithm, 1, options)
+    spent = 0.0
     try:
         while True:
-            began, guess = now(), next(run)
+            began = now()
+            guess = next(run)
             if (spent := spent + now() - began) > PROBE:
                 return guess
             yield guess

@@ -62,7 +62,8 @@ class Intake:
             raise ValueError("a table and a picture do not go together; open one of them")
         if len(tables) == 2 and _size(tables[0]) < _size(tables[1]):
             given, tables = given[::-1], tables[::-1]
-        self.files, self.pictures = given, [content for content in contents if isinstance(content, DecodedImage)]
+        self.files = given
+        self.pictures = [content for content in contents if isinstance(content, DecodedImage)]
         self.table, self.truth = [*tables, None, None][:2]
         self.roles = selection.suggested(self.table) if self.table else Roles([])
         self.options: Options | None = Options()  # None for the numbers as `read` gives them
@@ -70,9 +71,13 @@ class Intake:
     @classmethod
     def of(cls, data: Dataset) -> Self:
         """To choose again."""
-        origin, self = origin_of(data), cls.__new__(cls)
-        self.files, self.pictures = list(files_of(data)), []
-        self.table, self.truth, self.roles = origin.table, origin.truth, origin.roles._replace(standardise=False)
+        origin = origin_of(data)
+        self = cls.__new__(cls)
+        self.files = list(files_of(data))
+        self.pictures = []
+        self.table = origin.table
+        self.truth = origin.truth
+        self.roles = origin.roles._replace(standardise=False)
         if isinstance(origin, Prepared):
             self.options = origin.options
         else:
@@ -110,7 +115,9 @@ class Intake:
         """Columns that are still the same keep their roles."""
         new = type(self)(self.files[:1], choices)
         assert self.table and new.table
-        new.files, new.truth, roles = self.files, self.truth, self.roles
+        new.files = self.files
+        new.truth = self.truth
+        roles = self.roles
         new.options = self.options
         before = {column.name: column.numbers is None for column in self.table.columns}
         if [*before] == [column.name for column in new.table.columns]:
@@ -135,10 +142,12 @@ class Intake:
             raise ValueError(f"{file.name} is a picture, and no truth")
         with formats.blaming(file.name):
             self._of_table(self.table, truth)
-        self.truth, self.files = truth, [*self.files[:1], file] if self.files else []
+        self.truth = truth
+        self.files = [*self.files[:1], file] if self.files else []
 
     def drop_truth(self) -> None:
-        self.truth, self.files = None, self.files[:1]
+        self.truth = None
+        self.files = self.files[:1]
 
     def assign(self, name: str, role: str) -> None:
         """Give a column a role. The one that had it as label or weight is left out."""

@@ -25,7 +25,8 @@ def tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
         yield _arff(file.content.decode(errors="replace"))
     if not table.outline or table.choices.header is not None:
         return
-    rows, faults = {line: row for row, line in enumerate(table.lines.tolist())}, {}
+    rows = {line: row for row, line in enumerate(table.lines.tolist())}
+    faults = {}
     places = [i for i, column in enumerate(table.columns) if column.name in features]
     for line, cells in ((line, cells) for line, cells in table.rows() if line in rows):
         last = rows[line] >= len(rows) - 3 and any(map(_TOTAL.fullmatch, cells))
@@ -42,7 +43,8 @@ def tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
 def _arff(text: str) -> Table:
     """As CSV, with no escapes, trailing comments or weights."""
     top, data = ["", *re.split(r"(?i)@data", text, maxsplit=1)][-2:]
-    lines, first = data.splitlines(), top.count("\n") + 1
+    lines = data.splitlines()
+    first = top.count("\n") + 1
     rows = list(enumerate(csv.reader(lines, quotechar="'" if "'" in data[:10_000] else '"'), first))
     found = layout(iter(rows), ",", None, [name.strip("'\"") for name in _ATTRIBUTE.findall(top + "@")])
     (body := TableBuilder(lambda: iter(rows), found, ",", Choices(decimal="."))).take(rows)

@@ -50,8 +50,11 @@ def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple
 
     If they are too many, it takes those that `fit`, and gives a note of that; or else it refuses.
     """
-    run, recording = painter.run, painter.run.recording
-    places, note, most = [], "", min(MOST_STEPS, MOST_LABELS // max(run.source.n, 5 * run.k * run.source.d))
+    run = painter.run
+    recording = painter.run.recording
+    places = []
+    note = ""
+    most = min(MOST_STEPS, MOST_LABELS // max(run.source.n, 5 * run.k * run.source.d))
     for round in count():
         for _ in recording.reach(round + 1):
             yield 0.0

@@ -12,23 +12,28 @@ from ..results.words import SWITCHES
 from ..runs.notation import count
 from .intake import Intake
 
-ROWS, COLUMNS, STRETCHES = 8, 60, 200
+ROWS = 8
+COLUMNS = 60
+STRETCHES = 200
 
 
 def preview(intake: Intake) -> Preview:
     table, roles = intake.table, intake.roles
     assert table
     try:
-        data, problem = intake.dataset(), None
+        data = intake.dataset()
+        problem = None
     except ValueError as error:
-        data, problem = None, str(error)
+        data = None
+        problem = str(error)
     notes = [note for note in (data.notes if data else table.notes) if not note.startswith((UNUSED, "Left out"))]
     places = list(range(len(table.columns)))
     if len(places) > COLUMNS:
         notes.append(f"Of {len(places):,} columns, the first {COLUMNS - 10} and the last 10 are shown.")
         places = places[: COLUMNS - 10] + places[-10:]
     role_of = dict.fromkeys(roles.features, "feature") | {roles.label: "label", roles.weight: "weight"}
-    rows, aside = list(islice((row for row in table.rows() if row[1]), ROWS)), set_aside(table, data)
+    rows = list(islice((row for row in table.rows() if row[1]), ROWS))
+    aside = set_aside(table, data)
     return Preview(
         title=intake.name,
         summary=data and _summary(data),

@@ -19,7 +19,8 @@ def _call(function: str, *arguments: Any, **options: Any) -> str:
 
 
 def _loading(source: Source) -> list[str]:
-    data, origin = source.data, origin_of(source.data)
+    data = source.data
+    origin = origin_of(source.data)
     names = [file.name for file in files_of(data)]
     if names[:1] == [PASTED]:
         names[0] = "pasted.txt"
@@ -28,7 +29,8 @@ def _loading(source: Source) -> list[str]:
     if isinstance(origin, ImagePoints) and names:
         return [f"data = {_call('datasets.read', repr(tuple(names) if names[1:] else names[0]), quantise=origin.way)}"]
     if isinstance(origin, Selection):
-        choices, outline = origin.table.choices, origin.table.outline
+        choices = origin.table.choices
+        outline = origin.table.outline
         options = origin.roles._asdict() | choices.made() | ({"truth": names[-1]} if origin.truth and names else {})
         options |= {"header": None} if choices.header == 0 else {}
         options |= {"sheet": outline.sheet} if outline and outline.sheets[1:] else {}
@@ -52,7 +54,8 @@ def _loading(source: Source) -> list[str]:
 def lines(run: AlgorithmRun) -> str:
     if run.algorithm is saved_solutions.ENTRY:
         raise ValueError("these solutions are shown as they were saved, and no lines here would repeat them")
-    shared, code = ["data.points", run.size], _loading(run.source)
+    shared = ["data.points", run.size]
+    code = _loading(run.source)
     weights = ["weights=data.weights"] * (run.source.data.weights is not None)
     truth = ["truth=data.centroids"] * (run.source.data.centroids is not None and not run.source.stand_in)
     options = dict(run.arguments)
@@ -60,11 +63,13 @@ def lines(run: AlgorithmRun) -> str:
         code.append(f"stuck = {_call('core.kmeans', *shared, *weights, seed=run.seed, init=run.start)}.finish()")
         del options["init"]
         weights.append("init=stuck.centroids")
-    function, own = f"core.{run.algorithm.function.__name__}", run.algorithm.own
+    function = f"core.{run.algorithm.function.__name__}"
+    own = run.algorithm.own
     if own and (own.kind == "estimator" or not getattr(own.thing, "__name__", "").isidentifier()):
         raise ValueError("only an algorithm or a rule that is a named function can be written as lines")
     if own:
-        name, module = own.thing.__name__, Path(own.file).stem
+        name = own.thing.__name__
+        module = Path(own.file).stem
         importable = module.isidentifier() and own.file.endswith(".py")
         code[:0] = [f"from {module} import {name}" if importable else f"# First define {name}.", ""]
         function = name if own.kind == "algorithm" else "core.random_swap"

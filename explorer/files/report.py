@@ -26,7 +26,8 @@ def _text(path: str) -> str:
 
 def _styled(document: Document, *content: Node | None) -> tuple[str, str]:
     """The styles, and the content in the colours of `frontend/stage/palette.ts`."""
-    shades, count = json.loads(_text("frontend/stage/shades.json")), document.clusters.k + len(document.source.classes)
+    shades = json.loads(_text("frontend/stage/shades.json"))
+    count = document.clusters.k + len(document.source.classes)
     shades += [[(0.62, 0.74, 0.51)[j % 3], 0.15, 137.508 * j] for j in range(len(shades), count)]
     colours = ";".join("--c{}:oklch({} {} {:.0f})".format(j, *shade) for j, shade in enumerate(shades[:count]))
     sheets = "frontend/common/base.css", "frontend/results/results.css", "frontend/results/report.css"
@@ -36,7 +37,8 @@ def _styled(document: Document, *content: Node | None) -> tuple[str, str]:
 def report(document: Document, method: str) -> bytes:
     """`method` says how the clusters were found."""
     source = document.source
-    title, notes = f"Clusters in {source.title}", [h("p.note", note) for note in source.data.notes]
+    title = f"Clusters in {source.title}"
+    notes = [h("p.note", note) for note in source.data.notes]
     lead = h("header", h("h1", title), h("p", document.facts(), " ", method), notes, document.warning())
     styles, body = _styled(document, lead, document.whole())
     return _PAGE.format(title=escape(title), styles=styles, body=body).encode()
@@ -44,7 +46,8 @@ def report(document: Document, method: str) -> bytes:
 
 def summary(document: Document) -> str:
     """Its styles are nested, so that they leave the notebook's alone."""
-    side, lead = h(".side", document.how_many(), document.where()), h("p", document.facts())
+    side = h(".side", document.how_many(), document.where())
+    lead = h("p", document.facts())
     styles, body = _styled(
         document,
         h("header", lead, document.warning()),

@@ -75,7 +75,8 @@ def _stored(state: Any, lenient: bool = False) -> SavedState:
         raise Newer("was made by a newer randomswap; upgrade to open it")
     if state["format"] < 3 and state["settings"].get("effort") == "fast":  # which then had no random swaps
         state["settings"]["effort"] = "quick"
-    settings, (round, phase) = Settings(), (validation.integer("place", number, 0, 10**7) for number in state["place"])
+    settings = Settings()
+    round, phase = (validation.integer("place", number, 0, 10**7) for number in state["place"])
     lacking = ""
     try:
         settings.take(state["settings"])
@@ -83,7 +84,9 @@ def _stored(state: Any, lenient: bool = False) -> SavedState:
         if not lenient:
             raise
         settings.take(state["settings"] | {"algorithm": PLAIN.name, "chosen": []})
-        lacking, round, phase = str(error), 0, 0
+        lacking = str(error)
+        round = 0
+        phase = 0
     own = state["own"] and state["own"] | {
         "files": list(map(str, state["own"]["files"])),
         "fingerprint": int(state["own"]["fingerprint"]),
@@ -129,7 +132,8 @@ def saved(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> bytes:
         data = settings["own"].data
         state["own"] |= {"title": run.source.title, "columns": data.columns}
         if isinstance(origin_of(data), ImagePoints):
-            frames, state["own"]["way"] = (image := origin_of(data)).frames, image.way
+            frames = (image := origin_of(data)).frames
+            state["own"]["way"] = image.way
             alike = len({frame.shape for frame in frames}) == 1
             arrays |= {"frames": np.stack(frames)} if alike else {"frames": frames[0][None], "second": frames[1]}
             whole = enumerate(files_of(data) if image.scaled else ())

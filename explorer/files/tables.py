@@ -82,16 +82,19 @@ def labels(source: Source, found: Ints, names: Sequence[str] = ()) -> bytes:
 
 def beside(own: Table, used: np.ndarray, added: dict[str, np.ndarray]) -> bytes:
     """A table with more columns, which have a value for each row that is used. Other lines have none."""
-    names, by_line = [column.name for column in own.columns], np.full((len(added), own.lines[-1] + 2), "", object)
+    names = [column.name for column in own.columns]
+    by_line = np.full((len(added), own.lines[-1] + 2), "", object)
     by_line[:, own.lines[used]] = [*added.values()]
-    columns, last = by_line.tolist(), by_line.shape[1] - 1
+    columns = by_line.tolist()
+    last = by_line.shape[1] - 1
     rows = (cells and [*cells, *[column[min(line, last)] for column in columns]] for line, cells in own.rows())
     return _csv(chain([[*names, *(fresh(name, names) for name in added)]], rows), _separator(own))
 
 
 def centroids(clusters: Clusters, names: Sequence[str] = ()) -> bytes:
     """In the table's own units, with the separator and the decimal mark of the labels."""
-    columns, chosen = clusters.study.columns, clusters.study.selection
+    columns = clusters.study.columns
+    chosen = clusters.study.selection
     mark = chosen.table.mark if chosen else "."
     kinds = clusters.study.preparation.kinds
     headings = ["cluster", "cluster_name"] if any(names) else ["cluster"]
@@ -104,11 +107,13 @@ def centroids(clusters: Clusters, names: Sequence[str] = ()) -> bytes:
 
 def history(run: AlgorithmRun, last: int) -> bytes:
     """A row for each round up to `last`."""
-    recording, kept = run.recording, {entry.round: entry.step for entry in run.recording.kept}
+    recording = run.recording
+    kept = {entry.round: entry.step for entry in run.recording.kept}
     rows: list[list[Any]] = [["round", "outcome", "by_hand", "mse", "kept_mse", "k", "ci", "accepted", "successful"]]
     step = kept[0]
     for round in range(min(last + 1, len(recording) - recording.done)):
-        step, kind = kept.get(round, step), Kind(recording.kinds[round])
+        step = kept.get(round, step)
+        kind = Kind(recording.kinds[round])
         outcome = "start" if not round else "" if kind == Kind.PLAIN else kind.name.lower()
         standing = [step.nmse, len(step.centroids), step.ci, step.accepted, step.successful]
         rows.append([round, outcome, int(round in run.chosen), recording.results[round], *standing])

@@ -9,7 +9,8 @@ from pathlib import Path
 
 def write(contents: dict[Path | None, bytes]) -> None:
     """Each beside its place, and renamed once all are whole, so that a failure costs no file. None is printed."""
-    drafts, path = dict[Path, Path](), None
+    drafts = dict[Path, Path]()
+    path = None
     try:
         for path, content in contents.items():
             if path is None:

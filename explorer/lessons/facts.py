@@ -66,14 +66,17 @@ class Sight:
 
 
 def _agreement(sight: Sight) -> float:
-    truth, found = sight.having("labels"), sight.moment.labels(sight.step)
+    truth = sight.having("labels")
+    found = sight.moment.labels(sight.step)
     np.add.at(shared := np.zeros((found.max() + 1, truth.max() + 2)), (found, truth + 1), 1)
     return shared.max(axis=1).sum() / len(truth)
 
 
 def _true_mse(sight: Sight) -> float:
     """An outlier counts for its nearest centre."""
-    source, labels, centres = sight.run.source, sight.having("labels"), sight.having("centroids")
+    source = sight.run.source
+    labels = sight.having("labels")
+    centres = sight.having("centroids")
     labels = np.where(labels < 0, Solution(source.engine, centres).labels(), labels)
     return source.engine.nmse(Labelled(source.engine, centres, lambda: labels).error)
 
@@ -182,7 +185,8 @@ class Facts(NamedTuple):
         return kind.value(self._sight(whose))
 
     def written(self, term: str) -> str:
-        (whose, kind), value = fact(term), self.value(term)
+        whose, kind = fact(term)
+        value = self.value(term)
         return kind.write(value) if kind.write else self._sight(whose).run.unit.full(value, 5)
 
     def hold(self, condition: str) -> bool:

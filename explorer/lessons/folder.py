@@ -44,7 +44,8 @@ class Folder:
             return changes
         if "own" in changes:
             raise ValueError("'own' is no setting")
-        data, own = changes.get("data"), settings["own"] if settings["data"] == OWN and "data" not in changes else None
+        data = changes.get("data")
+        own = settings["own"] if settings["data"] == OWN and "data" not in changes else None
         if isinstance(data, dict) or (isinstance(data, str) and "." in data and data not in (*ENTRIES, OWN, DRAWING)):
             options: Any = dict(data) if isinstance(data, dict) else {"file": data}
             if unknown := options.keys() - _READING - {"file"}:

@@ -22,7 +22,8 @@ def blocks(source: str) -> Iterator[tuple[list[str], Any]]:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    parser, tags = MarkdownIt("commonmark", {"html": False}).enable("table"), []
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tags = []
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)  # "$5 or $6" is no formula
     tokens = parser.parse(source)
     for item, first in zip(tokens, tokens[2:]):
@@ -45,7 +46,8 @@ def text(token: Any, folder: Folder, complain: Callable[[str], object]) -> Text:
     if token.type != "inline":
         mark = {"math_block": "formula", "fence": "pre"}.get(token.type) or "/" * (token.nesting < 0) + token.tag
         return [(token.content.strip(), mark)]
-    pieces, tag = Text(), ""
+    pieces = Text()
+    tag = ""
     for child in token.children:
         if child.tag in ("strong", "em"):
             tag = child.tag if child.nesting > 0 else ""

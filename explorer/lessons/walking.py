@@ -46,9 +46,12 @@ def filled(text: Text, facts: Facts) -> Text:
 
 def good_swap(here: Sight) -> tuple[int, list[float]]:
     """A centroid of a crowded cluster, and the centre of a missed one."""
-    truth, centroids = here.having("centroids"), here.step.centroids
-    owners, claims = np.array([votes(c[None], truth).argmax() for c in centroids]), here.claims
-    spares, missed = np.flatnonzero(claims[owners] > 1), np.flatnonzero(claims == 0)
+    truth = here.having("centroids")
+    centroids = here.step.centroids
+    owners = np.array([votes(c[None], truth).argmax() for c in centroids])
+    claims = here.claims
+    spares = np.flatnonzero(claims[owners] > 1)
+    missed = np.flatnonzero(claims == 0)
     if not len(spares) or not len(missed):
         raise ValueError("there is no crowded cluster and missed one to swap between")
     return int(spares[0]), truth[missed[0]].tolist()

@@ -10,7 +10,8 @@ from .replies import KeptPoint, Outline
 
 def outline(serial: int, index: int, recording: Recording, first: int, last: int = LAST) -> Outline:
     done = recording.complete and len(recording) <= last + 1  # asked first: another visitor may be recording
-    rounds, left = slice(first, min(len(recording), last + 1)), recording.seconds_left
+    rounds = slice(first, min(len(recording), last + 1))
+    left = recording.seconds_left
     return Outline(
         serial,
         index,

@@ -25,18 +25,25 @@ class Painter:
     """Makes the frames of one run, as seen through one projection."""
 
     def __init__(self, run: AlgorithmRun, view: Projection) -> None:
-        self.run, self.view = run, view
+        self.run = run
+        self.view = view
         self._restored: tuple[Step, Drawing] | None = None  # what the last rejection went back to
 
     def frame(self, round: int, phase: int) -> Frame:
-        run, moment = self.run, self.run.recording.moment(round, phase)
-        step, picture, hold = moment.step, run.picture(moment), run.held(moment)
+        run = self.run
+        moment = self.run.recording.moment(round, phase)
+        step = moment.step
+        picture = run.picture(moment)
+        hold = run.held(moment)
         if role(step) == Phase.REJECT and not run.algorithm.picture:  # most steps on screen are these
             if not (restored := self._restored) or restored[0] is not moment.before:
                 restored = self._restored = moment.before, self._main(moment, picture)
-            step, kept, drawing = moment.before, moment.before, restored[1]
+            step = moment.before
+            kept = moment.before
+            drawing = restored[1]
         else:
-            kept, drawing = moment.kept, self._main(moment, picture)
+            kept = moment.kept
+            drawing = self._main(moment, picture)
         counts = moment.step.trials, step.accepted, step.successful
         trial_mse = None if kept is step else run.unit.bare(step.nmse)
         trial_ci = None if kept is step or moment.context.swap else step.ci  # wherever the rings are the attempt's
@@ -56,7 +63,9 @@ class Painter:
         )
 
     def _marks(self, moment: Moment, picture: Overlay) -> Marks:
-        view, phase, swap = self.view, role(moment.step), moment.context.swap
+        view = self.view
+        phase = role(moment.step)
+        swap = moment.context.swap
         marks = Marks(focus=picture.focus, jumps=picture.jumps, trails=[view(places) for places in _trails(moment)])
         marks.shapes = [(view(s.places), s.cluster, s.radius / view.scale, s.ends) for s in picture.shapes]
         if phase in VERDICTS:
@@ -69,16 +78,19 @@ class Painter:
         return marks
 
     def _main(self, moment: Moment, picture: Overlay) -> Drawing:
-        step, truth = moment.step, marked_truth(self.run)
+        step = moment.step
+        truth = marked_truth(self.run)
         drawn = moment.before if role(step) == Phase.REJECT else step  # the same solution, whose labels are at hand
         drawing = self._drawing(moment, solution_of(drawn), tally_of(drawn), picture)
         judged = moment.kept if moment.context.swap else step
         # While their number is on its way to k, nearly every cluster is missed or crowded, and rings would say nothing.
         settled = step.phase == Phase.DONE or (len(judged.centroids) == self.run.k and role(step) != Phase.SEED)
         if truth is not None and settled:
-            claims, spare = votes(judged.centroids, truth), np.flatnonzero(votes(truth, judged.centroids) == 0)
+            claims = votes(judged.centroids, truth)
+            spare = np.flatnonzero(votes(truth, judged.centroids) == 0)
             decisive = len(spare) > np.sum(claims == 0) and len(judged.centroids) <= len(truth)
-            drawing.claims, drawing.spare = claims.astype(np.int32), spare.tolist() * bool(decisive and judged is step)
+            drawing.claims = claims.astype(np.int32)
+            drawing.spare = spare.tolist() * bool(decisive and judged is step)
         return drawing
 
     def _inset(self, moment: Moment, title: str, solution: Solution) -> tuple[str, Drawing]:
@@ -87,8 +99,11 @@ class Painter:
         return f"{title}: MSE {mse}", self._drawing(moment, solution, tally, Overlay())
 
     def _drawing(self, moment: Moment, solution: Solution, tally: Floats, picture: Overlay) -> Drawing:
-        view, scale, image = self.view, solution.engine.scale, self.run.source.image
-        crowd, notes = len(solution.centroids) > 2 * MAX_K, [picture.legend] * bool(picture.legend)
+        view = self.view
+        scale = solution.engine.scale
+        image = self.run.source.image
+        crowd = len(solution.centroids) > 2 * MAX_K
+        notes = [picture.legend] * bool(picture.legend)
         drawing = Drawing(self._partition(solution, crowd))
         if crowd:
             notes.append(f"{len(solution.centroids):,} centroids are too many to draw")

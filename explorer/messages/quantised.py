@@ -22,9 +22,12 @@ def original(image: ImagePoints, is_mosaic: bool) -> PicturePreview:
 
 
 def rebuilt(image: ImagePoints, moment: Moment) -> Rebuilt:
-    centroids, colours = moment.kept.centroids, image.way == "colours"
-    pixels, k = image.rebuilt(centroids, moment.labels(moment.kept)), len(centroids)
-    psnr, bits = image.psnr(pixels), math.log2(k) / (1 if colours else 16)
+    centroids = moment.kept.centroids
+    colours = image.way == "colours"
+    pixels = image.rebuilt(centroids, moment.labels(moment.kept))
+    k = len(centroids)
+    psnr = image.psnr(pixels)
+    bits = math.log2(k) / (1 if colours else 16)
     codes = (np.rint(centroids[:MAX_K]) + 128 * (image.way == "difference")).clip(0, 255).astype(np.uint8)
     codes = codes[np.argsort(codes @ [3, 6, 1] if colours else codes.sum(axis=1), kind="stable")]
     book = f"Codebook of {count(k, 'block')}" + "; grey is no change" * (image.way == "difference")

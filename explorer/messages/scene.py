@@ -13,7 +13,9 @@ from .replies import RunInfo, Scene, Series
 
 
 def scene(source: Source, view: Projection) -> Scene:
-    sizes, note, weights = None, view.note, source.data.weights
+    sizes = None
+    note = view.note
+    weights = source.data.weights
     if weights is not None:
         sizes = np.sqrt(weights[view.rows] / np.median(weights[weights > 0])).clip(0.4, 4).astype(np.float32)
     if source.image:
@@ -24,7 +26,8 @@ def scene(source: Source, view: Projection) -> Scene:
         view.points.ravel(), sizes, view.scale, note, source.d, view.naming, [*view.rulers(source.preparation)]
     )
     if source.data.labels is not None and not view.binned:
-        shown.classes, shown.class_names = source.data.labels[view.rows].astype(np.int32), source.classes
+        shown.classes = source.data.labels[view.rows].astype(np.int32)
+        shown.class_names = source.classes
     return shown
 
 
@@ -35,7 +38,8 @@ def series(algorithm: Algorithm) -> Series:
 
 
 def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
-    algorithm, truth = run.algorithm, marked_truth(run)
+    algorithm = run.algorithm
+    truth = marked_truth(run)
     return RunInfo(
         title=algorithm.title,
         series=series(algorithm),
@@ -64,7 +68,8 @@ def marked_truth(run: AlgorithmRun) -> np.ndarray | None:
 
 def _true_clusters(source: Source, view: Projection, truth: np.ndarray) -> list[tuple[float, float, float]]:
     """The place of each, and the typical distance of its points from there: a geometric mean, for outliers' sake."""
-    centres, labels = view(truth), Solution(source.engine, truth).labels()[view.rows]
+    centres = view(truth)
+    labels = Solution(source.engine, truth).labels()[view.rows]
     logs = np.log(np.hypot(*(view.points - centres[labels]).T) + 1e-9)
     sizes = np.bincount(labels, minlength=len(truth))
     spreads = np.exp(np.bincount(labels, logs, len(truth)) / np.maximum(sizes, 1)) * (sizes > 0)

@@ -22,7 +22,8 @@ def worksheet(source: Source, moment: Moment, relabels: bool) -> Worksheet | Non
     data, step = source.data, moment.step
     if source.n > MAX_POINTS:
         return None
-    labels, weights = moment.labels(step), np.ones(source.n) if data.weights is None else data.weights
+    labels = moment.labels(step)
+    weights = np.ones(source.n) if data.weights is None else data.weights
     squares = ((data.points[:, None] - step.centroids) ** 2).sum(axis=2)
     changed = moment.changed if relabels else np.zeros(len(labels), bool)
     members = [labels == j for j in range(len(step.centroids))]

@@ -23,7 +23,10 @@ SHORT_CELL = 30  # a longer one is wrapped
 
 class Document:
     def __init__(self, source: Source, findings: Findings, names: list[str], live: bool = False) -> None:
-        self.source, self.findings, self.names, self.live = source, findings, names, live
+        self.source = source
+        self.findings = findings
+        self.names = names
+        self.live = live
         self.clusters = findings.clusters
         self.listed = sorted(np.argsort(-self.clusters.masses, kind="stable")[:LISTED].tolist())
         self.view = self.source.separating(self.clusters.labels)
@@ -76,7 +79,8 @@ class Document:
         return h("th", h("span.cluster", dot, h("b", str(j)), name or h("bdi", self.names[j])), scope="row")
 
     def how_many(self) -> Node:
-        ranking, k = self.findings.ranking, self.clusters.k
+        ranking = self.findings.ranking
+        k = self.clusters.k
         headline, remark = words.suggestion(ranking, self.findings.judgement)
         worthy = [ranking.suggested, *ranking.runners_up]
         if ranking.k not in (1, *worthy):
@@ -110,7 +114,8 @@ class Document:
         return h("details", h("summary", title), content) if self.live else h(".unfolded", h("h3", title), content)
 
     def where(self) -> Node:
-        clusters, label = self.clusters, "The rows, coloured by cluster"
+        clusters = self.clusters
+        label = "The rows, coloured by cluster"
         picture = drawings.scatter(self.view, clusters.labels, self._tint, label, clusters.step.centroids)
         sample = f"A sample of {drawings.DOTS:,} rows. " * (self.source.n > drawings.DOTS)
         note = f"The flat view of {self.source.d:,} dimensions that best separates these clusters."
@@ -118,7 +123,9 @@ class Document:
         return _section("Where they lie", picture, h("p.note", sample, axes))
 
     def overview(self) -> Node:
-        clusters, judgement, stability = self.clusters, self.findings.judgement, self.findings.stability
+        clusters = self.clusters
+        judgement = self.findings.judgement
+        stability = self.findings.stability
         weighed = self.source.data.weights is not None
 
         def row(j: int) -> Iterable[Any]:
@@ -161,10 +168,12 @@ class Document:
         return found or words.description(self.clusters, j)
 
     def profiles(self) -> Node:
-        clusters, names = self.clusters, self.source.columns
+        clusters = self.clusters
+        names = self.source.columns
         order = np.argsort(-(clusters.shares @ clusters.deviations**2), kind="stable")
         shown = order[: FEATURES if len(order) <= FEATURES else ABREAST] if len(order) > ABREAST else np.sort(order)
-        means, maps = np.vstack([clusters.means, clusters.overall]), []
+        means = np.vstack([clusters.means, clusters.overall])
+        maps = []
         longest_word = max(len(word) for i in shown for word in names[i].split() or [""])
         abreast = min(ABREAST, max(LINE // (longest_word + 2), 3))
         for part in np.array_split(shown, math.ceil(len(shown) / abreast)):
@@ -194,7 +203,9 @@ class Document:
         return _section("What their other columns hold", h(".beside", found)) if found else None
 
     def classes(self) -> Node | None:
-        counts, ari, truth = self.clusters.against_classes, self.clusters.ari, self.source.data.labels
+        counts = self.clusters.against_classes
+        ari = self.clusters.ari
+        truth = self.source.data.labels
         if counts is None or ari is None or truth is None:
             return None
         shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:CLASSES]).tolist()
@@ -226,7 +237,9 @@ class Document:
         )
 
     def examples(self) -> Node:
-        source, (columns, cells), chosen = self.source, self.findings.examples, self.source.selection
+        source = self.source
+        columns, cells = self.findings.examples
+        chosen = self.source.selection
 
         def row(kind: str, i: int) -> list[Any]:
             place = chosen.table.lines[source.table_rows[i]] if chosen else i
@@ -267,7 +280,8 @@ def _cell(text: str) -> Node:
 
 def _colours_of_classes(counts: np.ndarray) -> list[int]:
     """Each takes the colour of the cluster that has most of it, unless another class has more rows there."""
-    colours, spare = dict[int, int](), iter(range(len(counts), sum(counts.shape)))
+    colours = dict[int, int]()
+    spare = iter(range(len(counts), sum(counts.shape)))
     for i in np.argsort(-counts.max(axis=0), kind="stable").tolist():
         colours[i] = next(spare) if (j := int(counts[:, i].argmax())) in colours.values() else j
     return [colours[i] for i in range(len(colours))]

@@ -15,7 +15,9 @@ from ...datasets.images.pixel_points import png
 from ..runs.projection import Projection
 from .tree import Node, h
 
-WIDTH, LEFT, RIGHT = 420, 40, 10
+WIDTH = 420
+LEFT = 40
+RIGHT = 10
 DOTS = 3000
 
 Tint = Callable[[int], str]  # the style that gives a cluster or a class its colour
@@ -75,12 +77,14 @@ def _curve(
     """The errors in an upper panel, and a score in a lower one. A `choice` of 0 marks no k."""
     width, height = size
     ks = ranking.scores["k"]
-    slot, room = (width - LEFT - RIGHT) / len(ks), height - 94
+    slot = (width - LEFT - RIGHT) / len(ks)
+    room = height - 94
     xs = LEFT + (ks - 0.5) * slot
     own, even = _log_errors(ranking)
     upper = _Panel(26, 0.55 * room, min(own.min(), even.min(), -0.31), 0)
     known = np.flatnonzero(np.isfinite(score))
-    least, most = score[known].min(initial=0), score[known].max(initial=0.2)
+    least = score[known].min(initial=0)
+    most = score[known].max(initial=0.2)
     lower = _Panel(68 + 0.55 * room, 0.45 * room, least - 0.02, most * 1.05)
     shares = [1, 0.5, 0.2, 0.1, 0.05, 0.02] if upper.low > -2 else [10.0**-power for power in range(7)]
     errors = {math.log10(share): f"{100 * share:g}%" for share in shares if math.log10(share) >= upper.low}
@@ -118,8 +122,11 @@ def _curve(
 def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: Floats | None = None) -> Node:
     """The points, or a sample. One whose group is −1 is grey."""
     rows = some_rows(len(view.points), DOTS)
-    points, groups = view.points[rows].astype(float), groups[view.rows][rows]
-    low, high, height = points.min(axis=0), points.max(axis=0), 180
+    points = view.points[rows].astype(float)
+    groups = groups[view.rows][rows]
+    low = points.min(axis=0)
+    high = points.max(axis=0)
+    height = 180
     scale = float(np.min(np.array([WIDTH - 28, height - 16]) / np.maximum(high - low, 1e-6)))
 
     def placed(places: Floats) -> Floats:

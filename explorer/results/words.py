@@ -37,7 +37,8 @@ VERDICTS = {
 def alike(values: np.ndarray) -> list[str]:
     """With the same decimals: enough for three digits of the largest, and for two of their range."""
     known = values[np.isfinite(values)]
-    top, span = float(np.abs(known).max(initial=0)), float(np.ptp(known)) if len(known) else 0
+    top = float(np.abs(known).max(initial=0))
+    span = float(np.ptp(known)) if len(known) else 0
     if not top:
         return ["0" if value == 0 else "–" for value in values]
     size = math.floor(math.log10(top))
@@ -90,11 +91,13 @@ def _trait(clusters: Clusters, j: int, i: int) -> tuple[str, str, str] | None:
     if feature.kind != "category":
         above, below = ("late", "early") if feature.kind == "date" else ("high", "low")
         return above if is_above else below, feature.name, column_values(study, i, clusters.means[:, i])[j]
-    title, part = study.columns[i], clusters.means[j, i]
+    title = study.columns[i]
+    part = clusters.means[j, i]
     if not is_above and len(feature.categories) != 2:
         return None
     if not is_above:
-        title, part = f"{feature.name}: {feature.categories[1]}", 1 - part
+        title = f"{feature.name}: {feature.categories[1]}"
+        part = 1 - part
     return "mostly" if part > 0.5 else "often", title, share(part)
 
 
@@ -131,7 +134,8 @@ def brief_suggestion(ranking: Ranking) -> str:
 
 def suggestion(ranking: Ranking, shown: Judgement) -> tuple[str, str]:
     """A headline, and what there is to add. If the solution that is shown has the suggested k, its judgement counts."""
-    k, last = ranking.suggested, len(ranking.scores["k"])
+    k = ranking.suggested
+    last = len(ranking.scores["k"])
     if k == 1:
         if ranking.at_limit:
             return f"Nothing fits up to k = {last}.", _limit(ranking)

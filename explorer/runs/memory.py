@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 from ...datasets import limits
 
-_held, _lock = WeakKeyDictionary[object, int](), Lock()
+_held = WeakKeyDictionary[object, int]()
+_lock = Lock()
 
 
 def _others(owner: object) -> int:

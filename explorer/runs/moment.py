@@ -16,7 +16,8 @@ from ...core.lazy import cached_property
 from ...core.run.driver import context_of, solution_of
 from ...core.run.step import Context
 
-GAINS, LOSSES = (Phase.ACCEPT, Phase.KEEP), (Phase.REJECT, Phase.DISCARD)
+GAINS = (Phase.ACCEPT, Phase.KEEP)
+LOSSES = (Phase.REJECT, Phase.DISCARD)
 VERDICTS = GAINS + LOSSES
 
 

@@ -37,10 +37,13 @@ class Projection:
     ) -> None:
         """Through two `columns`; or so as to separate the `labels` of the rows that `few` picks; or else by PCA."""
         n, d = points.shape
-        self.flat, self.columns, self._names = d <= 2, columns, names
+        self.flat = d <= 2
+        self.columns = columns
+        self._names = names
         limit = MAX_BINNED if self.flat else MAX_DOTS
         self.rows = slice(None) if n <= limit else _sample(n, limit)
-        shown, some = points[self.rows], points[few(n)]
+        shown = points[self.rows]
+        some = points[few(n)]
         self.binned = len(shown) > MAX_DOTS
         self._centre = np.median(some, axis=0)
         if self.flat or columns:
@@ -50,7 +53,8 @@ class Projection:
         flattened = (shown - self._centre) @ self._axes
         self.scale = float(np.abs(flattened).max()) or 1.0
         self.points = (flattened / self.scale).astype(np.float32)
-        self._mixed, self.naming = "PCA" if labels is None else "Split", ""
+        self._mixed = "PCA" if labels is None else "Split"
+        self.naming = ""
         self._shares = flattened.var(axis=0) / (shown.var(axis=0).sum() or 1.0)
         self._offsets = (self._centre - some.mean(axis=0)) @ self._axes
         notes = [] if len(shown) == n else [f"A random sample of {len(shown):,} of the {n:,} points"]

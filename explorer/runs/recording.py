@@ -43,13 +43,16 @@ class Recording:
         self.kinds, self.results = array("b"), array("d")  # of each round: its Kind, and the nMSE that it reached
         self.phases = array("i")  # how many each round has, or 0 where only a replay can tell
         self.kept: list[Kept] = []
-        self.complete, self.seconds = False, 0.0
+        self.complete = False
+        self.seconds = 0.0
         self.mistake: Mistake | None = None  # that ended it before its `done`
         self._most = most
         self.size = self._claimed = 0  # bytes, roughly
         self.lock = RLock()  # visitors with equal settings share a recording
-        self._stepper, self._open = Stepper(run), list[Step]()
-        self._firsts, self._parts = list[int](), list[list[Step] | Skipped]()
+        self._stepper = Stepper(run)
+        self._open = list[Step]()
+        self._firsts = list[int]()
+        self._parts = list[list[Step] | Skipped]()
         self._replayed: tuple[int, list[Step]] = (-1, [])
         self._labels = lru_cache(maxsize=6)(lambda solution: solution.labels())  # `step.labels` would keep them
 
@@ -62,7 +65,8 @@ class Recording:
             if self.size > self._claimed:
                 memory.claim(self, self.size + STRIDE, ADVICE)
                 self._claimed = self.size + STRIDE
-            began, item = now(), self._advance()
+            began = now()
+            item = self._advance()
             context = context_of(item) if isinstance(item, Step) else self._stepper.context
             done = item is None or (isinstance(item, Step) and item.phase == Phase.DONE)
             if self._open and (done or context.round > len(self)):
@@ -81,7 +85,8 @@ class Recording:
             if isinstance(item, Step) and item.phase != Phase.DONE and context_of(item).round > self._most:
                 raise Mistake(f"It is stopped after {self._most:,} rounds. Does its loop ever end?")
         except Mistake as mistake:
-            self.mistake, item = mistake, None
+            self.mistake = mistake
+            item = None
         if self.mistake and not (len(self) or self._open):  # there is nothing to show
             raise self.mistake
         return item
@@ -99,9 +104,11 @@ class Recording:
 
     def branch(self, last: int, run: Run) -> "Recording":
         """These rounds up to `last`, and then those of a run that goes on from there."""
-        new, parts = Recording(run), bisect_right(self._firsts, last)
+        new = Recording(run)
+        parts = bisect_right(self._firsts, last)
         new.kinds, new.results, new.phases = (one[: last + 1] for one in (self.kinds, self.results, self.phases))
-        new._firsts, new._parts = self._firsts[:parts], self._parts[:parts]
+        new._firsts = self._firsts[:parts]
+        new._parts = self._parts[:parts]
         new.kept = [kept for kept in self.kept if kept.round <= last]
         return new
 
@@ -121,13 +128,18 @@ class Recording:
         self._parts.append(part)
         self.size += _size(part, self.kept[-1].step if self.kept else None)
         if isinstance(part, Skipped):
-            kind, results, phases = Kind.REJECTED, part.results.tolist(), part.phases
+            kind = Kind.REJECTED
+            results = part.results.tolist()
+            phases = part.phases
         elif role(last := part[-1]) in LOSSES:
-            kind, results, phases = Kind.REJECTED, [part[-2].nmse], len(part)
+            kind = Kind.REJECTED
+            results = [part[-2].nmse]
+            phases = len(part)
         else:
             success = self.kept and last.successful != self.kept[-1].step.successful
             kind = Kind.PLAIN if role(last) not in GAINS else Kind.SUCCESSFUL if success else Kind.ACCEPTED
-            results, phases = [last.nmse], len(part)
+            results = [last.nmse]
+            phases = len(part)
             self.kept.append(Kept(len(self), last))
         self.results.extend(results)
         self.phases.extend([phases] * len(results))
@@ -153,7 +165,8 @@ class Recording:
     def moment(self, round: int, phase: int) -> Moment:
         """The step at this place. A place past the end of the round, or of the run, gives the last step there."""
         round = min(round, len(self) - 1)
-        phase, (part, i) = min(phase, (phases := self.count(round)) - 1), self._part(round)
+        phase = min(phase, (phases := self.count(round)) - 1)
+        part, i = self._part(round)
         verdict = part.verdict if isinstance(part, Skipped) and phase == phases - 1 else None  # needs no replay
         step = verdict(i) if verdict else self.steps(round)[phase]
         earlier = self.kept[: bisect_left(self.kept, round, key=lambda kept: kept.round)]

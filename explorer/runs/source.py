@@ -41,8 +41,10 @@ class Source(Study):
 
     def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
         super().__init__(data)
-        self.name, self.entry = name, ENTRIES.get(name)
-        self.title, self.options = self.entry.title if self.entry else title, options or {}
+        self.name = name
+        self.entry = ENTRIES.get(name)
+        self.title = self.entry.title if self.entry else title
+        self.options = options or {}
         self.image = origin_of(data) if isinstance(origin_of(data), ImagePoints) else None
         self._best: dict[int, core.Step] = {}
         self._projections = lru_cache(maxsize=4)(partial(Projection, data.points, data.columns))
@@ -158,7 +160,8 @@ class Source(Study):
     def settled(self) -> Work[tuple[Floats, list[neighbours.Pair]]]:
         """A good solution, which is k-means from the true centroids, and its possible neighbours."""
         truth: Any = self.data.centroids
-        good, found = (yield from finished(core.kmeans(self.engine, len(truth), init=truth))).centroids.copy(), []
+        good = (yield from finished(core.kmeans(self.engine, len(truth), init=truth))).centroids.copy()
+        found = []
         for pair in neighbours.pairs(self.engine, good):
             yield found.append(pair)
         return good, found

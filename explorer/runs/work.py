@@ -34,7 +34,9 @@ class Shared(Generic[Result]):
     """Work that is done once, by whoever waits for it: a whole class may ask at the same moment."""
 
     def __init__(self, make: Callable[[], Work[Result]]) -> None:
-        self._make, self._work, self._lock = make, None, Lock()
+        self._make = make
+        self._work = None
+        self._lock = Lock()
         self.result: Result | None = None
 
     def __call__(self) -> Work[Result]:
@@ -47,7 +49,8 @@ class Shared(Generic[Result]):
             if self.result is None:
                 work, self._work = self._work or self._make(), None  # one that fails is begun anew
                 try:
-                    pause, self._work = next(work), work
+                    pause = next(work)
+                    self._work = work
                     return pause
                 except StopIteration as end:
                     self.result = end.value

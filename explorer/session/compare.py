@@ -69,13 +69,15 @@ class CompareView(MeasuringView):
     def _leave(self, request: OpenInExplore) -> Replies:
         """To the run's end, where its numbers are those of the table."""
         if request.run:
-            (data, algorithm, seed), settings = request.run, Settings()
+            data, algorithm, seed = request.run
+            settings = Settings()
             settings.take(_deciding(self.settings.values(), data) | {"algorithm": algorithm, "seed": seed})
             self.visit.handover = settings.values(), (LAST, LAST)
             yield GoToExplore()
 
     def _begin(self, agreed: bool) -> Replies:
-        self._asked, self._sources = agreed, {}
+        self._asked = agreed
+        self._sources = {}
         yield from (self.form(), Notice(), self.bookmark(), self.measure(self._work(self.settings.values(), agreed)))
 
     def _work(self, plan: Values, agreed: bool) -> Replies:
@@ -103,13 +105,16 @@ class CompareView(MeasuringView):
                 del known[cell]
 
     def _fail(self, cell: Cell, mistake: Mistake) -> Notice:
-        self._failed[cell], self._results[cell], self._guesses[cell] = mistake, [], 0.0
+        self._failed[cell] = mistake
+        self._results[cell] = []
+        self._guesses[cell] = 0.0
         return Notice(
             f"{ALGORITHMS[cell[1]].title} failed on {self._sources[cell[0]].title}. {mistake}", detail=mistake.code
         )
 
     def _study(self, plan: Values, agreed: bool) -> Work[Status]:
-        sources, often = self._sources, Every(UPDATES)
+        sources = self._sources
+        often = Every(UPDATES)
         cells = [(name, algorithm) for name in sources for algorithm in plan["studied"]]
         fresh = [cell for cell in cells if cell not in self._guesses]
         yield working("Timing a first run of each")
@@ -118,7 +123,8 @@ class CompareView(MeasuringView):
             if done and isinstance(done.result, Mistake):
                 yield self._fail(fresh.pop(0), done.result)
             elif done:
-                cell, found = fresh.pop(0), done.result
+                cell = fresh.pop(0)
+                found = done.result
                 self._results[cell] = [found] if isinstance(found, TimedRun) else []
                 self._guesses[cell] = found.seconds if isinstance(found, TimedRun) else found
             yield from self._show(plan) if done and often else [None]
@@ -130,20 +136,23 @@ class CompareView(MeasuringView):
 
         if (total := sum((left := costs()).values())) > ASK_ABOVE and not agreed:
             name, algorithm = max(cells, key=left.__getitem__)
-            worst, self._asked = f"{ALGORITHMS[algorithm].title} on {sources[name].title} takes longest", True
+            worst = f"{ALGORITHMS[algorithm].title} on {sources[name].title} takes longest"
+            self._asked = True
             return Status(f"This will take {about(total)}; {worst}.", resume="Run anyway")
         runs = [(cell, s) for s in range(1, plan["seeds"] + 1) for cell in cells if len(self._results[cell]) < s]
         news = True
         for done in jobs.results([partial(self._measure, cell, seed, options) for cell, seed in runs]):
             if done:
-                (cell, seed), news = runs.pop(0), True
+                cell, seed = runs.pop(0)
+                news = True
                 if isinstance(done.result, Mistake):
                     yield self._fail(cell, done.result)
                 elif cell not in self._failed:
                     self._results[cell].append(done.result)
                     self._guesses[cell] = sum(result.seconds for result in self._results[cell]) / seed
             if runs and news and often:
-                news, seconds = False, sum(costs().values())
+                news = False
+                seconds = sum(costs().values())
                 yield from self._show(plan)
                 yield working(
                     f"Seed {runs[0][1]} of {plan['seeds']}, {about(seconds)} to go", max(1 - seconds / (total or 1), 0)

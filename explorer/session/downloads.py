@@ -62,7 +62,8 @@ class Downloads:
         yield view.aside("download", make())
 
     def _film(self, request: FilmWanted) -> Replies:
-        painter, recording = self._view.feed.painters[0], self._view.run.recording
+        painter = self._view.feed.painters[0]
+        recording = self._view.run.recording
         last = self._round("last", request.last, first := self._round("first", request.first))
 
         def make() -> Replies:

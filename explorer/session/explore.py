@@ -38,7 +38,8 @@ class ExploreView(SingleRunView):
         return self._results.is_open
 
     def open(self, request: OpenView) -> Replies:
-        handover, self.visit.handover = self.visit.handover, None
+        handover = self.visit.handover
+        self.visit.handover = None
         was_open, self._results.is_open = self._results.is_open, False  # until there is a step to describe
         yield Aside("results")
         if handover:
@@ -113,7 +114,8 @@ class ExploreView(SingleRunView):
         self.visit.k = (self.chosen_data(), self.runs[0].k) if self.runs[0].source.stand_in else None
 
     def form(self) -> Form:
-        algorithm, fields = ALGORITHMS[str(self.settings.algorithm)], Fields(self.settings, self.runs)
+        algorithm = ALGORITHMS[str(self.settings.algorithm)]
+        fields = Fields(self.settings, self.runs)
         options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
         few = any(run.source.n <= MAX_POINTS for run in self.runs)
         classed = any(run.source.data.labels is not None and not run.source.projection().binned for run in self.runs)

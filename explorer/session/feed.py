@@ -23,8 +23,10 @@ READ_AHEAD = 10.0  # seconds that may go into recording what nobody has asked to
 class Feed:
     def __init__(self, runs: list[AlgorithmRun], view: Projection) -> None:
         self.serial = random.getrandbits(31)  # so that a player cannot mistake one of an earlier server for it
-        self.painters, self.view = [shared.painter_of(run, view) for run in runs], view
-        self._recordings, self._sent = [run.recording for run in runs], [0] * len(runs)
+        self.painters = [shared.painter_of(run, view) for run in runs]
+        self.view = view
+        self._recordings = [run.recording for run in runs]
+        self._sent = [0] * len(runs)
 
     def outlines(self) -> Replies:
         """Of the rounds that have not been sent."""
@@ -54,13 +56,15 @@ class Feed:
 
     def frames(self, places: list[tuple[int, int, int]]) -> Replies:
         """In one batch if they are quick to make. Else the first ones do not wait for the rest."""
-        made, due = [[] for _ in self.painters], monotonic() + SLICE
+        made = [[] for _ in self.painters]
+        due = monotonic() + SLICE
         for count, (i, round, phase) in enumerate(places, 1):
             if i >= len(made) or round >= len(self._recordings[i]):
                 raise ValueError("that step has not been recorded")
             made[i].append(shared.frame_of(self.painters[i], round, phase))
             if count == len(places) or (count >= len(made) and monotonic() > due):
                 yield from (Frames(self.serial, i, batch(frames)) for i, frames in enumerate(made) if frames)
-                made, due = [[] for _ in made], monotonic() + 20 * SLICE
+                made = [[] for _ in made]
+                due = monotonic() + 20 * SLICE
             if count < len(places):
                 yield

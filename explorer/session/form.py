@@ -24,7 +24,8 @@ _WITHOUT_TRUTH = {
 
 class Fields:
     def __init__(self, settings: Settings, runs: list[AlgorithmRun]) -> None:
-        self._settings, self._lanes = settings, runs
+        self._settings = settings
+        self._lanes = runs
         self._sources = [run.source for run in runs[:1]]
 
     def named(self, *names: str) -> list[Field]:
@@ -152,11 +153,14 @@ class Fields:
         return options
 
     def _field(self, name: str, usual: Any = None) -> Any:
-        settings, (owner, _, option) = self._settings, name.rpartition(".")
+        settings = self._settings
+        owner, _, option = name.rpartition(".")
         if own := owner and ALGORITHMS[owner].own:
-            setting, value = own.controls[option], own.values(owner, cast(Any, settings.options))[option]
+            setting = own.controls[option]
+            value = own.values(owner, cast(Any, settings.options))[option]
         else:
-            setting, value = type(settings).param[name], getattr(settings, name)
+            setting = type(settings).param[name]
+            value = getattr(settings, name)
         field: Any = {"name": name, "label": setting.label, "help": setting.doc, "value": value}
         if name in _WITHOUT_TRUTH and any(run.source.stand_in for run in self._lanes):
             field["label"], field["help"] = _WITHOUT_TRUTH[name]

@@ -32,7 +32,8 @@ class History(msgspec.Struct):
         sliding = (
             entry.values.keys() <= SHAPING.keys() and self.past and self.past[-1].values.keys() == entry.values.keys()
         )
-        self.past, self.future = self.past if sliding else [*self.past, entry][-MOST_ENTRIES:], []
+        self.past = self.past if sliding else [*self.past, entry][-MOST_ENTRIES:]
+        self.future = []
         while sum(own.size for values, _ in self.past if (own := values.get("own"))) > limits.MEMORY * 1e6:
             del self.past[0]
 

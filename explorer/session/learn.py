@@ -29,8 +29,10 @@ class LearnView(SingleRunView):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit, Settings())
-        self._lessons, self._broken = list[reading.Lesson](), list[ValueError]()
-        self._card, self._where = reading.LessonCard("", {}), OpenCard(0, 0)
+        self._lessons = list[reading.Lesson]()
+        self._broken = list[ValueError]()
+        self._card = reading.LessonCard("", {})
+        self._where = OpenCard(0, 0)
         self._open: tuple[Card, Facts] | None = None  # once the card's step is on screen
         self._answered: int | None = None
         self._judging: tuple[AlgorithmRun, Place] | None = None  # the run and the step that its verdict is about
@@ -75,11 +77,14 @@ class LearnView(SingleRunView):
             raise self._broken[0]
         cards = lessons[lesson := min(wanted.lesson, len(lessons) - 1)].cards
         card = self._card = cards[number := min(wanted.card, len(cards) - 1)]
-        self._where, self._open, self._answered = OpenCard(lesson, number), None, None
+        self._where = OpenCard(lesson, number)
+        self._open = None
+        self._answered = None
         other = yield from reported(walking.other(card), "Running what this card compares with")
         self.settings.param.update(card.settings)
         yield from self.load(partial(places.find, card.show))
-        self.history, self._judging = History(), (self.run, self.place)
+        self.history = History()
+        self._judging = (self.run, self.place)
         facts = Facts(here := Sight.of(self.run, self.moment), here, other)
         everywhere = [(i, j) for i, one in enumerate(lessons) for j in range(len(one.cards))]
         turn = everywhere.index((lesson, number))
@@ -120,7 +125,9 @@ class LearnView(SingleRunView):
         live, marked = "k" in self._card.controls, not self._card.goal  # the mark would give a task away
         yield Curve(ranking and drawings.gap_curve(ranking, self.run.k, live, marked))
         if self._open and self._judging and self._judging[0] is not self.run:
-            (shown, facts), self._judging, self._answered = self._open, (self.run, self.place), None
+            shown, facts = self._open
+            self._judging = (self.run, self.place)
+            self._answered = None
             shown = structs.replace(shown, outcome=None, chosen=None, verdict=None)
             self._open = (shown := self._judged(shown, facts._replace(here=Sight.of(self.run, self.moment)))), facts
             yield from (shown, Bookmark(self.bookmark()))
@@ -142,7 +149,9 @@ class LearnView(SingleRunView):
     def _settle(self, chosen: int) -> Work[Place]:
         """The card with its verdict, which the browser holds back until the step that decides it."""
         assert self._open
-        (shown, facts), card, recording = self._open, self._card, self.run.recording
+        shown, facts = self._open
+        card = self._card
+        recording = self.run.recording
         yield structs.replace(shown, chosen=chosen)
         place = yield from places.find(card.answer or "end", recording)
         ending = facts._replace(here=Sight.of(self.run, recording.moment(*place)))

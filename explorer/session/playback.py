@@ -46,7 +46,9 @@ class PlaybackView(View):
         self.shown, self.place = settings.values(), (0, 0)  # the settings and the step on screen
         self._feed: Feed | None = None
         self._scene: Projection | None = None
-        self._turns, self._turn, self._newest_change = count(1), 0, 0
+        self._turns = count(1)
+        self._turn = 0
+        self._newest_change = 0
         self.handlers |= {OpenView: self.open, ChangeSettings: self._set, Stop: self._stop}
         self.handlers |= {Seek: self._seek, SetPlaying: self._set_playing, StepsShown: lambda _: None}
         self.insists = False  # on the load that is under way, though newer settings are waiting
@@ -128,7 +130,8 @@ class PlaybackView(View):
     def _seek(self, request: Seek) -> Replies:
         """A round's number is that of all the runs. A name is about the first."""
         round, phase = places.parts(request.place, own=True)
-        self._plays, far = False, LAST if round == "end" else int(round) if round.isdecimal() else None
+        self._plays = False
+        far = LAST if round == "end" else int(round) if round.isdecimal() else None
         return self.load((far, LAST) if far is not None and not phase else partial(places.find, request.place))
 
     def _set_playing(self, request: SetPlaying) -> Replies:
@@ -171,7 +174,9 @@ class PlaybackView(View):
         values = self.settings.values()
         yield self.form()
         runs, place = yield from mapped(self._start(values, where), self.unless_outdated)
-        before, self.runs, self.shown = (self.shown, self.place), runs, values
+        before = (self.shown, self.place)
+        self.runs = runs
+        self.shown = values
         self.place = place
         self.loaded(*before)
         yield from self.present()
@@ -209,7 +214,8 @@ class PlaybackView(View):
 
     def present(self, again: bool = False) -> Replies:
         """All that a player needs to show the step at `place`, in one message."""
-        source, (round, phase) = self.runs[0].source, self.place
+        source = self.runs[0].source
+        round, phase = self.place
         feed = self._feed = Feed(self.runs, self._projection(source))
         yield from (Aside("frames"), Aside("rounds"), Aside("map"), Notice(), self.form())
         yield from self._set_scene(source)

@@ -25,7 +25,9 @@ class RaceView(PlaybackView):
         return values["rivals"][:4]
 
     def open(self, request: OpenView) -> Replies:
-        changes, tuned, self.visit.options = self.to_follow(), self.visit.options, {}
+        changes = self.to_follow()
+        tuned = self.visit.options
+        self.visit.options = {}
         changes |= {"options": self.settings.values()["options"] | tuned} if tuned else {}
         if changes and not request.bookmark:
             yield from self.change(changes)
@@ -38,7 +40,8 @@ class RaceView(PlaybackView):
 
     def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
         if not ALGORITHMS.keys() >= {*bookmark.get("rivals", [])}:  # one was renamed, or its Python has started anew
-            bookmark, at = bookmark | {"rivals": self.settings.rivals}, None
+            bookmark = bookmark | {"rivals": self.settings.rivals}
+            at = None
         self.settings.take(bookmark)
         yield from self.load(at[:2] if at else (0, 0))
 

@@ -41,7 +41,8 @@ def towards_end(recording: Recording) -> Work[Place]:
 
 class ResultsFace:
     def __init__(self, view: PlaybackView) -> None:
-        self._view, self.is_open = view, False
+        self._view = view
+        self.is_open = False
         self._work: Shared[Findings] | None = None
         self.handlers = {
             OpenSolution: self._solution,
@@ -78,7 +79,8 @@ class ResultsFace:
             )
 
     def _document(self, live: bool) -> Work[Document]:
-        clusters, names = self._view.clusters, self._view.shown["names"]
+        clusters = self._view.clusters
+        names = self._view.shown["names"]
         ranking = yield from reported(self._view.run.source.ranking(), "Solving each k")
         work = self._work = _analyses.setdefault(clusters.step, Shared(partial(findings, clusters, ranking)))
         found = yield from reported(work(), "Resampling, to see which clusters come back")
@@ -89,7 +91,8 @@ class ResultsFace:
         return bool(self._work and self._work.result and self._work.result.clusters.step is self._view.moment.kept)
 
     def show(self) -> Replies:
-        run, unfinished = self._view.run, self._unfinished()
+        run = self._view.run
+        unfinished = self._unfinished()
         if not self._is_known:
             yield Results(None)
         document = yield from self._document(live=True)
@@ -121,6 +124,7 @@ class ResultsFace:
         return f"These are the clusters after {rounds}, before the end of the run."
 
     def _report(self) -> Replies:
-        run, unfinished = self._view.run, self._unfinished()
+        run = self._view.run
+        unfinished = self._unfinished()
         document = yield from self._document(live=False)
         yield from give(run.source, "-report.html", report(document, f"{run.method} {unfinished}".strip()))

@@ -57,8 +57,10 @@ class QueuedWork:
 
 class Scheduler:
     def __init__(self, send: Callable[[list[Sent]], object]) -> None:
-        self._send, self._lock = send, Lock()
-        self._tasks, self._replies = list[QueuedWork](), list[Sent]()
+        self._send = send
+        self._lock = Lock()
+        self._tasks = list[QueuedWork]()
+        self._replies = list[Sent]()
         self._running: QueuedWork | None = None
 
     def add(self, task: QueuedWork) -> None:
@@ -81,7 +83,8 @@ class Scheduler:
         """Take the most urgent task on, to a pause: the first after a reply, or after a slice of time."""
         if (task := self.next()) is None:
             return
-        self._running, began = task, monotonic()
+        self._running = task
+        began = monotonic()
         for item in task.work:
             if isinstance(item, Reply):
                 self._replies.append(Sent(task.request, task.view, item))
@@ -93,7 +96,8 @@ class Scheduler:
                 break
         else:
             self.cancel(lambda other: other is task)
-        self._running, task.since = None, monotonic()
+        self._running = None
+        task.since = monotonic()
         task.spent += task.since - began
         self._flush()
 
@@ -105,6 +109,7 @@ class Scheduler:
         self._flush()
 
     def _flush(self) -> None:
-        replies, self._replies = self._replies, []
+        replies = self._replies
+        self._replies = []
         if replies:
             self._send(replies)

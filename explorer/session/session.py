@@ -24,14 +24,16 @@ class Session:
     ) -> None:
         """Given `settings`, it is a notebook's: Explore or the `race` opens with them."""
         self._scheduler = Scheduler(send)
-        self._visit, self.views = Visit(self._scheduler.tell, in_notebook=bool(settings)), dict[str, View]()
+        self._visit = Visit(self._scheduler.tell, in_notebook=bool(settings))
+        self.views = dict[str, View]()
         self._news = list[Notice]()
         if settings:
             self.views["race" if race else "explore"] = (RaceView if race else ExploreView)(self._visit, settings)
 
     def greet(self, settings: Values, mistakes: list[ValueError]) -> None:
         """Open with these settings, and say what is wrong with the owner's files."""
-        self._visit.opening, self._news = settings, [*map(notice_of, mistakes[:1])]
+        self._visit.opening = settings
+        self._news = [*map(notice_of, mistakes[:1])]
         if "data" in settings:
             self._visit.data |= {"data": settings["data"]}
         for notice in self._news:
@@ -39,7 +41,9 @@ class Session:
 
     def receive(self, envelope: Envelope) -> None:
         """From any thread. It does no work."""
-        name, request, queue = envelope.view, envelope.request, "requests"
+        name = envelope.view
+        request = envelope.request
+        queue = "requests"
         if name not in self.views:
             self.views[name] = VIEWS[name](self._visit)
         if isinstance(request, Cancel):

@@ -26,7 +26,8 @@ def _size(frame: Frame) -> int:
     )
 
 
-_lock, _numbers = Lock(), count()
+_lock = Lock()
+_numbers = count()
 _runs = WeakValueDictionary[object, AlgorithmRun]()
 _painters = WeakValueDictionary[object, Painter]()
 _names = WeakKeyDictionary[Painter, int]()  # so that a cached frame does not keep its run

@@ -52,7 +52,8 @@ class SingleRunView(PlaybackView):
 
     def seen(self, moments: list[Moment]) -> Replies:
         """These steps have been on screen, and the last still is."""
-        image, kept = self.run.source.image, moments[-1].kept
+        image = self.run.source.image
+        kept = moments[-1].kept
         if image and (solution := (kept.centroids.tobytes(), kept.sse)) != self._rebuilt:
             self._rebuilt = solution
             yield self.aside("picture", (quantised.rebuilt(image, moment) for moment in moments[-1:]))
@@ -67,7 +68,8 @@ class SingleRunView(PlaybackView):
 
     def _position(self, place: tuple[float, float]) -> list[float]:
         """With more than two dimensions, the point that is drawn nearest."""
-        view, spot = self.feed.view, validation.numbers("the place", place).reshape(1, 2)
+        view = self.feed.view
+        spot = validation.numbers("the place", place).reshape(1, 2)
         if view.flat:
             return view.back(spot)[0].tolist()
         return self.run.source.data.points[view.rows][((view.points - spot) ** 2).sum(axis=1).argmin()].tolist()
@@ -79,7 +81,8 @@ class SingleRunView(PlaybackView):
 
     def swap(self, centroid: int, position: list[float]) -> Replies:
         """Another algorithm's centroids become the start of one that takes swaps."""
-        step, takes_swaps = self.held().step, self.run.algorithm.resume
+        step = self.held().step
+        takes_swaps = self.run.algorithm.resume
         swap = [trial := step.trials + 1 if takes_swaps else 1, centroid, position]
         if takes_swaps:
             changes = {"chosen": [*(earlier for earlier in self.shown["chosen"] if earlier[0] < trial), swap]}
@@ -92,13 +95,16 @@ class SingleRunView(PlaybackView):
         if request.centroid is None:
             yield Aside("map")
             return
-        source, view, centroids = self.run.source, self.feed.view, self.held().step.centroids
+        source = self.run.source
+        view = self.feed.view
+        centroids = self.held().step.centroids
         index = validation.integer("the centroid", request.centroid, 0, len(centroids) - 1)
         probes, gap = probing.places(source, view, request.view)
         self._probes, trials = probes, probing.outcomes(source, centroids, index, probes, self.shown["iterations"])
 
         def fill() -> Replies:
-            kinds, often = [], Every(0.06)
+            kinds = []
+            often = Every(0.06)
             for done, kind in enumerate(trials, 1):
                 yield kinds.append(int(kind))
                 if often or done == len(probes):
@@ -130,7 +136,8 @@ class SingleRunView(PlaybackView):
             yield from super().change(changes, where)
 
     def loaded(self, before: Values, place: Place) -> None:
-        entry, self._probes = between(before, self.shown, place), None
+        entry = between(before, self.shown, place)
+        self._probes = None
         if self._recorder:
             self._recorder(entry)
         elif self._feed:

@@ -84,11 +84,14 @@ class TheoryView(MeasuringView):
         return {name: getattr(self.settings, name) for name in (*DATA, *OPTIONS, "k", "seed", "suite", "experiment")}
 
     def form(self) -> Form:
-        plan, fields = self._plan(), Fields(self.settings, [])
-        experiment, data = EXPERIMENTS[plan["experiment"]], fields.data()
+        plan = self._plan()
+        fields = Fields(self.settings, [])
+        experiment = EXPERIMENTS[plan["experiment"]]
+        data = fields.data()
         listed = {title: sets for title, sets in experiment.suites.items() if not UNLISTED & {*sets}}
         suites = [{"label": title, "value": sets, "group": "Several"} for title, sets in listed.items()]
-        data["options"], data["value"] = [*suites, *data.get("options", [])], plan["suite"] or plan["data"]
+        data["options"] = [*suites, *data.get("options", [])]
+        data["value"] = plan["suite"] or plan["data"]
         chosen = [*([] if plan["suite"] else ["k"]), "seed", *OPTIONS]
         options = fields.named(*(name for name in chosen if _ARGUMENTS.get(name, name) in experiment.options))
         for field in (field for field in options if field.get("value") is None):
@@ -98,7 +101,8 @@ class TheoryView(MeasuringView):
     def _show(self, run: bool) -> Replies:
         """The chosen experiment, with its results if they are those of these settings."""
         plan = self._plan()
-        experiment, kept = EXPERIMENTS[plan["experiment"]], self._kept.get(plan["experiment"])
+        experiment = EXPERIMENTS[plan["experiment"]]
+        kept = self._kept.get(plan["experiment"])
         questions = [(name, entry.question) for name, entry in EXPERIMENTS.items()]
         yield from (Aside("measuring"), Experiment(plan["experiment"], questions, experiment.claim))
         yield from (self.form(), Notice(), Status(""), self.bookmark())
@@ -108,7 +112,9 @@ class TheoryView(MeasuringView):
             yield self.measure(self._work(plan))
 
     def _work(self, plan: Values) -> Replies:
-        experiment, suite, sources = EXPERIMENTS[plan["experiment"]], plan["suite"], []
+        experiment = EXPERIMENTS[plan["experiment"]]
+        suite = plan["suite"]
+        sources = []
         if unknown := [name for name in suite if name not in ENTRIES]:
             raise ValueError(f"{unknown[0]!r} is not in the catalogue")
         instead = {"data": [ENTRIES[name].counterpart or name for name in suite]} if suite else {}
@@ -139,7 +145,8 @@ class TheoryView(MeasuringView):
             return keep(Sheet(item.rows), _STOPPED)
 
         yield working("Measuring")
-        began, often = monotonic(), Every(UPDATES)
+        began = monotonic()
+        often = Every(UPDATES)
         table = yield from mapped(experiment.function(sources if suite else sources[0], **options), so_far)
         status = Status(f"Measured in {duration(monotonic() - began)}." * (not experiment.instant))
         yield keep(table, status, (yield from _stage(sources[0], table)) if experiment.staged else None)
@@ -153,7 +160,9 @@ def _usual(options: Values) -> Values:
 
 def _stage(source: Source, table: Any) -> Work[Neighbourhood]:
     """The good solution, and for each pair its verdict, its centroids and its closest points."""
-    (good, _), view, pairs = (yield from source.settled()), source.projection(), []
+    good, _ = yield from source.settled()
+    view = source.projection()
+    pairs = []
     run = AlgorithmRun(source, PLAIN.name, {"seed": 1, "start": good.tolist(), "max_iterations": 0})
     yield from run.recording.reach(0)
     for row in (SimpleNamespace(**row) for row in table.rows):

@@ -118,16 +118,22 @@ class Uploads:
         content.extend(piece.data)
         most = limits.SAVED_MEGABYTES if saving.is_saved(File(name, bytes(content[:99]))) else limits.MEGABYTES
         if len(content) > most * 1e6 or sum(len(one) for _, one in self._arriving) > 2e6 * limits.SAVED_MEGABYTES:
-            self._arriving, self._refusal = [], f"{name}: it has more than the limit of {most:,} MB"
+            self._arriving = []
+            self._refusal = f"{name}: it has more than the limit of {most:,} MB"
 
     def arrived(self) -> list[File]:
-        arrived, refusal, self._arriving, self._refusal = self._arriving, self._refusal, [], ""
+        arrived = self._arriving
+        refusal = self._refusal
+        self._arriving = []
+        self._refusal = ""
         if refusal:
             raise ValueError(refusal)
         return [File(name, bytes(content)) for name, content in arrived]
 
     def _open(self, request: OpenFiles) -> Replies:
-        given, awaited, view = self.arrived(), self._awaited, self._view
+        given = self.arrived()
+        awaited = self._awaited
+        view = self._view
         if awaited and request.again and view.run is not self._awaited_on and view.run.algorithm.own:
             ran = {"algorithm": view.run.algorithm.name, "chosen": []}  # while the page was sending the file anew
             awaited = awaited._replace(stored=awaited.stored._replace(settings=awaited.stored.settings | ran))
@@ -153,11 +159,14 @@ class Uploads:
         try:
             intake = before.reread(choices) if before else Intake(given, choices)
         except Misread as error:
-            name, outline, doubt = given[0].name, error.outline, isinstance(error, AmbiguousDecimal)
+            name = given[0].name
+            outline = error.outline
+            doubt = isinstance(error, AmbiguousDecimal)
             has_digits = outline and any(map(str.isdigit, "".join(outline.lines.values())))
             if not (doubt or choices.made() or (has_digits and len(given) == 1)):
                 raise
-            self._unclear, self._intake = (given, choices), before
+            self._unclear = (given, choices)
+            self._intake = before
             question = DecimalQuestion(name, str(error).partition(": ")[2])
             yield from (Notice(), question if doubt else misread(name, error, choices))
             return
@@ -172,7 +181,9 @@ class Uploads:
         return Intake.of(shown["own"].data) if shown["data"] == OWN and shown["own"].selection else None
 
     def _show(self, intake: Intake | None) -> Replies:
-        self._intake, self._unclear, shown = intake, None, intake and preview(intake)
+        self._intake = intake
+        self._unclear = None
+        shown = intake and preview(intake)
         if shown and self._awaited:
             shown.notes.insert(0, "These are not the data of the link.")
         yield from (Notice(), shown or PreviewClosed())
@@ -247,7 +258,8 @@ class Uploads:
         elif before and not old and new and not files_of(source.data):  # bare points, now standardised
             kept = {"k": shown["k"], "names": shown["names"]}
         _counted(source)
-        view, changes = self._view, {"data": OWN, "own": source, **kept}
+        view = self._view
+        changes = {"data": OWN, "own": source, **kept}
         if new and (source.data.centroids is None or view.describes) and "k" not in kept:
             if source.n * source.d > QUICK:  # it is shown first, and stays if the search is cancelled
                 yield from view.change(changes)
@@ -260,7 +272,8 @@ class Uploads:
 
     def follow(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None = None) -> Replies:
         """Its link, perhaps to another step than its own. A page whose algorithm is gone keeps all else."""
-        stored, view = saving.open_link(str(bookmark.get("link")), lenient="settings" in bookmark), self._view
+        stored = saving.open_link(str(bookmark.get("link")), lenient="settings" in bookmark)
+        view = self._view
         if stored.lacking:
             instead = {"algorithm": view.visit.opening.get("algorithm", BY_HAND.name), "chosen": []}
             bookmark = {"link": bookmark["link"], "settings": bookmark["settings"] | instead}
@@ -280,7 +293,8 @@ class Uploads:
                 yield from view.begin()
         finally:
             view.insists = False
-        self._awaited, self._awaited_on = awaited, view.run
+        self._awaited = awaited
+        self._awaited_on = view.run
         yield from (Bookmark(bookmark, (*stored.place, stored.mse)), awaited.question)
 
     def _restore(
@@ -288,7 +302,9 @@ class Uploads:
     ) -> Replies:
         if stored.settings["own"]:
             _counted(stored.settings["own"])
-        view, self._awaited, self._intake = self._view, None, None
+        view = self._view
+        self._awaited = None
+        self._intake = None
         kept = {name: view.shown[name] for name in ("own", "drawing") if not stored.settings[name]}
         view.settings.param.update(stored.settings | kept)
         yield PreviewClosed()

@@ -55,7 +55,8 @@ class Every:
     """True at most once in so many seconds."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._due = seconds, 0.0
+        self._seconds = seconds
+        self._due = 0.0
 
     def __bool__(self) -> bool:
         if due := monotonic() >= self._due:
@@ -67,7 +68,8 @@ class View:
     """A handler takes a request and yields replies. A ValueError in it becomes a notice, and loses nothing."""
 
     def __init__(self, visit: Visit, settings: Settings) -> None:
-        self.visit, self.settings = visit, settings
+        self.visit = visit
+        self.settings = settings
         self.handlers: dict[type, Callable[[Any], Iterable[Any] | None]] = {Cancel: self._cancelled}
 
     def form(self) -> Form:

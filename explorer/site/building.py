@@ -14,7 +14,8 @@ from pathlib import Path
 from ..files.page import bokeh_script
 from . import headless, runtime
 
-STATIC, EXPLORER = Path(__file__).with_name("static"), Path(__file__).parents[1]
+STATIC = Path(__file__).with_name("static")
+EXPLORER = Path(__file__).parents[1]
 MARK = "offline.js"  # by which a folder is known to be a site of ours
 # A worker that is made from a data: address keeps this policy, and has an origin of its own: no cookies and no caches.
 POLICY = (
@@ -46,8 +47,10 @@ The photographs china.jpg and flower.jpg, by danielbuechele and vultilion, come 
 
 def site(course: dict[str, bytes]) -> dict[str, bytes]:
     """Each file by its name. Those that end in .bin are gzipped, since not every host would compress them."""
-    parts, sources = runtime.pyodide(), {"libraries.zip": dict(runtime.libraries()), "randomswap.zip": dict(_package())}
-    compiled, standard = headless.bytecode(archives()), zipfile.ZipFile(io.BytesIO(parts["python_stdlib.zip"]))
+    parts = runtime.pyodide()
+    sources = {"libraries.zip": dict(runtime.libraries()), "randomswap.zip": dict(_package())}
+    compiled = headless.bytecode(archives())
+    standard = zipfile.ZipFile(io.BytesIO(parts["python_stdlib.zip"]))
     sources["python_stdlib.zip"] = {name: standard.read(name) for name in standard.namelist()}
     python = {f"{name}.bin": gzip.compress(part, 6, mtime=0) for name, part in parts.items() if name not in sources}
     for archive, held in sources.items():  # bytecode takes the place of its source

@@ -38,8 +38,11 @@ class Course(msgspec.Struct):
     def install(self, folder: Path) -> None:
         """Make this process the site's."""
         limits.MEGABYTES = limits.SAVED_MEGABYTES = MEGABYTES
-        limits.POINTS, limits.ROWS, limits.CELLS = POINTS, POINTS, CELLS
-        limits.MEMORY, limits.ALL_MEMORY = MEMORY, 2 * MEMORY
+        limits.POINTS = POINTS
+        limits.ROWS = POINTS
+        limits.CELLS = CELLS
+        limits.MEMORY = MEMORY
+        limits.ALL_MEMORY = 2 * MEMORY
         os.environ["RANDOMSWAP_DATA"] = str(folder / "data")
         os.environ["RANDOMSWAP_LESSONS"] = str(folder / "lessons") if self.has_lessons else ""
         UNLISTED.update(name for name, entry in ENTRIES.items() if entry.counterpart and name not in self.benchmarks)

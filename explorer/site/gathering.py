@@ -28,7 +28,9 @@ IMPORTABLE = {*sys.stdlib_module_names, "numpy", "randomswap"}  # by a plugin in
 
 class Gathering:
     def __init__(self) -> None:
-        self.course, self.notes, self._files = Course(), list[str](), dict[str, bytes]()
+        self.course = Course()
+        self.notes = list[str]()
+        self._files = dict[str, bytes]()
         for name in sklearn_samples.NAMES:
             np.savez(file := io.BytesIO(), **sklearn_samples.arrays(name))
             self._files[f"data/{name}.npz"] = file.getvalue()
@@ -61,7 +63,8 @@ class Gathering:
 
     def file(self, path: Path, data: Dataset, options: dict[str, Any]) -> None:
         """`data` is what `read` made of it with these options."""
-        content, k = path.read_bytes(), data.k
+        content = path.read_bytes()
+        k = data.k
         if is_picture := isinstance(image := origin_of(data), ImagePoints):
             content = _packed(image.frames[0])
         else:
@@ -121,6 +124,7 @@ def _check_imports(path: Path) -> None:
 def _packed(pixels: np.ndarray) -> bytes:
     from PIL.Image import fromarray
 
-    shrink, image = (PIXELS / pixels[..., 0].size) ** 0.5, fromarray(pixels)
+    shrink = (PIXELS / pixels[..., 0].size) ** 0.5
+    image = fromarray(pixels)
     image.thumbnail((image.width * shrink, image.height * shrink))
     return browser.packed(np.asarray(image), shrink < 1)

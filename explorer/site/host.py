@@ -30,7 +30,9 @@ ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "EOFError": ". Use an op
 class WorkerHost:
     def __init__(self, folder: str, send: Callable[[bytes], object], blame: Callable[[str], object]) -> None:
         """`blame` is told of each mistake in the visitor's code, as `_described` has it."""
-        self._folder, self._send, self._blame = Path(folder), send, blame
+        self._folder = Path(folder)
+        self._send = send
+        self._blame = blame
         self._codes = dict[str, str]()  # by algorithm: the visitor's code that it came from
         self.course = msgspec.json.decode((self._folder / "course.json").read_bytes(), type=Course)
         self.course.install(self._folder)
@@ -48,7 +50,8 @@ class WorkerHost:
         self.session.receive(OPENING)
         while (rank := self.session.rank) and rank[0] != Urgency.IDLE:
             self.session.work()
-        self.kept, self.explore.feed.serial = None, SERIAL
+        self.kept = None
+        self.explore.feed.serial = SERIAL
         complete(self.explore.run.recording.reach(ROUNDS))
         return replies
 

@@ -20,8 +20,10 @@ def recorded(folder: str) -> bytes:
     replies = [sent.reply for sent in host.open_quietly()]
     if said := [reply.text for reply in replies if isinstance(reply, Notice) and reply.text and not reply.busy]:
         raise SystemExit(said[0])
-    [painter], recording = host.explore.feed.painters, host.explore.run.recording
-    most, places = min(MOST_FRAMES, MOST_LABELS // len(painter.view.points)), []
+    [painter] = host.explore.feed.painters
+    recording = host.explore.run.recording
+    most = min(MOST_FRAMES, MOST_LABELS // len(painter.view.points))
+    places = []
     for round in range(min(ROUNDS + 1, len(recording))):
         if not places or len(places) + recording.count(round) <= most:
             places += [(round, phase) for phase in range(recording.count(round))]

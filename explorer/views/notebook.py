@@ -51,7 +51,9 @@ class _Playback(pn.viewable.Viewer):
     def __init__(self, race: bool, data: Data, reading: Values, settings: Values) -> None:
         super().__init__()
         self._name: Any = "race" if race else "explore"
-        self._settings, self._refusal, self._shown = Settings(), None, None
+        self._settings = Settings()
+        self._refusal = None
+        self._shown = None
         self._settings.choose(start := chosen(data, **reading, has_start=not isinstance(settings["init"], str | None)))
         if (k := settings["k"]) is not None:
             validation.integer("k", k, 1, min(MAX_K, start["own"].n) if start.get("data") == OWN else MAX_K)
@@ -97,7 +99,8 @@ class _Playback(pn.viewable.Viewer):
     def _ask(self, request: Request) -> Self:
         self._host.receive(Envelope(LAST, self._name, request))  # later than whatever the player has been told
         self.catch_up()
-        refusal, self._refusal = self._refusal, None
+        refusal = self._refusal
+        self._refusal = None
         if refusal:
             raise ValueError(refusal)
         return self
@@ -118,7 +121,8 @@ class _Playback(pn.viewable.Viewer):
     def _publish(self) -> None:
         view = cast(PlaybackView, self._host.session.views[self._name])
         if view.runs and (shown := (view.runs, view.place)) != self._shown:
-            self._shown, steps = shown, tuple(run.recording.moment(*view.place).step for run in view.runs)
+            self._shown = shown
+            steps = tuple(run.recording.moment(*view.place).step for run in view.runs)
             self.step = steps if self._name == "race" else steps[0]
 
     def __panel__(self) -> Host:

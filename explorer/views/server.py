@@ -26,7 +26,10 @@ from ..messages.requests import Envelope, OpenView
 from . import page
 from .component import Host
 
-ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS, ROOM_VISITORS = 20, 4_000_000, 50_000_000, 100
+ROOM_MEGABYTES = 20
+ROOM_CELLS = 4_000_000
+ROOM_PIXELS = 50_000_000
+ROOM_VISITORS = 100
 ROOM_MEMORY = 250, 2000  # MB for one visitor, and for all
 GRACE = 5000  # milliseconds for which a session without a browser is kept
 PATIENCE = 7 * 24 * 3600  # seconds that a page may take to load
@@ -67,9 +70,12 @@ def listening(port: int, room: list[str]) -> BaseServer:
     if not all(re.fullmatch(r"[\w.-]+", name) for name in room):
         raise ValueError("--room takes this machine's name or IPv4 address alone, such as 192.168.1.20")
     if room:
-        limits.MEGABYTES, limits.CELLS, limits.PIXELS = ROOM_MEGABYTES, ROOM_CELLS, ROOM_PIXELS
+        limits.MEGABYTES = ROOM_MEGABYTES
+        limits.CELLS = ROOM_CELLS
+        limits.PIXELS = ROOM_PIXELS
         limits.MEMORY, limits.ALL_MEMORY = ROOM_MEMORY
-        limits.SAVED_MEGABYTES, page.capacity = ROOM_MEGABYTES, ROOM_VISITORS
+        limits.SAVED_MEGABYTES = ROOM_MEGABYTES
+        page.capacity = ROOM_VISITORS
     mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say text/plain, which no browser runs
     names = ["localhost", "127.0.0.1", *(name.encode("idna").decode().lower() for name in room)]
     application = _Application(

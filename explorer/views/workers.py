@@ -15,7 +15,8 @@ SPARE = max((os.cpu_count() or 1) - 1, 1)  # processors for long work
 STUCK = 0.1  # seconds, after which a slice that cannot be divided, such as compiling, no longer holds up others
 ENDLESS = 20.0  # seconds, after which a user's code that has not come back is taken to loop for ever
 
-_lock, _threads = Lock(), list[Thread]()
+_lock = Lock()
+_threads = list[Thread]()
 _news, _progress = Condition(_lock), Condition(_lock)  # for the threads, and for those who wait for them
 _waiting = dict[Session, Rank]()
 _running = dict[Session, tuple[bool, float]]()  # whether the slice is a prompt one, and when it began

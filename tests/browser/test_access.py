@@ -40,7 +40,8 @@ def tour(visitor):
 def test_axe_finds_nothing_serious(visit, address, scheme):
     if not AXE.exists():
         pytest.skip("no axe-core: run `python -m uv run --group lint npm ci`")
-    visitor, found = visit(address, color_scheme=scheme).started(), []
+    visitor = visit(address, color_scheme=scheme).started()
+    found = []
     visitor.page.add_script_tag(path=AXE)
     for name in tour(visitor):
         results = visitor.page.evaluate("axe.run({ resultTypes: ['violations'] })")

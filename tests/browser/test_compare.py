@@ -25,7 +25,8 @@ def keep_only(visitor, *titles):
 
 def test_the_race_opens_on_kmeans_against_random_swap_from_one_start(visitor):
     visitor.press("Compare")
-    plain, swapped = lane(visitor, "k-means").started(), lane(visitor, "Random Swap").started()
+    plain = lane(visitor, "k-means").started()
+    swapped = lane(visitor, "Random Swap").started()
     np.testing.assert_array_equal(plain.canvas("points"), swapped.canvas("points"))
     for number, title in (3, "Ball k-means"), (4, "Guided swap"):
         visitor.choose(f"Algorithm {number}", title)

@@ -19,7 +19,9 @@ class Link:
     """Passes a visitor's connections on to the server, until it is told to hold them up or to cut them."""
 
     def __init__(self, port):
-        self.loop, self.flowing, self.writers = asyncio.new_event_loop(), asyncio.Event(), []
+        self.loop = asyncio.new_event_loop()
+        self.flowing = asyncio.Event()
+        self.writers = []
         self.flowing.set()
 
         async def pass_on(reader, writer):

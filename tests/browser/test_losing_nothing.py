@@ -116,7 +116,8 @@ def test_quick_clicks_all_place_a_centroid(visitor):
 
 
 def test_a_reload_asks_for_the_saved_run_that_was_opened(visitor, visit, address, mine, tmp_path):
-    run, other = shutil.copy(visitor.download("Save run"), tmp_path / "gift.randomswap"), visit(address).started()
+    run = shutil.copy(visitor.download("Save run"), tmp_path / "gift.randomswap")
+    other = visit(address).started()
     other.open(tmp_path / "mine.txt")
     expect(other.button("Use these data")).to_be_visible()
     other.page.locator("input[type=file]").set_input_files(run)  # as a drop on the preview does

@@ -43,7 +43,8 @@ def firefox(_):
 
 
 def webkit(stack):
-    driver, command = needed("WebKitWebDriver", "webkit2gtk-driver"), [needed("Xvfb", "xvfb"), "-displayfd", "1"]
+    driver = needed("WebKitWebDriver", "webkit2gtk-driver")
+    command = [needed("Xvfb", "xvfb"), "-displayfd", "1"]
     screen = stack.enter_context(subprocess.Popen([*command, "-screen", "0", "1600x1000x24"], stdout=subprocess.PIPE))
     stack.callback(screen.terminate)
     service = webdriver.WebKitGTKService(driver, env=os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"})

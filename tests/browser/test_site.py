@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 from randomswap import core, datasets, explorer
 from randomswap.explorer.messages import requests as ask
 
-BLOBS, LONG = datasets.load("blobs"), 180_000
+BLOBS = datasets.load("blobs")
+LONG = 180_000
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
@@ -34,7 +35,8 @@ def said(visitor, text):
 
 
 def test_the_opening_plays_without_python_which_then_goes_on_from_there(visit, site):
-    visitor, held = visit(site + "LICENCES.txt"), []
+    visitor = visit(site + "LICENCES.txt")
+    held = []
     visitor.faults.clear()  # it has no icon
     visitor.page.route("**/libraries.zip*", lambda route: held.append(route))
     visitor.page.goto(site)

@@ -22,7 +22,8 @@ def painted_labels(visitor, points, k):
 
 def clear_of_others(places, kinds, reach):
     """The points with no point of another kind near enough to be painted over them."""
-    clear, pairs = np.ones(len(places), bool), KDTree(places).query_pairs(reach, output_type="ndarray")
+    clear = np.ones(len(places), bool)
+    pairs = KDTree(places).query_pairs(reach, output_type="ndarray")
     clear[pairs[kinds[pairs[:, 0]] != kinds[pairs[:, 1]]]] = False
     return clear
 
@@ -58,7 +59,8 @@ def test_hovering_tells_a_clusters_size_and_error_wherever_the_view_is(visitor):
     done = core.random_swap(data.points, 15, seed=1).finish()
     visitor.press("Finish")
     visitor.says("Done.")
-    box, mouse = visitor.page.locator(".stage").bounding_box(), visitor.page.mouse
+    box = visitor.page.locator(".stage").bounding_box()
+    mouse = visitor.page.mouse
     x, y = on_screen(data.points, (box["width"], box["height"]))[2000] + (box["x"], box["y"])
     members = data.points[done.labels == (j := done.labels[2000])]
     mse = ((members - done.centroids[j]) ** 2).mean()

@@ -9,11 +9,13 @@ from randomswap.explorer.cli import main
 
 
 def test_the_command_writes_a_small_page_that_plays_s2_alone(visit, real, tmp_path, monkeypatch):
-    data, path = real("s2"), tmp_path / "run.html"
+    data = real("s2")
+    path = tmp_path / "run.html"
     monkeypatch.setattr(sys, "argv", ["randomswap", "export", "s2", "--seed", "1", "-o", str(path)])
     main()
     assert path.stat().st_size < 3e6
-    visitor, requests = visit("file:" + str(path)).started(), []
+    visitor = visit("file:" + str(path)).started()
+    requests = []
     visitor.page.on("request", lambda request: requests.append(request.url))
     visitor.page.reload()
     visitor.started().press("Play")

@@ -68,7 +68,8 @@ def test_the_run_with_the_least_sum_of_distances_is_kept(held):
 
 
 def test_the_first_seed_is_drawn_with_the_stated_odds():
-    points, weights = np.array([0.0, 1, 3, 9]), np.array([1.0, 2, 3, 0.5])
+    points = np.array([0.0, 1, 3, 9])
+    weights = np.array([1.0, 2, 3, 0.5])
     squares = (points - np.average(points, weights=weights)) ** 2
     odds = weights * (weights @ squares + weights.sum() * squares)
     seen = Counter(next(core.ball_kmeans(points, 2, weights=weights, seed=s)).centroids.item() for s in range(2000))

@@ -47,11 +47,13 @@ def test_the_scores_are_those_of_each_solution():
     table = pd.DataFrame(core.choose_k(BLOBS.points, 8, seed=3).scores).set_index("k")
     assert table.index.tolist() == [*range(1, 9)] and table.bic.idxmin() == table.gap.idxmax() == 5
     for k in 2, 5, 8:
-        step, row = core.tuned_swap(BLOBS.points, k, seed=3).finish(), table.loc[k]
+        step = core.tuned_swap(BLOBS.points, k, seed=3).finish()
+        row = table.loc[k]
         assert row.sse == pytest.approx(step.sse)
         assert row.silhouette == pytest.approx(metrics.silhouette_score(BLOBS.points, step.labels))
         assert row.calinski_harabasz == pytest.approx(metrics.calinski_harabasz_score(BLOBS.points, step.labels), 1e-2)
-        variance, shares = step.sse / 1200, np.bincount(step.labels)[step.labels] / 600
+        variance = step.sse / 1200
+        shares = np.bincount(step.labels)[step.labels] / 600
         squares = ((BLOBS.points - step.centroids[step.labels]) ** 2).sum(axis=1)
         likelihood = np.sum(np.log(shares / (2 * math.pi * variance)) - squares / (2 * variance))
         assert row.bic == pytest.approx(3 * k * math.log(600) - 2 * likelihood)
@@ -72,7 +74,8 @@ def test_a_close_call_has_runners_up(real):
 
 
 def test_weightless_points_and_units_change_nothing():
-    points, weights = np.vstack([BLOBS.points, 9000 + BLOBS.points[:50]]), np.repeat([7.0, 0.0], [600, 50])
+    points = np.vstack([BLOBS.points, 9000 + BLOBS.points[:50]])
+    weights = np.repeat([7.0, 0.0], [600, 50])
     choice = core.choose_k(points * 1e-30, weights=weights, seed=1)
     assert (choice.k, len(choice.step.labels)) == (5, 650)
     assert pickle.loads(pickle.dumps(choice)).step.sse == choice.step.sse
@@ -103,7 +106,9 @@ def test_a_bad_limit_is_named(k_max):
 @pytest.mark.parametrize("seed", range(5))
 def test_silhouettes_and_the_rand_index_match_scikit_learns(seed):
     random = np.random.RandomState(seed)
-    points, labels, classes = random.normal(size=(40, 3)) + 1e4, random.randint(0, 12, 40), random.randint(0, 3, 40)
+    points = random.normal(size=(40, 3)) + 1e4
+    labels = random.randint(0, 12, 40)
+    classes = random.randint(0, 3, 40)
     ours = scores.Silhouettes(points).each(labels)
     np.testing.assert_allclose(ours, metrics.silhouette_samples(points - 1e4, labels), atol=1e-9)
     counts = pd.crosstab(labels, classes).to_numpy()

@@ -25,7 +25,8 @@ def facts(step):
 @pytest.mark.parametrize("d", [2, 6])
 @pytest.mark.parametrize("iterations", [0, 2, None])
 def test_a_rule_gives_the_run_of_its_swaps_made_by_hand(d, iterations):
-    points, asked = np.tile(POINTS, d // 2), {}
+    points = np.tile(POINTS, d // 2)
+    asked = {}
 
     def rule(step, rng):
         assert step.trials + 1 not in asked and step.ci is None
@@ -64,7 +65,8 @@ def test_errors_and_removal_costs_are_those_of_their_definitions():
 
 @core.algorithm
 def growing(points, k, rng, *, shift: float = 1.0):
-    centroids, labels = points[:k].copy(), np.zeros(len(points), int)
+    centroids = points[:k].copy()
+    labels = np.zeros(len(points), int)
     for count in range(1, k + 1):
         centroids += shift
         labels[count] = count - 1
@@ -117,7 +119,7 @@ def test_a_mistake_names_its_line_and_leaves_the_steps_before(wrong, message):
         yield wrong(points[:k])
 
     assert next(run := core.algorithm(faulty)(POINTS, 3)).sse > 0
-    with pytest.raises(ValueError, match=rf"test_own.py, line \d+: .*{message}") as caught:
+    with pytest.raises(ValueError, match=rf"test_custom.py, line \d+: .*{message}") as caught:
         next(run)
     assert caught.value.line in (faulty.__code__.co_firstlineno + 2, wrong.__code__.co_firstlineno)
 

@@ -38,7 +38,9 @@ def test_a_seed_keeps_its_result(algorithm, init, expected):
 
 @pytest.mark.parametrize("init", ["random", "k-means++"])
 def test_starts_are_drawn_with_the_stated_odds(init):
-    points, weights, runs = np.array([[0.0], [1], [3], [7]]), np.array([1.0, 2, 3, 0.5]), 4000
+    points = np.array([[0.0], [1], [3], [7]])
+    weights = np.array([1.0, 2, 3, 0.5])
+    runs = 4000
     engine = Engine(points, weights)
     starts = (core.kmeans(engine, 2, seed=seed, init=init, max_iterations=0).finish() for seed in range(runs))
     seen = Counter(tuple(start.centroids.ravel()) for start in starts)

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from randomswap import core
 
-BASE, START = np.array([0.0, 2, 3, 10]), np.array([0.0, 2])
+BASE = np.array([0.0, 2, 3, 10])
+START = np.array([0.0, 2])
 SEQUENCE = [65, 38, 33, 26.5, 18.25, 14 / 3]
 SEARCHES = [core.kmeans, core.random_swap, core.guided_swap]
 
@@ -115,8 +116,10 @@ def test_the_callers_arrays_and_the_run_leave_each_other_alone(algorithm):
     def arrays():
         return {"points": BASE.copy(), "weights": np.full(4, 3.0), "init": START.copy(), "truth": np.array([2.0, 10])}
 
-    given, spoiled = arrays(), arrays()
-    first, run = next(untouched := algorithm(k=2, seed=1, **given)), algorithm(k=2, seed=1, **spoiled)
+    given = arrays()
+    spoiled = arrays()
+    first = next(untouched := algorithm(k=2, seed=1, **given))
+    run = algorithm(k=2, seed=1, **spoiled)
     for array in spoiled.values():
         array[:] = 0
     done = untouched.finish()

@@ -16,7 +16,8 @@ from randomswap import core, datasets
 
 KINDS = [core.estimators.RandomSwap, core.estimators.GuidedSwap, core.estimators.BallKMeans, core.estimators.TunedSwap]
 DATA = datasets.load("overlap-2")
-POINTS, CLASSES = DATA.points[::10], DATA.labels[::10]
+POINTS = DATA.points[::10]
+CLASSES = DATA.labels[::10]
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning", "ignore:n_clusters=")
@@ -72,7 +73,8 @@ def test_in_the_place_of_kmeans_in_a_script(kind):
         starts.append(kmeans_plusplus(X, n_clusters, random_state=random_state)[0])
         return starts[-1]
 
-    starts, alone = [], kind(30, random_state=1, n_init="auto").fit(POINTS)
+    starts = []
+    alone = kind(30, random_state=1, n_init="auto").fit(POINTS)
     assert kind(30, random_state=1, n_init=5).fit(POINTS).inertia_ <= alone.inertia_ and alone.n_iter_ >= 1
     kind(30, init=start, n_init=3, random_state=1).fit(POINTS)
     assert len({one.tobytes() for one in starts}) == 3

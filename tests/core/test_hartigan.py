@@ -27,7 +27,9 @@ def few_trials(monkeypatch):
 def case(seed):
     """Points of all kinds, their weights or None, and k."""
     random = np.random.default_rng(seed)
-    n, d, k = random.integers(45, 400), [1, 2, 3, 5, 16, 37, 70][seed % 7], random.choice([1, 2, 7, 17, 40])
+    n = random.integers(45, 400)
+    d = [1, 2, 3, 5, 16, 37, 70][seed % 7]
+    k = random.choice([1, 2, 7, 17, 40])
     points = random.normal(size=(n, d)) + 3 * random.normal(size=(6, d))[random.integers(6, size=n)]
     points = [points, points.astype(np.float32), np.round(30 * points), points + 1e6, 1e-9 * points][seed % 5]
     if seed % 11 == 0:
@@ -50,7 +52,8 @@ def test_a_pass_makes_the_moves_of_the_naive_one(seed):
     clustering = Clustering(Engine(points, weights, lazy=True), points[:k] + 0.01 * points.std(), 1)
     clustering.batch = 50
     list(clustering.assign())
-    labels, centroids = clustering.state.labels, clustering.state.centroids
+    labels = clustering.state.labels
+    centroids = clustering.state.centroids
     assert_array_equal(labels, naive.distances(plain(points, weights)[0], centroids).argmin(axis=1))
     clustering.update()
     expected = naive.hartigan_pass(*plain(points, weights), labels, centroids, 50)
@@ -62,13 +65,15 @@ def test_a_pass_makes_the_moves_of_the_naive_one(seed):
 @pytest.mark.parametrize("seed", range(35))
 def test_every_step_is_true_and_the_last_is_that_of_finishing(name, seed):
     given, weights, k = case(seed)
-    solve, (points, masses) = partial(SOLVERS[name], k=k, weights=weights, seed=seed), plain(given, weights)
+    solve = partial(SOLVERS[name], k=k, weights=weights, seed=seed)
+    points, masses = plain(given, weights)
     steps = list(solve(given))
     for step in steps[k - 1 :]:
         assert step.sse == pytest.approx(naive.sse(points, masses, step.labels, step.centroids), rel=1e-7, abs=0)
     kept = [step.sse for step in steps[k:] if not step._context.swap or step.phase in ("accept", "reject")]
     assert all(after <= before * (1 + 1e-7) for before, after in pairwise(kept))
-    done, squares = steps[-1], naive.distances(points, steps[-1].centroids)
+    done = steps[-1]
+    squares = naive.distances(points, steps[-1].centroids)
     assert_allclose(squares[np.arange(len(points)), done.labels], squares.min(axis=1), rtol=1e-12)
     assert same(done, solve(given).finish()) and same(done, solve(np.asfortranarray(points)).finish())
     assert same(done, solve(Engine(points, weights), weights=None).finish())
@@ -93,7 +98,8 @@ def test_the_thread_count_changes_no_bit(name, monkeypatch):
 
 
 def test_greedy_seeds_have_the_odds_of_the_naive_draw():
-    points, weights = np.array([[0.0], [1], [3], [7], [8], [12]]), np.array([3.0, 1, 1, 2, 0, 1])
+    points = np.array([[0.0], [1], [3], [7], [8], [12]])
+    weights = np.array([3.0, 1, 1, 2, 0, 1])
     runs = (core.hartigan(points, 3, weights=weights, seed=seed, max_passes=0).finish() for seed in range(3000))
     found = np.array([run.centroids[:, 0] for run in runs])
     random = np.random.default_rng(1)
@@ -150,7 +156,8 @@ def test_a_wrong_option_is_named(options):
 def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch, request):
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores the signal
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
-    release, ended = threading.Event(), threading.Event()
+    release = threading.Event()
+    ended = threading.Event()
 
     def endless(*_):
         signal.raise_signal(signal.SIGINT)

@@ -26,6 +26,7 @@ def plain():
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_seed_gives_the_same_run_in_both_engines(plain, name):
-    (exact, errors), (other, their_errors) = answer(name), plain[name]
+    exact, errors = answer(name)
+    other, their_errors = plain[name]
     assert exact == other
     assert np.allclose(errors, their_errors, rtol=1e-9, atol=0)

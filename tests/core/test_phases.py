@@ -25,9 +25,12 @@ def check(points, weights, truth, steps):
     before = kept = index = None
     trials = accepted = successful = 0
     for step in steps:
-        centroids, labels = step.centroids, naive.nearest(points, step.centroids)
+        centroids = step.centroids
+        labels = naive.nearest(points, step.centroids)
         if step.phase == "swap":
-            kept, trials, labels = before, trials + 1, before.labels
+            kept = before
+            trials = trials + 1
+            labels = before.labels
             (index,) = np.flatnonzero((step.centroids != kept.centroids).any(axis=1))
             assert (points[weights > 0] == step.centroids[index]).all(axis=1).any()
             assert not (kept.centroids == step.centroids[index]).all(axis=1).any()

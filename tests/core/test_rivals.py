@@ -39,10 +39,8 @@ def test_every_step_is_true_to_itself_and_finishing_gives_the_same(algorithm, op
     for seed in awkward.SEEDS[::2] if d == 2 else awkward.SEEDS[1::4]:
         points, weights, k = awkward.case(seed, d)
         arguments = {"weights": weights, "seed": seed, "truth": points[:k], **options}
-        steps, masses = (
-            list(algorithm(points, min(k, 8), **arguments)),
-            np.ones(len(points)) if weights is None else weights,
-        )
+        steps = list(algorithm(points, min(k, 8), **arguments))
+        masses = np.ones(len(points)) if weights is None else weights
         assert [step.phase for step in steps if step.phase != "seed"].index("init") == 0
         for step in [*steps[:: 1 + len(steps) // 12], steps[-1]]:
             assert_allclose(step.sse, naive.sse(points, masses, step.labels, step.centroids), rtol=1e-12)
@@ -166,7 +164,8 @@ def test_xmeans_without_variance(points, centroids):
 def test_xmeans_keeps_the_splits_that_raise_the_bic():
     points, weights = small(1, n=400)
     points[:, 0] += 20 * (np.arange(400) % 3)
-    steps, verdicts = list(core.xmeans(points, 30, weights=weights, seed=1, persist=False)), set()
+    steps = list(core.xmeans(points, 30, weights=weights, seed=1, persist=False))
+    verdicts = set()
     for split, verdict in pairwise(steps):
         if split.phase == "split":
             halves = [split._context.detail.cluster, len(split.centroids) - 1]
@@ -194,7 +193,8 @@ def test_a_child_is_its_parents_merged_and_the_best_survives():
     assert len(pools) == 9
     for pool, merged in pools:
         assert_array_equal(pool.centroids, np.vstack([parent.centroids for parent in pool._context.detail.parents]))
-        means, used = naive.means(BLOBS, weights, pool.labels, pool.centroids), pool.cluster_weights > 0
+        means = naive.means(BLOBS, weights, pool.labels, pool.centroids)
+        used = pool.cluster_weights > 0
         assert_allclose(merged.centroids, naive.merged(means[used], pool.cluster_weights[used], 15))
     assert steps[-1].sse == pytest.approx(min(a.sse for a, b in pairwise(steps) if b.phase in ("keep", "discard")))
 

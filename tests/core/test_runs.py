@@ -7,6 +7,7 @@ from numba.core.dispatcher import Dispatcher
 
 from randomswap import core, datasets
 from randomswap.core.engine import Solution
+from randomswap.datasets.builtin.catalogue import ENTRIES
 
 POINTS = np.random.default_rng(1).normal(size=(500, 2))
 
@@ -80,7 +81,7 @@ def test_swaps_reach_the_lowest_known_error(real, name):
     for algorithm in [core.guided_swap] + [core.random_swap] * (data.k < 100):
         done = algorithm(data.points, data.k, seed=1, truth=data.centroids).finish()
         assert done.ci == 0
-        assert done.sse == pytest.approx(datasets.catalog.ENTRIES[name].best_sse, rel=5e-4)
+        assert done.sse == pytest.approx(ENTRIES[name].best_sse, rel=5e-4)
 
 
 @pytest.mark.parametrize(("name", "mean_ci"), [("s1", 1.9), ("s4", 0.9), ("a3", 6.7), ("unbalance", 3.9)])

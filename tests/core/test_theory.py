@@ -57,7 +57,9 @@ def test_voronoi_neighbours_on_a_line_around_a_centre_and_in_many_dimensions():
 
 
 def test_activity_detection_counts_as_on_paper():
-    points, labels, errors = np.array([[0.0], [1], [10], [20]]), np.zeros(4, np.int32), np.full(4, np.inf)
+    points = np.array([[0.0], [1], [10], [20]])
+    labels = np.zeros(4, np.int32)
+    errors = np.full(4, np.inf)
     assert (
         distance_counts.assign(points, np.array([[0.0], [10], [20]]), np.arange(3, dtype=np.int32), labels, errors)
         == 12

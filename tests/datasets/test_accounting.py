@@ -21,7 +21,8 @@ def untidy(seed):
     """A text; its separator; and for each line that begins a row, its cells and its numbers if it is a point."""
     draw = random.Random(seed)
     separator, mark = draw.choice([",.", ";,", ";.", "\t.", "\t,", "|."])
-    header, labels = ["name", "x", "y", "kind"], ["red", "green", "NA"]
+    header = ["name", "x", "y", "kind"]
+    labels = ["red", "green", "NA"]
 
     def point():
         numbers = [draw.gauss(0, 10.0 ** draw.randint(-3, 6)), float(draw.randint(-9, 9))]
@@ -36,7 +37,9 @@ def untidy(seed):
 
     rows = [*draw.sample([(["A title"], None), ([], None), (["# made in 2024"], None)], draw.randint(0, 3))]
     rows += [(header, "header"), *(point() if draw.random() > 0.05 else other() for _ in range(150)), point()]
-    text, ending, by_line = io.StringIO(), draw.choice(["\n", "\r\n", "\r"]), {}
+    text = io.StringIO()
+    ending = draw.choice(["\n", "\r\n", "\r"])
+    by_line = {}
     for cells, numbers in rows:
         by_line[text.getvalue().count("\n") + 1] = cells, numbers
         csv.writer(text, delimiter=separator, lineterminator="\n").writerow(cells)
@@ -50,7 +53,8 @@ def test_every_line_is_accounted_for(read, monkeypatch, seed, in_pieces):
         monkeypatch.setattr(long_text, "HEAD", 100)
         monkeypatch.setattr(long_text, "PIECE", 200)
     text, separator, rows = untidy(seed)
-    data, points = read(text), {line: numbers for line, (_, numbers) in rows.items() if isinstance(numbers, list)}
+    data = read(text)
+    points = {line: numbers for line, (_, numbers) in rows.items() if isinstance(numbers, list)}
     assert data.points.tolist() == [*points.values()]
     assert data.labels.tolist() == [{"green": 0, "red": 1, "NA": -1}[rows[line][0][3]] for line in points]
     assert [*data.set_aside] == [line for line, (_, numbers) in rows.items() if numbers is None]

@@ -7,7 +7,8 @@ from randomswap import core, datasets
 from randomswap.datasets.builtin.catalogue import ENTRIES
 
 PHOTOGRAPHS = "photo-blocks", "china", "flower"
-CLOUDS, TABLES = ("square", "cloud"), ("iris", "wine", "digits")
+CLOUDS = ("square", "cloud")
+TABLES = ("iris", "wine", "digits")
 GENERATED = [name for name, e in ENTRIES.items() if not e.counterpart and name not in PHOTOGRAPHS + CLOUDS + TABLES]
 
 

@@ -58,7 +58,8 @@ def test_a_missing_file_says_where_to_get_it(site):
 
 @pytest.mark.parametrize("failures", [2, 3])
 def test_a_busy_server_is_asked_three_times_and_then_quoted(site, monkeypatch, failures):
-    answer, left = SimpleHTTPRequestHandler.do_GET, [503] * failures
+    answer = SimpleHTTPRequestHandler.do_GET
+    left = [503] * failures
     monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda h: h.send_error(left.pop()) if left else answer(h))
     if failures == 2:
         assert datasets.load("s1").k == 2

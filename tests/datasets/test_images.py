@@ -23,10 +23,12 @@ def saved(tmp_path):
 
 
 def test_points_are_pixels_or_blocks_or_the_blocks_of_a_difference(saved):
-    first, second = saved(PIXELS[0]), saved(PIXELS[1], "b.bmp")
+    first = saved(PIXELS[0])
+    second = saved(PIXELS[1], "b.bmp")
     grey = [np.asarray(Image.open(path).convert("L"), int) for path in (first, second)]
     np.testing.assert_array_equal(datasets.read(first).points, PIXELS[0].reshape(-1, 3))
-    blocks, difference = datasets.read(first, quantise="blocks").points, datasets.read((first, second)).points
+    blocks = datasets.read(first, quantise="blocks").points
+    difference = datasets.read((first, second)).points
     assert blocks.shape == difference.shape == (12, 16)
     np.testing.assert_array_equal(blocks[6], grey[0][4:8, 8:12].ravel())
     np.testing.assert_array_equal(difference[6], (grey[1] - grey[0])[4:8, 8:12].ravel())
@@ -41,7 +43,8 @@ def test_with_a_code_for_each_point_the_picture_comes_back_whole(way):
 
 def test_psnr_is_that_of_the_mse():
     data = datasets.load("china")
-    step, image = core.kmeans(data.points, 8, seed=1).finish(), data._origin
+    step = core.kmeans(data.points, 8, seed=1).finish()
+    image = data._origin
     psnr = image.psnr(image.rebuilt(step.centroids, step.labels))
     assert psnr == pytest.approx(10 * np.log10(255**2 / step.nmse), abs=0.01)
 

@@ -164,7 +164,8 @@ def test_a_sheet_can_be_chosen(read):
 def test_a_dataframe_reads_as_its_file_does(read):
     frame = pd.read_csv(io.StringIO(WIDE)).astype({"x": "Int64", "y": object, "label": "category"})
     frame["day"] = pd.Timestamp("2024-01-01")
-    data, same = datasets.read(frame), read(WIDE)
+    data = datasets.read(frame)
+    same = read(WIDE)
     frame.loc[0, "mass"] = 99
     assert (data.points.tolist(), data.labels.tolist()) == (same.points.tolist(), same.labels.tolist())
 
@@ -196,7 +197,8 @@ def test_our_own_labels_are_a_truth_and_no_feature(tmp_path):
 def test_other_frames_read_as_those_of_pandas(make):
     frame = FRAME.assign(n=pd.array([1, None, 3, 4, 9, 2], "Int64"), day=pd.Timestamp("2024-01-01"), kind=[*"aaabbb"])
     with pytest.warns(UserWarning, match="row 1 .“n” has no value"):
-        data, same = datasets.read(make(frame)), datasets.read(frame)
+        data = datasets.read(make(frame))
+        same = datasets.read(frame)
     assert (data.columns, data.labels.tolist()) == (("x", "y", "n"), [0, 0, 1, 1, 1])
     np.testing.assert_array_equal(data.points, same.points)
 

@@ -29,6 +29,7 @@ def test_each_gives_its_known_result(user_file, name, options, shape, k, skipped
 
 @pytest.mark.parametrize("truth", ["s1-cb.txt", "s1-label.pa"])
 def test_s1_with_either_truth_is_the_benchmark_set(user_file, real, truth):
-    data, known = datasets.read(user_file("s1.txt"), truth=user_file(truth)), real("s1")
+    data = datasets.read(user_file("s1.txt"), truth=user_file(truth))
+    known = real("s1")
     np.testing.assert_array_equal(data.points, known.points)
     assert (data.k, core.centroid_index(data.centroids, known.centroids)) == (15, 0)

@@ -20,7 +20,8 @@ STORED = Path(__file__).with_name("stored") / "model-1.json"
 
 
 def customers(seed=0, n=150):
-    random, kind = np.random.RandomState(seed), np.arange(n) % 3
+    random = np.random.RandomState(seed)
+    kind = np.arange(n) % 3
     columns = {"spend": random.normal(np.array([200, 900, 900])[kind], 50), "visits": random.normal(kind**2, 0.3)}
     columns |= {"region": np.where((kind == 1) | (random.rand(n) < 0.2), "north", "south")}
     return pd.DataFrame(columns | {"class": np.array(["new", "rich", "keen"])[kind]}, [f"c{i}" for i in range(n)])
@@ -107,7 +108,8 @@ def test_a_saved_model_finds_its_columns_and_flags_far_rows(result, table, tmp_p
     result.names[int(result.labels["c1"])] = "Rich"
     result.save(path := tmp_path / "model.json")
     new = customers(seed=1, n=30)[["region", "visits", "spend"]]
-    new.loc["c5", "spend"], new.loc["c6", "visits"] = 9000, np.nan
+    new.loc["c5", "spend"] = 9000
+    new.loc["c6", "visits"] = np.nan
     found = explorer.load_model(path).assign(new)
     assert found.equals(result.assign(new)) and found.index[found.far.fillna(False)].tolist() == ["c5"]
     assert found.cluster["c6"] == result.labels["c6"] and found.name["c1"] == "Rich"

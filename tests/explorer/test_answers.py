@@ -172,7 +172,8 @@ def test_each_decision_can_be_undone_everywhere_and_links_remember_it(command, o
 
 def test_a_column_under_a_logarithm_is_ruled_as_one():
     scene = opened(Client()).set(across=0)["Scene"]
-    (title, origin, unit), places = scene.rulers[0], scene.points[::2]
+    title, origin, unit = scene.rulers[0]
+    places = scene.points[::2]
     shift = float(title.removeprefix("log₁₀(spend + ").removesuffix(")"))
     np.testing.assert_allclose(origin + unit * places, np.log10(pd.read_csv(SHOP).spend + shift), atol=1e-4)
 

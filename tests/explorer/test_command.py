@@ -133,7 +133,8 @@ def test_awkward_pictures_come_back_as_they_look(cluster):
     assert output("grey-turned.jpg", 2)[0].shape == (16, 8, 4)
     greys = np.unique(output("float.tif", 8)[0][..., 0])
     assert (len(greys), greys[0], greys[-1]) == (8, 0, 255)
-    (pixels, said), given = output("transparent.png", 5), np.asarray(Image.open("transparent.png").convert("RGBA"))
+    pixels, said = output("transparent.png", 5)
+    given = np.asarray(Image.open("transparent.png").convert("RGBA"))
     assert "only 2 colours, so k is 2, and it comes back unchanged" in said and np.sum(pixels[..., 3] == 0) == 20
     np.testing.assert_array_equal(pixels[given[..., 3] > 0], given[given[..., 3] > 0])
 
@@ -148,7 +149,8 @@ def test_a_large_picture_with_few_colours_comes_back_unchanged(cluster, monkeypa
 
 
 def test_a_workbooks_cells_come_back_as_they_were(cluster, recwarn):
-    day, time = datetime.date(2024, 5, 1), datetime.datetime(2024, 5, 1, 9, 30)
+    day = datetime.date(2024, 5, 1)
+    time = datetime.datetime(2024, 5, 1, 9, 30)
     rows = [["when", "ok", "x"], [day, True, 2.361], [], [time, False, "#DIV/0!"], [day, "007", 3], [day, "", 1e-7]]
     Path("a.xlsx").write_bytes(workbook(Data=rows))
     assert [line.rpartition(",")[0] for line in cluster("a.xlsx -k 2").out.splitlines()[1:]] == [

@@ -66,7 +66,8 @@ def test_every_frame_of_an_example_is_its_step_with_its_line(name):
     [name] = [explorer.register(jiggle).__name__] if name == "jiggle" else plugins.load(EXAMPLES / f"{name}.py")
     core.check_algorithm(own := ALGORITHMS[name].own.thing)
     (client := Client()).set(algorithm=name, swaps=15, **SMALL)
-    options, is_rule = {"seed": 1, "truth": DATA.centroids}, ALGORITHMS[name].swaps
+    options = {"seed": 1, "truth": DATA.centroids}
+    is_rule = ALGORITHMS[name].swaps
     steps = [
         *(
             core.random_swap(DATA.points, 5, swaps=15, choose=own, **options)
@@ -74,7 +75,8 @@ def test_every_frame_of_an_example_is_its_step_with_its_line(name):
             else own(DATA.points, 5, **options)
         )
     ]
-    frames, code = every_frame(client), client.shown["RunsReady"].runs[0].code
+    frames = every_frame(client)
+    code = client.shown["RunsReady"].runs[0].code
     assert len(frames) == len(steps) > 8 and client.notice is None
     for frame, step in zip(frames, steps):
         assert frame.nmse == pytest.approx(step.nmse) and np.array_equal(frame.drawing.labels // 2, step.labels)
@@ -86,7 +88,8 @@ def test_every_frame_of_an_example_is_its_step_with_its_line(name):
 
 
 def test_breathing_finds_every_cluster():
-    blobs, own = datasets.load("blobs", n=1500), runpy.run_path(EXAMPLES / "breathing.py")["breathing_kmeans"]
+    blobs = datasets.load("blobs", n=1500)
+    own = runpy.run_path(EXAMPLES / "breathing.py")["breathing_kmeans"]
     assert own(blobs.points, 15, seed=1, truth=blobs.centroids).finish().ci == 0
 
 
@@ -105,7 +108,8 @@ def test_options_are_controls_and_travel_in_links():
 
 def test_what_is_stored_of_an_algorithm_that_is_not_loaded_says_so_and_runs_nothing():
     (client := showing(jiggle)).go()
-    link, saved = client.take("link"), client.take("run")
+    link = client.take("link")
+    saved = client.take("run")
     del ALGORITHMS["jiggle"]
     (other := Client()).send(ask.OpenLink(link))
     assert "“jiggle” is not loaded" in other.notice
@@ -136,7 +140,7 @@ def test_the_python_lines_repeat_the_run(algorithm):
             algorithm, swaps=9, **{f"{algorithm.__name__}.{'size' if algorithm is jiggle else 'share'}": 0.9}
         )
     ).go()
-    lines = client.take("python").decode().replace(f"from test_own import {algorithm.__name__}", "")
+    lines = client.take("python").decode().replace(f"from test_custom import {algorithm.__name__}", "")
     exec(lines, found := {algorithm.__name__: algorithm})
     assert found["result"].sse == client.step.sse
 
@@ -150,7 +154,7 @@ def test_the_steps_before_a_mistake_stay():
     (client := showing(late)).go()
     message, code, line = client.shown["Outline"].mistake
     assert (message, line) == (
-        f"test_own.py, line {line}: ZeroDivisionError: division by zero",
+        f"test_custom.py, line {line}: ZeroDivisionError: division by zero",
         late.__code__.co_firstlineno + 2,
     )
     assert code.startswith("yield") and (client.frame.round, client.shown["Outline"].end) == (2, "cut")
@@ -260,7 +264,8 @@ def test_a_decorated_rule_is_told_to_drop_its_decorator():
 
 
 def test_python_drives_a_view_and_watches_its_step():
-    view, seen = Explorer(DATA, algorithm=jiggle, rounds=6, seed=2), []
+    view = Explorer(DATA, algorithm=jiggle, rounds=6, seed=2)
+    seen = []
     steps = [*jiggle(DATA.points, 5, seed=2, rounds=6)]
     assert view.step.sse == steps[0].sse
     view.param.watch(lambda event: seen.append(event.new.sse), "step")
@@ -358,7 +363,8 @@ def test_a_lesson_has_its_own_data_formulas_tables_pictures_and_algorithm(course
 
 def test_a_lesson_shows_lists_headings_and_python(course):
     text = "## A\n```python\nk: 3\n```\n### B\n1. c\n2. d\n\n- call `e`\n\n```python\nf = {g}\n```"
-    [card], gap = reading.lessons(course(text))[0].cards, ("", "br")
+    [card] = reading.lessons(course(text))[0].cards
+    gap = ("", "br")
     assert card.settings["k"] == 3 and card.text[:2] == [("B", "strong"), gap] and card.options == []
     assert "".join(words for words, _ in card.text[2:-1]) == "1. c2. d• call e"
     assert Client(view="learn").shown["Card"].text[-1] == ("f = {g}", "pre")

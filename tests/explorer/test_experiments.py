@@ -21,7 +21,8 @@ from randomswap.explorer.experiments.theory.subject import caveats, stuck, subje
 from randomswap.explorer.runs.notation import percent
 from randomswap.explorer.runs.work import complete
 
-BLOBS, RANDOM = datasets.load("blobs"), np.random.default_rng(0)
+BLOBS = datasets.load("blobs")
+RANDOM = np.random.default_rng(0)
 
 
 def small(name, data="blobs", k=None, function=None):

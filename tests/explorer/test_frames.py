@@ -48,7 +48,8 @@ def test_every_step_of_awkward_data_has_a_frame_and_a_sentence(points, k, algori
 
 
 def test_captions_count_the_points_that_changed():
-    client, steps = Client(POINTS, k=5), core.random_swap(POINTS, 5, seed=1)
+    client = Client(POINTS, k=5)
+    steps = core.random_swap(POINTS, 5, seed=1)
     before = next(steps)
     for step in [next(steps) for _ in range(5)]:
         frame = client.forward()
@@ -90,7 +91,8 @@ def test_points_outside_their_ball_fade_and_held_out_ones_are_hollow():
     frame = client.go(1)
     while client.step.phase != "assign":
         frame = client.forward()
-    step, (opacity, hollow) = client.step, looks(frame)
+    step = client.step
+    opacity, hollow = looks(frame)
     radii = 0.5 * np.sqrt(np.sort(naive.distances(step.centroids, step.centroids))[:, 1])
     outside = np.sqrt(naive.distances(POINTS, step.centroids).min(axis=1)) >= radii[step.labels]
     assert hollow.sum() == 50
@@ -123,7 +125,8 @@ def test_the_default_run_opens_with_a_textbook_swap():
 
 @pytest.mark.parametrize("points", [POINTS, POINTS + 1e9, POINTS * 1e-30, np.tile(POINTS, 3), POINTS.round()])
 def test_a_rejection_quotes_the_mse_that_its_trial_ended_with(points):
-    client, steps = Client(points, k=4), list(core.random_swap(points, 4, seed=1, swaps=150))
+    client = Client(points, k=4)
+    steps = list(core.random_swap(points, 4, seed=1, swaps=150))
     for tried, verdict in zip(steps, steps[1:]):
         if verdict.phase == "reject":
             assert client.view.run.unit.pair(tried.nmse, verdict.nmse)[0] in client.go(verdict.trials).caption[1]
@@ -132,7 +135,8 @@ def test_a_rejection_quotes_the_mse_that_its_trial_ended_with(points):
 
 def test_a_batch_holds_only_what_changed():
     client = Client()
-    rejections, phases = [client.go(trial) for trial in range(3000, 3020)], [client.go(3000, i) for i in range(8)]
+    rejections = [client.go(trial) for trial in range(3000, 3020)]
+    phases = [client.go(3000, i) for i in range(8)]
     assert [frame.drawing is not None for frame in batch(rejections)] == [True] + [False] * 19
     labels = phases[0].drawing.labels.copy()
     for sent, whole in zip(batch(phases)[1:], phases[1:]):

@@ -38,7 +38,8 @@ def test_a_swap_from_another_algorithm_starts_random_swap_at_its_centroids(algor
     client = Client()
     client.set(algorithm=algorithm)
     client.go()
-    before, centroids = client.state, client.step.centroids
+    before = client.state
+    centroids = client.step.centroids
     swap(client, 0, [0, 0])
     client.go(0, 0)
     assert (client.view.settings.algorithm, client.step.centroids.tolist()) == ("random_swap", centroids.tolist())
@@ -70,7 +71,8 @@ def test_starting_centroids_are_added_moved_and_removed():
 def test_every_mark_of_the_map_is_the_verdict_of_that_trial():
     source = from_catalogue("blobs")
     stuck = core.kmeans(BLOBS.points, 15, seed=1, truth=BLOBS.centroids).finish()
-    places, kinds = probing.places(source, source.projection(), [-1, -0.8, 1, 0.8])[0][:40], set()
+    places = probing.places(source, source.projection(), [-1, -0.8, 1, 0.8])[0][:40]
+    kinds = set()
     for index in range(15):
         for place, kind in zip(places, probing.outcomes(source, stuck.centroids, index, places, 2)):
             done = core.try_swap(BLOBS.points, stuck.centroids, index, place, truth=BLOBS.centroids).finish()
@@ -83,7 +85,8 @@ def test_the_worksheet_holds_each_steps_arithmetic():
     data = datasets.load("dozen")
     client = Client(data)
     for _ in range(9):
-        sheet, step = client.forward().worksheet, client.step
+        sheet = client.forward().worksheet
+        step = client.step
         squares = np.array(sheet.squares, float)
         np.testing.assert_allclose(squares, naive.distances(data.points, step.centroids), atol=0.005)
         assert sheet.labels == step.labels.tolist()

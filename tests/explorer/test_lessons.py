@@ -64,7 +64,8 @@ def test_a_mistake_is_named_with_its_file_and_card(tmp_path, card, message):
 
 def test_a_lesson_reads_the_same_as_windows_saves_it(tmp_path):
     text = (reading.OURS / "07-how-many.md").read_text("utf-8")
-    saved, ours = read(tmp_path, text.replace(" ", "\xa0"), encoding="utf-8-sig", newline="\r\n"), LESSONS[6]
+    saved = read(tmp_path, text.replace(" ", "\xa0"), encoding="utf-8-sig", newline="\r\n")
+    ours = LESSONS[6]
     assert [(c.text, c.options, c.outcome, c.show) for c in saved.cards] == [
         (c.text, c.options, c.outcome, c.show) for c in ours.cards
     ]
@@ -88,7 +89,8 @@ def test_the_command_copies_and_then_checks_without_overwriting(tmp_path, capsys
 
 def test_null_restores_a_default_and_outliers_count_for_their_nearest_centre(tmp_path):
     text = "## A\n```\ndata: outliers\nswaps: 3\n```\n## B\n```\nswaps: null\n```"
-    card, data = read(tmp_path, text).cards[1], datasets.load("outliers")
+    card = read(tmp_path, text).cards[1]
+    data = datasets.load("outliers")
     assert card.settings["swaps"] == 5000
     errors = ((data.points[:, None] - data.centroids) ** 2).mean(axis=2).min(axis=1)
     assert FACTS["true_mse"].value(walking.sight(card.settings, "start")) == pytest.approx(errors.mean())

@@ -56,7 +56,8 @@ def test_columns_without_names_are_scaled_if_their_sizes_differ():
 def test_an_embedding_is_left_as_it_is_and_offered_cosine_distance():
     random = np.random.RandomState(0)
     rows = (random.normal(size=(3, 48))[GROUP] + random.normal(0, 0.3, (N, 48))) * random.uniform(0.05, 3, (N, 1))
-    plain, cosine = explorer.cluster(rows, 3), explorer.cluster(rows, distance="cosine")
+    plain = explorer.cluster(rows, 3)
+    cosine = explorer.cluster(rows, distance="cosine")
     np.testing.assert_array_equal(explorer.prepare(rows).points, rows)
     assert "cosine distance may suit" in str(plain.preparation) and agreement(plain) < 0.8
     assert agreement(cosine) == 1 and cosine.assign(7 * rows).cluster.equals(cosine.labels)
@@ -169,7 +170,8 @@ def test_categories_yes_or_no_and_dates_count_when_they_are_named(tmp_path):
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(400 * GROUP + np.arange(N) % 50, "D")
     table = pd.DataFrame({"plan": np.array(["free", "Pro", "team"])[GROUP], "joined": days.strftime("%d/%m/%Y")})
     table = table.assign(paid=np.where(GROUP > 0, "Yes", "No"), luck=np.random.RandomState(0).rand(N))
-    table.loc[4, "plan"], table.loc[7, "plan"] = " pro", None
+    table.loc[4, "plan"] = " pro"
+    table.loc[7, "plan"] = None
     assert explorer.prepare(table).columns == ("luck",)
     for features in ["plan"], ["joined"], ["plan", "joined", "paid"]:
         with pytest.warns(UserWarning) if features == ["plan"] else np.errstate():

@@ -26,7 +26,8 @@ def ends(name):
 
 
 def random_request(chance, name):
-    spot, centroid = (chance.uniform(-1, 1), chance.uniform(-1, 1)), chance.randrange(4)
+    spot = (chance.uniform(-1, 1), chance.uniform(-1, 1))
+    centroid = chance.randrange(4)
     options = {option: chance.choice(ends(option)) for option in ALGORITHMS[name].options if chance.random() < 0.7}
     return chance.choice(
         [
@@ -55,13 +56,15 @@ def librarys_steps(run):
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_frame_is_a_step_of_the_library(name, seed):
-    chance, client = random.Random(f"{name} {seed}"), Client()
+    chance = random.Random(f"{name} {seed}")
+    client = Client()
     client.set(data="dozen", algorithm=name)
     for _ in range(40):
         client.send(request := random_request(chance, name))
         steps = librarys_steps(client.view.run)
         for place in chance.sample(list(steps), min(len(steps), 6)):
-            frame, step = client.go(*place), steps[place]
+            frame = client.go(*place)
+            step = steps[place]
             assert ((frame.round, frame.phase), frame.nmse) == (place, step.nmse), request
             np.testing.assert_array_equal(frame.drawing.labels // 2, step.labels)
             np.testing.assert_array_equal(frame.drawing.partition.centroids, client.view.feed.view(step.centroids))

@@ -35,7 +35,8 @@ RUNS = [(folder, case) for folder in (STORED, SECOND) for case in cases("runs", 
 
 @pytest.mark.parametrize(("folder", "case"), RUNS, ids=[f"{folder.name} {case['name']}" for folder, case in RUNS])
 def test_its_links_and_saved_runs_open_at_their_step(folder, case):
-    linked, loaded = Client(), Client()
+    linked = Client()
+    loaded = Client()
     linked.send(ask.OpenLink(case["link"]))
     if case["files"]:
         linked.open({name: (folder / name).read_bytes() for name in case["files"]})

@@ -96,7 +96,8 @@ def test_a_name_follows_its_rows_into_downloads_links_and_saved_runs():
     assert (labels.cluster_name == "'=Big <b>").tolist() == members.tolist()
     assert b"'=Big <b>" in client.take("centroids") and b'"=Big <b>"' in client.take("model")
     assert b"=Big &lt;b&gt;" in client.send(ask.ReportWanted())["Download"].content
-    linked, saved = Client(), Client()
+    linked = Client()
+    saved = Client()
     linked.send(ask.OpenLink(link := client.take("link"))), linked.open({"t.csv": FRAME.to_csv(index=False)})
     saved.open({"run": client.take("run")})
     for other in linked, saved:
@@ -140,13 +141,16 @@ def test_one_click_standardises_a_column_that_outweighs_the_rest(kind):
 
 def test_rulers_give_the_files_units_and_pcas_loadings():
     (client := Client()).set(data="iris", standardise=True)
-    raw, scene = datasets.load("iris").points, client.shown["Scene"]
+    raw = datasets.load("iris").points
+    scene = client.shown["Scene"]
     pca = PCA(2).fit(scaled := client.view.run.source.data.points)
-    (title, origin, unit), places = scene.rulers[0], scene.points[::2]
+    title, origin, unit = scene.rulers[0]
+    places = scene.points[::2]
     np.testing.assert_allclose(abs(origin + unit * places), abs(pca.transform(scaled)[:, 0]), atol=1e-5)
     assert title.startswith("PCA 1 (73%) = ") and f"{abs(pca.components_[0, 2]):.2f} petal length" in title
     scene = client.set(across=2)["Scene"]
-    (title, origin, unit), places = scene.rulers[0], scene.points[::2]
+    title, origin, unit = scene.rulers[0]
+    places = scene.points[::2]
     assert title == "petal length (cm)" and origin + unit * places == pytest.approx(raw[:, 2], abs=1e-5)
 
 

@@ -87,7 +87,8 @@ def test_requests_about_runs_that_are_gone_are_ignored():
 
 
 def test_visitors_with_equal_settings_share_a_run_and_its_frames():
-    one, other = Client(), Client()
+    one = Client()
+    other = Client()
     assert one.view.run is other.view.run and one.go(7).drawing is other.go(7).drawing
     one.send(ask.SwapCentroid(0, (0.1, 0.1)))
     assert one.go(8).caption[0] == "Trial 8, yours" and other.go(8).caption[0] == "Trial 8"

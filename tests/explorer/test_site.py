@@ -20,8 +20,8 @@ IN_THE_BROWSERS_PYTHON = """
 import json
 zipfile.ZipFile("/work/course.zip").extractall("/course")
 sys.path.append("/work")
-from randomswap.explorer.site.host import Host
-Host("/course", print, print)
+from randomswap.explorer.site.host import WorkerHost
+WorkerHost("/course", print, print)
 from messaging import Client, ask
 from randomswap.explorer.experiments.theory import EXPERIMENTS
 from randomswap.explorer.lessons import reading, walking
@@ -77,7 +77,8 @@ def both(site_runtime):
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_link_opens_the_same_step_in_both(both, name):
-    (_, state), (notice, numbers, labels, link) = both[0][name], both[1]["links"][name]
+    _, state = both[0][name]
+    notice, numbers, labels, link = both[1]["links"][name]
     assert (notice, numbers, labels) == (None, [*state[:4]], state[-1])
     (client := Client()).send(ask.OpenLink(link))
     assert client.notice is None and client.state == state

@@ -74,7 +74,9 @@ def under_way(prepare):
 
 @pytest.mark.parametrize("name", CATALOGUE | OWN)
 def test_a_link_a_saved_run_and_the_python_lines_all_repeat_the_run(name, tmp_path, monkeypatch, recwarn):
-    first, linked, loaded = under_way((CATALOGUE | OWN)[name]), Client(), Client()
+    first = under_way((CATALOGUE | OWN)[name])
+    linked = Client()
+    loaded = Client()
     files = FILES.get(name, PICTURES)
     linked.send(ask.OpenLink(first.take("link")))
     if name in OWN:
@@ -96,7 +98,8 @@ def test_a_link_a_saved_run_and_the_python_lines_all_repeat_the_run(name, tmp_pa
 
 @pytest.mark.parametrize("data", [RANDOM.normal(size=(50, 3)), pd.read_csv(io.StringIO(TABLE), sep=";", decimal=",")])
 def test_a_notebooks_data_go_into_a_saved_run(data, recwarn):
-    first, loaded = Client(data, k=3), Client()
+    first = Client(data, k=3)
+    loaded = Client()
     first.go(9)
     loaded.open({"run": first.take("run")})
     assert (loaded.notice, loaded.state, loaded.take("labels")) == (None, first.state, first.take("labels"))
@@ -121,7 +124,8 @@ def rewritten(run, **changes):
 
 
 def test_a_replay_that_differs_says_so_and_shows_the_saved_solutions():
-    first, loaded = under_way(with_swaps), Client()
+    first = under_way(with_swaps)
+    loaded = Client()
     kept = first.view.moment.kept
     loaded.open({"run": rewritten(first.take("run"), mse=1.0)})
     assert "comes out differently" in loaded.notice
@@ -133,7 +137,9 @@ def test_a_replay_that_differs_says_so_and_shows_the_saved_solutions():
 
 def test_damage_is_named_and_the_run_on_screen_stays():
     client = under_way(with_swaps)
-    link, run, state = client.take("link"), client.take("run"), client.state
+    link = client.take("link")
+    run = client.take("run")
+    state = client.state
     for text in link[:-3], link[:50] + link[51:], "", "%%%":
         assert client.send(ask.OpenLink(text)) and "This link is damaged" in client.notice
     for content, words in [
@@ -173,7 +179,8 @@ def test_centroids_are_in_the_files_own_units():
 def test_the_history_has_a_row_for_each_trial():
     client = Client()
     with_swaps(client), client.go()
-    table, done = pd.read_csv(io.BytesIO(client.take("history"))), client.step
+    table = pd.read_csv(io.BytesIO(client.take("history")))
+    done = client.step
     assert (len(table), table.by_hand.idxmax(), table.kept_mse.iloc[-1]) == (5001, 3, pytest.approx(done.nmse))
     assert table.outcome.isin(["accepted", "successful"]).sum() == done.accepted
     assert table.kept_mse.tolist() == pytest.approx(table.mse.cummin().tolist())
@@ -199,14 +206,16 @@ def test_the_python_lines_keep_weights_that_came_beside_a_frame():
 
 def test_a_page_takes_the_rounds_that_fit_unless_more_were_asked_for(monkeypatch):
     monkeypatch.setattr("randomswap.explorer.files.page.MOST_STEPS", 30)
-    client, words = Client(), "A page of these data holds 30 steps, which is up to round 3."
+    client = Client()
+    words = "A page of these data holds 30 steps, which is up to round 3."
     assert "Download" not in client.send(ask.PageWanted(300)) and client.notice == words
     assert client.send(ask.PageWanted(300, fit=True))["Download"].note == words
 
 
 def test_a_large_picture_comes_back_at_its_own_size_from_a_saved_run_too(monkeypatch):
     monkeypatch.setattr("randomswap.datasets.images.decoding.WORKING_PIXELS", 100)
-    first, loaded = under_way(lambda client: client.open({"a.png": PICTURES["a.png"]})), Client()
+    first = under_way(lambda client: client.open({"a.png": PICTURES["a.png"]}))
+    loaded = Client()
     loaded.open({"run": first.take("run")})
     image = Image.open(io.BytesIO(content := first.take("image")))
     assert (image.size, image.mode, loaded.take("image")) == ((32, 24), "P", content)

@@ -10,8 +10,10 @@ from randomswap.explorer.runs.work import complete
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_measured_run_is_the_librarys_and_its_path_ends_at_its_result(name):
-    source, entry = from_catalogue("many-20"), ALGORITHMS[name]
-    data, result = source.data, complete(measure(source, name, 3))
+    source = from_catalogue("many-20")
+    entry = ALGORITHMS[name]
+    data = source.data
+    result = complete(measure(source, name, 3))
     done = entry.function(
         data.points, 40 if name == "xmeans" else 20, seed=3, truth=data.centroids, **entry.fixed
     ).finish()

@@ -48,7 +48,8 @@ def test_a_run_that_beats_the_stand_in_can_replace_it_for_its_visitor_and_link()
 
 
 def test_the_best_known_solution_travels_in_a_link_and_a_worse_one_is_ignored():
-    client, other = Client(), Client()
+    client = Client()
+    other = Client()
     client.set(data="drawing", drawing=[[*point, 0] for point in (500 * NOISE).tolist()], k=60)
     client.set(**client.go().onward[1])
     other.send(ask.OpenLink(client.take("link")))

@@ -40,34 +40,46 @@ def choose(points: Points, rows: Ints, state: State, panel: Panel, nearest: bool
 
     With `nearest`, its nearest centroid and the squared distance to it. Of equals, the first wins.
     """
-    (k, d), width = state.centroids.shape, len(panel.norms)
-    chunk, norms = np.zeros((CHUNK, d + WIDTH), np.float32), np.empty(CHUNK)
-    products, floors, shares, shared = np.empty((CHUNK, width), np.float32), np.empty(width), np.ones(width), 0.0
+    k, d = state.centroids.shape
+    width = len(panel.norms)
+    chunk = np.zeros((CHUNK, d + WIDTH), np.float32)
+    norms = np.empty(CHUNK)
+    products = np.empty((CHUNK, width), np.float32)
+    floors = np.empty(width)
+    shares = np.ones(width)
+    shared = 0.0
     for start in range(0, len(rows), CHUNK):
         for i in range(products_of(points, rows, start, panel, chunk, norms, products)):
-            row, ceiling = rows[start + i], spread(np.inf)
+            row = rows[start + i]
+            ceiling = spread(np.inf)
             source, weight = (-1, 0.0) if nearest else (int(state.labels[row]), weight_of(points, row))
             if weight != shared:
                 for j in range(k):
                     shares[j] = _join_cost(state, j, weight, 1.0)
                 shared = weight
             for j in range(0, k, WIDTH):
-                both, product, share = load(panel.norms, (j,)) + norms[i], load(products, (i, j)), load(shares, (j,))
+                both = load(panel.norms, (j,)) + norms[i]
+                product = load(products, (i, j))
+                share = load(shares, (j,))
                 own = 1 << (source - j) if 0 <= source - j < WIDTH else 0
                 store(floors, (j,), bound(both, product, d, -1.0) * share)
                 ceiling = lesser(where(own, np.inf, bound(both, product, d, 1.0) * share), ceiling)
-            best, target, bar = np.inf, max(source, 0), least(ceiling)
+            best = np.inf
+            target = max(source, 0)
+            bar = least(ceiling)
             for group in range(0, k, WIDTH):
                 waiting = ALL ^ (bar < load(floors, (group,)))
                 while waiting:
-                    j, waiting = group + first(waiting), waiting & (waiting - 1)
+                    j = group + first(waiting)
+                    waiting = waiting & (waiting - 1)
                     if j != source and j < k:
                         cost = _join_cost(state, j, weight, square(points.values, row, state.centroids, j))
                         best, target = (cost, j) if cost < best else (best, target)
             if not nearest:
                 stay = _stay_cost(state, source, weight, square(points.values, row, state.centroids, source))
                 best = best / stay if stay else np.inf
-            targets[start + i], odds[start + i] = target, best
+            targets[start + i] = target
+            odds[start + i] = best
 
 
 @helper
@@ -81,7 +93,9 @@ def _add(points: Points, row: int, weight: float, sums: Floats, j: int) -> None:
 
 @helper
 def _centre(state: State, j: int) -> None:
-    d, mass, state.stale[j] = state.sums.shape[1], state.masses[j], 1
+    d = state.sums.shape[1]
+    mass = state.masses[j]
+    state.stale[j] = 1
     for axis in range(0, d - WIDTH + 1, WIDTH):
         store(state.centroids, (j, axis), load(state.sums, (j, axis)) / mass)
     for axis in range(d - d % WIDTH, d):
@@ -93,8 +107,10 @@ def move(points: Points, rows: Ints, targets: Ints, state: State, limit: int) ->
     """Move each row whose move still lowers the SSE, until `limit` have moved: the rows seen, those moved, the gain."""
     moved, gain = 0, 0.0
     for i in range(len(rows)):
-        row, target = rows[i], int(targets[i])
-        source, weight = int(state.labels[row]), weight_of(points, row)
+        row = rows[i]
+        target = int(targets[i])
+        source = int(state.labels[row])
+        weight = weight_of(points, row)
         stay = _stay_cost(state, source, weight, square(points.values, row, state.centroids, source))
         join = _join_cost(state, target, weight, square(points.values, row, state.centroids, target))
         if join < stay * (1 - IMPROVEMENT):
@@ -105,7 +121,8 @@ def move(points: Points, rows: Ints, targets: Ints, state: State, limit: int) ->
                     state.masses[j] += sign * weight
                     state.counts[j] += sign
                     _centre(state, j)
-                moved, gain = moved + 1, gain + weight * (stay - join)
+                moved = moved + 1
+                gain = gain + weight * (stay - join)
                 if moved == limit:
                     return i + 1, moved, gain
     return len(rows), moved, gain
@@ -115,11 +132,13 @@ def move(points: Points, rows: Ints, targets: Ints, state: State, limit: int) ->
 def average(points: Points, state: State, low: int, high: int) -> None:
     """Make the centroids of these clusters their means, afresh. One without weight keeps its centroid."""
     for j in range(low, high):
-        state.masses[j], state.counts[j] = 0.0, 0
+        state.masses[j] = 0.0
+        state.counts[j] = 0
         for axis in range(state.sums.shape[1]):
             state.sums[j, axis] = 0.0
     for row in range(len(state.labels)):
-        j, weight = state.labels[row], weight_of(points, row)
+        j = state.labels[row]
+        weight = weight_of(points, row)
         if low <= j < high and weight:
             _add(points, row, weight, state.sums, j)
             state.masses[j] += weight
@@ -133,7 +152,8 @@ def average(points: Points, state: State, low: int, high: int) -> None:
 def tally(points: Points, labels: Any, centroids: Floats, result: Floats, low: int, high: int) -> None:
     """Add the SSE and the weight of these clusters to `result`."""
     for row in range(len(labels)):
-        j, weight = labels[row], weight_of(points, row)
+        j = labels[row]
+        weight = weight_of(points, row)
         if low <= j < high:
             result[0, j] += weight * square(points.values, row, centroids, j)
             result[1, j] += weight

@@ -47,7 +47,8 @@ def weight_of(points: Points, row: int) -> float:
 @helper
 def square(a: Any, i: int, b: Any, j: int) -> float:
     """The squared distance between two rows, in float64 and in an order that is the same everywhere."""
-    d, squares = a.shape[1], spread(0.0)
+    d = a.shape[1]
+    squares = spread(0.0)
     for axis in range(0, d - WIDTH + 1, WIDTH):
         gap = load(a, (i, axis)) - load(b, (j, axis))
         squares = squares + gap * gap
@@ -74,9 +75,12 @@ def pack(points: Points, centroids: Floats, stale: Ints, panel: Panel) -> None:
 @helper
 def products_of(points: Points, rows: Ints, first: int, panel: Panel, chunk: Any, norms: Floats, products: Any) -> int:
     """Of the next CHUNK rows with every centroid. Returns how many rows there were."""
-    count, d = min(CHUNK, len(rows) - first), points.values.shape[1]
+    count = min(CHUNK, len(rows) - first)
+    d = points.values.shape[1]
     for i in range(count):
-        row, squares, norm = rows[first + i], spread(0.0), 0.0
+        row = rows[first + i]
+        squares = spread(0.0)
+        norm = 0.0
         for axis in range(0, d - WIDTH + 1, WIDTH):
             xs = (load(points.values, (row, axis)) - load(points.centre, (axis,))) * points.zoom
             store(chunk, (i, axis), xs)

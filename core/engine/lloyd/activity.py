@@ -41,10 +41,15 @@ def _tile(sites: Floats, chosen: Ints, tiles: Floats) -> None:
 @kernel
 def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats) -> tuple[float, float, bool]:
     """As in walk.py, and fills `memo`."""
-    k, count = len(sites), 0
-    everyone, active, moved = np.empty(k, np.int32), np.empty(k, np.int32), np.empty(k, np.int32)
+    k = len(sites)
+    count = 0
+    everyone = np.empty(k, np.int32)
+    active = np.empty(k, np.int32)
+    moved = np.empty(k, np.int32)
     for j in range(k):
-        everyone[j], active[count], moved[j] = j, j, differs(before.sites, sites, j)
+        everyone[j] = j
+        active[count] = j
+        moved[j] = differs(before.sites, sites, j)
         count += moved[j]
     all_tiles = np.full((-(-k // WIDTH), sites.shape[1], WIDTH), np.inf)  # filled up with sites at infinity
     active_tiles = np.full((-(-count // WIDTH), sites.shape[1], WIDTH), np.inf)
@@ -58,7 +63,8 @@ def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo
         for tile in tiles_of(tree, leaf):
             if count < k:
                 _meet_the_rest(tree, tile, before.memo, memo, all_tiles)
-            old, new = load(before.memo, (tile, LABEL)), load(memo, (tile, LABEL))
+            old = load(before.memo, (tile, LABEL))
+            new = load(memo, (tile, LABEL))
             if (old == new) != ALL:
                 changed = True
                 gain += relabel(tree, tile, old, new, sites, sums)
@@ -77,7 +83,8 @@ def _follow_own(tree: Tree, leaf: int, before: Floats, memo: Floats, sites: Floa
         for i in range(WIDTH):
             waiting |= at(moved, (int(at(before, (tile, LABEL, i))),)) << i
         while waiting:
-            i, waiting = first(waiting), waiting & (waiting - 1)
+            i = first(waiting)
+            waiting = waiting & (waiting - 1)
             memo[tile, OWN, i] = distance(tree, tile, i, sites, int(at(before, (tile, LABEL, i))))
         reach = greater(reach, load(memo, (tile, OWN)))
     return most(reach)
@@ -94,10 +101,13 @@ def _meet_active(tree: Tree, leaf: int, memo: Floats, sites: Floats, active: Int
         far = reach < floors
         floor = least(where(far, floors, np.inf))
         for tile in tiles_of(tree, leaf):
-            labels, own, others = load(memo, (tile, LABEL)), load(memo, (tile, OWN)), load(memo, (tile, OTHERS))
+            labels = load(memo, (tile, LABEL))
+            own = load(memo, (tile, OWN))
+            others = load(memo, (tile, OTHERS))
             waiting = ALL ^ far
             while waiting:
-                j, waiting = at(active, (group * WIDTH + first(waiting),)), waiting & (waiting - 1)
+                j = at(active, (group * WIDTH + first(waiting),))
+                waiting = waiting & (waiting - 1)
                 squares = where(labels == j, np.inf, distances(tree, tile, sites, j))
                 labels = where((squares < own) | ((squares == own) & (j < labels)), j, labels)
                 own, others = lesser(own, squares), lesser(others, greater(own, squares))
@@ -109,19 +119,24 @@ def _meet_active(tree: Tree, leaf: int, memo: Floats, sites: Floats, active: Int
 @helper
 def _meet_the_rest(tree: Tree, tile: int, before: Floats, memo: Floats, tiled: Floats) -> None:
     """Search all sites for the points that one which stood still might now win."""
-    own, was, bound = load(memo, (tile, OWN)), load(before, (tile, OWN)), load(before, (tile, OTHERS))
+    own = load(memo, (tile, OWN))
+    was = load(before, (tile, OWN))
+    bound = load(before, (tile, OTHERS))
     store(memo, (tile, OTHERS), lesser(load(memo, (tile, OTHERS)), bound))
     stayed = (own == was) & (load(memo, (tile, LABEL)) == load(before, (tile, LABEL)))
     waiting = ALL ^ (stayed | (own < greater(was, bound)))
     while waiting:
-        i, waiting = first(waiting), waiting & (waiting - 1)
+        i = first(waiting)
+        waiting = waiting & (waiting - 1)
         memo[tile, LABEL, i], memo[tile, OWN, i], memo[tile, OTHERS, i] = _search(tree, tile, i, tiled)
 
 
 @helper
 def _search(tree: Tree, tile: int, i: int, tiled: Floats) -> tuple[int, float, float]:
     """A point's nearest site, and its squared distances to the nearest two."""
-    groups, best, second = spread(0.0), spread(np.inf), spread(np.inf)
+    groups = spread(0.0)
+    best = spread(np.inf)
+    second = spread(np.inf)
     for group in range(len(tiled)):
         squares: Lanes = spread(0.0)
         for axis in range(dimensions(tree)):

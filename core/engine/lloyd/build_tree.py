@@ -15,16 +15,19 @@ def build(points: Floats, weights: Floats | None, leaf_tiles: int) -> tuple[Tree
     """The tree, and the place of each row in it: tile x WIDTH + lane."""
     n, d = points.shape
     count = -(-n // WIDTH)
-    order, links = np.empty(n, np.int32), np.empty((2 * count, 4), np.int32)
+    order = np.empty(n, np.int32)
+    links = np.empty((2 * count, 4), np.int32)
     links = links[: _sort(points, order, links, leaf_tiles)].copy()
     leaves = np.flatnonzero(links[:, STOP] - links[:, START] <= leaf_tiles).astype(np.int32)
-    tiles, places = _aligned(count, d, WIDTH), np.empty(n, np.int32)
+    tiles = _aligned(count, d, WIDTH)
+    places = np.empty(n, np.int32)
     _fill(points, order, tiles, places)
     tiled = np.zeros((min(count, 2) if weights is None else count, WIDTH))
     tiled.reshape(-1)[: tiled.size - (-n % WIDTH)] = 1.0 if weights is None else weights[order]
     del order
     rounders = ladder(max(tiles.max(), -tiles.min(), 1.0) * tiled.max(), n)
-    (boxes, means), moments = np.empty((2, len(links), 2, d)), np.zeros((len(links), 2))
+    boxes, means = np.empty((2, len(links), 2, d))
+    moments = np.zeros((len(links), 2))
     tree = Tree(
         tiles, tiled, links, leaves, boxes, means, moments, np.empty((0, 0, 0)), rounders, (0, 0) if d == 2 else ()
     )
@@ -56,19 +59,27 @@ def _sort(points: Floats, order: Ints, links: Ints, leaf_tiles: int) -> int:
 
     Cutting in space, not at the median, keeps boxes square where the density changes fast.
     """
-    n, nodes, keys = len(points), 0, np.empty(len(points))
+    n = len(points)
+    nodes = 0
+    keys = np.empty(len(points))
     for i in range(n):
         order[i] = i
-    pending, waiting = np.zeros((DEEPEST, 3), np.int64), 1
+    pending = np.zeros((DEEPEST, 3), np.int64)
+    waiting = 1
     pending[0, 1], pending[0, 2] = -(-n // WIDTH), 1
     while waiting:
         waiting -= 1
-        low, high, depth = pending[waiting, 0], pending[waiting, 1], pending[waiting, 2]
-        links[nodes, START], links[nodes, STOP], links[nodes, DEPTH] = low, high, depth
+        low = pending[waiting, 0]
+        high = pending[waiting, 1]
+        depth = pending[waiting, 2]
+        links[nodes, START] = low
+        links[nodes, STOP] = high
+        links[nodes, DEPTH] = depth
         nodes += 1
         if high - low <= leaf_tiles:
             continue
-        start, stop = low * WIDTH, min(high * WIDTH, n)
+        start = low * WIDTH
+        stop = min(high * WIDTH, n)
         axis, middle = _longest_side(points, order, start, stop)
         for i in range(start, stop):
             keys[np.uint64(i)] = at(points, (at(order, (i,)), axis))
@@ -79,8 +90,12 @@ def _sort(points: Floats, order: Ints, links: Ints, leaf_tiles: int) -> int:
         _select(
             keys, order, split if split < cut * WIDTH else start, stop if split < cut * WIDTH else split, cut * WIDTH
         )
-        pending[waiting, 0], pending[waiting, 1], pending[waiting, 2] = cut, high, depth + 1
-        pending[waiting + 1, 0], pending[waiting + 1, 1], pending[waiting + 1, 2] = low, cut, depth + 1
+        pending[waiting, 0] = cut
+        pending[waiting, 1] = high
+        pending[waiting, 2] = depth + 1
+        pending[waiting + 1, 0] = low
+        pending[waiting + 1, 1] = cut
+        pending[waiting + 1, 2] = depth + 1
         waiting += 2
     for node in range(nodes - 1, -1, -1):
         leaf = links[node, STOP] - links[node, START] <= leaf_tiles
@@ -91,14 +106,19 @@ def _sort(points: Floats, order: Ints, links: Ints, leaf_tiles: int) -> int:
 @helper
 def _longest_side(points: Floats, order: Ints, start: int, stop: int) -> tuple[int, float]:
     """Its axis and its middle, judged by a sample: a poor choice costs speed, never a result."""
-    best, widest, middle = 0, -1.0, 0.0
+    best = 0
+    widest = -1.0
+    middle = 0.0
     for axis in range(points.shape[1]):
         low, high = np.inf, -np.inf
         for i in range(start, stop, max((stop - start) // SAMPLE, 1)):
             x = at(points, (at(order, (i,)), axis))
-            low, high = (x if x < low else low), (x if x > high else high)
+            low = x if x < low else low
+            high = x if x > high else high
         if high - low > widest:
-            best, widest, middle = axis, high - low, (low + high) / 2
+            best = axis
+            widest = high - low
+            middle = (low + high) / 2
     return best, middle
 
 
@@ -107,7 +127,9 @@ def _select(keys: Floats, order: Ints, start: int, stop: int, cut: int) -> None:
     """Quickselect: afterwards no key before `cut` is above one after it."""
     while start < cut < stop:
         quarter = (stop - start) // 4
-        a, b, c = keys[start + quarter], keys[start + 2 * quarter], keys[stop - 1 - quarter]
+        a = keys[start + quarter]
+        b = keys[start + 2 * quarter]
+        c = keys[stop - 1 - quarter]
         pivot = max(min(a, b), min(max(a, b), c))
         split = _partition(keys, order, start, stop, pivot)
         if split == start:  # the pivot is the least key: set all of its equals aside
@@ -151,7 +173,8 @@ def _summarise(tree: Tree) -> None:
 def _set_box(tree: Tree, node: int, axis: int, low: float, high: float) -> float:
     """Set the box along one axis, and return the mean there, as far as a float can tell it."""
     weight = tree.moments[node, 0] = value(tree.sums, node, dimensions(tree))
-    tree.boxes[node, 0, axis], tree.boxes[node, 1, axis] = low, high
+    tree.boxes[node, 0, axis] = low
+    tree.boxes[node, 1, axis] = high
     tree.means[node, 0, axis] = min(max(value(tree.sums, node, axis) / weight, low), high) if weight else low
     return tree.means[node, 0, axis]
 
@@ -161,10 +184,13 @@ def _summarise_leaf(tree: Tree, node: int) -> None:
     for tile in tiles_of(tree, node):
         move_points(tree, tile, tile_weights(tree, tile), tree.sums, len(tree.links), node)  # from a spare row
     for axis in range(dimensions(tree)):
-        lows, highs = spread(np.inf), spread(-np.inf)
+        lows = spread(np.inf)
+        highs = spread(-np.inf)
         for tile in tiles_of(tree, node):
-            lows, highs = lesser(lows, load(tree.tiles, (tile, axis))), greater(highs, load(tree.tiles, (tile, axis)))
-        mean, rest = _set_box(tree, node, axis, least(lows), most(highs)), 0.0
+            lows = lesser(lows, load(tree.tiles, (tile, axis)))
+            highs = greater(highs, load(tree.tiles, (tile, axis)))
+        mean = _set_box(tree, node, axis, least(lows), most(highs))
+        rest = 0.0
         for tile in tiles_of(tree, node):
             rest += total(tile_weights(tree, tile) * (load(tree.tiles, (tile, axis)) - mean))
         rest = tree.means[node, 1, axis] = rest / tree.moments[node, 0] if rest else 0.0
@@ -175,16 +201,21 @@ def _summarise_leaf(tree: Tree, node: int) -> None:
 
 @helper
 def _merge_children(tree: Tree, node: int) -> None:
-    left, right = node + 1, tree.links[node + 1, NEXT]
-    boxes, means, moments = tree.boxes, tree.means, tree.moments
+    left = node + 1
+    right = tree.links[node + 1, NEXT]
+    boxes = tree.boxes
+    means = tree.means
+    moments = tree.moments
     for column in range(dimensions(tree) + 1):
         for limb in range(len(tree.rounders)):
             tree.sums[node, column, limb] = tree.sums[left, column, limb] + tree.sums[right, column, limb]
     moments[node, 1] = moments[left, 1] + moments[right, 1]
     for axis in range(dimensions(tree)):
-        low, high = min(boxes[left, 0, axis], boxes[right, 0, axis]), max(boxes[left, 1, axis], boxes[right, 1, axis])
+        low = min(boxes[left, 0, axis], boxes[right, 0, axis])
+        high = max(boxes[left, 1, axis], boxes[right, 1, axis])
         mean = _set_box(tree, node, axis, low, high)
-        a, b = means[left, 0, axis] - mean + means[left, 1, axis], means[right, 0, axis] - mean + means[right, 1, axis]
+        a = means[left, 0, axis] - mean + means[left, 1, axis]
+        b = means[right, 0, axis] - mean + means[right, 1, axis]
         rest = moments[left, 0] * a + moments[right, 0] * b
         rest = means[node, 1, axis] = rest / moments[node, 0] if rest else 0.0
         moments[node, 1] += moments[left, 0] * (a - rest) * (a - rest) + moments[right, 0] * (b - rest) * (b - rest)

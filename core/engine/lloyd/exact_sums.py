@@ -34,7 +34,8 @@ def limbs_needed(tree: Tree) -> int:
     limbs = 1
     for tile in range(len(tree.tiles)):
         for column in range(dimensions(tree) + 1):
-            rest, limb = terms(tree, tile, column, tile_weights(tree, tile)), 0
+            rest = terms(tree, tile, column, tile_weights(tree, tile))
+            limb = 0
             while (rest == 0.0) != ALL:
                 rest = rest - ((rest + tree.rounders[limb]) - tree.rounders[limb])
                 limb += 1
@@ -59,7 +60,8 @@ def relabel(tree: Tree, tile: int, old: Lanes, new: Lanes, sites: Floats, sums: 
     """Move the points whose label changed between the clusters' sums. Returns how much lower the SSE is for it."""
     waiting, gain = ALL ^ (old == new), 0.0
     while waiting:
-        source, target = int(lane(old, first(waiting))), int(lane(new, first(waiting)))
+        source = int(lane(old, first(waiting)))
+        target = int(lane(new, first(waiting)))
         alike = (old == source) & (new == target)
         waiting &= ~alike
         weights = where(alike, tile_weights(tree, tile), 0.0)
@@ -84,7 +86,9 @@ def shift(sums: Floats, old: Floats, new: Floats) -> tuple[float, float]:
         if differs(old, new, j):
             weight = value(sums, j, old.shape[1])
             for axis in range(old.shape[1]):
-                a, b, moment = old[j, axis], new[j, axis], 2 * value(sums, j, axis)
+                a = old[j, axis]
+                b = new[j, axis]
+                moment = 2 * value(sums, j, axis)
                 rise += (a - b) * (moment - weight * (a + b))
                 size += abs(a - b) * (abs(moment) + weight * abs(a + b))
     return rise, size

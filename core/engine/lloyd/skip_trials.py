@@ -58,7 +58,8 @@ def rejections(
     `outlook` is the kept partition, and those that k-means would go on to.
     """
     kept = outlook[0]
-    memo, spare = np.empty_like(kept.memo), np.empty_like(kept.memo)
+    memo = np.empty_like(kept.memo)
+    spare = np.empty_like(kept.memo)
     for trial in range(len(indices)):
         sites = kept.sites.copy()
         for axis in range(sites.shape[1]):
@@ -68,7 +69,8 @@ def rejections(
             if iteration:
                 sites = sites.copy()
                 move_to_means(new.sums, sites)
-            moves, ahead = _differences(new.sites, sites), outlook[min(iteration, len(outlook) - 1)]
+            moves = _differences(new.sites, sites)
+            ahead = outlook[min(iteration, len(outlook) - 1)]
             if moves == 0:
                 break
             near = ahead if _differences(ahead.sites, sites) < moves else new

@@ -41,10 +41,12 @@ def _root_list(k: int, lists: Ints) -> None:
 @helper
 def _narrow(tree: Tree, node: int, depth: int, sites: Floats, lists: Ints) -> int:
     """Copy the parent's list, less the sites that the one nearest to the box's middle beats all over the box."""
-    count, d = at(lists, (depth - 1, 0)), dimensions(tree)
+    count = at(lists, (depth - 1, 0))
+    d = dimensions(tree)
     best, nearest = 0, np.inf
     for i in range(1, count + 1):
-        j, square = at(lists, (depth - 1, i)), 0.0
+        j = at(lists, (depth - 1, i))
+        square = 0.0
         for axis in range(d):
             gap = 0.5 * (at(tree.boxes, (node, 0, axis)) + at(tree.boxes, (node, 1, axis))) - at(sites, (j, axis))
             square += gap * gap
@@ -56,9 +58,12 @@ def _narrow(tree: Tree, node: int, depth: int, sites: Floats, lists: Ints) -> in
         margin += MARGIN * gap * gap
     kept = 0
     for i in range(1, count + 1):
-        j, own, rival = at(lists, (depth - 1, i)), 0.0, margin
+        j = at(lists, (depth - 1, i))
+        own = 0.0
+        rival = margin
         for axis in range(d):
-            x, z = at(sites, (j, axis)), at(sites, (best, axis))
+            x = at(sites, (j, axis))
+            z = at(sites, (best, axis))
             corner = at(tree.boxes, (node, int(x > z), axis))  # the corner that favours j most
             own += (corner - x) * (corner - x)
             rival += (corner - z) * (corner - z)
@@ -70,7 +75,8 @@ def _narrow(tree: Tree, node: int, depth: int, sites: Floats, lists: Ints) -> in
 
 @helper
 def _nearest(tree: Tree, tile: int, sites: Floats, lists: Ints, depth: int) -> Lanes:
-    labels, best = spread(at(lists, (depth, 1))), distances(tree, tile, sites, at(lists, (depth, 1)))
+    labels = spread(at(lists, (depth, 1)))
+    best = distances(tree, tile, sites, at(lists, (depth, 1)))
     for i in range(2, at(lists, (depth, 0)) + 1):
         squares = distances(tree, tile, sites, at(lists, (depth, i)))
         labels = where(squares < best, at(lists, (depth, i)), labels)  # strict, so a tie stays with the lowest index
@@ -90,11 +96,9 @@ def _any(flags: Ints, lists: Ints, depth: int) -> int:
 def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats) -> tuple[float, float, bool]:
     """Turns `sums` from those of `before` into those by `sites`, and returns the rest of the new partition."""
     k = len(sites)
-    old, new, moved = (
-        np.empty((DEEPEST + 1, k + 2), np.int32),
-        np.empty((DEEPEST + 1, k + 2), np.int32),
-        np.empty(k, np.int32),
-    )
+    old = np.empty((DEEPEST + 1, k + 2), np.int32)
+    new = np.empty((DEEPEST + 1, k + 2), np.int32)
+    moved = np.empty(k, np.int32)
     for j in range(k):
         moved[j] = differs(before.sites, sites, j)
     _root_list(k, old)
@@ -108,7 +112,9 @@ def repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo
 def _walk(
     tree: Tree, was: Floats, sites: Floats, old: Ints, new: Ints, moved: Ints, sums: Floats
 ) -> tuple[float, bool]:
-    node, gain, changed = 0, 0.0, False
+    node = 0
+    gain = 0.0
+    changed = False
     while node < len(tree.links):
         depth = at(tree.links, (node, DEPTH))
         if _narrow(tree, node, depth, was, old) + _narrow(tree, node, depth, sites, new) == 2:
@@ -125,7 +131,8 @@ def _walk(
                 node += 1
                 continue
             for tile in tiles_of(tree, node):
-                a, b = _nearest(tree, tile, was, old, depth), _nearest(tree, tile, sites, new, depth)
+                a = _nearest(tree, tile, was, old, depth)
+                b = _nearest(tree, tile, sites, new, depth)
                 if (a == b) != ALL:
                     changed = True
                     gain += relabel(tree, tile, a, b, sites, sums)
@@ -141,7 +148,9 @@ def survey(tree: Tree, sites: Floats, centroids: Floats, labels: Ints, tally: Fl
     _root_list(k, lists)
     node = 0
     while node < len(tree.links):
-        start, stop, depth = tree.links[node, START], tree.links[node, STOP], tree.links[node, DEPTH]
+        start = tree.links[node, START]
+        stop = tree.links[node, STOP]
+        depth = tree.links[node, DEPTH]
         if _narrow(tree, node, depth, sites, lists) == 1:
             j = lists[depth, 1]
             tally[0, j] += node_error(tree, node, centroids, j)

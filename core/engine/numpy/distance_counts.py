@@ -7,7 +7,8 @@ from .distances import nearest, squares
 
 
 def assign(points: Floats, centroids: Floats, active: Ints, labels: Ints, errors: Floats) -> int:
-    moved, own = np.isin(labels, active), squares(points, centroids[labels])
+    moved = np.isin(labels, active)
+    own = squares(points, centroids[labels])
     lost = own > errors  # and so meet every centroid
     count = moved.sum() + lost.sum() * (len(centroids) - 1) + (~lost * (len(active) - moved)).sum()
     if len(active):

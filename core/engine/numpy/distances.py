@@ -47,8 +47,11 @@ def nearest(points: Floats, sites: Floats) -> Ints:
 
 def _shortlisted(points: Floats, sites: Floats) -> Ints:
     """A matrix product is quicker in many dimensions. Whatever its rounding leaves in doubt is searched for."""
-    labels, a, b = np.empty(len(points), np.int32), points - sites[0], sites - sites[0]
-    own, theirs = (a * a).sum(axis=1), (b * b).sum(axis=1)
+    labels = np.empty(len(points), np.int32)
+    a = points - sites[0]
+    b = sites - sites[0]
+    own = (a * a).sum(axis=1)
+    theirs = (b * b).sum(axis=1)
     for some in blocks(len(points), len(sites)):
         table = theirs - 2 * np.einsum("id,jd->ij", np.ascontiguousarray(a[some]), b)
         bar = table.min(axis=1) + 1e-9 * (own[some] + theirs.max()) + 1e-300

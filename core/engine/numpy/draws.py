@@ -38,7 +38,8 @@ def is_free(points: Floats, centroids: Floats) -> Chance:
 
 def draw(flat: Any, rows: Any, key: int, chance: Chance) -> int:
     """A row by weight × chance."""
-    n, totals = len(rows.places), rows.cumulative
+    n = len(rows.places)
+    totals = rows.cumulative
     for attempt in range(n + 64):
         u = uniform(key, 2 * attempt)
         row = min(int(np.searchsorted(totals, u * totals[-1], "right")), n - 1) if len(totals) else int(u * n)

@@ -36,7 +36,8 @@ def _build(engine: Any, points: Any, weights: Floats | None) -> None:
     from ..operations.draws import Rows
 
     points, masses = np.array(points, np.float64, order="F"), np.ones(len(points)) if weights is None else weights
-    rest, limbs = masses[:, None] * np.column_stack([points, np.ones(len(points))]), []
+    rest = masses[:, None] * np.column_stack([points, np.ones(len(points))])
+    limbs = []
     for rounder in ladder(max(np.abs(points).max(), 1.0) * masses.max(), len(points)):
         limbs.append(rest + rounder - rounder)
         if not (rest := rest - limbs[-1]).any():
@@ -60,7 +61,8 @@ def weights_at(engine: "Engine", places: Ints) -> Floats:
 
 
 def seeds(engine: "Engine", k: int, seed: int, spread_out: bool, first: Floats | None = None) -> Iterator[Floats]:
-    (points, weights), centroids = flat(engine)[:2], np.empty((k, engine.d))
+    points, weights = flat(engine)[:2]
+    centroids = np.empty((k, engine.d))
     reach = np.where(weights == 0, 0.0, np.inf)  # each point's D²
     for j in range(k):
         if j and spread_out:
@@ -87,14 +89,16 @@ def partition(engine: "Engine", sites: Floats, near: Partition | None) -> Partit
 def _relabelled(points: Floats, sites: Floats, before: Partition) -> Ints:
     """A point stays with its site if that is nearer than halfway to any other. If its site has not moved, it need
     only meet those that have. The rest meet all."""
-    labels, active = before.labels.copy(), (sites != before.sites).any(axis=1)
+    labels = before.labels.copy()
+    active = (sites != before.sites).any(axis=1)
     rivals = np.flatnonzero(active)
     (apart := squares(sites[rivals, None], np.asfortranarray(sites)))[np.arange(len(rivals)), rivals] = np.inf
     (gaps := apart.min(axis=0, initial=np.inf))[rivals] = apart.min(axis=1)
     own = squares(points, picked(sites, labels))
     unsure = np.flatnonzero(4.001 * own >= gaps[labels])
     if len(rivals) < len(sites) / 2 and len(sites) > 30 and len(unsure):
-        still, unsure = unsure[~active[labels[unsure]]], unsure[active[labels[unsure]]]
+        still = unsure[~active[labels[unsure]]]
+        unsure = unsure[active[labels[unsure]]]
         best = rivals[nearest(picked(points, still), sites[rivals])]
         theirs = squares(picked(points, still), picked(sites, best))
         labels[still] = np.where(

@@ -20,5 +20,6 @@ def _vote(a: Floats, b: Floats, counts: Ints) -> None:
 
 def _rise(points: Floats, centroids: Floats, labels: Ints, rises: Floats) -> None:
     for some in blocks(len(points), len(centroids)):
-        table, own = squares(points[some], centroids[:, None]), np.arange(len(centroids))[:, None] == labels[some]
+        table = squares(points[some], centroids[:, None])
+        own = np.arange(len(centroids))[:, None] == labels[some]
         rises[some] = np.where(own, np.inf, table).min(axis=0) - (table * own).sum(axis=0)

@@ -12,9 +12,12 @@ class Merger:
     """An outdated cost is a lower bound, so it is renewed only once it is the lowest."""
 
     def __init__(self, engine: Any) -> None:
-        self._centroids, self._weights = engine.tree.points.copy("F"), engine.tree.weights.copy()
-        self._costs, self._partners = np.where(self._weights > 0, -1.0, np.inf), np.full(engine.n, -1)
-        self._ids, self._merges = np.arange(engine.n, dtype=np.int32), list[tuple[int, int]]()
+        self._centroids = engine.tree.points.copy("F")
+        self._weights = engine.tree.weights.copy()
+        self._costs = np.where(self._weights > 0, -1.0, np.inf)
+        self._partners = np.full(engine.n, -1)
+        self._ids = np.arange(engine.n, dtype=np.int32)
+        self._merges = list[tuple[int, int]]()
         self.count = self._first = len(engine.weighty)
         self.share = 0.0
 
@@ -31,15 +34,22 @@ class Merger:
             weights > 0, own * weights / (own + weights) * squares(self._centroids, self._centroids[a]), np.inf
         )
         costs[a] = np.inf
-        self._costs[a], self._partners[a] = costs.min(), costs.argmin()
+        self._costs[a] = costs.min()
+        self._partners[a] = costs.argmin()
 
     def _merge(self, a: int, b: int) -> None:
-        centroids, weights, (early, late) = self._centroids, self._weights, sorted((a, b))
+        centroids = self._centroids
+        weights = self._weights
+        early, late = sorted((a, b))
         a, b = (b, a) if weights[b] > weights[a] else (a, b)
         centroids[early] = centroids[a] + weights[b] / (weights[a] + weights[b]) * (centroids[b] - centroids[a])
-        weights[early], weights[late], self._ids[early] = weights[a] + weights[b], 0, self._ids[a]
+        weights[early] = weights[a] + weights[b]
+        weights[late] = 0
+        self._ids[early] = self._ids[a]
         self._partners[(self._partners == a) | (self._partners == b)] = -1
-        self._costs[early], self._partners[early], self._costs[late] = -1, -1, np.inf
+        self._costs[early] = -1
+        self._partners[early] = -1
+        self._costs[late] = np.inf
         self._merges.append((early, late))
         self.count -= 1
 

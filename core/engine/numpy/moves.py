@@ -23,9 +23,11 @@ def _join_cost(masses: Any, weights: Any, distances: Any) -> Any:
 def choose(points: Any, rows: Ints, state: Any, panel: Any, nearest: bool, targets: Ints, odds: Floats) -> None:
     for some in blocks(len(rows), state.centroids.size):
         costs = row_squares(points.values[rows[some], None], state.centroids)
-        each, stay = np.arange(len(costs)), np.ones(len(costs))
+        each = np.arange(len(costs))
+        stay = np.ones(len(costs))
         if not nearest:
-            sources, weights = state.labels[rows[some]], weights_of(points)[rows[some]]
+            sources = state.labels[rows[some]]
+            weights = weights_of(points)[rows[some]]
             stay = _stay_cost(state, sources, weights, costs[each, sources])
             (costs := _join_cost(state.masses, weights[:, None], costs))[each, sources] = np.inf
         targets[some] = costs.argmin(axis=1)
@@ -33,11 +35,16 @@ def choose(points: Any, rows: Ints, state: Any, panel: Any, nearest: bool, targe
 
 
 def move(points: Any, rows: Ints, targets: Ints, state: Any, limit: int) -> tuple[int, int, float]:
-    moved, gain, weights = 0, 0.0, weights_of(points)
+    moved = 0
+    gain = 0.0
+    weights = weights_of(points)
     for i, (row, target) in enumerate(zip(rows.tolist(), targets.tolist())):
-        source, weight, point = int(state.labels[row]), weights[row], points.values[row].astype(np.float64)
+        source = int(state.labels[row])
+        weight = weights[row]
+        point = points.values[row].astype(np.float64)
         own, other = row_squares(point, state.centroids[[source, target]])
-        stay, join = _stay_cost(state, source, weight, own), _join_cost(state.masses[target], weight, other)
+        stay = _stay_cost(state, source, weight, own)
+        join = _join_cost(state.masses[target], weight, other)
         if join < stay * (1 - IMPROVEMENT):
             state.labels[row] = target
             for j, sign in [(source, -1), (target, 1)] * bool(weight):
@@ -45,7 +52,8 @@ def move(points: Any, rows: Ints, targets: Ints, state: Any, limit: int) -> tupl
                 state.masses[j] += sign * weight
                 state.counts[j] += sign
                 state.centroids[j] = state.sums[j] / state.masses[j]
-            moved, gain = moved + bool(weight), gain + float(weight * (stay - join))
+            moved = moved + bool(weight)
+            gain = gain + float(weight * (stay - join))
             if weight and moved == limit:
                 return i + 1, moved, gain
     return len(rows), moved, gain
@@ -58,7 +66,8 @@ def _sums(values: Any, weights: Floats, labels: Ints, k: int) -> tuple[Floats, F
 
 
 def average(points: Any, state: Any, low: int, high: int) -> None:
-    weights, k = weights_of(points), len(state.centroids)
+    weights = weights_of(points)
+    k = len(state.centroids)
     state.sums[:], state.masses[:] = _sums(points.values, weights, state.labels, k)
     state.counts[:] = np.bincount(state.labels[weights > 0], minlength=k)
     np.divide(state.sums, state.masses[:, None], out=state.centroids, where=state.counts[:, None] > 0)
@@ -74,7 +83,8 @@ def tally(points: Any, labels: Ints, centroids: Floats, result: Floats, low: int
 
 
 def halve(points: Any, rows: Ints, pair: Floats, sides: Ints, iterations: int, result: Floats) -> None:
-    values, weights = points.values[rows], weights_of(points)[rows]
+    values = points.values[rows]
+    weights = weights_of(points)[rows]
     for _ in range(iterations):
         sides[:] = row_squares(values, pair[1]) < row_squares(values, pair[0])
         sums, masses = _sums(values, weights, sides, 2)

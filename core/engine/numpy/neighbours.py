@@ -20,9 +20,11 @@ def voronoi(centroids: Floats) -> set[tuple[int, int]] | None:
         return None
 
     def touch(a: int, b: int) -> bool:
-        middle, (x, y) = (centroids[a] + centroids[b]) / 2, centroids[b] - centroids[a]
+        middle = (centroids[a] + centroids[b]) / 2
+        x, y = centroids[b] - centroids[a]
         others = np.delete(centroids, [a, b], axis=0) - middle
-        room, slopes = (others**2).sum(axis=1) - (x * x + y * y) / 4, 2 * others @ (-y, x)
+        room = (others**2).sum(axis=1) - (x * x + y * y) / 4
+        slopes = 2 * others @ (-y, x)
         low, high = (room[side] / slopes[side] for side in (slopes < 0, slopes > 0))
         return bool(low.max(initial=-np.inf) < high.min(initial=np.inf) and (room[slopes == 0] > 0).all())
 

@@ -16,7 +16,8 @@ def tree_labels(solution: Any) -> Ints:
 
 
 def rejections(kept: Any, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
-    errors, limit = [], (kept.error if bar is None else bar) * (1 - IMPROVEMENT / 2)
+    errors = []
+    limit = (kept.error if bar is None else bar) * (1 - IMPROVEMENT / 2)
     for index, position in zip(indices, positions):
         new = kept.moved(index, position).assigned()
         for _ in range(iterations):

@@ -28,8 +28,12 @@ class Balls:
     """Each site has a ball, of `trim` times the distance to the nearest other site. Held-out points are in none."""
 
     def __init__(self, engine: Engine, metric: str, trim: float, held_out: Ints) -> None:
-        self.engine, self.metric, self.trim, self.held_out = engine, metric, trim, held_out
-        self.points, self.weights = engine.points_at(engine.rows.places), engine.weights_at(engine.rows.places)
+        self.engine = engine
+        self.metric = metric
+        self.trim = trim
+        self.held_out = held_out
+        self.points = engine.points_at(engine.rows.places)
+        self.weights = engine.weights_at(engine.rows.places)
         self.fitted = np.ones(engine.n, bool)
         self.fitted[held_out] = False
 
@@ -47,7 +51,8 @@ class Balls:
 
     def means(self, sites: Floats, labels: Ints) -> tuple[Floats, Floats]:
         """The mean of the points in each ball, or the site of an empty one; and their weight."""
-        means, weights = np.zeros_like(sites), np.zeros(len(sites))
+        means = np.zeros_like(sites)
+        weights = np.zeros(len(sites))
         _average(self.points, self.weights * self.inside(sites, labels), labels, sites, means, weights)
         return means, weights
 
@@ -67,7 +72,9 @@ def _distance(a: Floats, i: int, b: Floats, j: int, metric: int) -> float:
     for axis in range(a.shape[1]):
         x, y = a[i, axis], b[j, axis]
         if metric == COSINE:
-            total, a_square, b_square = total + x * y, a_square + x * x, b_square + y * y
+            total = total + x * y
+            a_square = a_square + x * x
+            b_square = b_square + y * y
         else:
             total += abs(x - y) if metric == MANHATTAN else (x - y) * (x - y)
     if metric == COSINE:  # a zero vector has no direction, and is at right angles to everything

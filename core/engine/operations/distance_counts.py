@@ -20,18 +20,21 @@ def _square(points: Floats, i: int, centroids: Floats, j: int) -> float:
 @kernel
 def assign(points: Floats, centroids: Floats, active: Ints, labels: Ints, errors: Floats) -> int:
     """A point meets the `active` centroids, and the others only if its own has moved away. Full search: all active."""
-    count, moved = 0, np.zeros(len(centroids), np.int32)
+    count = 0
+    moved = np.zeros(len(centroids), np.int32)
     for j in active:
         moved[j] = 1
     for i in range(len(points)):
         own, was = labels[i], errors[i]
         if moved[own]:
-            errors[i], count = _square(points, i, centroids, own), count + 1
+            errors[i] = _square(points, i, centroids, own)
+            count = count + 1
         everyone = errors[i] > was
         for place in range(len(centroids) if everyone else len(active)):
             j = place if everyone else active[place]
             if j != own:
-                square, count = _square(points, i, centroids, j), count + 1
+                square = _square(points, i, centroids, j)
+                count = count + 1
                 if square < errors[i] or (square == errors[i] and j < labels[i]):
                     labels[i], errors[i] = j, square
     return count
@@ -40,7 +43,8 @@ def assign(points: Floats, centroids: Floats, active: Ints, labels: Ints, errors
 @kernel
 def update(points: Floats, weights: Floats, labels: Ints, centroids: Floats, active: Ints) -> int:
     """Move the centroids to the means, and list in `active` the so many that moved by more than rounding."""
-    sums, count = np.zeros((len(centroids), points.shape[1] + 1)), 0
+    sums = np.zeros((len(centroids), points.shape[1] + 1))
+    count = 0
     for i in range(len(points)):
         sums[labels[i], -1] += weights[i]
         for axis in range(points.shape[1]):
@@ -59,7 +63,8 @@ def update(points: Floats, weights: Floats, labels: Ints, centroids: Floats, act
 def walked(tree: Tree, was: Floats, sites: Floats) -> int:
     """The distances that `walk.repartition` takes to find the new labels. To test a site against a box takes three."""
     k = len(sites)
-    old, new = np.empty((DEEPEST + 1, k + 2), np.int32), np.empty((DEEPEST + 1, k + 2), np.int32)
+    old = np.empty((DEEPEST + 1, k + 2), np.int32)
+    new = np.empty((DEEPEST + 1, k + 2), np.int32)
     moved = np.empty(k, np.int32)
     for j in range(k):
         moved[j] = differs(was, sites, j)

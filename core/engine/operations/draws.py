@@ -52,7 +52,9 @@ def _fill_uniforms(seed: int, numbers: Floats) -> None:
 def _weighted_row(rows: Rows, u: float) -> int:
     if len(rows.cumulative) == 0:
         return int(u * len(rows.places))
-    low, high, target = 0, len(rows.places) - 1, u * rows.cumulative[-1]
+    low = 0
+    high = len(rows.places) - 1
+    target = u * rows.cumulative[-1]
     while low < high:
         middle = (low + high) // 2
         low, high = (low, middle) if target < rows.cumulative[middle] else (middle + 1, high)

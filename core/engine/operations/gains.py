@@ -17,9 +17,11 @@ from ..solution import Solution
 @twinned
 class Gains:
     def __init__(self, solution: Solution) -> None:
-        self._engine, tree = solution.engine, solution.engine.tree
+        self._engine = solution.engine
+        tree = solution.engine.tree
         self._centroids = solution.centroids
-        self._squares, self._reach = np.empty((len(tree.tiles), WIDTH)), np.empty(len(tree.links))
+        self._squares = np.empty((len(tree.tiles), WIDTH))
+        self._reach = np.empty(len(tree.links))
         _measure(tree, solution.tree_labels(), solution.centroids, self._squares, self._reach)
 
     def free(self) -> Ints:
@@ -35,7 +37,8 @@ class Gains:
         engine, tree = self._engine, self._engine.tree
         order = np.full(self._squares.size, len(candidates))
         order[candidates] = np.arange(len(candidates))
-        bounds, batch = np.empty(len(tree.leaves)), 1 + 10**8 // (engine.n * engine.d)
+        bounds = np.empty(len(tree.leaves))
+        batch = 1 + 10**8 // (engine.n * engine.d)
         for low in range(0, len(bounds), batch):
             bounds[low : low + batch] = self._of(tree.boxes[tree.leaves[low : low + batch]])
             yield low / len(bounds) if engine.walks else 0.0
@@ -70,7 +73,8 @@ def _measure(tree: Tree, labels: Ints, centroids: Floats, squares: Floats, reach
 @kernel
 def _gains(tree: Tree, squares: Floats, reach: Floats, boxes: Floats, gains: Floats) -> None:
     for box in range(len(boxes)):
-        gain, node = spread(0.0), 0
+        gain = spread(0.0)
+        node = 0
         while node < len(reach):
             apart = 0.0
             for axis in range(dimensions(tree)):

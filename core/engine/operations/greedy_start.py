@@ -35,19 +35,23 @@ class _Search(NamedTuple):
 
 def greedy(engine: Engine, k: int, seed: int, most: int | None, threads: int | None) -> Generator[None, None, Floats]:
     """From a sample of `most` points, if there are more."""
-    points, rows = engine.points, np.arange(engine.n, dtype=np.int32)
+    points = engine.points
+    rows = np.arange(engine.n, dtype=np.int32)
     if sampled := most is not None and 2 * most < engine.n:
         spots = np.sort(uniforms(seed, most or 0))
         totals = np.cumsum(points.weights)
         picks = np.searchsorted(totals, spots * totals[-1], "right") if len(totals) else spots * engine.n
         points = points._replace(values=points.values[picks.astype(np.int64)], weights=np.empty(0))
         rows = rows[:most]
-    n, width = len(rows), -(-len(rows) // WIDTH) * WIDTH
+    n = len(rows)
+    width = -(-len(rows) // WIDTH) * WIDTH
     lists = np.empty((2, n), np.int32), np.empty((2, n))
     search = _Search(
         np.empty(k, np.int32), np.zeros(width), np.zeros(width), np.zeros(6, np.int64), np.zeros(1), *lists
     )
-    pool, panel, products = np.empty(POOL, np.int32), panel_for(POOL, engine.d), np.zeros((POOL, width), np.float32)
+    pool = np.empty(POOL, np.int32)
+    panel = panel_for(POOL, engine.d)
+    products = np.zeros((POOL, width), np.float32)
     while (found := search.counts[FOUND]) < k:
         if not _draw(points, search, seed, pool):
             if sampled:  # it has too few distinct points
@@ -70,22 +74,28 @@ def _filled(points: Points, chosen: Ints, k: int) -> Floats:
 @kernel
 def _draw(points: Points, search: _Search, seed: int, pool: Ints) -> bool:
     """Fill the pool; or, at first, take a centroid by weight alone. False if no point has a chance."""
-    n, counts, key = len(points.values), search.counts, mix(mix(seed, START), -2)
-    totals, so_far = np.empty(n), 0.0
+    n = len(points.values)
+    counts = search.counts
+    key = mix(mix(seed, START), -2)
+    totals = np.empty(n)
+    so_far = 0.0
     for row in range(n):
         so_far += weight_of(points, row) * (search.squares[row] if counts[FOUND] else 1.0)
         totals[row] = so_far
     if not so_far:
         return False
     for i in range(len(pool)):
-        low, high, target = 0, n - 1, uniform(key, counts[DRAWN] + i) * so_far
+        low = 0
+        high = n - 1
+        target = uniform(key, counts[DRAWN] + i) * so_far
         while low < high:
             middle = (low + high) // 2
             low, high = (low, middle) if target < totals[middle] or totals[middle] == so_far else (middle + 1, high)
         pool[i] = low
     counts[DRAWN] += len(pool)
     if not counts[FOUND]:
-        search.chosen[0], counts[FOUND] = pool[0], 1
+        search.chosen[0] = pool[0]
+        counts[FOUND] = 1
         for row in range(n):
             search.squares[row] = square(points.values, row, points.values, pool[0])
     return True
@@ -93,7 +103,8 @@ def _draw(points: Points, search: _Search, seed: int, pool: Ints) -> bool:
 
 @kernel
 def _multiply(points: Points, rows: Ints, panel: Panel, norms: Floats, result: Any, low: int, high: int) -> None:
-    chunk, own = np.zeros((CHUNK, points.values.shape[1] + WIDTH), np.float32), np.empty(CHUNK)
+    chunk = np.zeros((CHUNK, points.values.shape[1] + WIDTH), np.float32)
+    own = np.empty(CHUNK)
     products = np.empty((CHUNK, POOL), np.float32)
     for start in range(low, high, CHUNK):
         count = products_of(points, rows[:high], start, panel, chunk, own, products)
@@ -106,30 +117,41 @@ def _multiply(points: Points, rows: Ints, panel: Panel, norms: Floats, result: A
 
 @kernel
 def _try(points: Points, search: _Search, seed: int, pool: Ints, panel: Panel, products: Any, tries: int) -> None:
-    (n, d), counts, squares, then = points.values.shape, search.counts, search.squares, np.empty(len(pool))
+    n, d = points.values.shape
+    counts = search.counts
+    squares = search.squares
+    then = np.empty(len(pool))
     for j in range(len(pool)):
         then[j] = squares[pool[j]]
     for j in range(len(pool)):
         if uniform(mix(mix(seed, START), -3), counts[DRAWN] + j) * then[j] >= squares[pool[j]]:
             continue
-        gain, count, side = 0.0, 0, 1 - counts[SIDE]
+        gain = 0.0
+        count = 0
+        side = 1 - counts[SIDE]
         for start in range(0, n, WIDTH):
             floor = bound(load(search.norms, (start,)) + panel.norms[j], load(products, (j, start)), d, -1.0)
             waiting = ALL ^ (load(squares, (start,)) * points.zoom * points.zoom < floor)
             while waiting:
-                row, waiting = start + first(waiting), waiting & (waiting - 1)
+                row = start + first(waiting)
+                waiting = waiting & (waiting - 1)
                 new = square(points.values, row, points.values, pool[j]) if row < n else np.inf
                 if new < squares[row]:
                     gain += weight_of(points, row) * (squares[row] - new)
-                    search.nearer[side, count], search.closer[side, count] = row, new
+                    search.nearer[side, count] = row
+                    search.closer[side, count] = new
                     count += 1
         if not counts[TRIED] or gain > search.gain[0]:
-            search.gain[0], counts[BEST], counts[NEARER], counts[SIDE] = gain, pool[j], count, side
+            search.gain[0] = gain
+            counts[BEST] = pool[j]
+            counts[NEARER] = count
+            counts[SIDE] = side
         counts[TRIED] += 1
         if counts[TRIED] == tries:
             for i in range(counts[NEARER]):
                 squares[search.nearer[counts[SIDE], i]] = search.closer[counts[SIDE], i]
-            search.chosen[counts[FOUND]], counts[TRIED] = counts[BEST], 0
+            search.chosen[counts[FOUND]] = counts[BEST]
+            counts[TRIED] = 0
             counts[FOUND] += 1
             if counts[FOUND] == len(search.chosen):
                 return

@@ -23,12 +23,14 @@ class Guide:
     """
 
     def __init__(self, seed: int, kept: Solution, trials: int = 0) -> None:
-        self._seed, self._doubts = seed, np.ones((2, len(kept.centroids)))
+        self._seed = seed
+        self._doubts = np.ones((2, len(kept.centroids)))
         self._look_at(kept, trials)
 
     def swaps(self, trial: int, count: int) -> Ints:
         """A row for each trial from `trial` on, if all before it fail: a centroid, and the place of a point."""
-        engine, swaps = self._kept.engine, self._pairs(self._doubts.copy(), trial - 1 + count)[-count:]
+        engine = self._kept.engine
+        swaps = self._pairs(self._doubts.copy(), trial - 1 + count)[-count:]
         aim(engine.tree, engine.rows, self._seed, self._kept.centroids, trial, swaps)
         return swaps
 
@@ -42,7 +44,9 @@ class Guide:
         return pairs
 
     def _look_at(self, kept: Solution, trial: int) -> None:
-        self._kept, self._since, self._costs = kept, trial, np.full(len(kept.centroids), np.inf)
+        self._kept = kept
+        self._since = trial
+        self._costs = np.full(len(kept.centroids), np.inf)
         merge_costs(kept.centroids, kept.tally[1], self._costs)
 
 
@@ -50,7 +54,8 @@ class Guide:
 def merge_costs(centroids: Floats, weights: Floats, costs: Floats) -> None:
     """What each cluster costs to lose: the rise in SSE from merging it with its cheapest partner (Ward)."""
     k, d = centroids.shape
-    columns, squares = np.empty((d, k)), np.empty(k)
+    columns = np.empty((d, k))
+    squares = np.empty(k)
     for j in range(k):
         for axis in range(d):
             columns[axis, j] = centroids[j, axis]

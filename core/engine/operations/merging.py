@@ -36,16 +36,23 @@ class Merger:
     """Starts with a cluster for every point that has weight. Clusters stand in the order of their first rows."""
 
     def __init__(self, engine: Engine) -> None:
-        tree, places, size = engine.tree, engine.rows.places, len(engine.tree.tiles) * WIDTH
-        weights, facts = np.zeros(size), np.full((size, 4), -1, np.int32)
-        weights[places], facts[places, ROW] = engine.weights_at(places), np.arange(engine.n)
+        tree = engine.tree
+        places = engine.rows.places
+        size = len(engine.tree.tiles) * WIDTH
+        weights = np.zeros(size)
+        facts = np.full((size, 4), -1, np.int32)
+        weights[places] = engine.weights_at(places)
+        facts[places, ROW] = np.arange(engine.n)
         tree = tree._replace(tiles=tree.tiles.copy(), weights=weights.reshape(-1, WIDTH), boxes=tree.boxes.copy())
-        nodes, costs = len(tree.links), np.where(weights > 0, -1.0, np.inf)
+        nodes = len(tree.links)
+        costs = np.where(weights > 0, -1.0, np.inf)
         links = np.zeros(nodes, np.int32), np.zeros(len(tree.tiles), np.int32)
-        winners, joined = np.tile(np.arange(size, dtype=np.int32), 2), np.full((engine.n, 2), NEVER, np.int32)
+        winners = np.tile(np.arange(size, dtype=np.int32), 2)
+        joined = np.full((engine.n, 2), NEVER, np.int32)
         self._clusters = Clusters(tree, np.empty(nodes), *links, facts, costs, winners, joined)
         _prepare(self._clusters)
-        self._alive, self._first = engine.weighty, len(engine.weighty)
+        self._alive = engine.weighty
+        self._first = len(engine.weighty)
         self._budget = 2000 if engine.walks else 16 + 20_000_000 // (engine.n * engine.d)
         self.count, self.share = self._first, 0.0  # of clusters left; of the work done, at some three searches each
 
@@ -56,7 +63,8 @@ class Merger:
 
     def state(self) -> tuple[Floats, Ints, Ints]:
         """The clusters' centroids, first rows, and places, which stay with the heavier one in a merge."""
-        tree, facts = self._clusters.tree, self._clusters.facts
+        tree = self._clusters.tree
+        facts = self._clusters.facts
         alive = self._alive[tree.weights.reshape(-1)[self._alive] > 0]
         self._alive = alive = alive[np.argsort(facts[alive, ROW], kind="stable")]
         return tree.tiles[alive // WIDTH, :, alive % WIDTH], facts[alive, ROW], alive
@@ -101,17 +109,25 @@ def _refit(clusters: Clusters, node: int) -> None:
             boxes[node, 1, axis] = max(boxes[a, 1, axis], boxes[b, 1, axis])
         return
     for axis in range(dimensions(tree)):
-        low, high, light = spread(np.inf), spread(-np.inf), spread(np.inf)
+        low = spread(np.inf)
+        high = spread(-np.inf)
+        light = spread(np.inf)
         for tile in tiles_of(tree, node):
-            x, weights = load(tree.tiles, (tile, axis)), load(tree.weights, (tile,))
-            low, high = lesser(low, where(weights == 0.0, np.inf, x)), greater(high, where(weights == 0.0, -np.inf, x))
+            x = load(tree.tiles, (tile, axis))
+            weights = load(tree.weights, (tile,))
+            low = lesser(low, where(weights == 0.0, np.inf, x))
+            high = greater(high, where(weights == 0.0, -np.inf, x))
             light = lesser(light, where(weights == 0.0, np.inf, weights))
-        boxes[node, 0, axis], boxes[node, 1, axis], clusters.lightest[node] = least(low), most(high), least(light)
+        boxes[node, 0, axis] = least(low)
+        boxes[node, 1, axis] = most(high)
+        clusters.lightest[node] = least(light)
 
 
 @helper
 def _play(clusters: Clusters, match: int) -> None:
-    a, b, costs = clusters.winners[2 * match], clusters.winners[2 * match + 1], clusters.costs
+    a = clusters.winners[2 * match]
+    b = clusters.winners[2 * match + 1]
+    costs = clusters.costs
     wins = costs[a] < costs[b] or (costs[a] == costs[b] and clusters.facts[a, ROW] < clusters.facts[b, ROW])
     clusters.winners[match] = a if wins else b
 
@@ -127,16 +143,20 @@ def _set_cost(clusters: Clusters, place: int, cost: float) -> None:
 @helper
 def _search(clusters: Clusters, place: int, query: Floats) -> tuple[float, int]:
     """The cheapest partner of a cluster: in its own leaf, and then in the sibling of each node above."""
-    tree, weight = clusters.tree, clusters.tree.weights[place // WIDTH, place % WIDTH]
+    tree = clusters.tree
+    weight = clusters.tree.weights[place // WIDTH, place % WIDTH]
     for axis in range(dimensions(tree)):
         query[0, axis] = tree.tiles[place // WIDTH, axis, place % WIDTH]
-    best, partner, top = np.inf, place, int(clusters.homes[place // WIDTH])
+    best = np.inf
+    partner = place
+    top = int(clusters.homes[place // WIDTH])
     node, stop = top, top + 1
     while best > 0 and (node < stop or top):  # twins end up together in any order
         if node == stop:
             parent = int(clusters.parents[top])
             node = int(tree.links[top, NEXT]) if top == parent + 1 else parent + 1
-            top, stop = parent, int(tree.links[node, NEXT])
+            top = parent
+            stop = int(tree.links[node, NEXT])
         light = clusters.lightest[node]
         if not weight * light / (weight + light) * box_distance(tree, node, query, 0) * (1 - 1e-12) <= best:
             node = int(tree.links[node, NEXT])
@@ -146,8 +166,10 @@ def _search(clusters: Clusters, place: int, query: Floats) -> tuple[float, int]:
             costs = weight * weights / (weight + weights) * distances(tree, tile, query, 0)
             waiting = ALL ^ ((best < costs) | (weights == 0.0))
             while waiting:
-                i, waiting = first(waiting), waiting & (waiting - 1)
-                other, cost = tile * WIDTH + i, lane(costs, i)
+                i = first(waiting)
+                waiting = waiting & (waiting - 1)
+                other = tile * WIDTH + i
+                cost = lane(costs, i)
                 earlier = clusters.facts[other, ROW] < clusters.facts[partner, ROW]
                 if other != place and (cost < best or (cost == best and earlier)):
                     best, partner = cost, other
@@ -158,8 +180,11 @@ def _search(clusters: Clusters, place: int, query: Floats) -> tuple[float, int]:
 @kernel
 def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, int]:
     """Returns the merges done in all, and how much of the budget was used."""
-    tree, facts, weights = clusters.tree, clusters.facts, clusters.tree.weights
-    query, work = np.empty((1, tree.tiles.shape[1])), 0
+    tree = clusters.tree
+    facts = clusters.facts
+    weights = clusters.tree.weights
+    query = np.empty((1, tree.tiles.shape[1]))
+    work = 0
     while done < last and work < budget:
         a = int(clusters.winners[1])
         b = int(facts[a, PARTNER])
@@ -168,13 +193,20 @@ def _merge(clusters: Clusters, done: int, last: int, budget: int) -> tuple[int, 
             facts[a, SEARCHED], work = done, work + 1
             _set_cost(clusters, a, least_cost)
             continue
-        early, late = min(facts[a, ROW], facts[b, ROW]), max(facts[a, ROW], facts[b, ROW])
+        early = min(facts[a, ROW], facts[b, ROW])
+        late = max(facts[a, ROW], facts[b, ROW])
         if weights[b // WIDTH, b % WIDTH] > weights[a // WIDTH, a % WIDTH]:
             a, b = b, a
-        clusters.joined[late, 0], clusters.joined[late, 1], done = early, done, done + 1
-        facts[a, ROW], facts[a, PARTNER], facts[a, CHANGED], facts[b, CHANGED] = early, -1, done, done
+        clusters.joined[late, 0] = early
+        clusters.joined[late, 1] = done
+        done = done + 1
+        facts[a, ROW] = early
+        facts[a, PARTNER] = -1
+        facts[a, CHANGED] = done
+        facts[b, CHANGED] = done
         weights[a // WIDTH, a % WIDTH] += weights[b // WIDTH, b % WIDTH]
-        share, weights[b // WIDTH, b % WIDTH] = weights[b // WIDTH, b % WIDTH] / weights[a // WIDTH, a % WIDTH], 0.0
+        share = weights[b // WIDTH, b % WIDTH] / weights[a // WIDTH, a % WIDTH]
+        weights[b // WIDTH, b % WIDTH] = 0.0
         for axis in range(dimensions(tree)):
             gap = tree.tiles[b // WIDTH, axis, b % WIDTH] - tree.tiles[a // WIDTH, axis, a % WIDTH]
             tree.tiles[a // WIDTH, axis, a % WIDTH] += share * gap

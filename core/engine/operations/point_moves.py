@@ -28,7 +28,8 @@ class Snapshot(Labelled):
     @property
     def tally(self) -> Floats:
         if self._tally is None:
-            (k, d), tally = self.centroids.shape, np.zeros((2, len(self.centroids)))
+            k, d = self.centroids.shape
+            tally = np.zeros((2, len(self.centroids)))
             work = partial(moves.tally, self.engine.points, self.labels(), self.centroids, tally)
             share(work, k, 10 * self.engine.n * d / k, self._threads)
             self._tally = tally
@@ -39,23 +40,29 @@ class Clustering:
     """`threads` changes no result."""
 
     def __init__(self, engine: Engine, centroids: Floats, threads: int | None) -> None:
-        (k, d), self.engine, self.threads = centroids.shape, engine, threads
+        k, d = centroids.shape
+        self.engine = engine
+        self.threads = threads
         self._panel = panel_for(k, d)
-        labels, counts, stale = np.zeros(engine.n, np.int32), np.zeros(k, np.int32), np.ones(k, np.int32)
+        labels = np.zeros(engine.n, np.int32)
+        counts = np.zeros(k, np.int32)
+        stale = np.ones(k, np.int32)
         self.state = moves.State(labels, centroids.copy(), np.zeros((k, d)), np.zeros(k), counts, stale)
         self.everyone = np.arange(engine.n, dtype=np.int32)
         self.odds = np.zeros(engine.n)  # as each row last had them: below 1, it would move
         self.batch = max(min(max(engine.n // 16, 256), BATCH // (k * d)) // CHUNK, 2) * CHUNK
 
     def snapshot(self) -> Snapshot:
-        labels, centroids = self.state.labels, self.state.centroids
+        labels = self.state.labels
+        centroids = self.state.centroids
         return Snapshot(self.engine, centroids.copy(), labels.astype(np.min_scalar_type(len(centroids))), self.threads)
 
     def _chosen(self, rows: Ints, nearest: bool) -> tuple[Ints, Floats]:
         return self._targets(self.engine.points, self.state, rows, nearest)
 
     def _targets(self, points: Points, state: moves.State, rows: Ints, nearest: bool) -> tuple[Ints, Floats]:
-        targets, odds = np.empty_like(rows), np.empty(len(rows))
+        targets = np.empty_like(rows)
+        odds = np.empty(len(rows))
         pack(points, state.centroids, state.stale, self._panel)
 
         def work(a: int, b: int) -> None:
@@ -66,7 +73,8 @@ class Clustering:
 
     def merge_costs(self) -> Floats:
         """What each cluster costs to merge with its cheapest partner: Hartigan's move, with it as one point."""
-        (centroids, masses), own = (self.state.centroids, self.state.masses), self.everyone[: len(self.state.masses)]
+        centroids, masses = (self.state.centroids, self.state.masses)
+        own = self.everyone[: len(self.state.masses)]
         points = self.engine.points._replace(values=centroids, weights=masses)
         partners = self._targets(points, self.state._replace(labels=own), own, nearest=False)[0]
         shares = masses * masses[partners] / np.maximum(masses + masses[partners], np.finfo(float).tiny)
@@ -74,7 +82,8 @@ class Clustering:
 
     def assign(self) -> Generator[None, None, Floats]:
         """Give each point to its nearest centroid. Returns the squared distances."""
-        size, squares = max(self.batch, BATCH // self.state.centroids.size), np.empty(self.engine.n)
+        size = max(self.batch, BATCH // self.state.centroids.size)
+        squares = np.empty(self.engine.n)
         for start in range(0, self.engine.n, size):
             rows = self.everyone[span := slice(start, start + size)]
             self.state.labels[span], squares[span] = self._chosen(rows, nearest=True)
@@ -93,10 +102,13 @@ class Clustering:
         for start in range(0, len(rows), self.batch):
             targets, odds = self._chosen(batch := rows[start : start + self.batch], nearest=False)
             self.odds[batch] = odds
-            batch, targets = batch[odds < 1], targets[odds < 1]
+            batch = batch[odds < 1]
+            targets = targets[odds < 1]
             while singly and len(batch):
                 seen, moved, gain = moves.move(self.engine.points, batch, targets, self.state, 1)
                 if moved:
                     yield moved, gain, int(batch[seen - 1])
-                batch, targets, singly = batch[seen:], targets[seen:], singly - moved
+                batch = batch[seen:]
+                targets = targets[seen:]
+                singly = singly - moved
             yield *moves.move(self.engine.points, batch, targets, self.state, len(batch))[1:], None

@@ -94,8 +94,11 @@ spread = _function(_LANES, _vector, 1)
 where = _function(_LANES, _select, 3)
 lane = _function(types.float64, ir.IRBuilder.extract_element, 2)
 first = _function(types.int64, lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)), 1)
-lesser, greater = _pairwise(_pick("<")), _pairwise(_pick(">"))
-total, least, most = _folded(ir.IRBuilder.fadd), _folded(_pick("<")), _folded(_pick(">"))
+lesser = _pairwise(_pick("<"))
+greater = _pairwise(_pick(">"))
+total = _folded(ir.IRBuilder.fadd)
+least = _folded(_pick("<"))
+most = _folded(_pick(">"))
 
 
 def address(context: Any, builder: Any, kind: Any, array: Any, numbers: list[Any]) -> Any:
@@ -146,7 +149,8 @@ at: Any = intrinsic(_at)
 @intrinsic
 def _multiply(_: Any, points: Any, row: Any, panel: Any, group: Any, products: Any) -> Any:
     """`products[row:][:ROWS, COLUMNS * group:][:, :COLUMNS] = points[row:][:ROWS] @ panel[group]`."""
-    vector, index = ir.VectorType(ir.FloatType(), WIDTH), ir.IntType(64)
+    vector = ir.VectorType(ir.FloatType(), WIDTH)
+    index = ir.IntType(64)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         def place(array: int, *numbers: Any) -> Any:

@@ -12,7 +12,9 @@ from ....core.evaluation.verdicts import Judge
 from .scales import Scale
 
 WEIGHT = 0.25  # of a column of noise, in distances
-MOST_COLUMNS, LEAST_ROWS, ROWS = 60, 40, 1000
+MOST_COLUMNS = 60
+LEAST_ROWS = 40
+ROWS = 1000
 BINS = 4  # of a column, in the search for links
 LINKED, CORRELATED = 4.0, 3.0  # standard errors, from which a link counts by each test
 

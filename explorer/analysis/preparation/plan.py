@@ -14,7 +14,8 @@ from .scales import Scale
 from .tally import Tally
 
 # Rows of two categories then lie as far apart, on average, as any two rows do in a scaled column of numbers.
-CATEGORY_SPREAD, YES_OR_NO_SPREAD = 1.0, math.sqrt(0.5)
+CATEGORY_SPREAD = 1.0
+YES_OR_NO_SPREAD = math.sqrt(0.5)
 
 
 class Plan(NamedTuple):

@@ -106,7 +106,8 @@ def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, us
     names = []
     worst_first = np.argsort(-excess.max(axis=1), kind="stable")
     for place in worst_first[:EXPLAINED_ROWS]:
-        row, i = rows[place], int(excess[place].argmax())
+        row = rows[place]
+        i = int(excess[place].argmax())
         value = dates.written(values[row, i]) if preparation.kinds[i] == "date" else f"{values[row, i]:.10g}"
         names.append(f"{table.line} {table.lines[row]} (“{preparation.titles[i]}” is {value})")
     naming = f"Check {listed(names)}."

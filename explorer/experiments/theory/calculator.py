@@ -32,7 +32,8 @@ def calculator(
 
     `alpha` is by default that of the data. `shortfall` is the chance that `trials` are too few.
     """
-    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 0)
+    source = yield from subject(data, k)
+    trials = validation.integer("trials", trials, 0)
     validation.real("risk", risk, lambda value: 0 < value < 1, "between 0 and 1")
     validation.integer("the swaps needed", swaps, 1, size(source))
     if alpha is not None:
@@ -49,7 +50,8 @@ def calculator(
 
 
 def _trial_time(source: Source, seed: int) -> Work[float]:
-    run, seconds = Stepper(core.random_swap(source.engine, size(source), seed=seed, swaps=500)), 0.0
+    run = Stepper(core.random_swap(source.engine, size(source), seed=seed, swaps=500))
+    seconds = 0.0
     while seconds < 0.3 or not run.context.trials:
         began = now()
         if run.advance() is None:
@@ -60,7 +62,9 @@ def _trial_time(source: Source, seed: int) -> Work[float]:
 
 def report(table: Sheet) -> Report:
     row = table.first
-    k, alpha, swaps = int(row.k), float(row.alpha), int(row.swaps)
+    k = int(row.k)
+    alpha = float(row.alpha)
+    swaps = int(row.swaps)
     risks = np.geomspace(max(0.99, row.risk), least := min(1e-4, row.risk), 60).tolist()
     chance = Figure("Chance of falling short", "trials T", AxisScale(holds=[0]), AxisScale(True, percent, [1, least]))
     chance.band(*_between(k, alpha, swaps, risks))

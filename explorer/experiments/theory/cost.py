@@ -40,17 +40,21 @@ class Textbook:
     """Plain arrays and loops. Each point remembers its distance to its own centroid."""
 
     def __init__(self, source: Source, kept: Floats, active_only: bool) -> None:
-        self.points, self.kept, self.active_only = np.array(source.data.points, order="C"), kept, active_only
+        self.points = np.array(source.data.points, order="C")
+        self.kept = kept
+        self.active_only = active_only
         self.weights = source.engine.weights_at(source.engine.rows.places)
         self.everyone = np.arange(len(kept), dtype=np.int32)
         self.start = np.zeros(source.n, np.int32), np.full(source.n, np.inf)
         distance_counts.assign(self.points, kept, self.everyone, *self.start)
 
     def phases(self, swap: Swap) -> Iterator[None]:
-        centroids, active = self.kept.copy(), self.everyone.copy()
+        centroids = self.kept.copy()
+        active = self.everyone.copy()
         centroids[swap[0]] = swap[1]
         yield
-        labels, self.errors = self.start[0].copy(), self.start[1].copy()
+        labels = self.start[0].copy()
+        self.errors = self.start[1].copy()
         self.counts = [0, distance_counts.assign(self.points, centroids, active[swap[0] :][:1], labels, self.errors), 0]
         yield
         for _ in range(2):
@@ -81,7 +85,8 @@ class Walk:
         yield
 
     def outcome(self) -> tuple[list[int], float]:
-        engine, sites = self.kept.engine, [self.kept.sites, *self.path]
+        engine = self.kept.engine
+        sites = [self.kept.sites, *self.path]
         first, *rest = (distance_counts.walked(engine.tree, *pair) for pair in zip(sites, sites[1:]))
         return [0, first, sum(rest)], engine.nmse(self.end.error)
 
@@ -98,7 +103,9 @@ def measured(method: Textbook | Walk, source: Source, kept: Floats, seed: int) -
 
 
 def _run(source: Source, known: dict[str, Any], seed: int) -> Work[Rows]:
-    n, k, rows = source.n, size(source), []
+    n = source.n
+    k = size(source)
+    rows = []
     kept = (yield from finished(core.random_swap(source.engine, k, seed=seed, swaps=200))).centroids.copy()
     methods = Textbook(source, kept, False), Textbook(source, kept, True), Walk(source, kept)
     estimates = (0, 4 * n, 2 * k * n), (0, 4 * n, 4 * known["alpha"] * n), [np.nan] * 3

@@ -28,7 +28,8 @@ def failure(
     sources = yield from subjects(data, k)
     jobs = []
     for source in sources:
-        known, chosen = (yield from facts(source)), seeds(source, seed, runs, 1000 // len(sources), 20)
+        known = yield from facts(source)
+        chosen = seeds(source, seed, runs, 1000 // len(sources), 20)
         jobs += [(one, partial(_run, source, known, one, choose)) for one in chosen]
     return Sheet((yield from rows_of([job for _, job in sorted(jobs, key=lambda job: job[0])])))
 
@@ -61,7 +62,8 @@ def expected(runs: Any) -> float:
 
 
 def report(table: Sheet) -> Report:
-    groups, parts = [*table.groups("data", sort=False).items()], []
+    groups = [*table.groups("data", sort=False).items()]
+    parts = []
     least = 0.5 / len({*table.seed})
     fails = Figure(
         "Share of runs that have not reached CI = 0", "trials T", y=AxisScale(True, percent, [1], floor=least)
@@ -72,8 +74,10 @@ def report(table: Sheet) -> Report:
     stay = Figure("Trials spent at each CI", "CI", AxisScale(holds=[0.5, 5]), AxisScale(True, floor=0.5))
     last = max(by_run(rows).trials.max() for _, rows in groups)
     for series, (name, rows) in enumerate(groups):
-        runs, colour = by_run(rows), series if len(groups) > 1 else THEORY
-        ends, name = np.where(runs.solved, runs.trials, np.inf), name if len(groups) > 1 else "measured"
+        runs = by_run(rows)
+        colour = series if len(groups) > 1 else THEORY
+        ends = np.where(runs.solved, runs.trials, np.inf)
+        name = name if len(groups) > 1 else "measured"
         x = np.unique(np.linspace(0, max(runs.trials.max() - 1, 1), 120).round())
         left = (ends > x[:, None]).sum(axis=1)
         fails.line(name, x, left / len(runs), *wilson(left, len(runs)), series)
@@ -81,7 +85,8 @@ def report(table: Sheet) -> Report:
         q = predicted(runs, x)
         fails.predicted("theory", x[q >= least], q[q >= least], colour)
         edges = 2.0 ** np.arange(np.log2(max(last, 8)) + 1)
-        middles, within = edges[:-1] * 2**0.5, np.diff([(ends < edge).sum() for edge in edges])
+        middles = edges[:-1] * 2**0.5
+        within = np.diff([(ends < edge).sum() for edge in edges])
         spread.line(name, middles, within / len(runs), *wilson(within, len(runs)), series)
         spread.predicted("theory", middles, -np.diff(predicted(runs, edges - 1)), colour)
         levels, *spent = means(rows[rows.ci > 0], "ci", "trials")
@@ -92,7 +97,8 @@ def report(table: Sheet) -> Report:
 
 
 def _verdict(name: str, runs: Any, rows: Any, brief: bool) -> str:
-    mean, half = runs.trials.mean(), half_interval(runs.trials)
+    mean = runs.trials.mean()
+    half = half_interval(runs.trials)
     if not runs.solved.all():
         return (
             f"On {name}, {(~runs.solved).sum():,} of {count(len(runs), 'run')} had not reached CI = 0 after "

@@ -19,14 +19,18 @@ THEORY = 6  # the colour of a prediction that belongs to no one series
 
 def wilson(hits: ArrayLike, tries: ArrayLike) -> tuple[Floats, Floats]:
     """The 95% interval of a share."""
-    hits, tries, z = np.asarray(hits, float), np.asarray(tries, float), 1.96
-    middle, half = hits + z * z / 2, z * np.sqrt(hits * (tries - hits) / tries + z * z / 4)
+    hits = np.asarray(hits, float)
+    tries = np.asarray(tries, float)
+    z = 1.96
+    middle = hits + z * z / 2
+    half = z * np.sqrt(hits * (tries - hits) / tries + z * z / 4)
     return ((middle - half) / (tries + z * z)).clip(0), (middle + half) / (tries + z * z)
 
 
 def means(table: Sheet, name: str, column: str) -> tuple[Any, Any, Any, Any]:
     """The values of one column, the means of another for each, and their 95% intervals."""
-    mean, half = table.by(name, column, np.mean), table.by(name, column, half_interval)
+    mean = table.by(name, column, np.mean)
+    half = table.by(name, column, half_interval)
     return np.array([*table.groups(name)]), mean, mean - half, mean + half
 
 
@@ -45,8 +49,10 @@ class AxisScale(NamedTuple):
         places = np.concatenate([places, self(self.holds)])
         low, high = (float(places.min()), float(places.max())) if len(places) else (0.0, 1.0)
         if high - low < 1e-9 * abs(high) or high == low:
-            low, high = low - 0.1 * (abs(low) or 1), high + 0.1 * (abs(high) or 1)
-        start, end = low - 0.05 * (high - low), high + 0.05 * (high - low)
+            low = low - 0.1 * (abs(low) or 1)
+            high = high + 0.1 * (abs(high) or 1)
+        start = low - 0.05 * (high - low)
+        end = high + 0.05 * (high - low)
         ticks = self._ticks(start, end)
         if self.log and low <= self(self.floor):  # what lies lower is drawn there
             ticks = {low: f"≤{self.write(self.floor)}"} | {x: t for x, t in ticks.items() if x > low + (end - low) / 12}

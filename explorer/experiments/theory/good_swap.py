@@ -29,7 +29,8 @@ def good_swap(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each solution at which k-means is stuck with CI = 1: how many of `trials` swaps from it succeed."""
-    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
+    source = yield from subject(data, k)
+    trials = validation.integer("trials", trials, 1)
     known = yield from facts(source)
     rows = yield from rows_of(
         [partial(_run, source, known, one, trials, choose) for one in seeds(source, seed, runs, 100, 10)]
@@ -52,11 +53,14 @@ def _run(source: Source, known: dict[str, Any], seed: int, trials: int, choose: 
 
 
 def report(table: Sheet) -> Report:
-    row, shares, number = table.first, table.successful / table.trials, np.arange(1, len(table) + 1)
+    row = table.first
+    shares = table.successful / table.trials
+    number = np.arange(1, len(table) + 1)
     mean = shares.cumsum() / number
     low, high = wilson(table.successful.cumsum(), table.trials.cumsum())
     half = np.array([half_interval(shares[:n]) for n in number])  # the solutions differ, more than by chance
-    low, high = np.minimum(low, mean - half).clip(0), np.maximum(high, mean + half)
+    low = np.minimum(low, mean - half).clip(0)
+    high = np.maximum(high, mean + half)
     y = AxisScale(write=percent, holds=[0])
     growing = Figure("Share of successful swaps", "trials so far", AxisScale(holds=[0]), y)
     growing.line("measured, with its 95% interval", table.trials.cumsum(), mean, low, high)

@@ -29,7 +29,8 @@ def iterations(
 
     `data` may be a list of names.
     """
-    sources, trials = (yield from subjects(data, k)), validation.integer("trials", trials, 1)
+    sources = yield from subjects(data, k)
+    trials = validation.integer("trials", trials, 1)
     jobs = [
         (one, partial(_run, source, one, tuning, trials, choose))
         for source in sources
@@ -40,7 +41,8 @@ def iterations(
 
 
 def _run(source: Source, seed: int, tuning: int, trials: int, choose: Choose | None) -> Work[Rows]:
-    k, truth = size(source), source.data.centroids
+    k = size(source)
+    truth = source.data.centroids
     run = core.random_swap(source.engine, k, seed=seed, truth=truth, swaps=trials, iterations=tuning, choose=choose)
     known = {"data": source.title, "k": k, "iterations": tuning, "seed": seed}
     return [known | {"trials": row.pop("round")} | row for row in (yield from trace(run, ladder(trials)))]

@@ -31,8 +31,11 @@ def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[Sheet]:
 
 
 def report(table: Sheet) -> Report:
-    k, d, near = int(table.k[0]), int(table.d[0]), table[table.verdict == "neighbours"]
-    alpha, tested = 1 + 2 * len(near) / k, (table.verdict != "blocked").sum()
+    k = int(table.k[0])
+    d = int(table.d[0])
+    near = table[table.verdict == "neighbours"]
+    alpha = 1 + 2 * len(near) / k
+    tested = (table.verdict != "blocked").sum()
     sentence = (
         f"The midpoint test lets {tested:,} of {count(k * (k - 1) / 2, 'pair')} of clusters through, and the closest "
         f"points {len(near):,} of those. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
@@ -40,7 +43,8 @@ def report(table: Sheet) -> Report:
     figures = [_histogram("Neighbours of a cluster", near, k, 0)]
     if table.first.voronoi is None:
         return Report(f"{sentence} In {d} dimensions the Voronoi neighbours are not counted.", figures)
-    touching, bound = table[table.voronoi.astype(bool)], 6 - 12 / k if d == 2 and k > 2 else k - 1
+    touching = table[table.voronoi.astype(bool)]
+    bound = 6 - 12 / k if d == 2 and k > 2 else k - 1
     figures.append(_histogram("Voronoi neighbours of a cell", touching, k, 1))
     top = np.bincount(_degrees(touching, k)).max()
     figures[1].predicted("bound on the mean", [bound] * 2, [0, top])

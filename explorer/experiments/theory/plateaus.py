@@ -32,9 +32,12 @@ def plateaus(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each two runs and checkpoint: the MSE of both after so many `trials`, and the `ci` between them."""
-    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
+    source = yield from subject(data, k)
+    trials = validation.integer("trials", trials, 1)
     chosen = seeds(source, seed, None if runs is None else validation.integer("runs", runs, 2, 100), 20, 4)
-    rows, starts, done = [], list[Any](["random"] * len(chosen)), 0
+    rows = []
+    starts = list[Any](["random"] * len(chosen))
+    done = 0
     for stage, until in enumerate(np.unique(np.geomspace(min(10, trials), trials, 10).round().astype(int)).tolist()):
         jobs = [
             partial(_go_on, source, branch(one, stage), until - done, init, choose) for one, init in zip(chosen, starts)
@@ -59,7 +62,8 @@ def _go_on(source: Source, seed: int, trials: int, init: Any, choose: Choose | N
 
 
 def report(table: Sheet) -> Report:
-    shares, k = np.abs(table.mse_a - table.mse_b) / np.maximum(table.mse_a, table.mse_b).clip(1e-300), table.k[0]
+    shares = np.abs(table.mse_a - table.mse_b) / np.maximum(table.mse_a, table.mse_b).clip(1e-300)
+    k = table.k[0]
     table = Sheet(row | {"gap": share} for row, share in zip(table.rows, shares))
     last = table[table.trials == table.trials.max()]
     gaps = Figure("Gap in MSE between two runs", "trials", AxisScale(True), AxisScale(True, percent, floor=1e-6))

@@ -39,11 +39,14 @@ def scaling(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: 
 
 def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
     """N by samples, k by leaving clusters out or setting copies side by side, and α by shrinking or spreading them."""
-    good, k = (yield from source.settled())[0], size(source)
+    good = (yield from source.settled())[0]
+    k = size(source)
     rows = np.argsort(uniforms(0, source.n))  # so that any first part is a random sample
     weights = source.engine.weights_at(source.engine.rows.places)
     rows = rows[weights[rows] > 0]
-    points, weights, labels = source.data.points[rows], weights[rows], Solution(source.engine, good).labels()[rows]
+    points = source.data.points[rows]
+    weights = weights[rows]
+    labels = Solution(source.engine, good).labels()[rows]
 
     levels = []
 
@@ -68,14 +71,17 @@ def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
 
 def _parts(points: Floats, labels: Ints, good: Floats) -> Iterator[tuple[Floats, Ints, Floats]]:
     """The clusters nearest to a corner, ever more of them, and as many of their points each time."""
-    k, most = len(good), max(len(good), 64 if COMPILED else 24)
-    side, extent = math.ceil(math.sqrt(most / k)), np.ptp(good, axis=0)
+    k = len(good)
+    most = max(len(good), 64 if COMPILED else 24)
+    side = math.ceil(math.sqrt(most / k))
+    extent = np.ptp(good, axis=0)
     shifts = np.zeros((side**2, good.shape[1]))
     for axis, steps in enumerate(divmod(np.arange(side**2), side) if len(extent) > 1 else [np.arange(side**2)]):
         shifts[:, axis] = steps * (1 + k**-0.5) * max(extent[axis], extent.max() / k)
     centres = (shifts[:, None] + good).reshape(-1, len(extent))
     order = np.argsort(np.linalg.norm(centres - centres.min(axis=0), axis=1), kind="stable")
-    clusters, n = labels[:, None] + k * np.arange(len(shifts)), None
+    clusters = labels[:, None] + k * np.arange(len(shifts))
+    n = None
     for count in (round(most * 2 ** (step / 2)) for step in range(-5, 1)):
         row, copy = (found[:n] for found in np.nonzero(np.isin(clusters, order[:count])))
         n = len(row)
@@ -113,13 +119,17 @@ def report(table: Sheet) -> Report:
     chance = np.vectorize(theory.chance)(table.k, table.alpha)
     harmonic: Floats = np.cumsum(1 / np.arange(1, table.w.max() + 1))
     table = Sheet(row | {"expected": mean} for row, mean in zip(table.rows, harmonic[table.w - 1] / chance))
-    counts, efforts, laws, ours = [], [], {True: [], False: [], None: []}, []
+    counts = []
+    efforts = []
+    laws = {True: [], False: [], None: []}
+    ours = []
     for factor, across in FACTORS.items():
         counts.append(Figure("Trials to CI = 0", across, AxisScale(True), AxisScale(True, floor=1), margin=48))
         efforts.append(
             Figure("Work, relative to the first", across, AxisScale(True), AxisScale(True, _times, floor=0.1), 48)
         )
-        levels, name = table[table.factor == factor], across.split()[-1]
+        levels = table[table.factor == factor]
+        name = across.split()[-1]
         if len({*levels[factor]}) < 2:
             continue
         x, *trials = means(levels, factor, "trials")

@@ -28,8 +28,10 @@ def starts(
     choose: Choose | None = None,
 ) -> Work[Sheet]:
     """A row for each algorithm, start, run and checkpoint, which is a `round`: an iteration, or a trial."""
-    source, trials = (yield from subject(data, k)), validation.integer("trials", trials, 1)
-    known, chosen = (yield from facts(source)), seeds(source, seed, runs, 50)
+    source = yield from subject(data, k)
+    trials = validation.integer("trials", trials, 1)
+    known = yield from facts(source)
+    chosen = seeds(source, seed, runs, 50)
     return Sheet((yield from rows_of([partial(_run, source, known, one, trials, choose) for one in chosen])))
 
 
@@ -51,7 +53,9 @@ def _run(source: Source, known: dict[str, Any], seed: int, trials: int, choose: 
 
 
 def report(table: Sheet) -> Report:
-    figures, parts, miss = [], [], 1 - core.theory.chance(table.k[0], table.alpha[0])
+    figures = []
+    parts = []
+    miss = 1 - core.theory.chance(table.k[0], table.alpha[0])
     y = AxisScale(holds=[0, table[table["round"] == 0].by("start", "ci", np.mean).max()])
     x = AxisScale(True, names={float(np.log10(max(r, 0.5))): f"{r:,}" for r in (0, 1, 10, 100, 1000, 10**4)}, floor=0.5)
     for name, rows in table.groups("algorithm", sort=False).items():

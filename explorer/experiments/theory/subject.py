@@ -89,9 +89,11 @@ def facts(source: Source) -> Work[dict[str, Any]]:
 
 def stuck(source: Source, ci: int, seed: int) -> Work[Floats | None]:
     """Where k-means ends with this CI once so many true centroids are moved to random points, if it ever does."""
-    engine, k = source.engine, size(source)
+    engine = source.engine
+    k = size(source)
     for attempt in range(1, 60):
-        draws, start = uniforms(branch(seed, attempt), k + ci), np.array(source.data.centroids)
+        draws = uniforms(branch(seed, attempt), k + ci)
+        start = np.array(source.data.centroids)
         places = engine.weighty[(draws[k:] * len(engine.weighty)).astype(int)]
         start[np.argsort(draws[:k])[:ci]] = engine.points_at(places)
         end = yield from finished(core.kmeans(engine, k, init=start, truth=source.data.centroids))
@@ -108,9 +110,12 @@ def descent(
     run = core.random_swap(
         source.engine, size(source), seed=seed, truth=source.data.centroids, swaps=limit, init=init, choose=choose
     )
-    stepper, lows, seconds = Stepper(run), list[tuple[int, int]](), 0.0
+    stepper = Stepper(run)
+    lows = list[tuple[int, int]]()
+    seconds = 0.0
     while not lows or lows[-1][1]:
-        began, step = now(), stepper.advance()
+        began = now()
+        step = stepper.advance()
         seconds += now() - began
         if step is None:
             return [*lows, (run.finish().trials, lows[-1][1])], seconds
@@ -127,9 +132,13 @@ def ladder(last: int) -> list[int]:
 
 def trace(run: Run, rounds: Iterable[int]) -> Work[Rows]:
     """The kept solution after each of these rounds, and the processor time until then."""
-    stepper, kept, clock, seconds = Stepper(run), list[Step](), {0: 0.0}, 0.0
+    stepper = Stepper(run)
+    kept = list[Step]()
+    clock = {0: 0.0}
+    seconds = 0.0
     while True:
-        began, step = now(), stepper.advance()
+        began = now()
+        step = stepper.advance()
         clock[stepper.context.round] = seconds = seconds + now() - began
         if step is None:
             break
