@@ -7,8 +7,9 @@ from randomswap import core, datasets
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.experiments.timing import Summary, measure
 from randomswap.explorer.runs.loading import from_catalogue
+from randomswap.explorer.runs.long_work import complete
 from randomswap.explorer.runs.notation import duration
-from randomswap.explorer.runs.work import complete
+from randomswap.explorer.runs.warm_up import warm_up
 
 from .report import table, timed, times
 from .rivals import SOLVED, finished, unseen, warm
@@ -40,7 +41,7 @@ def compare() -> str:
     rows = []
     for name in (*SOLVED, "dim032", "bridge"):
         source = from_catalogue(name)
-        list(source.warm_up([entry.function for entry in ALGORITHMS.values()]))
+        list(warm_up([entry.function for entry in ALGORITHMS.values()], source.d))
         seeds = range(1, 4 if (k := source.data.k or 0) >= 100 else 11)
         found = [Summary.of([complete(measure(source, algorithm, seed)) for seed in seeds]) for algorithm in ALGORITHMS]
         _, reference = source.reference(k) or ("", min(summary.nmse for summary in found))

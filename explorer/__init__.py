@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .algorithms.custom import register
     from .analysis.inputs import prepare
-    from .clustering import cluster, load_model
+    from .python_api import cluster, load_model
     from .views.notebook import Explorer, Race
 
 __all__ = ["Explorer", "Race", "cluster", "load_model", "prepare", "register"]
@@ -21,4 +21,4 @@ _HOMES = {  # each is imported when it is first used, since the views need Panel
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, ".clustering"), __name__), name)
+    return getattr(import_module(_HOMES.get(name, ".python_api"), __name__), name)

@@ -2,13 +2,13 @@
 
 import msgspec
 
-from randomswap.explorer.algorithms.settings import Settings
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.messages.encoding import encode
 from randomswap.explorer.runs.loading import given
 from randomswap.explorer.runs.recording import LAST
 from randomswap.explorer.session.scheduler import Urgency
 from randomswap.explorer.session.session import Session
+from randomswap.explorer.settings.declarations import Settings
 
 
 class Client:

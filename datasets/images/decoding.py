@@ -3,7 +3,9 @@
 import io
 import math
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from threading import Lock
 from typing import Any
 
@@ -18,7 +20,7 @@ WORKING_PIXELS = 1920 * 1080  # a larger picture is worked on at this size
 _FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP", "PPM", "AVIF", "HEIF"]
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _ORIENTATION, _BITS, _SAMPLE_FORMAT = 274, 258, 339  # tags
-_unpacking = Lock()  # one picture at a time, however many visitors bring one
+unpacking = Lock()  # one picture at a time, however many visitors bring one
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +36,12 @@ class DecodedImage:
             return self.frames
         image = _image(self.content)
         _check(image.width * image.height, 24)  # with all that quantising it takes
-        with _unpacking:
-            return [_pixels(frame) for frame, _ in _frames(self.content)]
+        with unpacking:
+            return [pixels_of(frame) for frame, _ in _frames(self.content)]
 
 
-def opened(content: bytes, on_white: bool = False) -> DecodedImage | None:
-    """None if this is no picture. `on_white` gives the pixels that links of release 1760b44 were made on."""
+def opened(content: bytes) -> DecodedImage | None:
+    """None if this is no picture."""
     if content.startswith(browser.MAGIC):
         pixels, notes = browser.unpacked(content)
         return DecodedImage(content, [pixels], False, notes)
@@ -55,24 +57,34 @@ def opened(content: bytes, on_white: bool = False) -> DecodedImage | None:
         if isinstance(error, limits.Exceeded) or content.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", *_TIFF)):
             raise
         return None  # a table may well begin with BMI or P1
-    shrink = math.sqrt(WORKING_PIXELS / (image.width * image.height))
+    is_large = image.width * image.height > WORKING_PIXELS
     frames = []
     notes = ()
-    size = (max(int(image.width * shrink), 1), max(int(image.height * shrink), 1))
-    with _unpacking:
-        for frame, note in _frames(content, on_white):
-            if shrink < 1:  # blending would make colours that a drawing does not have
-                drawn = (
-                    not on_white
-                    and image.format not in ("JPEG", "MPO")
-                    and frame.getcolors(64 if image.mode == "L" else limits.CLUSTERS)
-                )
-                frame.thumbnail(
-                    size, Image.Resampling.NEAREST if drawn else Image.Resampling.BICUBIC, None if drawn else 2
-                )
-            frames.append(_pixels(frame))
-            notes = (note,) * bool(note)
-    return DecodedImage(content, frames, shrink < 1, notes)
+    with unpacking:
+        for frame, note in _frames(content):
+            if is_large:
+                _scale_down(frame, image)
+            frames.append(pixels_of(frame))
+            notes = (note,) if note else ()
+    return DecodedImage(content, frames, is_large, notes)
+
+
+def working_size(width: int, height: int) -> tuple[int, int]:
+    """Return the width and the height to which a large picture is scaled down."""
+    shrink = math.sqrt(WORKING_PIXELS / (width * height))
+    return max(int(width * shrink), 1), max(int(height * shrink), 1)
+
+
+def _scale_down(frame: Any, original: Any) -> None:
+    from PIL import Image
+
+    size = working_size(*original.size)
+    most_colours = 64 if original.mode == "L" else limits.CLUSTERS
+    is_drawing = original.format not in ("JPEG", "MPO") and frame.getcolors(most_colours)
+    if is_drawing:  # blending would make colours that it does not have
+        frame.thumbnail(size, Image.Resampling.NEAREST, None)
+    else:
+        frame.thumbnail(size, Image.Resampling.BICUBIC, 2)
 
 
 def _image(content: bytes) -> Any:
@@ -137,33 +149,39 @@ def _tones(values: np.ndarray, bits: int = 16) -> tuple[Pixels, str]:
     return np.rint(tones).astype(np.uint8), f"{low:g} is read as black, and {high:g} as white."
 
 
-def _frames(content: bytes, on_white: bool = False) -> Any:
-    """Each in RGB or RGBA, not yet turned, and with a note on its tones."""
-    from PIL import Image, ImageSequence
+def first_frames(content: bytes) -> Iterator[Any]:
+    """Yield a picture, or the first two frames of an animation, as Pillow has them."""
+    from PIL import ImageSequence
 
     image = _image(content)
-    animated = getattr(image, "is_animated", False) and image.format not in ("MPO", "TIFF", "HEIF")
-    for _, frame in zip(range(1 + animated), ImageSequence.Iterator(image)):
-        own = frame
+    if getattr(image, "is_animated", False) and image.format not in ("MPO", "TIFF", "HEIF"):
+        for frame in islice(ImageSequence.Iterator(image), 2):
+            yield frame.copy()  # Pillow draws the next one over it
+    else:
+        yield next(ImageSequence.Iterator(image))
+
+
+def _frames(content: bytes) -> Iterator[tuple[Any, str]]:
+    """Yield each frame in RGB or RGBA, not yet turned upright, and with a note on its tones."""
+    from PIL import Image
+
+    for original in first_frames(content):
+        frame = original
         note = frame.info.get("tones", "")
-        if on_white and frame.mode.startswith("I"):
-            frame = Image.fromarray((np.asarray(frame) // 257).astype(np.uint8))
-        elif frame.mode[0] in "IF" and not on_white:
+        if frame.mode[0] in "IF":
             values = np.asarray(frame)
             tags = getattr(frame, "tag_v2", {})
             unsigned = frame.mode == "I" and tags.get(_BITS) == (32,) and tags.get(_SAMPLE_FORMAT, (1,)) == (1,)
             tones, note = _tones(values.view(np.uint32) if unsigned else values, tags.get(_BITS, (16,))[0])
             clear = np.isnan(values) | (values == frame.info.get("transparency"))
             frame = Image.fromarray(np.dstack([tones, np.where(clear, 0, 255).astype(np.uint8)]))
-        if on_white and frame.mode != "RGB":
-            frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
-        elif not on_white and (animated or frame.mode != "RGB" or frame.has_transparency_data):
+        if frame.mode != "RGB" or frame.has_transparency_data:
             frame = frame.convert("RGBA" if frame.has_transparency_data else "RGB")
-            frame.getexif()[_ORIENTATION] = own.getexif().get(_ORIENTATION, 1)
-        yield frame.copy() if animated and frame is own else frame, note
+            frame.getexif()[_ORIENTATION] = original.getexif().get(_ORIENTATION, 1)
+        yield frame, note
 
 
-def _pixels(frame: Any) -> Pixels:
+def pixels_of(frame: Any) -> Pixels:
     from PIL import ImageOps
 
     ImageOps.exif_transpose(frame, in_place=True)

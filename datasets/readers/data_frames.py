@@ -92,14 +92,16 @@ def from_parquet(content: bytes, choices: Choices) -> Table:
     return from_frame(file.read().to_pandas(integer_object_nulls=True), choices)
 
 
-def from_array(array: np.ndarray, choices: Choices, first: int = 1) -> Table:
+def from_array(array: np.ndarray, choices: Choices, first: int = 1, prefix: str = "") -> Table:
+    """Make a table of an array. Its rows count from `first`, and its columns have names only with a `prefix`."""
     if array.dtype.names and array.ndim == 1:
         return from_frame({name: array[name] for name in array.dtype.names}, choices)
     if array.ndim not in (1, 2) or array.dtype.kind not in "biuf" or not array.size:
         raise ValueError(f"it must hold rows of real numbers, not {array.dtype} of shape {array.shape}")
     array = array.reshape(len(array), -1)
     limits.check_shape(*array.shape)
-    return _table([("", cells, cells) for cells in array.T], choices, first)
+    names = [f"{prefix}{i + 1}" if prefix else "" for i in range(array.shape[1])]
+    return _table([(name, cells, cells) for name, cells in zip(names, array.T)], choices, first)
 
 
 def from_columns(columns: dict[str, np.ndarray], first: int) -> Table:

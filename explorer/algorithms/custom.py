@@ -23,7 +23,7 @@ from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from . import ALGORITHMS, BUILT_IN, swaps
-from .entry import Algorithm, Own
+from .entry import Algorithm, CustomCode
 from .narration import error_change, standing
 from .overlay import Overlay
 
@@ -62,7 +62,7 @@ def entered(thing: Any, name: str | None = None) -> Algorithm:
     return ALGORITHMS[name]
 
 
-def _own(thing: Any, kind: Any, arguments: int) -> Own:
+def _custom_code(thing: Any, kind: Any, arguments: int) -> CustomCode:
     code = code_of(thing)
     try:
         lines, first = inspect.getsourcelines(code)
@@ -70,7 +70,7 @@ def _own(thing: Any, kind: Any, arguments: int) -> Own:
         lines = [f"{code.co_name}: its source is not at hand"]
         first = 0
     lines = _without_trimmings(textwrap.dedent("".join(lines)).expandtabs(4))
-    return Own(thing, kind, code.co_filename, first, lines, dict(_controls(thing, arguments)))
+    return CustomCode(thing, kind, code.co_filename, first, lines, dict(_controls(thing, arguments)))
 
 
 def _without_trimmings(source: str) -> list[str]:
@@ -119,26 +119,26 @@ def _rule(rule: Callable[..., Any]) -> Algorithm:
         points: Any,
         k: int,
         *,
-        own: dict[str, Any],
+        custom_options: dict[str, Any],
         swaps: int = 5000,
         iterations: int | None = 2,
         init: Any = "random",
         **rest: Any,
     ) -> core.Run:
         return core.random_swap(
-            points, k, swaps=swaps, iterations=iterations, init=init, choose=partial(rule, **own), **rest
+            points, k, swaps=swaps, iterations=iterations, init=init, choose=partial(rule, **custom_options), **rest
         )
 
     def resume(run: Setup, step: core.Step) -> core.Run:
-        options = run.options["swaps"], run.options["iterations"], run.chosen, partial(rule, **run.own)
+        options = run.options["swaps"], run.options["iterations"], run.chosen, partial(rule, **run.custom_options)
         return resumed(step, run.seed, run.source.data.centroids, *options)
 
     code = {"then repair, tune with k-means, and": "trial-reallocate trial-attract trial-update trial-assign"}
     code["keep the result if the MSE fell"] = "trial-accept trial-reject"
-    return replace(swaps.RANDOM, function=function, resume=resume, code=code, own=_own(rule, "rule", 2))
+    return replace(swaps.RANDOM, function=function, resume=resume, code=code, custom=_custom_code(rule, "rule", 2))
 
 
-def _generator(function: Any, own: Own | None = None) -> Algorithm:
+def _generator(function: Any, code: CustomCode | None = None) -> Algorithm:
     if not inspect.isgeneratorfunction(inspect.unwrap(function)):
         raise ValueError(f"{getattr(function, '__name__', 'it')} must take a step and rng, or yield its centroids")
     function = core.algorithm(function) if inspect.isgeneratorfunction(function) else function
@@ -147,13 +147,15 @@ def _generator(function: Any, own: Own | None = None) -> Algorithm:
         title="",
         initials="",
         about="",
-        function=lambda points, k, *, seed, truth, own: function(points, k, seed=seed, truth=truth, **own),
+        function=lambda points, k, *, seed, truth, custom_options: function(
+            points, k, seed=seed, truth=truth, **custom_options
+        ),
         round="round",
         code={},
         sentences={"": _what_changed, Phase.INIT: _what_changed},
         lead=lambda moment: f"Round {moment.round:,}",
         picture=lambda _, moment: Overlay(relabels=len(moment.step.centroids) == len(moment.before.centroids)),
-        own=own or _own(function, "algorithm", 3),
+        custom=code or _custom_code(function, "algorithm", 3),
     )
 
 
@@ -188,4 +190,4 @@ def _estimator(estimator: Any) -> Algorithm:
             raise ValueError("it found no cluster, and took every point for noise")
         yield "fit", [np.average(points[labels == j], axis=0, weights=weights[labels == j]) for j in found]
 
-    return _generator(fit, Own(estimator, "estimator", "", 0, [" ".join(repr(estimator).split())], {}))
+    return _generator(fit, CustomCode(estimator, "estimator", "", 0, [" ".join(repr(estimator).split())], {}))

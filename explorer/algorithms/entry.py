@@ -19,7 +19,7 @@ INSTEAD_OF = " instead of"  # after the name of a chosen option: the default tha
 
 
 @dataclass(frozen=True)
-class Own:
+class CustomCode:
     """What an entry has when it is made of a user's own code."""
 
     thing: Any  # a decorated algorithm, a swap rule or an estimator
@@ -78,16 +78,16 @@ class Algorithm:
     draws_own_start: bool = False  # whether its starts differ from those that k-means draws from the same seed
     resume: Callable[[Setup, Step], Run] | None = None  # goes on from a round's end; with it, it takes swaps by hand
     onward: Callable[[Setup, Moment], tuple[str, dict[str, Any]] | None] | None = None  # a button, and what it sets
-    own: Own | None = None  # then `function` takes the values of its controls as `own`
+    custom: CustomCode | None = None  # then `function` takes the values of its controls as `custom_options`
 
     @property
     def kernels(self) -> Callable[..., Run]:
         """A function that has what it needs compiled, and runs no user's code."""
-        return random_swap if self.own else self.function
+        return random_swap if self.custom else self.function
 
     @property
     def controls(self) -> dict[str, param.Parameter]:
-        return {f"{self.name}.{option}": one for option, one in self.own.controls.items()} if self.own else {}
+        return {f"{self.name}.{option}": one for option, one in self.custom.controls.items()} if self.custom else {}
 
     def qualified(self, settings: dict[str, Any]) -> dict[str, Any]:
         """With the plain names of its own options spelled out."""
@@ -97,5 +97,16 @@ class Algorithm:
     def options(self) -> dict[str, Any]:
         """Those that the visitor may choose, with their defaults."""
         named = (p for p in signature(self.function).parameters.values() if p.kind != p.VAR_KEYWORD)
-        skipped = ("points", "k", "weights", "seed", "truth", "chosen", "choose", "own", "threads", *self.fixed)
+        skipped = (
+            "points",
+            "k",
+            "weights",
+            "seed",
+            "truth",
+            "chosen",
+            "choose",
+            "custom_options",
+            "threads",
+            *self.fixed,
+        )
         return {p.name: None if p.default is p.empty else p.default for p in named if p.name not in skipped}

@@ -7,12 +7,13 @@ from ... import core
 from ...core import Phase
 from ...core.algorithms.kmeans import MAX_ITERATIONS
 from ...core.lazy import cached_property
+from ..runs.long_work import complete
 from ..runs.moment import Moment, role
 from ..runs.notation import plural, singular
 from ..runs.recording import LAST, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
-from ..runs.work import complete
+from ..runs.true_neighbours import good_solution
 from . import named, saved_solutions
 from .narration import SENTENCES, against_best, drift, unexplained
 from .overlay import Overlay, Shape, seeding_odds
@@ -50,10 +51,10 @@ class AlgorithmRun(Setup):
         self.size = (self.arguments.pop(algorithm.finds_k) or 2 * k) if algorithm.finds_k else k
         shares = "threads" in signature(algorithm.function).parameters  # a visitor gets one
         given = self.arguments | ({"threads": settings.get("threads", 1)} if shares else {})
-        if algorithm.own:
-            self.own = given["own"] = algorithm.own.values(name, settings.get("options", {}))
+        if algorithm.custom:
+            self.custom_options = given["custom_options"] = algorithm.custom.values(name, settings.get("options", {}))
         self.steps = algorithm.function(source.engine, self.size, seed=self.seed, truth=source.data.centroids, **given)
-        self.recording = Recording(self.steps, MOST_ROUNDS if algorithm.own and not algorithm.planned else LAST)
+        self.recording = Recording(self.steps, MOST_ROUNDS if algorithm.custom and not algorithm.planned else LAST)
 
     @property
     def method(self) -> str:
@@ -104,7 +105,7 @@ class AlgorithmRun(Setup):
     def line(self, moment: Moment) -> int | None:
         """Which line of the pseudocode is at work."""
         key = f"trial-{moment.step.phase}" if moment.context.swap else moment.step.phase
-        own = self.algorithm.own
+        own = self.algorithm.custom
         detail = moment.context.detail
         if own and (own.kind != "rule" or (key == "trial-swap" and moment.step.trials not in self.chosen)):
             number = detail.line(moment.step.trials) if own.kind == "rule" else detail
@@ -125,7 +126,7 @@ class AlgorithmRun(Setup):
 
     @cached_property
     def _neighbourhoods(self) -> list[Shape]:
-        good, pairs = complete(self.source.settled())
+        good, pairs = complete(good_solution(self.source))
         return [Shape(good[[pair.a, pair.b]], ends=True) for pair in pairs if pair.neighbours]
 
     def picture(self, moment: Moment) -> Overlay:

@@ -2,18 +2,20 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...core import validation
-from ...datasets import Dataset, read
+from ...datasets import Dataset
 from ...datasets.dataset import class_means, files_of, origin_of, traced
 from ...datasets.images.pixel_points import ImagePoints
 from ...datasets.readers.data_frames import from_array, from_columns, is_frame
+from ...datasets.readers.formats import blaming
+from ...datasets.reading import OpenedTable, ReadOptions, open_input, warn_of_skipped_rows, with_roles
 from ...datasets.tables.choices import Choices
 from ...datasets.tables.selection import Roles, Selection, assembled
+from ...datasets.tables.table import Table
 from .preparation.dataset import Prepared, prepared
 from .preparation.options import NAMES, Options
 
@@ -38,16 +40,30 @@ def prepare(data: Any, **options: Any) -> Dataset:
         if isinstance(origin_of(data), Prepared) and not wishes.changed():
             return data
         return _prepared_points(data, wishes) if _has_replaced_facts(data) else prepared_again(data, wishes)
-    if hasattr(data, "to_frame") and not hasattr(type(data), "columns"):  # a series
+
+    opened = _open(data, options)
+    if isinstance(opened, Dataset):
+        if isinstance(origin_of(opened), ImagePoints) and wishes.changed():
+            raise ValueError("a picture has no columns or truth to choose")
+        return opened
+    with blaming(opened.name):
+        points = prepared(opened.table, opened.roles, opened.truth, wishes)
+    warn_of_skipped_rows(points)
+    return traced(points, origin_of(points), opened.files)
+
+
+def _open(data: Any, options: dict[str, Any]) -> OpenedTable | Dataset:
+    """Read a file, a frame, a series or an array as a table."""
+    is_series = hasattr(data, "to_frame") and not hasattr(type(data), "columns")
+    if is_series:
         data = data.to_frame()
-    if not is_table(data):
-        data = _as_frame(data)
-        if not options.keys() & {"label", "weight"}:
-            options = {"features": [*data.columns], "label": None} | options
-    found = read(data, **options, make=partial(prepared, options=wishes))
-    if isinstance(origin_of(found), ImagePoints) and wishes.changed():
-        raise ValueError("a picture has no columns or truth to choose")
-    return found
+    if is_table(data):
+        return open_input(data, ReadOptions(**options))
+
+    table = array_table(data, ReadOptions(**options).choices(is_file=False), prefix="x")
+    if not options.keys() & {"label", "weight"}:  # an array has no IDs or classes to leave out
+        options = {"features": [column.name for column in table.columns], "label": None} | options
+    return with_roles("the array", table, ReadOptions(**options))
 
 
 def is_table(data: Any) -> bool:
@@ -56,9 +72,10 @@ def is_table(data: Any) -> bool:
     return isinstance(data, str | os.PathLike) or is_pair or is_frame(data)
 
 
-def as_matrix(data: Any) -> np.ndarray:
+def array_table(data: Any, choices: Choices, prefix: str = "") -> Table:
+    """Make a table of an array, or of nested lists. With a prefix, its columns are named x1, x2 and so on."""
     try:
-        return from_array(np.asarray(data), Choices()).matrix
+        return from_array(np.asarray(data), choices, first=0, prefix=prefix)
     except ValueError as error:
         raise ValueError(f"the data must be a file, a DataFrame, a Dataset or an array: {error}") from None
 
@@ -123,10 +140,3 @@ def _prepared_points(data: Dataset, options: Options) -> Dataset:
 def default_columns(d: int) -> list[str]:
     """The names of columns that have none."""
     return [*"xy"[:d]] if d <= 2 else [f"x{i + 1}" for i in range(d)]
-
-
-def _as_frame(data: Any) -> Any:
-    import pandas as pd
-
-    matrix = as_matrix(data)
-    return pd.DataFrame(matrix, columns=[f"x{i + 1}" for i in range(matrix.shape[1])])

@@ -2,6 +2,7 @@
 
 import argparse
 import warnings
+from importlib.metadata import version
 from pathlib import Path
 
 from ...core.custom.mistakes import Mistake
@@ -12,6 +13,7 @@ from .lessons import copy_or_check
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="randomswap", description="Open the explorer in a browser.")
     add = parser.add_argument
+    add("--version", action="version", version=f"randomswap {version('randomswap')}")
     add("--port", type=int, default=5006, help="the port to listen on (default: 5006)")
     add("--no-browser", action="store_true", help="only print the address")
     add("--room", action="append", metavar="NAME", help="serve the network too, under this machine's name or address")

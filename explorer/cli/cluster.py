@@ -14,7 +14,6 @@ from ...datasets import Dataset
 from ...datasets.images.pixel_points import ImagePoints
 from ..algorithms import ALGORITHMS, SOLVER
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import MAX_K
 from ..analysis import findings
 from ..analysis.clusters import Clusters
 from ..analysis.texts import texts
@@ -24,10 +23,11 @@ from ..files.report import report
 from ..files.writing import write
 from ..results import summary
 from ..results.document import Document
+from ..runs.long_work import complete
 from ..runs.moment import GAINS, role
 from ..runs.notation import count
 from ..runs.source import Source
-from ..runs.work import complete
+from ..settings.declarations import MAX_K
 from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 

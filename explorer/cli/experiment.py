@@ -13,8 +13,8 @@ from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subjects
 from ..files import tables
 from ..files.writing import write
+from ..runs.long_work import complete, mapped
 from ..runs.notation import count
-from ..runs.work import complete, mapped
 from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 
@@ -55,7 +55,7 @@ def experiment(arguments: argparse.Namespace) -> None:
     if unknown := [name for name in options if name not in entry.options]:
         raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
     if (name := plugins.chosen(arguments)) not in (None, BY_HAND.name):
-        if not (own := named(name).own) or own.kind != "rule":
+        if not (own := named(name).custom) or own.kind != "rule":
             raise ValueError(f"experiments measure swaps, and {name} is no swap rule; try `randomswap race`")
         if "choose" not in entry.options:
             takers = ", ".join(other for other, one in EXPERIMENTS.items() if "choose" in one.options)

@@ -8,11 +8,12 @@ from tqdm import tqdm
 from ...core.algorithms.start import STARTS
 from ..algorithms import BY_HAND
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import Settings
 from ..files.page import ROUNDS, page
 from ..files.writing import write
 from ..messages.painter import Painter
-from ..runs.work import complete, mapped
+from ..runs.long_work import complete, mapped
+from ..runs.stand_in import with_truth
+from ..settings.declarations import Settings
 from . import plugins, reading
 from .terminal import check_outputs, say
 
@@ -37,9 +38,9 @@ def export(arguments: argparse.Namespace) -> None:
     source = reading.source(arguments.data, arguments)
     settings = chosen.values()
     say(*source.data.notes)
-    run = AlgorithmRun(complete(source.judged(arguments.k)), algorithm, settings)
+    run = AlgorithmRun(complete(with_truth(source, arguments.k)), algorithm, settings)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
-        work = page(Painter(run, source.projection()), settings, rounds, fit=arguments.swaps is None)
+        work = page(Painter(run, source.viewpoints.chosen()), settings, rounds, fit=arguments.swaps is None)
         content, note = complete(mapped(work, lambda share: bar.update(int(100 * (share or 0)) - bar.n)))
     write({arguments.output: content})
     say(f"{arguments.output} shows k = {run.k}, and has {len(content) / 1e6:.1f} MB. {note}".strip())

@@ -12,8 +12,9 @@ from ..experiments import contest
 from ..experiments.contest import Entrant
 from ..files import tables
 from ..files.writing import write
+from ..runs.long_work import complete
 from ..runs.notation import duration
-from ..runs.work import complete
+from ..runs.stand_in import with_truth
 from . import reading
 from .terminal import CSV, check_outputs, say
 
@@ -44,7 +45,7 @@ def race(arguments: argparse.Namespace) -> None:
         raise ValueError(f"there is no file {missing[0]}")
     seeds = range(1, validation.integer("--seeds", arguments.seeds, 1, 10_000) + 1)
     limit = validation.real("--time-limit", arguments.time_limit, lambda value: 0 < value < 1e6, "above 0")
-    sources = [complete(reading.source(name, arguments).judged(arguments.k)) for name in names]
+    sources = [complete(with_truth(reading.source(name, arguments), arguments.k)) for name in names]
     say(*(f"{one.title} has no true clusters, so guided swap's best stands in." for one in sources if one.stand_in))
     entrants = list[Entrant]()
     results = dict[str, Any]()

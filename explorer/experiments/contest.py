@@ -14,8 +14,9 @@ from ...core.engine import Solution
 from ...datasets import Dataset
 from ..algorithms import ALGORITHMS
 from ..algorithms.plugins import load
+from ..runs.long_work import complete
 from ..runs.source import Source
-from ..runs.work import complete
+from ..runs.warm_up import warm_up
 from .theory.figure import wilson
 from .timing import measure
 
@@ -48,7 +49,7 @@ def _serve(pipe: Any, entrant: Entrant, sources: list[Source], seeds: range) -> 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # an entry's prints would get into a printed table
     try:
         for source in sources:
-            list(source.warm_up([core.random_swap if entrant.file else ALGORITHMS[entrant.name].function]))
+            list(warm_up([core.random_swap if entrant.file else ALGORITHMS[entrant.name].function], source.d))
         pipe.send(None)
         pipe.send(load(entrant.file) if entrant.file else [])
         for source, seed in ((source, seed) for source in sources for seed in seeds):
@@ -71,7 +72,7 @@ def _answers(entrant: Entrant, sources: list[Source], seeds: range, limit: float
             if isinstance(answer := ours.recv(), str):
                 raise Failed(answer)
             yield from [answer] * (answer is not None)
-    except EOFError:
+    except (EOFError, BrokenPipeError):  # on Windows, `poll` raises the second
         raise Failed("its process ended without an answer") from None
     finally:
         process.kill()

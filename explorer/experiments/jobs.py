@@ -10,7 +10,7 @@ from functools import wraps
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec
 
-from ..runs.work import SLICE, Result, Work, complete
+from ..runs.long_work import SLICE, Result, Work, complete
 from .sheet import Sheet
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from ...core.arrays import Floats
 from ...core.custom.mistakes import Mistake
 from ...core.run.driver import Stepper, context_of
 from ..algorithms.run import AlgorithmRun
+from ..runs.long_work import Work, now
 from ..runs.moment import role
 from ..runs.source import Source
-from ..runs.work import Work, now
 
 CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
 PROBE = 0.2  # seconds of a run from which its whole time is guessed
@@ -48,7 +48,7 @@ def measure(
             at_hand[int(np.searchsorted(CLOCK, seconds))] = step
             if step.phase == Phase.DONE:
                 break
-        if run.algorithm.own and not run.algorithm.planned and seconds > most:
+        if run.algorithm.custom and not run.algorithm.planned and seconds > most:
             raise Mistake(f"It has not ended after {most:g} seconds. Does its loop ever end?")
         yield seconds / (stepper.share or 0.25)
     path = np.full((len(CLOCK), 2), np.nan)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...datasets import Dataset
 from ...datasets.dataset import files_of, origin_of, traced
-from ...datasets.images import decoding, pixel_points
+from ...datasets.images import pixel_points
 from ...datasets.images.decoding import DecodedImage
 from ...datasets.images.pixel_points import ImagePoints
 from ...datasets.readers import formats
@@ -21,7 +21,7 @@ from ...datasets.tables.selection import Roles, Selection
 from ...datasets.tables.table import Table
 from ..analysis.preparation.dataset import Prepared, prepared
 from ..analysis.preparation.options import Options
-from . import misreadings
+from . import migrations
 
 PASTED = "Pasted table"  # what the page calls text from the clipboard, in place of a file's name
 
@@ -105,10 +105,10 @@ class Intake:
         """Stay as it is; then become in turn what the first release may have made of the same files."""
         yield
         if self.table:
-            for self.table in misreadings.tables(self.files[0], self.table, features):  # noqa: B020
+            for self.table in migrations.misread_tables(self.files[0], self.table, features):  # noqa: B020
                 yield
         else:
-            self.pictures = [decoding.opened(one.content, on_white=True) or one for one in self.pictures]
+            self.pictures = [migrations.misread_image(one) for one in self.pictures]
             yield
 
     def reread(self, choices: Choices) -> Self:

@@ -22,6 +22,7 @@ from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
 from ..analysis.preparation.features import strange_cells, values_of
 from ..analysis.preparation.fitted import Preparation
 from ..runs.notation import count
+from . import migrations
 
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
@@ -79,9 +80,7 @@ class ModelFile(msgspec.Struct):
         try:
             found = json.loads(content)
             version = msgspec.convert(found, _Stamp).format
-            if version <= 1:
-                found = _migrated(msgspec.convert(found, _FirstFormat))
-            self = msgspec.convert(found, cls) if version <= FORMAT else None
+            self = msgspec.convert(migrations.model(found, version), cls) if version <= FORMAT else None
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ValueError(f"it is no model of randomswap, or is damaged ({error})") from None
         if self is None:
@@ -147,34 +146,6 @@ class ModelFile(msgspec.Struct):
         if len(present) != len(needed):
             raise ValueError(f"its {len(present):,} columns have no names, and the model needs {_quoted(needed)}")
         return present
-
-
-class _FirstCluster(msgspec.Struct):
-    name: str
-    centroid: list[float]
-    reach: float
-
-
-class _FirstFormat(msgspec.Struct):
-    """It scales a row to (row − centre) / spread, and fills no gaps."""
-
-    features: list[str]
-    centre: list[float]
-    spread: list[float]
-    clusters: list[_FirstCluster]
-
-
-def _migrated(old: _FirstFormat) -> object:
-    """As the current format has it."""
-    rows = [old.centre, old.spread, *(cluster.centroid for cluster in old.clusters)]
-    if {*map(len, rows)} != {len(old.features)} or min(old.spread, default=0) <= 0:
-        raise ValueError("each feature needs a centre, a spread above 0 and a coordinate")
-    preparation = Preparation.linear(old.features, old.centre, old.spread)
-    clusters = [
-        Cluster(one.name, one.centroid, preparation.points(np.array([one.centroid]))[0].tolist(), one.reach)
-        for one in old.clusters
-    ]
-    return msgspec.to_builtins(ModelFile("model", FORMAT, preparation, clusters))
 
 
 class _Stamp(msgspec.Struct):

@@ -9,14 +9,14 @@ from itertools import count
 from pathlib import Path
 
 from ...datasets.browser import IN_BROWSER
-from ..algorithms.settings import LAYERS, Values
 from ..messages.encoding import encode
 from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.painter import Painter
 from ..messages.replies import Field, Form, Frames, RunsReady, Section
 from ..messages.scene import run_info, scene
-from ..runs.work import Work
+from ..runs.long_work import Work
+from ..settings.groups import LAYERS, Values
 
 ROUNDS = 300  # by default
 MOST_STEPS, MOST_LABELS = 20_000, 3 * 10**8  # the second is steps × points

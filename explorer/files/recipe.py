@@ -64,7 +64,7 @@ def lines(run: AlgorithmRun) -> str:
         del options["init"]
         weights.append("init=stuck.centroids")
     function = f"core.{run.algorithm.function.__name__}"
-    own = run.algorithm.own
+    own = run.algorithm.custom
     if own and (own.kind == "estimator" or not getattr(own.thing, "__name__", "").isidentifier()):
         raise ValueError("only an algorithm or a rule that is a named function can be written as lines")
     if own:
@@ -73,8 +73,8 @@ def lines(run: AlgorithmRun) -> str:
         importable = module.isidentifier() and own.file.endswith(".py")
         code[:0] = [f"from {module} import {name}" if importable else f"# First define {name}.", ""]
         function = name if own.kind == "algorithm" else "core.random_swap"
-        options |= run.own if own.kind == "algorithm" else {}
-        truth += [f"choose=lambda step, rng: {_call(name, 'step', 'rng', **run.own)}"] * (own.kind == "rule")
+        options |= run.custom_options if own.kind == "algorithm" else {}
+        truth += [f"choose=lambda step, rng: {_call(name, 'step', 'rng', **run.custom_options)}"] * (own.kind == "rule")
     call = _call(function, *shared, *weights, *truth, seed=run.seed, **options)
     ending = ["result = run.finish()  # or: for step in run", "print(result)", ""]
     imports = "core, explorer" if run.source.prepared else "core, datasets"

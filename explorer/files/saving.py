@@ -19,10 +19,11 @@ from ...datasets.readers.formats import File
 from ...datasets.tables.selection import Selection
 from ..algorithms import PLAIN, NotLoaded
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import DATA, HANDS, MAX_K, REMARKS, VIEW, Settings
 from ..runs.moment import Moment
 from ..runs.source import OWN, Source
-from . import tables
+from ..settings.declarations import MAX_K, Settings
+from ..settings.groups import DATA, HANDS, REMARKS, VIEW
+from . import migrations, tables
 from .intake import Intake, described
 
 FORMAT = 3
@@ -54,8 +55,8 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
         names.remove("drawing")
     chosen = {name: settings[name] for name in sorted(names)} | {"k": run.k}
     chosen |= {name: run.options[name] for name in run.algorithm.options if (name, run.options[name]) != ("init", OWN)}
-    if run.algorithm.own:
-        chosen["options"] = {f"{run.algorithm.name}.{option}": value for option, value in run.own.items()}
+    if run.algorithm.custom:
+        chosen["options"] = {f"{run.algorithm.name}.{option}": value for option, value in run.custom_options.items()}
     if planned := run.algorithm.planned:  # without the rounds that swaps by hand have added
         chosen[planned] = settings[planned]
     own = described(run.source.data) if settings["data"] == OWN else None
@@ -73,17 +74,16 @@ def _state(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> dict[
 def _stored(state: Any, lenient: bool = False) -> SavedState:
     if state["format"] > FORMAT:
         raise Newer("was made by a newer randomswap; upgrade to open it")
-    if state["format"] < 3 and state["settings"].get("effort") == "fast":  # which then had no random swaps
-        state["settings"]["effort"] = "quick"
+    chosen = migrations.run_settings(state["settings"], state["format"])
     settings = Settings()
     round, phase = (validation.integer("place", number, 0, 10**7) for number in state["place"])
     lacking = ""
     try:
-        settings.take(state["settings"])
+        settings.take(chosen)
     except NotLoaded as error:
         if not lenient:
             raise
-        settings.take(state["settings"] | {"algorithm": PLAIN.name, "chosen": []})
+        settings.take(chosen | {"algorithm": PLAIN.name, "chosen": []})
         lacking = str(error)
         round = 0
         phase = 0

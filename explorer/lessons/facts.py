@@ -20,9 +20,10 @@ from ..algorithms.narration import at_most, farthest
 from ..algorithms.run import AlgorithmRun
 from ..analysis import findings
 from ..analysis.clusters import Clusters
+from ..runs.long_work import complete
 from ..runs.moment import Moment
 from ..runs.notation import percent, plain
-from ..runs.work import complete
+from ..runs.true_neighbours import measure_alpha
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Sight:
 
     @property
     def alpha(self) -> float:
-        return complete(self.run.source.alpha())
+        return complete(measure_alpha(self.run.source))
 
     @cached_property
     def _clusters(self) -> Clusters:
@@ -148,15 +149,15 @@ def fact(term: str) -> tuple[str, Fact]:
     return whose, FACTS[name]
 
 
-def clauses(condition: Any, own: bool = True) -> list[tuple[str, str, Any]]:
-    """Each is a fact, a sign, and a number, a phase or another fact. A user's `own` phase is any word."""
+def clauses(condition: Any, custom: bool = True) -> list[tuple[str, str, Any]]:
+    """Each is a fact, a sign, and a number, a phase or another fact. A user's `custom` phase is any word."""
     found = []
     for clause in str(condition).split(" and "):
         if not (match := re.fullmatch(r"\s*([\w.]+)\s*([<>!]?=|[<>])\s*(\d*\.?\d+|[\w.]+)\s*", clause)):
             raise ValueError(f"{clause!r} is no condition; write one such as ci <= 2")
         left, sign, right = match.groups()
         if left.endswith("phase"):
-            right = _Word(right if own else Phase(right))
+            right = _Word(right if custom else Phase(right))
         elif re.fullmatch(r"[\d.]+", right):
             right = float(right)
         for term in [left, right][: 1 + (type(right) is str)]:

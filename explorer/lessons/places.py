@@ -3,24 +3,24 @@
 from typing import Any
 
 from ...core import Phase
+from ..runs.long_work import Work
 from ..runs.moment import Kind
 from ..runs.recording import Place, Recording
-from ..runs.work import Work
 
 NAMES = ("start", "end", "solved", "rejected", "accepted", "successful")
 
 
-def parts(place: Any, own: bool = False) -> tuple[str, str | None]:
-    """A user's `own` algorithm may call its phases anything."""
+def parts(place: Any, custom: bool = False) -> tuple[str, str | None]:
+    """A user's `custom` algorithm may call its phases anything."""
     round, *phases = str(place).split(maxsplit=1) or [""]
-    if not (round.isdecimal() or round in NAMES) or not (own or set(phases) <= set(Phase)):
+    if not (round.isdecimal() or round in NAMES) or not (custom or set(phases) <= set(Phase)):
         raise ValueError(f"{place!r} is no step; write a round or one of {', '.join(NAMES)}, and perhaps a phase")
     return round, next(iter(phases), None)
 
 
 def find(place: str, recording: Recording) -> Work[Place]:
     """Its round and phase. Without a phase it is the round's last."""
-    name, phase = parts(place, own=True)
+    name, phase = parts(place, custom=True)
     while (round := _round(name, recording)) is None:
         if recording.complete:
             raise recording.mistake or ValueError(f"this run has no step {place!r}")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..algorithms import ALGORITHMS, named
-from ..algorithms.settings import Settings
 from ..messages.replies import Text
+from ..settings.declarations import Settings
 from . import facts, markdown, places
 from .folder import Folder, changed_at
 
@@ -48,10 +48,10 @@ class LessonCard:
     complaints: list[str] = field(default_factory=list)  # for its author, of what is left out
 
     @property
-    def own(self) -> bool:
+    def custom(self) -> bool:
         """Whether a user's own algorithm has a part in it."""
         plans = self.settings, self.hint, self.other
-        return any(named(one["algorithm"]).own for one in plans if isinstance(one, dict) and one.get("algorithm"))
+        return any(named(one["algorithm"]).custom for one in plans if isinstance(one, dict) and one.get("algorithm"))
 
 
 @dataclass
@@ -125,7 +125,7 @@ def _read(path: Path, folder: Folder) -> Lesson:
 
 def _write(card: LessonCard, tags: list[str], text: Text, bullet: str) -> None:
     if "li" in tags and "table" not in tags and text and text[-1][1] == "code" and {*text[-1][0]} & {*"<=>"}:
-        facts.clauses(text[-1][0], card.own)
+        facts.clauses(text[-1][0], card.custom)
         card.options.append((text[:-1], text[-1][0]))
     else:
         words = card.outcome if "blockquote" in tags else card.text
@@ -146,9 +146,9 @@ def _direct(card: LessonCard, lines: Any, folder: Folder) -> None:
     for more in filter(None, [card.other, None if card.hint == "swap" else card.hint]):
         changed(card.settings, more)
     for place in card.show, card.answer or "end":
-        places.parts(place, card.own)
+        places.parts(place, card.custom)
     for condition in filter(None, [card.claim, card.goal]):
-        facts.clauses(condition, card.own)
+        facts.clauses(condition, card.custom)
     if card.speed not in range(1, SPEEDS + 1):
         raise ValueError(f"speed must be from 1 to {SPEEDS}")
     if not isinstance(card.curve, bool):

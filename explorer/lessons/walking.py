@@ -8,9 +8,10 @@ import numpy as np
 from ...core.engine.operations.full_search import votes
 from ..algorithms import BY_HAND
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import source_of
 from ..messages.replies import Text
-from ..runs.work import Work, complete
+from ..runs.long_work import Work, complete
+from ..runs.stand_in import with_truth
+from ..settings.chosen_data import source_of
 from . import places
 from .facts import Facts, Sight
 from .markdown import PLACEHOLDER, VERBATIM
@@ -20,7 +21,7 @@ MOST_HINTS = 20
 
 
 def _looking(settings: dict[str, Any], place: str) -> Work[Sight]:
-    run = AlgorithmRun((yield from source_of(settings).judged(settings["k"])), settings["algorithm"], settings)
+    run = AlgorithmRun((yield from with_truth(source_of(settings), settings["k"])), settings["algorithm"], settings)
     found = yield from places.find(place, run.recording)
     if run.recording.mistake:
         raise run.recording.mistake

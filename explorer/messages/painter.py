@@ -9,9 +9,9 @@ from ...core.engine.operations.full_search import votes
 from ...core.run.driver import solution_of, tally_of
 from ..algorithms.overlay import Overlay
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import MAX_K
 from ..runs.moment import LOSSES, VERDICTS, Moment, role
 from ..runs.projection import MAX_DOTS, Projection
+from ..settings.declarations import MAX_K
 from .frames import Drawing, DrawnPartition, DrawnSwap, Frame, Marks, Numbers
 from .scene import marked_truth
 from .worksheet import worksheet

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ...datasets.images.pixel_points import ImagePoints, png, tiled
-from ..algorithms.settings import MAX_K
 from ..runs.moment import Moment
 from ..runs.notation import count
+from ..settings.declarations import MAX_K
 from .replies import PicturePreview, Rebuilt
 
 SIDE = 700  # pixels on screen, at most

@@ -34,7 +34,7 @@ def scene(source: Source, view: Projection) -> Scene:
 def series(algorithm: Algorithm) -> Series:
     """Users' own take the colours that their usual rivals in Compare leave."""
     place = [*ALGORITHMS, algorithm.name].index(algorithm.name)
-    return (5, 9, 7, 4, 10, 8, 6)[(place - len(BUILT_IN)) % 7] if algorithm.own else place, algorithm.initials
+    return (5, 9, 7, 4, 10, 8, 6)[(place - len(BUILT_IN)) % 7] if algorithm.custom else place, algorithm.initials
 
 
 def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
@@ -43,8 +43,8 @@ def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
     return RunInfo(
         title=algorithm.title,
         series=series(algorithm),
-        code=[*(algorithm.own.lines if algorithm.own else []), *algorithm.code],
-        source=(own.first, len(own.lines)) if (own := algorithm.own) and own.first else None,
+        code=[*(algorithm.custom.lines if algorithm.custom else []), *algorithm.code],
+        source=(own.first, len(own.lines)) if (own := algorithm.custom) and own.first else None,
         round=algorithm.round,
         rounds=plural(algorithm.round),
         k=run.k,

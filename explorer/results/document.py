@@ -29,7 +29,7 @@ class Document:
         self.live = live
         self.clusters = findings.clusters
         self.listed = sorted(np.argsort(-self.clusters.masses, kind="stable")[:LISTED].tolist())
-        self.view = self.source.separating(self.clusters.labels)
+        self.view = self.source.viewpoints.separating(self.clusters.labels)
 
     def whole(self, *lead: Node | str | None) -> Node:
         """`lead` goes above the clusters."""

@@ -22,9 +22,16 @@ from .source import DRAWING, OWN, Source
 
 
 def given(data: Dataset | ArrayLike, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
-    """What a program passes, checked and copied."""
-    if not isinstance(data, Dataset):
-        data = read(data) if is_frame(data) else Dataset(points=validation.table("points", data))
+    """Make a source of what a program passes: a data set, a frame or an array."""
+    if isinstance(data, Dataset):
+        return from_dataset(data, weights, truth)
+    if is_frame(data):
+        return from_dataset(read(data), weights, truth)
+    return from_dataset(Dataset(points=validation.table("points", data)), weights, truth)
+
+
+def from_dataset(data: Dataset, weights: ArrayLike | None = None, truth: ArrayLike | None = None) -> Source:
+    """Make a source of a checked copy of a data set. `weights` and `truth` take the place of its own."""
     points = validation.table("points", data.points).copy()
     masses = validation.weights(data.weights if weights is None else weights, len(points))
     if weights is not None and isinstance(origin := origin_of(data), Selection):

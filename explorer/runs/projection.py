@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, frozen
+from ...core.evaluation.sample import some_rows
 from ...core.evaluation.scores import principal_axes
 from ..analysis.preparation.fitted import Preparation
 from ..analysis.preparation.sentences import axis_title
@@ -15,6 +17,8 @@ from ..analysis.preparation.sentences import axis_title
 MAX_DOTS = 20_000  # up to here each point is drawn with its own label
 MAX_BINNED = 2_000_000  # up to here the browser gets every point of a flat set
 PCA_SAMPLE = 2_000
+KEPT_AXES = 64  # principal axes, among which a view is looked for
+SEPARATING = -1  # in place of a column to look through
 
 
 class Ruler(NamedTuple):
@@ -35,21 +39,21 @@ class Projection:
         columns: tuple[int, int] | None = None,
         labels: Ints | None = None,
     ) -> None:
-        """Through two `columns`; or so as to separate the `labels` of the rows that `few` picks; or else by PCA."""
+        """Look through two `columns`; or so as to separate the `labels` of the `axis_rows`; or else by PCA."""
         n, d = points.shape
         self.flat = d <= 2
         self.columns = columns
         self._names = names
         limit = MAX_BINNED if self.flat else MAX_DOTS
-        self.rows = slice(None) if n <= limit else _sample(n, limit)
+        self.rows = slice(None) if n <= limit else some_rows(n, limit)
         shown = points[self.rows]
-        some = points[few(n)]
+        some = points[axis_rows(n)]
         self.binned = len(shown) > MAX_DOTS
         self._centre = np.median(some, axis=0)
         if self.flat or columns:
             self._axes = np.eye(d, 2) if self.flat else np.eye(d)[:, columns]
         else:
-            self._axes = _principal_axes(some) if labels is None else _separating_axes(some, labels)
+            self._axes = _widest_axes(some) if labels is None else _separating_axes(some, labels)
         flattened = (shown - self._centre) @ self._axes
         self.scale = float(np.abs(flattened).max()) or 1.0
         self.points = (flattened / self.scale).astype(np.float32)
@@ -101,27 +105,33 @@ class Projection:
         return points.round(min(8 - math.floor(math.log10(self.scale)), 300))
 
 
-def few(n: int) -> NDArray[np.int64]:
-    """The rows that decide the axes."""
-    return _sample(n, PCA_SAMPLE)
+@lru_cache(maxsize=8)
+def axis_rows(n: int) -> NDArray[np.int64]:
+    """Return the rows that decide the axes, of n."""
+    return frozen(some_rows(n, PCA_SAMPLE))
 
 
-def _sample(n: int, size: int) -> NDArray[np.int64]:
-    return np.sort(np.random.default_rng(0).choice(n, min(n, size), replace=False))
+def _widest_axes(points: Floats) -> Floats:
+    """Return the first two principal axes, shape (d, 2)."""
+    return _oriented(principal_axes(_normalised(points), KEPT_AXES)[:, :2])
 
 
-def _principal_axes(points: Floats) -> Floats:
-    axes = np.zeros((points.shape[1], 2))
-    found = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).Vh[:2]
-    axes[:, : len(found)] = found.T
-    return axes
+def _normalised(points: Floats) -> Floats:
+    centred = points - points.mean(axis=0)
+    return centred / (np.abs(centred).max() or 1)
+
+
+def _oriented(axes: Floats) -> Floats:
+    """Turn each axis so that its largest part is positive. Libraries differ in the sign that they give."""
+    largest = axes[np.abs(axes).argmax(axis=0), [0, 1]]
+    return axes * np.sign(largest)
 
 
 def _separating_axes(points: Floats, labels: Ints) -> Floats:
     """The plane of Fisher's discriminants. Some noise is assumed each way, lest one that hardly varies be taken."""
-    centred = points - points.mean(axis=0)
-    centred /= np.abs(centred).max() or 1
-    turned = centred @ (basis := principal_axes(centred, 64))
+    centred = _normalised(points)
+    basis = principal_axes(centred, KEPT_AXES)
+    turned = centred @ basis
     means = (
         np.column_stack([np.bincount(labels, column) for column in turned.T])[labels]
         / np.bincount(labels)[labels, None]
@@ -130,4 +140,4 @@ def _separating_axes(points: Floats, labels: Ints) -> Floats:
     whitening = turn / np.sqrt(spreads.clip(0) + 0.2 * spreads.clip(0).mean() + 1e-9)
     between = whitening.T @ (means.T @ means + 1e-6 * turned.T @ turned) @ whitening  # of two clusters, one way is left
     axes = np.linalg.qr(basis @ whitening @ np.linalg.eigh(between).eigenvectors[:, :-3:-1]).Q
-    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
+    return _oriented(axes)

@@ -12,8 +12,8 @@ from ...core.engine.operations.point_moves import Snapshot
 from ...core.run.driver import Stepper, context_of, solution_of
 from ...core.run.protocol import Item, Skipped
 from . import memory
+from .long_work import Work, now
 from .moment import GAINS, LOSSES, Kept, Kind, Moment, role
-from .work import Work, now
 
 Place = tuple[int, int]  # a round, and one of its phases
 LAST = 2**31 - 1  # as a round or a phase: the last one

@@ -18,7 +18,7 @@ class Setup:
     chosen: dict[int, tuple[int, list[float]]]  # swaps by hand: for a trial, the centroid and its position
     kmeans_first: bool  # whether it begins where k-means got stuck
     tells_ci: bool = True
-    own: dict[str, Any] = field(default_factory=dict)  # the options of a user's own code
+    custom_options: dict[str, Any] = field(default_factory=dict)  # the options of a user's own code
 
     @property
     def index(self) -> str:

@@ -7,15 +7,16 @@ from ...core.custom.mistakes import Mistake
 from ...core.engine.backend import COMPILED
 from ...datasets.builtin.catalogue import ENTRIES
 from ..algorithms import ALGORITHMS, PLAIN
-from ..algorithms.settings import DATA, Settings, Values
 from ..experiments import jobs, scoreboard
 from ..experiments.timing import TimedRun, measure, probe, unless_mistaken
 from ..messages.replies import Form, GoToExplore, Notice, Section, Status
 from ..messages.requests import ChangeSettings, OpenInExplore, OpenView, Start, Stop
+from ..runs.long_work import Work
 from ..runs.notation import about, count
 from ..runs.recording import LAST
 from ..runs.source import Source
-from ..runs.work import Work
+from ..settings.declarations import Settings
+from ..settings.groups import DATA, Values
 from .form import Fields
 from .measuring import UPDATES, MeasuringView, working
 from .scheduler import Aside
@@ -182,7 +183,7 @@ def _usual() -> Values:
     """A browser has time for fewer algorithms, seeds and trials."""
     if COMPILED:
         return {"studied": list(ALGORITHMS)}
-    few = [name for name, one in ALGORITHMS.items() if one.own or one.swaps or one.function is PLAIN.function]
+    few = [name for name, one in ALGORITHMS.items() if one.custom or one.swaps or one.function is PLAIN.function]
     return {"studied": few, "seeds": 5, "swaps": 200, "sets": ["blobs", "dense-sparse"]}
 
 

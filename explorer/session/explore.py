@@ -5,7 +5,6 @@ from typing import Any
 from ...core import validation
 from ...core.custom.mistakes import Mistake
 from ..algorithms import ALGORITHMS
-from ..algorithms.settings import LAYERS, Settings, Values
 from ..files import saving
 from ..messages.replies import Bookmark, Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
@@ -14,6 +13,8 @@ from ..runs.loading import standardised
 from ..runs.projection import Projection
 from ..runs.recording import Place
 from ..runs.source import OWN, Source
+from ..settings.declarations import Settings
+from ..settings.groups import LAYERS, Values
 from .downloads import Downloads
 from .form import Fields
 from .playback import Where
@@ -118,7 +119,9 @@ class ExploreView(SingleRunView):
         fields = Fields(self.settings, self.runs)
         options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
         few = any(run.source.n <= MAX_POINTS for run in self.runs)
-        classed = any(run.source.data.labels is not None and not run.source.projection().binned for run in self.runs)
+        classed = any(
+            run.source.data.labels is not None and not run.source.viewpoints.chosen().binned for run in self.runs
+        )
         buttons = ({"Results": "results"} if self.visit.in_notebook else {}) | {"Save or share": "share"}
         choices = [
             fields.algorithm(),

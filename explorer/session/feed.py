@@ -11,9 +11,9 @@ from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.replies import Frames
 from ..runs import memory
+from ..runs.long_work import SLICE
 from ..runs.projection import Projection
 from ..runs.recording import ADVICE, LAST
-from ..runs.work import SLICE
 from . import shared
 from .view import Replies
 

@@ -8,13 +8,15 @@ from ...datasets import limits
 from ...datasets.builtin.catalogue import ENTRIES, UNLISTED
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import SHAPING, Settings
 from ..analysis.preparation.dataset import Prepared
 from ..messages.replies import Field
 from ..messages.scene import series
 from ..results.words import brief_suggestion, is_too_few
 from ..runs.notation import count
-from ..runs.source import DRAWING, OWN, SEPARATING
+from ..runs.projection import SEPARATING
+from ..runs.source import DRAWING, OWN
+from ..settings.declarations import Settings
+from ..settings.groups import SHAPING
 
 _WITHOUT_TRUTH = {
     "rings": ("Differences", "Rings mark where there are fewer centroids than in the best known solution, or more."),
@@ -155,7 +157,7 @@ class Fields:
     def _field(self, name: str, usual: Any = None) -> Any:
         settings = self._settings
         owner, _, option = name.rpartition(".")
-        if own := owner and ALGORITHMS[owner].own:
+        if own := owner and ALGORITHMS[owner].custom:
             setting = own.controls[option]
             value = own.values(owner, cast(Any, settings.options))[option]
         else:
@@ -170,7 +172,7 @@ class Fields:
                 usual,
             )
         if name in ("algorithm", "rivals"):
-            groups = ({"group": "Yours"} if entry.own else {} for entry in ALGORITHMS.values())
+            groups = ({"group": "Yours"} if entry.custom else {} for entry in ALGORITHMS.values())
             field["options"] = [
                 {"label": one.title, "value": one.name} | g for one, g in zip(ALGORITHMS.values(), groups)
             ]

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from ...datasets import limits
-from ..algorithms.settings import HANDS, SHAPING, VIEW, Values
 from ..runs.recording import Place
 from ..runs.source import OWN
+from ..settings.groups import HANDS, SHAPING, VIEW, Values
 
 MOST_ENTRIES = 100
 KEPT_BYTES = 1_000_000  # each way, in the browser's store for its tab

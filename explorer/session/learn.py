@@ -7,16 +7,17 @@ from msgspec import convert, structs
 
 from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import LAYERS, TEACHING, Settings, Values
 from ..lessons import places, reading, walking
 from ..lessons.facts import Facts, Sight
 from ..messages.replies import Bookmark, Card, CardVerdict, Curve, Form, GoToExplore, Notice, Play, Section
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
 from ..results import drawings
+from ..runs.long_work import Work
 from ..runs.moment import Moment
 from ..runs.recording import Place
 from ..runs.source import OWN
-from ..runs.work import Work
+from ..settings.declarations import Settings
+from ..settings.groups import LAYERS, TEACHING, Values
 from .form import Fields
 from .history import History
 from .playback import Where

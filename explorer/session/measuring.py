@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core import Run
-from ..algorithms.settings import Settings, Values
 from ..messages.replies import Bookmark, Status
 from ..messages.requests import OpenView
+from ..runs.long_work import Work
 from ..runs.source import OWN, Source
-from ..runs.work import Work
+from ..settings.declarations import Settings
+from ..settings.groups import Values
 from .scheduler import Aside
 from .view import Offline, Replies, View, Visit
 

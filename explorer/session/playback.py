@@ -7,7 +7,6 @@ from typing import Any
 
 from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import REMARKS, VIEW, Settings, Values
 from ..analysis.clusters import Clusters
 from ..lessons import places
 from ..messages.replies import Bookmark, Moved, Notice, Pause, Play, RunsReady
@@ -24,11 +23,14 @@ from ..messages.requests import (
     Stop,
 )
 from ..messages.scene import run_info, scene
+from ..runs.long_work import Work, mapped
 from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import LAST, Place, Recording
 from ..runs.source import Source
-from ..runs.work import Work, mapped
+from ..runs.stand_in import with_truth
+from ..settings.declarations import Settings
+from ..settings.groups import REMARKS, VIEW, Values
 from . import shared
 from .feed import Feed
 from .scheduler import Aside, Cancelled
@@ -129,7 +131,7 @@ class PlaybackView(View):
 
     def _seek(self, request: Seek) -> Replies:
         """A round's number is that of all the runs. A name is about the first."""
-        round, phase = places.parts(request.place, own=True)
+        round, phase = places.parts(request.place, custom=True)
         self._plays = False
         far = LAST if round == "end" else int(round) if round.isdecimal() else None
         return self.load((far, LAST) if far is not None and not phase else partial(places.find, request.place))
@@ -193,7 +195,7 @@ class PlaybackView(View):
             yield from self._set_scene(source)
         yield from self.compile(source, [named(name).kernels for name in names], busy)
         finding = "Finding a solution to measure CI against, with guided swap"
-        source = yield from reported(source.judged(values["k"], values["best"]), finding)
+        source = yield from reported(with_truth(source, values["k"], values["best"]), finding)
         like = self.run if self.runs and self.changed(values) == {"chosen"} else None
         runs = [shared.run_of(source, name, values, self.shared_start, like) for name in names]
         _ = [run.unit for run in runs]  # which refuses too high a k, even where the algorithm would not
@@ -204,7 +206,7 @@ class PlaybackView(View):
         return runs, (min(round, max(len(run.recording) for run in runs) - 1), phase)
 
     def _projection(self, source: Source) -> Projection:
-        return source.projection(self.settings.across, self.settings.up, self.settings.k or source.data.k or 1)
+        return source.viewpoints.chosen(self.settings.across, self.settings.up, self.settings.k or source.data.k or 1)
 
     def _set_scene(self, source: Source) -> Replies:
         if (view := self._projection(source)) is not self._scene:

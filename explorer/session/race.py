@@ -3,10 +3,11 @@
 from typing import Any
 
 from ..algorithms import ALGORITHMS, BY_HAND
-from ..algorithms.settings import LAYERS, Settings, Values
 from ..messages.replies import Form, Section
 from ..messages.requests import OpenView
 from ..runs.source import OWN
+from ..settings.declarations import Settings
+from ..settings.groups import LAYERS, Values
 from .form import Fields
 from .playback import PlaybackView
 from .view import Replies, Visit

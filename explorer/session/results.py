@@ -6,7 +6,6 @@ from weakref import WeakValueDictionary
 
 from ...core import Step
 from ..algorithms import BY_HAND, SOLVER
-from ..algorithms.settings import HANDS, Values
 from ..analysis.findings import Findings, findings
 from ..files.report import report
 from ..messages.replies import Notice, Results
@@ -14,10 +13,11 @@ from ..messages.requests import FinishRun, NameCluster, OpenSolution, ReportWant
 from ..results.document import Document
 from ..results.tree import Node, h
 from ..results.words import is_too_few
+from ..runs.long_work import Shared, Work
 from ..runs.notation import count
 from ..runs.recording import LAST, Place, Recording
 from ..runs.source import Source
-from ..runs.work import Shared, Work
+from ..settings.groups import HANDS, Values
 from .downloads import give
 from .playback import PlaybackView
 from .view import Replies, reported

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from ..messages.replies import Reply
-from ..runs.work import SLICE, Work
+from ..runs.long_work import SLICE, Work
 
 PROMPT = SLICE  # seconds, after which a task counts as long work
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from ..algorithms.settings import Settings, Values
 from ..messages.replies import Notice
 from ..messages.requests import Cancel, Envelope, FramesWanted, RoundsWanted
+from ..settings.declarations import Settings
+from ..settings.groups import Values
 from .compare import CompareView
 from .explore import ExploreView
 from .learn import LearnView

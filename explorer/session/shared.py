@@ -8,11 +8,11 @@ from cachetools import LRUCache
 
 from ..algorithms import ALGORITHMS
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import HANDS, TEACHING, Values
 from ..messages.frames import Frame
 from ..messages.painter import Painter
 from ..runs.projection import Projection
 from ..runs.source import Source
+from ..settings.groups import HANDS, TEACHING, Values
 
 FRAME_BYTES = 64_000_000
 

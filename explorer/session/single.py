@@ -8,7 +8,6 @@ from msgspec import structs
 from ...core import validation
 from ...core.arrays import Floats
 from ..algorithms import BY_HAND
-from ..algorithms.settings import MAX_K, Settings, Values
 from ..messages import quantised
 from ..messages.replies import Notice, Play, SwapMap
 from ..messages.requests import MapSwaps, PlaceCentroid, StepsShown, SwapCentroid, Undo
@@ -18,6 +17,8 @@ from ..runs.moment import Moment
 from ..runs.projection import Projection
 from ..runs.recording import LAST, Place
 from ..runs.source import Source
+from ..settings.declarations import MAX_K, Settings
+from ..settings.groups import Values
 from .history import History, UndoStep, between
 from .playback import PlaybackView, Where
 from .scheduler import Aside

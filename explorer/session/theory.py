@@ -11,7 +11,6 @@ from ...core.engine.backend import COMPILED
 from ...datasets.builtin.catalogue import ENTRIES, UNLISTED
 from ..algorithms import PLAIN
 from ..algorithms.run import AlgorithmRun
-from ..algorithms.settings import DATA, Settings, Values
 from ..experiments.jobs import SoFar
 from ..experiments.sheet import Sheet
 from ..experiments.theory import EXPERIMENTS
@@ -21,9 +20,12 @@ from ..messages.painter import Painter
 from ..messages.replies import Download, Experiment, ExperimentFindings, Form, Neighbourhood, Notice, Section, Status
 from ..messages.requests import ChangeSettings, OpenView, Start, Stop, TableWanted
 from ..messages.scene import run_info, scene
+from ..runs.long_work import Work, mapped
 from ..runs.notation import about, duration
 from ..runs.source import Source
-from ..runs.work import Work, mapped
+from ..runs.true_neighbours import good_solution
+from ..settings.declarations import Settings
+from ..settings.groups import DATA, Values
 from .form import Fields
 from .measuring import UPDATES, MeasuringView, working
 from .scheduler import Aside
@@ -160,8 +162,8 @@ def _usual(options: Values) -> Values:
 
 def _stage(source: Source, table: Any) -> Work[Neighbourhood]:
     """The good solution, and for each pair its verdict, its centroids and its closest points."""
-    good, _ = yield from source.settled()
-    view = source.projection()
+    good, _ = yield from good_solution(source)
+    view = source.viewpoints.chosen()
     pairs = []
     run = AlgorithmRun(source, PLAIN.name, {"seed": 1, "start": good.tolist(), "max_iterations": 0})
     yield from run.recording.reach(0)

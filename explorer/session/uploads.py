@@ -13,7 +13,6 @@ from ...datasets.readers.formats import File
 from ...datasets.tables.choices import AmbiguousDecimal, Choices, Misread
 from ...datasets.tables.table import listed
 from ..algorithms import BY_HAND, SOLVER
-from ..algorithms.settings import Settings
 from ..analysis.preparation.options import Options
 from ..files import saving, tables
 from ..files.intake import PASTED, Intake, described
@@ -33,8 +32,9 @@ from ..messages.requests import (
 from ..results.words import is_too_few
 from ..runs import memory
 from ..runs.loading import switched
+from ..runs.long_work import mapped
 from ..runs.source import OWN, Source
-from ..runs.work import mapped
+from ..settings.declarations import Settings
 from .history import History
 from .playback import Where
 from .single import SingleRunView
@@ -134,7 +134,7 @@ class Uploads:
         given = self.arrived()
         awaited = self._awaited
         view = self._view
-        if awaited and request.again and view.run is not self._awaited_on and view.run.algorithm.own:
+        if awaited and request.again and view.run is not self._awaited_on and view.run.algorithm.custom:
             ran = {"algorithm": view.run.algorithm.name, "chosen": []}  # while the page was sending the file anew
             awaited = awaited._replace(stored=awaited.stored._replace(settings=awaited.stored.settings | ran))
         yield from (busy(f"Reading {listed([file.name for file in given])}"), None)
@@ -313,12 +313,12 @@ class Uploads:
             yield from view.load_unrecorded(stored.place, lambda _: setattr(view, "history", history))
         else:
             yield from view.load(stored.place)
-        takes_edits = view.visit.opening if stored.lacking else view.run.algorithm.own
+        takes_edits = view.visit.opening if stored.lacking else view.run.algorithm.custom
         edited = bookmark and "settings" in bookmark and takes_edits  # a reload is meant to show that
         if not edited and (stored.lacking or not stored.matches(view.moment)):
             numbers = f"its MSE is {view.moment.step.nmse:.9g}, not {stored.mse:.9g}"
             found = f"Replayed here, the run comes out differently: {numbers}."
-            found += " Its code may have changed since." * bool(view.run.algorithm.own)
+            found += " Its code may have changed since." * bool(view.run.algorithm.custom)
             found = f"T{stored.lacking[1:]}." if stored.lacking else found
             if solutions:
                 yield from view.change({"solutions": solutions}, (len(solutions) - 1, 0))

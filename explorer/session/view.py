@@ -13,12 +13,15 @@ from ...datasets.browser import IN_BROWSER
 from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.builtin.downloads import DownloadError
 from ...datasets.limits import Exceeded
-from ..algorithms.settings import DATA, Settings, Values, source_of
 from ..messages.replies import Form, Notice, Reply
 from ..messages.requests import Cancel, Envelope
+from ..runs.long_work import Work, mapped
 from ..runs.recording import Place
 from ..runs.source import Source
-from ..runs.work import Work, mapped
+from ..runs.warm_up import warm_up
+from ..settings.chosen_data import source_of
+from ..settings.declarations import Settings
+from ..settings.groups import DATA, Values
 from .scheduler import Aside, Cancelled
 
 Replies = Work[None]
@@ -131,7 +134,7 @@ class View:
             raise Offline(values["data"], error) from None
 
     def compile(self, source: Source, functions: list[Callable[..., Run]], report: Callable[..., Reply]) -> Replies:
-        for share in source.warm_up(functions) if COMPILED else ():
+        for share in warm_up(functions, source.d) if COMPILED else ():
             yield from (report("Compiling for this machine, which takes some seconds the first time", share), None)
 
 

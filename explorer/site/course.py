@@ -14,7 +14,8 @@ from ...datasets.builtin.catalogue import ENTRIES, UNLISTED, Entry
 from ...datasets.dataset import origin_of
 from ...datasets.tables.selection import Selection, rescaled
 from ..algorithms.plugins import load
-from ..algorithms.settings import Values, add_set
+from ..settings.declarations import add_set
+from ..settings.groups import Values
 
 MEGABYTES, POINTS, CELLS, MEMORY = 20, 300_000, 3_000_000, 400  # the limits in a browser
 ONLY_NUMPY = "code on a site has only NumPy, randomswap and the standard library"

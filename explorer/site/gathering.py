@@ -45,7 +45,7 @@ class Gathering:
 
     def plugin(self, path: Path) -> None:
         for name in plugins.load(path):
-            if (own := ALGORITHMS[name].own) and own.kind == "estimator":
+            if (own := ALGORITHMS[name].custom) and own.kind == "estimator":
                 raise ValueError(f"{path.name} registers {name}, but a browser has no scikit-learn")
         _check_imports(path)
         self._add(f"plugins/{path.name}", path.read_bytes())

@@ -15,7 +15,7 @@ from ..algorithms.plugins import load
 from ..messages.encoding import encode
 from ..messages.replies import Link, Notice, Outline
 from ..messages.requests import Envelope, OpenView, Stop
-from ..runs.work import complete
+from ..runs.long_work import complete
 from ..session.explore import ExploreView
 from ..session.scheduler import Sent, Urgency
 from ..session.session import Session

@@ -55,7 +55,9 @@ def nodejs() -> Any:
 def fetch(name: str) -> None:
     """With npm or pip, and so from the registries that they are set to use."""
     package, version = name.removesuffix(".tgz").split("-")[:2]
-    wheel = ["--no-deps", "--only-binary=:all:", "--python-version=3.14", f"--platform={PLATFORM.split('-')[-1]}"]
+    _, abi, platform = PLATFORM.split("-")
+    # Unless it is told the ABI, pip takes that of the Python which runs it, and a free-threaded one has its own.
+    wheel = ["--no-deps", "--only-binary=:all:", "--python-version=3.14", f"--abi={abi}", f"--platform={platform}"]
     cache().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache()) as folder:
         if name == PYODIDE:

@@ -12,11 +12,11 @@ import panel as pn
 import param
 from panel.custom import JSComponent
 
-from ..algorithms.settings import Settings
 from ..messages.encoding import encode
 from ..messages.requests import Envelope
 from ..session.scheduler import Sent
 from ..session.session import Session
+from ..settings.declarations import Settings
 from . import workers
 
 BUNDLE = Path(__file__).parent / "static" / "explorer.js"

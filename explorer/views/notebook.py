@@ -13,7 +13,6 @@ from ...core import validation
 from ...datasets import Dataset
 from ..algorithms import BY_HAND, PLAIN, named
 from ..algorithms.custom import entered
-from ..algorithms.settings import MAX_K, MAX_SEED, Settings, Values
 from ..messages.replies import Moved, Notice
 from ..messages.requests import ChangeSettings, Envelope, OpenView, Request, Seek, SetPlaying
 from ..runs.loading import chosen
@@ -21,6 +20,8 @@ from ..runs.recording import LAST
 from ..runs.source import OWN
 from ..session.playback import PlaybackView
 from ..session.scheduler import Sent
+from ..settings.declarations import MAX_K, MAX_SEED, Settings
+from ..settings.groups import Values
 from . import workers
 from .component import Host
 

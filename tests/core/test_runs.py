@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numba.core.dispatcher import Dispatcher
 
-from randomswap import core, datasets
+from randomswap import core
 from randomswap.core.engine import Solution
 from randomswap.datasets.builtin.catalogue import ENTRIES
 

@@ -2,6 +2,7 @@ import csv
 import datetime
 import errno
 import io
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -15,7 +16,7 @@ from samples import workbook
 
 from randomswap import core, datasets
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.cli import main
+from randomswap.explorer.cli import main, make_parser
 
 DATA = datasets.load("blobs", n=200, k=4)
 
@@ -186,3 +187,12 @@ def test_a_failed_write_names_its_file_and_costs_no_earlier_one(cluster, monkeyp
         "a.csv": "earlier",
         "b.csv": "earlier",
     }
+
+
+def test_the_version_is_that_of_the_newest_entry_in_the_changelog(capsys):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    newest = re.search(r"^## (.*)", changelog, re.MULTILINE)[1]
+    with pytest.raises(SystemExit) as ending:
+        make_parser().parse_args(["--version"])
+    assert ending.value.code == 0
+    assert capsys.readouterr().out == f"randomswap {newest}\n"

@@ -17,8 +17,10 @@ from sklearn.cluster import DBSCAN, KMeans
 from randomswap import core, datasets, explorer
 from randomswap.explorer import Explorer, Race, cli
 from randomswap.explorer.algorithms import ALGORITHMS, plugins
+from randomswap.explorer.experiments import contest
 from randomswap.explorer.lessons import reading, walking
 from randomswap.explorer.messages import requests as ask
+from randomswap.explorer.runs.loading import given
 from randomswap.explorer.session.explore import ExploreView
 from randomswap.explorer.session.view import Visit
 from randomswap.explorer.views import workers
@@ -64,7 +66,7 @@ def every_frame(client):
 @pytest.mark.parametrize("name", ["bisecting", "minibatch", "breathing", "swap_rule", "jiggle"])
 def test_every_frame_of_an_example_is_its_step_with_its_line(name):
     [name] = [explorer.register(jiggle).__name__] if name == "jiggle" else plugins.load(EXAMPLES / f"{name}.py")
-    core.check_algorithm(own := ALGORITHMS[name].own.thing)
+    core.check_algorithm(own := ALGORITHMS[name].custom.thing)
     (client := Client()).set(algorithm=name, swaps=15, **SMALL)
     options = {"seed": 1, "truth": DATA.centroids}
     is_rule = ALGORITHMS[name].swaps
@@ -204,7 +206,9 @@ def test_a_plugin_follows_its_file_and_a_broken_edit_changes_nothing(tmp_path):
     (path := tmp_path / "mine.py").write_text("def kmeans(step, rng):\n    return 0, step.points[0]\n")
     assert (files := plugins.Plugins([path])).refreshed() == ({"algorithm": "my_kmeans"}, [])
     path.write_text("def kmeans(step, rng):\n    return 1, step.points[0]\n")
-    assert files.refreshed() == ({"algorithm": "my_kmeans"}, []) and "return 1" in ALGORITHMS["my_kmeans"].own.lines[1]
+    assert (
+        files.refreshed() == ({"algorithm": "my_kmeans"}, []) and "return 1" in ALGORITHMS["my_kmeans"].custom.lines[1]
+    )
     path.write_text("def kmeans(step, rng):\n    return 2, step.points[0\n")
     (client := Client()).session.greet(*files.refreshed())
     client.set(algorithm="my_kmeans")
@@ -251,11 +255,11 @@ def test_the_points_are_sent_wherever_a_first_load_is_dropped(pieces):
 def test_an_option_goes_along_to_the_race_and_gives_way_to_a_new_default():
     client = showing(either, **{"either.share": 0.9})
     client.visit("race") and client.set(rivals=["either", "kmeans"])
-    assert client.view.run.own == {"share": 0.9}
+    assert client.view.run.custom_options == {"share": 0.9}
     for default, used in (0.5, 0.9), (0.2, 0.2):
         explorer.register(lambda step, rng, share=default: (0, step.points[0]), "either")
         client.set(rivals=["either", "kmeans"])
-        assert client.view.run.own == {"share": used} and fields(client)["either.share"]["value"] == used
+        assert client.view.run.custom_options == {"share": used} and fields(client)["either.share"]["value"] == used
 
 
 def test_a_decorated_rule_is_told_to_drop_its_decorator():
@@ -401,7 +405,7 @@ def rows_of(name):
 
 def test_cluster_export_and_experiment_take_a_plugin(command):
     command("cluster", "points.txt", "-k", 5, "--plugin", EXAMPLES / "bisecting.py", "-o", "out.csv")
-    labels = ALGORITHMS["bisecting_kmeans"].own.thing(DATA.points, 5, seed=1).finish().labels
+    labels = ALGORITHMS["bisecting_kmeans"].custom.thing(DATA.points, 5, seed=1).finish().labels
     assert [int(row["cluster"]) for row in rows_of("out.csv")] == labels.tolist()
     command("export", "points.txt", "-k", 5, "--plugin", EXAMPLES / "minibatch.py", "-o", "run.html")
     assert "<title>Minibatch kmeans on" in Path("run.html").read_text("utf-8")
@@ -444,3 +448,12 @@ def test_a_race_ranks_entries_and_survives_the_bad_ones(command):
         "b.py: slow": "it took more than 4 s",
         "c.py": "c.py, line 1: SyntaxError",
     }
+
+
+def test_a_race_goes_on_when_a_dead_workers_pipe_breaks_as_on_windows(monkeypatch):
+    def poll(self, timeout):
+        raise BrokenPipeError(109, "The pipe has been ended")
+
+    monkeypatch.setattr("multiprocessing.connection.Connection.poll", poll)
+    results = contest.scores(contest.Entrant("kmeans"), [given(DATA), given(DATA)], range(2), limit=5)
+    assert list(results) == ["its process ended without an answer"] * 4

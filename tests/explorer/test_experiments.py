@@ -18,8 +18,8 @@ from randomswap.explorer.experiments import jobs
 from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
 from randomswap.explorer.experiments.theory.figure import AxisScale, Figure, against, wilson
 from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
+from randomswap.explorer.runs.long_work import complete
 from randomswap.explorer.runs.notation import percent
-from randomswap.explorer.runs.work import complete
 
 BLOBS = datasets.load("blobs")
 RANDOM = np.random.default_rng(0)

@@ -71,7 +71,7 @@ def test_starting_centroids_are_added_moved_and_removed():
 def test_every_mark_of_the_map_is_the_verdict_of_that_trial():
     source = from_catalogue("blobs")
     stuck = core.kmeans(BLOBS.points, 15, seed=1, truth=BLOBS.centroids).finish()
-    places = probing.places(source, source.projection(), [-1, -0.8, 1, 0.8])[0][:40]
+    places = probing.places(source, source.viewpoints.chosen(), [-1, -0.8, 1, 0.8])[0][:40]
     kinds = set()
     for index in range(15):
         for place, kind in zip(places, probing.outcomes(source, stuck.centroids, index, places, 2)):

@@ -10,8 +10,8 @@ from messaging import Client
 from randomswap import core
 from randomswap.core.run.driver import context_of
 from randomswap.explorer.algorithms import ALGORITHMS
-from randomswap.explorer.algorithms.settings import Settings
 from randomswap.explorer.messages import requests as ask
+from randomswap.explorer.settings.declarations import Settings
 
 ROUNDS = 12  # are looked at, so that the far ends of the options stay quick
 SETS = [{"data": "dozen"}, {"data": "blobs", "size": 2}, {"data": "blobs", "size": 90, "outliers": 0.3}]

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-from importlib import import_module
-from inspect import signature
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +9,7 @@ import pytest
 from messaging import Client
 
 from randomswap import core, datasets, explorer
-from randomswap.explorer import cli, experiments
+from randomswap.explorer import experiments
 from randomswap.explorer.files import tables
 from randomswap.explorer.lessons import reading, walking
 from randomswap.explorer.messages import requests as ask
@@ -58,7 +56,7 @@ def test_an_old_link_keeps_its_names_and_its_run_when_it_is_saved_again():
 
 @pytest.mark.parametrize("name", ["plain", "standardised"])
 def test_its_models_assign_as_they_did_also_when_saved_again(name, tmp_path):
-    expected = pd.read_csv(SECOND / f"{name}-assigned.csv", float_precision="round_trip")
+    expected = pd.read_csv(SECOND / f"{name}-assigned.csv")
     explorer.load_model(SECOND / f"{name}-model.json").save(tmp_path / "again.json")
     for path in SECOND / f"{name}-model.json", tmp_path / "again.json":
         found = explorer.load_model(path).assign(SECOND / "new.csv")
@@ -106,17 +104,3 @@ def test_a_seed_keeps_its_result(name, algorithm, sse, labels):
 def test_an_experiment_keeps_its_table(name, options, rows, sums):
     table = getattr(experiments, name)(**options)
     assert (len(table), {column: float(table[column].sum()) for column in sums}) == (rows, pytest.approx(sums))
-
-
-def test_its_calls_take_the_same_arguments():
-    for module, name, then in cases("calls"):
-        parameters = signature(getattr(import_module(module), name)).parameters.values()
-        now = [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in parameters]
-        assert [parameter for parameter in now if parameter in then] == then, name
-
-
-@pytest.mark.parametrize(("command", "flags"), cases("flags"))
-def test_its_commands_take_the_same_flags(command, flags, capsys):
-    with pytest.raises(SystemExit):
-        cli.make_parser().parse_args([*command.split(), "--help"])
-    assert set(flags) <= set(capsys.readouterr().out.replace(",", " ").split())

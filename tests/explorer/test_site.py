@@ -142,3 +142,17 @@ def test_a_damaged_part_of_the_runtime_counts_as_lacking(tmp_path, monkeypatch):
     monkeypatch.setenv("RANDOMSWAP_RUNTIME", str(tmp_path))
     (tmp_path / runtime.PYODIDE).write_bytes(b"other")
     assert runtime.lacking() == [*runtime.PINNED]
+
+
+def test_the_runtimes_wheels_are_found_by_a_free_threaded_python(tmp_path, monkeypatch):
+    """pip is the real one. It is shown only the cached wheels, and is made to believe that it has no GIL."""
+    if runtime.lacking():
+        pytest.skip("Python for browsers is not in the cache: run randomswap site once")
+    [wheel] = [name for name in runtime.PINNED if name.startswith("msgspec")]
+    (tmp_path / "sitecustomize.py").write_text("import sysconfig\nsysconfig.get_config_vars()['Py_GIL_DISABLED'] = 1")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", runtime.cache().as_uri())
+    monkeypatch.setenv("RANDOMSWAP_RUNTIME", str(tmp_path / "new"))
+    runtime.fetch(wheel)
+    assert wheel not in runtime.lacking()

@@ -5,7 +5,7 @@ from randomswap import core
 from randomswap.explorer.algorithms import ALGORITHMS
 from randomswap.explorer.experiments.timing import Summary, TimedRun, measure
 from randomswap.explorer.runs.loading import from_catalogue
-from randomswap.explorer.runs.work import complete
+from randomswap.explorer.runs.long_work import complete
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

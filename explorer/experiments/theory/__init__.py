@@ -5,7 +5,7 @@ from inspect import signature
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ...runs.work import Work
+from ...runs.long_work import Work
 from ..sheet import Sheet
 from . import calculator, cost, failure, good_swap, iterations, neighbourhood, plateaus, scaling, starts
 from .figure import Report

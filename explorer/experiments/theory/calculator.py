@@ -8,9 +8,9 @@ import numpy as np
 from .... import core
 from ....core import theory, validation
 from ....core.run.driver import Stepper
+from ...runs.long_work import Work, now
 from ...runs.notation import count, duration, percent, plain
 from ...runs.source import Source
-from ...runs.work import Work, now
 from ..sheet import Sheet
 from .figure import THEORY, AxisScale, Figure, Report
 from .subject import Data, facts, size, subject

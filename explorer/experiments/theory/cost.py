@@ -11,9 +11,9 @@ from ....core.arrays import Floats
 from ....core.engine import Engine, Solution
 from ....core.engine.backend import COMPILED
 from ....core.engine.operations import distance_counts
+from ...runs.long_work import Work, finished, now
 from ...runs.notation import duration, plain
 from ...runs.source import Source
-from ...runs.work import Work, finished, now
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
 from .figure import AxisScale, Figure, Report

@@ -9,9 +9,9 @@ import numpy as np
 from ....core import theory
 from ....core.arrays import Floats
 from ....core.custom.swap_rules import Choose
+from ...runs.long_work import Work
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
-from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
 from .figure import THEORY, AxisScale, Figure, Report, against, means, wilson

@@ -10,9 +10,9 @@ from ....core.algorithms.swap_trial import improve
 from ....core.custom.swap_rules import Choose, Rule
 from ....core.engine import Solution
 from ....core.run.protocol import Task
+from ...runs.long_work import Work
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
-from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet, half_interval
 from .figure import AxisScale, Figure, Report, against, wilson

@@ -7,9 +7,9 @@ import numpy as np
 from .... import core
 from ....core import validation
 from ....core.custom.swap_rules import Choose
+from ...runs.long_work import Work
 from ...runs.notation import duration, percent
 from ...runs.source import Source
-from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report, means

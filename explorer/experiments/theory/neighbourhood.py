@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ....core.evaluation import neighbours
+from ...runs.long_work import Work
 from ...runs.notation import count, plain
-from ...runs.work import Work
+from ...runs.true_neighbours import good_solution
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report
 from .subject import Data, size, subject
@@ -21,7 +22,7 @@ def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[Sheet]:
     those, or "blocked" if another centroid is nearer to the midpoint. α = 1 + 2 · neighbours / k.
     """
     source = yield from subject(data, k)
-    good, pairs = yield from source.settled()
+    good, pairs = yield from good_solution(source)
     touching = neighbours.voronoi(good)
     rows = {(a, b): {"a": a, "b": b, "verdict": "blocked"} for a, b in touching or ()}
     rows |= {pair[:2]: pair._asdict() | {"verdict": "neighbours" if pair.neighbours else "apart"} for pair in pairs}

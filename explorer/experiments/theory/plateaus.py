@@ -11,9 +11,9 @@ from ....core import validation
 from ....core.arrays import Floats
 from ....core.custom.swap_rules import Choose
 from ....core.engine.operations.draws import branch
+from ...runs.long_work import Work, finished
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
-from ...runs.work import Work, finished
 from ..jobs import SoFar, results
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report, means

@@ -14,9 +14,10 @@ from ....core.engine import Solution
 from ....core.engine.backend import COMPILED
 from ....core.engine.operations.draws import uniforms
 from ....datasets import Dataset
+from ...runs.long_work import Work, finished
 from ...runs.notation import plain
 from ...runs.source import Source
-from ...runs.work import Work, finished
+from ...runs.true_neighbours import good_solution
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from . import cost
@@ -39,7 +40,7 @@ def scaling(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: 
 
 def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
     """N by samples, k by leaving clusters out or setting copies side by side, and α by shrinking or spreading them."""
-    good = (yield from source.settled())[0]
+    good = (yield from good_solution(source))[0]
     k = size(source)
     rows = np.argsort(uniforms(0, source.n))  # so that any first part is a random sample
     weights = source.engine.weights_at(source.engine.rows.places)

@@ -9,9 +9,9 @@ from .... import core
 from ....core import validation
 from ....core.algorithms.kmeans import MAX_ITERATIONS
 from ....core.custom.swap_rules import Choose
+from ...runs.long_work import Work
 from ...runs.notation import plain
 from ...runs.source import Source
-from ...runs.work import Work
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report, means

@@ -17,8 +17,11 @@ from ....core.run.driver import Stepper, context_of
 from ....datasets import Dataset
 from ....datasets.readers.data_frames import is_frame
 from ...runs.loading import given, named
+from ...runs.long_work import Work, finished, now
 from ...runs.source import Source
-from ...runs.work import Work, finished, now
+from ...runs.stand_in import with_truth
+from ...runs.true_neighbours import measure_alpha
+from ...runs.warm_up import warm_up
 from ..jobs import Rows
 
 Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
@@ -34,8 +37,8 @@ def subject(data: Data, k: int | None) -> Work[Source]:
         raise ValueError("k must be at least 2, or there is nothing to swap")
     if k != data.data.k:
         data = Source(replace(data.data, centroids=None, labels=None, k=k), title=data.title)
-    yield from data.warm_up([core.random_swap])  # or the first job would be timed with the compiler
-    return (yield from data.judged(k))
+    yield from warm_up([core.random_swap], data.d)  # or the first job would be timed with the compiler
+    return (yield from with_truth(data, k))
 
 
 def subjects(data: Data, k: int | None) -> Work[list[Source]]:
@@ -84,7 +87,7 @@ def seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 
 
 def facts(source: Source) -> Work[dict[str, Any]]:
     """The columns that say what was measured."""
-    return {"data": source.title, "k": size(source), "alpha": (yield from source.alpha())}
+    return {"data": source.title, "k": size(source), "alpha": (yield from measure_alpha(source))}
 
 
 def stuck(source: Source, ci: int, seed: int) -> Work[Floats | None]:

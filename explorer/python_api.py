@@ -13,14 +13,13 @@ from ..core.evaluation.choose_k import Ranking
 from ..core.evaluation.verdicts import Judgement
 from ..datasets import Dataset
 from ..datasets.readers import formats
-from ..datasets.readers.data_frames import from_array
 from ..datasets.reading import read_table
 from ..datasets.tables.choices import Choices
 from ..datasets.tables.table import Table
 from .analysis import findings
 from .analysis.clusters import Clusters, checked_name
 from .analysis.findings import Findings
-from .analysis.inputs import as_matrix, is_table, prepare
+from .analysis.inputs import array_table, is_table, prepare
 from .analysis.preparation.fitted import Preparation
 from .analysis.study import Study
 from .analysis.texts import texts
@@ -31,8 +30,8 @@ from .files.writing import write
 from .results import words
 from .results.document import Document
 from .runs import loading
+from .runs.long_work import complete
 from .runs.source import Source
-from .runs.work import complete
 
 FilePath = str | os.PathLike[str]
 
@@ -58,7 +57,7 @@ def cluster(
             raise ValueError(f"k must be a whole number or 'auto', not {k!r}")
         k = validation.integer("k", k, 1)
     seed = validation.seed(seed)
-    source = loading.given(prepare(data, **options))
+    source = loading.from_dataset(prepare(data, **options))
     ranking = complete(source.ranked(k_max)) if k == "auto" or k_max is not None else None
     step = source.solver(ranking.suggested if ranking and k == "auto" else int(k), seed, effort).finish()
     rows = len(source.selection.used) if source.selection else source.n
@@ -137,7 +136,7 @@ def _table(rows: Any, options: dict[str, Any]) -> Table:
             return chosen.table
         rows = pd.DataFrame(rows.points, columns=[*rows.columns]) if rows.columns else rows.points
     rows = rows.to_frame() if isinstance(rows, pd.Series) else rows
-    return read_table(rows, **options) if is_table(rows) else from_array(as_matrix(rows), Choices(), first=0)
+    return read_table(rows, **options) if is_table(rows) else array_table(rows, Choices())
 
 
 def load_model(path: FilePath) -> Model:

@@ -1,0 +1,150 @@
+"""All that it takes to open what earlier releases stored. No other module knows an old format.
+
+`tests/explorer/test_release.py` tries it on files that those releases wrote.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ...datasets.browser import MAGIC
+from ...datasets.images import decoding
+from ...datasets.images.decoding import DecodedImage
+from ...datasets.readers import formats
+from ...datasets.readers.formats import File
+from ...datasets.readers.text_rows import COMMENT
+from ...datasets.tables.builder import TableBuilder
+from ...datasets.tables.choices import Choices
+from ...datasets.tables.header import layout
+from ...datasets.tables.table import Table
+from ..analysis.preparation.fitted import Preparation
+
+# Links and saved runs.
+
+
+def run_settings(settings: dict[str, Any], format: int) -> dict[str, Any]:
+    """Return the settings of a link or a saved run, as the current format has them."""
+    if format <= 2 and settings.get("effort") == "fast":  # which had no random swaps
+        return settings | {"effort": "quick"}
+    return settings
+
+
+# Models.
+
+
+class _ClusterInFormat1(msgspec.Struct):
+    name: str
+    centroid: list[float]
+    reach: float
+
+
+class _ModelInFormat1(msgspec.Struct):
+    """It scales a row to (row − centre) / spread, and fills no gaps."""
+
+    features: list[str]
+    centre: list[float]
+    spread: list[float]
+    clusters: list[_ClusterInFormat1]
+
+
+def model(stored: dict[str, Any], format: int) -> dict[str, Any]:
+    """Return a model's JSON object, as the current format has it.
+
+    Raises:
+        ValueError: If it is damaged. That may also be a `msgspec.ValidationError`.
+    """
+    if format >= 2:
+        return stored
+    old = msgspec.convert(stored, _ModelInFormat1)
+    rows = [old.centre, old.spread, *(cluster.centroid for cluster in old.clusters)]
+    if {*map(len, rows)} != {len(old.features)} or min(old.spread, default=0) <= 0:
+        raise ValueError("each feature needs a centre, a spread above 0 and a coordinate")
+
+    preparation = Preparation.linear(old.features, old.centre, old.spread)
+    clusters = []
+    for cluster in old.clusters:
+        point = preparation.points(np.array([cluster.centroid]))[0]
+        clusters.append(msgspec.to_builtins(cluster) | {"point": point.tolist()})
+    return {"randomswap": "model", "format": 2, "preparation": msgspec.to_builtins(preparation), "clusters": clusters}
+
+
+# The release that wrote format 1 misread some files. A link holds a fingerprint of its numbers and not the numbers,
+# so to open it as it was made, each way of misreading is tried until the fingerprint fits.
+
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
+_ATTRIBUTE = re.compile(r"""(?im)^[ \t]*+@attribute\s++('[^']*+'|"[^"]*+"|\S++)\s*+\S""")
+_DEBT = re.compile(r"\(.*\d.*\)|[-−][$€£¥].*|.*\d-")
+_OTHER_HEADERS = 4  # lines that are tried as the header
+_LONG_TABLE = 100_000  # rows, from which the file is not read again for each
+
+
+def misread_tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
+    """Yield each table that the first release may have made of a file, which is rightly read as `table`."""
+    if "the ARFF header" in table.aside:
+        yield _arff_as_csv(file.content.decode(errors="replace"))
+    if not table.outline or table.choices.header is not None:
+        return
+    yield replace(table, faults=_lost_rows(table, features) | table.faults)
+    yield replace(table, faults={row: why for row, why in table.faults.items() if why != "totals"})
+    if len(table.lines) >= _LONG_TABLE:
+        return
+
+    later_lines = [line for line in table.outline.lines if line > table.header]
+    for header in [0, *later_lines][:_OTHER_HEADERS]:
+        with suppress(ValueError):
+            other = formats.opened(file, replace(table.choices, header=header))
+            if isinstance(other, Table):
+                yield other
+
+
+def _lost_rows(table: Table, features: list[str]) -> dict[int, str]:
+    """Find the rows that it took for totals or comments, or whose negative amounts it could not read."""
+    row_of_line = {line: row for row, line in enumerate(table.lines.tolist())}
+    places = [i for i, column in enumerate(table.columns) if column.name in features]
+    lost = {}
+    for line, cells in table.rows():
+        if line not in row_of_line:
+            continue
+        row = row_of_line[line]
+        is_total = row >= len(row_of_line) - 3 and any(map(_TOTAL.fullmatch, cells))
+        if is_total or COMMENT.match(cells[0]) or any(_DEBT.fullmatch(cells[i].strip()) for i in places):
+            lost[row] = "left out when the link was made"
+    return lost
+
+
+def _arff_as_csv(text: str) -> Table:
+    """Read ARFF with no escapes, trailing comments or weights."""
+    parts = re.split(r"(?i)@data", text, maxsplit=1)
+    top, data = parts if len(parts) == 2 else ("", text)
+    quote = "'" if "'" in data[:10_000] else '"'
+    first_line = top.count("\n") + 1
+    rows = list(enumerate(csv.reader(data.splitlines(), quotechar=quote), first_line))
+    names = [name.strip("'\"") for name in _ATTRIBUTE.findall(top + "@")]
+    builder = TableBuilder(lambda: iter(rows), layout(iter(rows), ",", None, names), ",", Choices(decimal="."))
+    builder.take(rows)
+    return builder.table()
+
+
+def misread_image(image: DecodedImage) -> DecodedImage:
+    """Return an image as the first release saw it: laid on white, and always blended when it is scaled down."""
+    if image.content.startswith(MAGIC):  # a browser hands over pixels, and not the file
+        return image
+    from PIL import Image
+
+    frames = []
+    with decoding.unpacking:
+        for frame in decoding.first_frames(image.content):
+            if frame.mode.startswith("I"):
+                frame = Image.fromarray((np.asarray(frame) // 257).astype(np.uint8))
+            if frame.mode != "RGB":
+                frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
+            if image.scaled:
+                frame.thumbnail(decoding.working_size(*frame.size), Image.Resampling.BICUBIC, 2)
+            frames.append(decoding.pixels_of(frame))
+    return replace(image, frames=frames, notes=())

@@ -1,0 +1,1 @@
+"""What a visitor can choose: the declarations, what is allowed, what a change outdates, and the data chosen."""
