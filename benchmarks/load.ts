@@ -1,8 +1,8 @@
 // One load on one server, as room.py describes it. Prints its figures as JSON.
 import { readFileSync } from "node:fs";
-import { Current, pause, Released, type Visitor } from "./visitor.js";
+import { pause, Visitor } from "./visitor.js";
 
-const { address, pid, release, visitors, speed, swaps, seconds, seeks, settles, lecturer, window } = JSON.parse(
+const { address, pid, visitors, speed, swaps, seconds, seeks, settles, lecturer, window } = JSON.parse(
   process.argv[2],
 );
 const LATE = 0.15; // seconds after the step before it, where 0.1 is on time
@@ -14,7 +14,7 @@ function processorTime() {
 }
 
 async function arrive(seed: number) {
-  const visitor: Visitor = release ? new Released() : new Current();
+  const visitor = new Visitor();
   await visitor.open(address);
   await visitor.until(() => visitor.round === 0);
   visitor.command("speed", speed);
@@ -45,8 +45,8 @@ async function attend(visitor: Visitor, seed: number, end: number) {
 // Runs the failure experiment on birch1, and gives a way to ask how many of its runs are done.
 async function lecture() {
   let done = 0;
-  const visitor = new Current();
-  const theory = visitor.line.channel("theory", (reply) => {
+  const visitor = new Visitor();
+  const theory = visitor.connection.channel("theory", (reply) => {
     if (reply.type === "Status") done = 10_000 * (reply.share ?? 0);
   });
   await visitor.open(address);

@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, sync_playwright
 from randomswap.explorer.runs.notation import duration
 
 from .report import table
-from .servers import RELEASE, server
+from .servers import server
 
 # Counts the animation frames in which the stage's top canvas was really drawn.
 COUNT_PAINTS = """async (canvas) => {
@@ -62,14 +62,12 @@ def visit(browser: Browser, address: str) -> dict[str, float]:
 
 
 def measure() -> str:
-    with server() as (new, _), server(release=True) as (old, _), sync_playwright() as playwright:
+    with server() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        visits = [[visit(browser, address) for address in (new, old)] for _ in range(6)][1:]  # the first compile
+        visit(browser, address)  # which has the kernels compiled
+        visits = [visit(browser, address) for _ in range(5)]
     rows = []
-    for name in visits[0][0]:
-        now, then = np.median([[one[name] for one in pair] for pair in visits], axis=0)
-        if "frames" in name:
-            rows.append([name, f"{now:.0f}", f"{then:.0f}"])
-        else:
-            rows.append([name, duration(now), duration(then)])
-    return table(f"Measure | Now | Release {RELEASE}", rows)
+    for name in visits[0]:
+        median = float(np.median([figures[name] for figures in visits]))
+        rows.append([name, f"{median:.0f}" if "frames" in name else duration(median)])
+    return table("Measure | Result", rows)

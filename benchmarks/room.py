@@ -1,4 +1,4 @@
-"""A class on one machine, beside the release: see load.ts."""
+"""A class on one machine: see load.ts."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from randomswap.explorer.runs.notation import duration
 from randomswap.explorer.views.server import GRACE
 
 from .report import table
-from .servers import RELEASE, ROOT, server
+from .servers import ROOT, server
 
 TEN, HUNDRED, FLAT_OUT = 4, 5, 6  # speeds, in trials a second
 
@@ -34,10 +34,10 @@ def load(running: tuple[str, int], **options: Any) -> Any:
     return json.loads(done.stdout)
 
 
-def on_a_new_server(release: bool = False, **options: Any) -> Any:
-    with server(release) as running:
-        load(running, release=release, visitors=1, seconds=1)  # which has the kernels compiled
-        return load(running, release=release, **options)
+def on_a_new_server(**options: Any) -> Any:
+    with server() as running:
+        load(running, visitors=1, seconds=1)  # which has the kernels compiled
+        return load(running, **options)
 
 
 def _slowest(found: Any) -> float:
@@ -45,26 +45,23 @@ def _slowest(found: Any) -> float:
 
 
 def cost() -> list[list[str]]:
-    both = [on_a_new_server(release, visitors=10, settles=True) for release in (False, True)]
-    each = [duration(one["busy"] / one["steps"]) for one in both]
+    found = on_a_new_server(visitors=10, settles=True)
     return [
-        ["Processor time for a step shown", *each],
-        ["And once, for a visitor's arrival and recording", *(duration(one["opening"] / 10) for one in both)],
+        ["Processor time for a step shown", duration(found["busy"] / found["steps"])],
+        ["And once, for a visitor's arrival and recording", duration(found["opening"] / 10)],
     ]
 
 
 def hundred() -> list[list[str]]:
     rows = []
     for window, when in (20, "From second 20"), (0, "From the moment that all play"):
-        both = [on_a_new_server(release, visitors=100, seeks=True, window=window) for release in (False, True)]
-        arrivals = [duration(one["arrival"]) for one in both]
-        slowest = [duration(_slowest(one)) for one in both]
-        late = [f"{one['late'] / one['steps']:.2%} of {one['steps']:,}" for one in both]
-        rows += [["100 visitors have all arrived, and play", *arrivals]] * bool(window)
+        found = on_a_new_server(visitors=100, seeks=True, window=window)
+        if window:
+            rows.append(["100 visitors have all arrived, and play", duration(found["arrival"])])
         rows += [
-            [f"{when}: steps that were late", *late],
-            [f"{when}: 95% of seeks within", *slowest],
-            [f"{when}: the server's load", *(f"{one['cores']:.2f} cores" for one in both)],
+            [f"{when}: steps that were late", f"{found['late'] / found['steps']:.2%} of {found['steps']:,}"],
+            [f"{when}: 95% of seeks within", duration(_slowest(found))],
+            [f"{when}: the server's load", f"{found['cores']:.2f} cores"],
         ]
     return rows
 
@@ -72,7 +69,7 @@ def hundred() -> list[list[str]]:
 def lecture() -> list[list[str]]:
     found = on_a_new_server(visitors=30, seeks=True, lecturer=True, speed=HUNDRED, swaps=100_000)
     late = f"{found['late'] / found['steps']:.2%}; {duration(_slowest(found))}; {found['runs']:.0f}"
-    return [["30 visitors at 100 trials a second beside an experiment: late; 95% of seeks; its runs", late, ""]]
+    return [["30 visitors at 100 trials a second beside an experiment: late; 95% of seeks; its runs", late]]
 
 
 def usage(pid: int) -> tuple[float, float]:
@@ -92,8 +89,8 @@ def coming_and_going() -> list[list[str]]:
         time.sleep(5)
         idle = (usage(running[1])[0] - before) / 5
     memory = f"{sizes[0]}, {sizes[4]}, {sizes[9]} MB; {idle:.1%} of a core"
-    return [["Memory after 30, 150 and 300 closed visits; the load then", memory, ""]]
+    return [["Memory after 30, 150 and 300 closed visits; the load then", memory]]
 
 
 def measure() -> str:
-    return table(f"Measure | Now | Release {RELEASE}", cost() + hundred() + lecture() + coming_and_going())
+    return table("Measure | Result", cost() + hundred() + lecture() + coming_and_going())

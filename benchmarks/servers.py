@@ -1,28 +1,23 @@
-"""Servers on loopback: of this code, and of the release that it is compared with."""
+"""A server on loopback, for the benchmarks of the page."""
 
-import io
-import os
 import socket
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "1760b44"
 
 
 @contextmanager
-def server(release: bool = False) -> Iterator[tuple[str, int]]:
-    """The address and the process id of the `randomswap` command. Both versions get the same libraries."""
+def server() -> Iterator[tuple[str, int]]:
+    """Start the `randomswap` command, and yield its address and its process id."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-c", "from randomswap.explorer.cli import main; main()", "--no-browser", "--port"]
-    environment = os.environ | ({"PYTHONPATH": str(_unpacked())} if release else {})
-    with subprocess.Popen([*command, str(port)], stdout=subprocess.DEVNULL, env=environment) as process:
+    with subprocess.Popen([*command, str(port)], stdout=subprocess.DEVNULL) as process:
         try:
             while process.poll() is None:
                 with socket.socket() as client:
@@ -32,11 +27,3 @@ def server(release: bool = False) -> Iterator[tuple[str, int]]:
             yield f"http://localhost:{port}", process.pid
         finally:
             process.kill()
-
-
-def _unpacked() -> Path:
-    if not (folder := ROOT / "build" / RELEASE).exists():
-        archive = ["git", "archive", "--prefix=randomswap/", RELEASE, "core", "datasets", "explorer"]
-        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(archive, cwd=ROOT))) as files:
-            files.extractall(folder, filter="data")
-    return folder

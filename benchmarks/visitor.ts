@@ -1,4 +1,4 @@
-// Visitors that talk to a server as the page does, but paint nothing. Today's run the page's own player.
+// A visitor that talks to a server as the page does, and runs the page's player, but paints nothing.
 import { type Channel, Connection } from "../explorer/frontend/connection/connection.js";
 import { Player } from "../explorer/frontend/player/player.js";
 
@@ -32,36 +32,20 @@ async function connect(address: string, name: string, receive: (message: ArrayBu
   return { socket, send: (json: string) => event("data_event", Object.entries({ model: { id }, data: json })) };
 }
 
-export abstract class Visitor {
+export class Visitor {
   socket?: WebSocket;
+  connection = new Connection();
   round = -1; // on screen
   moving = false;
   steps: number[] = []; // when each one came on screen
   #waiting = () => {};
-
-  abstract open(address: string): Promise<void>;
-  abstract command(name: string, value?: number): void;
-  abstract setAndPlay(changes: Record<string, number>): void;
-
-  shown(round: number, moving: boolean) {
-    if (round !== this.round) this.steps.push(performance.now() / 1000);
-    [this.round, this.moving] = [round, moving];
-    this.#waiting();
-  }
-
-  until(holds: () => boolean) {
-    return new Promise<void>((done) => (this.#waiting = () => holds() && done())());
-  }
-}
-
-export class Current extends Visitor {
-  connection = new Connection();
   #channel: Channel = this.connection.channel("explore", (reply, cause) => this.#player.receive(reply, cause));
-  #player: Player = new Player(this.#channel, () => this.shown(this.#player.place[0], this.#player.playing));
+  #player: Player = new Player(this.#channel, () => this.#shown(this.#player.place[0], this.#player.playing));
 
   async open(address: string) {
     const { socket, send } = await connect(address, "Host", (message) => this.connection.receive(message));
-    [this.socket, this.connection.carry] = [socket, send];
+    this.socket = socket;
+    this.connection.carry = send;
     this.#channel.send({ type: "OpenView" });
   }
 
@@ -72,30 +56,18 @@ export class Current extends Visitor {
   setAndPlay(changes: Record<string, number>) {
     this.#channel.send({ type: "ChangeSettings", changes, play: true });
   }
-}
 
-// Of release 1760b44, whose server owns the clock.
-export class Released extends Visitor {
-  #send = (_: string) => {};
-  #acknowledged = 0;
-
-  async open(address: string) {
-    const { socket, send } = await connect(address, "Explore", (message) => {
-      const text = new TextDecoder().decode(new Uint8Array(message, 4, new DataView(message).getUint32(0, true)));
-      const { frame } = JSON.parse(text);
-      if (!frame) return;
-      if (frame.serial >= this.#acknowledged + 5) this.command("painted", (this.#acknowledged = frame.serial));
-      this.shown(frame.at[0], frame.moving);
+  until(holds: () => boolean) {
+    return new Promise<void>((done) => {
+      this.#waiting = () => holds() && done();
+      this.#waiting();
     });
-    [this.socket, this.#send] = [socket, send];
-    this.command("hello");
   }
 
-  command(name: string, value?: unknown) {
-    this.#send(JSON.stringify([name, value ?? null]));
-  }
-
-  setAndPlay(changes: Record<string, number>) {
-    this.command("set-and-play", changes);
+  #shown(round: number, moving: boolean) {
+    if (round !== this.round) this.steps.push(performance.now() / 1000);
+    this.round = round;
+    this.moving = moving;
+    this.#waiting();
   }
 }
