@@ -17,10 +17,8 @@ const replies = decode(await unzipped.arrayBuffer()) as Reply[];
 const send = (name: string, value?: unknown) => screen.controls.player.command(name, value);
 const takesWheel = (event: WheelEvent) => window === top || event.ctrlKey; // in a course page, the wheel scrolls
 const screen: RunScreen = new RunScreen({ send() {}, latest: 0, at: null }, send, () => {}, takesWheel, true);
-const [frame, view] = [
-  h(".root.frame.standalone"),
-  h(".root.explore", { tabindex: -1 }, h(".layout", {}, screen.elements)),
-];
+const frame = h(".root.frame.standalone");
+const view = h(".root.explore", { tabindex: -1 }, h(".layout", {}, screen.elements));
 frame.append(h("header", {}, h("h1", {}, document.title), presentButton(frame)), h("main", {}, view));
 document.body.append(styled(...STYLES, styles), frame);
 document.addEventListener("keydown", (event) => screen.controls.transport.onKey(event));

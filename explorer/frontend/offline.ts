@@ -29,10 +29,8 @@ async function tidy() {
 
 // Only the page can change under its name: the other files carry the version in theirs.
 async function answer(request: Request) {
-  const [cache, page] = [
-    await caches.open(store),
-    request.url.replace(/[?#].*/, "").replace(/index\.html$/, "") === home,
-  ];
+  const cache = await caches.open(store);
+  const page = request.url.replace(/[?#].*/, "").replace(/index\.html$/, "") === home;
   if (!page) return (await cache.match(request)) ?? fetch(request);
   return fetch(request).catch(async (error) => (await cache.match("index.html")) ?? Promise.reject(error));
 }

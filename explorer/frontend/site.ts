@@ -17,7 +17,8 @@ const wanted = VIEWS[wishes.get("view") as keyof typeof VIEWS];
 if (wanted) kept.inTab.randomswapTab ??= wanted;
 Uploads.prepare = decoded;
 
-const [words, bar] = [h("span"), h("progress", { "aria-label": "Python" })];
+const words = h("span");
+const bar = h("progress", { "aria-label": "Python" });
 const restart = h("button", { onclick: () => desk.stop() });
 const status = h(".python", { role: "status" }, words, bar, restart);
 let settled = false;
@@ -32,7 +33,9 @@ function showState({ is, share, cause }: State) {
   };
   setText(words, texts[is]);
   setText(restart, is === "busy" ? "Stop it" : "Try again");
-  [status.hidden, status.dataset.state, restart.hidden] = [is === "ready", is, is !== "busy" && is !== "failed"];
+  status.hidden = is === "ready";
+  status.dataset.state = is;
+  restart.hidden = is !== "busy" && is !== "failed";
   bar.hidden = !restart.hidden;
   share === undefined ? bar.removeAttribute("value") : bar.setAttribute("value", `${share}`);
   if (is !== "ready" || settled) return;
@@ -40,7 +43,8 @@ function showState({ is, share, cause }: State) {
   navigator.serviceWorker?.register("offline.js").catch(() => {}); // a private window may have none
 }
 
-const [connection, python] = [new Connection(), new Python(showState)];
+const connection = new Connection();
+const python = new Python(showState);
 const shell = page(connection);
 const desk = new Desk(python, {
   show(algorithm, race, link) {

@@ -11,15 +11,18 @@ interface Host {
 
 const tell = (message: FromWorker, transfer: Transferable[] = []) => postMessage(message, { transfer });
 const pause = new MessageChannel(); // quicker than a timer, and lets requests in
-let [host, working]: [Promise<Host> | undefined, boolean] = [undefined, false];
-let [printed, toldAt] = [[] as string[], 0];
+let host: Promise<Host> | undefined;
+let working = false;
+let printed = [] as string[];
+let toldAt = 0;
 
 // A loop that prints for ever must not drown the page.
 function print(line?: string) {
   if (line !== undefined) printed = [...printed.slice(-99), line.slice(0, 1000)];
   if (!printed.length || (line !== undefined && performance.now() < toldAt + 200)) return;
   tell({ printed });
-  [printed, toldAt] = [[], performance.now()];
+  printed = [];
+  toldAt = performance.now();
 }
 
 async function start(files: Record<string, ArrayBuffer>): Promise<Host> {

@@ -22,7 +22,8 @@ const POWERS = range(7).map((i) => 10 ** (6 - i));
 const ROUND_NUMBERS = [...POWERS, ...POWERS.flatMap((power) => [5 * power, 2 * power])];
 
 export function roundsAxis(last: number) {
-  const [end, ticks]: [number, [number, string][]] = [warp(Math.max(last, 10)), [[0, "0"]]];
+  const end = warp(Math.max(last, 10));
+  const ticks: [number, string][] = [[0, "0"]];
   for (const round of ROUND_NUMBERS) {
     const x = warp(round);
     if (x <= end && ticks.every(([other]) => Math.abs(x - other) > end / 6.5)) ticks.push([x, grouped(round)]);
@@ -78,7 +79,8 @@ function written(value: number, digits: number) {
 // Places an MSE by how far it lies above a reference. The nearer the lowest one comes, the more it magnifies.
 // Its `left` axis is in MSE, and its `right` one relative to the reference, with the same ticks.
 export function excess(reference: number, values: number[], exponent: number) {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const least = Math.min(...values);
+  const most = Math.max(...values);
   const whole = reference || most || 1;
   const nearest = (least - reference) / whole;
   const even = [2, 0.2, 0.02].find((one) => nearest > one) ?? 0.002;
@@ -86,10 +88,12 @@ export function excess(reference: number, values: number[], exponent: number) {
   const place = (nmse: number) => Math.asinh((nmse - reference) / whole / (nmse < reference ? below : even));
   const low = Math.min(place(least), 0);
   const high = Math.max(place(most), low + 1, 0);
-  const [start, end] = [low - 0.17 * (high - low), high + 0.06 * (high - low)];
+  const start = low - 0.17 * (high - low);
+  const end = high + 0.06 * (high - low);
   const ticks: [number, string, string][] = [[0, written(reference / 10 ** exponent, 4), ""]];
   for (const share of SHARES) {
-    const [nmse, y] = [reference + share * whole, place(reference + share * whole)];
+    const nmse = reference + share * whole;
+    const y = place(reference + share * whole);
     if (y < low || y >= end || ticks.some(([other]) => Math.abs(y - other) <= (end - start) / 7.5)) continue;
     const relative = share < 1 ? `${share > 0 ? "+" : ""}${100 * share}%` : `${grouped(share + 1)}×`;
     ticks.push([y, written(nmse / 10 ** exponent, Math.abs(share) < 0.1 ? 4 : 3), reference ? relative : ""]);

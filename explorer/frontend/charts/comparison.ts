@@ -7,7 +7,8 @@ import { namedLines, referenceLine, series } from "./lines.js";
 type Place = (value: number) => number;
 
 function descents(rivals: Rival[], column: "mse" | "ci", place: Place, x: Axis, y: Axis) {
-  const [whose, paths] = [rivals.map((rival) => rival.series), rivals.map((rival) => rival[column] as Descent)];
+  const whose = rivals.map((rival) => rival.series);
+  const paths = rivals.map((rival) => rival[column] as Descent);
   const bands = paths.map(({ seconds, low, high }) => [
     [...seconds, ...seconds.toReversed()].map(Math.log10),
     [...low, ...high.toReversed()].map(place),
@@ -38,8 +39,10 @@ function spread(rivals: Rival[], column: 1 | 2, place: Place, x: Axis) {
 }
 
 export function comparisonPlots({ rivals, reference: [name, reference], extent, exponent }: Comparison): Plots {
-  const [done, runs] = [rivals.filter(({ mse }) => mse), rivals.flatMap((rival) => rival.runs)];
-  const [x, mse] = [clockAxis(runs.map(([seconds]) => seconds)), excess(reference, extent, exponent)];
+  const done = rivals.filter(({ mse }) => mse);
+  const runs = rivals.flatMap((rival) => rival.runs);
+  const x = clockAxis(runs.map(([seconds]) => seconds));
+  const mse = excess(reference, extent, exponent);
   const final = excess(
     reference,
     runs.map(([, nmse]) => nmse),
@@ -53,7 +56,8 @@ export function comparisonPlots({ rivals, reference: [name, reference], extent, 
     "spread-mse": spread(rivals, 1, final.place, across),
   };
   if (!done[0].ci) return plots;
-  const [ci, last] = [counts(done.flatMap((rival) => rival.ci?.high ?? [])), counts(runs.map((run) => run[2] ?? 0))];
+  const ci = counts(done.flatMap((rival) => rival.ci?.high ?? []));
+  const last = counts(runs.map((run) => run[2] ?? 0));
   const falling = { axes: { x, y: ci.scale(4) }, data: descents(done, "ci", ci.place, x, ci.scale()) };
   return { ...plots, "time-ci": falling, "spread-ci": spread(rivals, 2, last.place, last.scale(6)) };
 }

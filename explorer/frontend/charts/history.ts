@@ -13,8 +13,10 @@ const lastOf = ({ lastJudged }: Recording, furthest: number) => Math.max(Math.mi
 
 // The kept solution at each change, or at the last change in each stretch of the axis, and then at the last round.
 function stairs(recording: Recording, furthest: number): Stair[] {
-  const [last, { kinds }] = [lastOf(recording, furthest), recording];
-  const [kept, borders] = [recording.kept.filter(({ round }) => round <= last), sampled(last)];
+  const last = lastOf(recording, furthest);
+  const { kinds } = recording;
+  const kept = recording.kept.filter(({ round }) => round <= last);
+  const borders = sampled(last);
   let stretch = 0;
   const chosen = kept.filter(({ round }, i) => {
     while (borders[stretch] < round) stretch++;
@@ -32,10 +34,8 @@ function scales({ rounds, place, furthest }: Player, kept: Stair[], tried: numbe
   const withK = kept.filter((one) => one.k === k).map(({ nmse }) => nmse);
   const [name, nmse] = reference ?? (withK.length ? ["lowest so far", Math.min(...withK)] : ["", 0]);
   const last = Math.max(...rounds.recordings.map((recording) => lastOf(recording, furthest)));
-  const [x, mse] = [
-    roundsAxis(last + Number(!rounds.isEnd(place))),
-    excess(nmse, [...tried, ...kept.map((one) => one.nmse)], exponent),
-  ];
+  const x = roundsAxis(last + Number(!rounds.isEnd(place)));
+  const mse = excess(nmse, [...tried, ...kept.map((one) => one.nmse)], exponent);
   const axes = { x, y: mse.left, right: mse.right };
   return { x, axes, mse: mse.place, ci: counts(kept.map(({ ci }) => ci)), line: referenceLine(x, name) };
 }
@@ -47,7 +47,8 @@ export function explorePlots(player: Player): Plots {
   const results = tried.map((round) => recording.results[round]);
   const { x, axes, mse, ci, line } = scales(player, kept, results);
   const marks = (some: Stair[], y: (stair: Stair) => number) => ({ x: some.map((one) => one.x), y: some.map(y) });
-  const [errors, indices] = [(one: Stair) => mse(one.nmse), (one: Stair) => ci.place(one.ci)];
+  const errors = (one: Stair) => mse(one.nmse);
+  const indices = (one: Stair) => ci.place(one.ci);
   const start = kept.slice(0, Number(player.furthest > 0 || judged(player.place) >= 0)); // none while seeds are placed
   const gains = (kind: number) =>
     marks(
@@ -77,10 +78,8 @@ export function explorePlots(player: Player): Plots {
 
 export function racePlots(player: Player): Plots {
   const { recordings } = player.rounds;
-  const [kept, whose] = [
-    recordings.map((one) => stairs(one, player.furthest)),
-    recordings.map(({ run }) => run.series),
-  ];
+  const kept = recordings.map((one) => stairs(one, player.furthest));
+  const whose = recordings.map(({ run }) => run.series);
   const { x, axes, mse, ci, line } = scales(player, kept.flat(), []);
   const lines = (y: Axis, place: (stair: Stair) => number) => {
     const doubled = kept.map((own) => own.flatMap((one) => [one, one]));

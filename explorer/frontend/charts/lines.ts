@@ -20,8 +20,10 @@ export const series = (whose: Series[], marks: unknown[][]) => ({
 // Lines that end in a disc of this `size`, as shares of the axes. One that would hide another steps aside: up or
 // down, or if it is `level`, at its own height.
 export function namedLines(whose: Series[], lines: number[][][], x: Axis, y: Axis, size: Point, level = false) {
-  const [width, height] = [(x.end - x.start) * size[0], (y.end - y.start) * size[1]];
-  const [ends, discs]: Point[][] = [lines.map((line) => line.map((values) => values[values.length - 1]) as Point), []];
+  const width = (x.end - x.start) * size[0];
+  const height = (y.end - y.start) * size[1];
+  const ends = lines.map((line) => line.map((values) => values[values.length - 1]) as Point);
+  const discs: Point[] = [];
   for (const end of ends) {
     const beside = [0, 1, 2, 3, 4, -1, -2, -3].map((shift): Point => [end[0] + 1.1 * shift * width, end[1]]);
     const above = [-1, 1, -2, 2, 3, -3, 4].map((lift): Point => [end[0], end[1] + 1.2 * lift * height]);

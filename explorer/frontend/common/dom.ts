@@ -28,7 +28,10 @@ export function handBack(control: HTMLInputElement) {
   let pointed = false;
   const leave = () => pointed && control.closest<HTMLElement>(".root")?.focus({ preventScroll: true });
   (control.closest("label") ?? control).addEventListener("pointerdown", () => (pointed = true));
-  control.addEventListener("keyup", ({ key }) => (key === "Tab" ? (pointed = false) : key === "Enter" && leave()));
+  control.addEventListener("keyup", ({ key }) => {
+    if (key === "Tab") pointed = false;
+    if (key === "Enter") leave();
+  });
   if (control.type !== "number") control.addEventListener("change", leave);
 }
 

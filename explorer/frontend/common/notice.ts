@@ -31,19 +31,21 @@ export class Notice {
   }
 
   show(said: Said | null) {
-    const [{ element }, { text: words, bar, detail: more }] = [this, this.#parts];
+    const { element } = this;
+    const { text: words, bar, detail: more } = this.#parts;
     const { text = "", busy = false, share, detail = "", offer = "", cause } = said ?? {};
     this.#said = said;
-    [element.hidden, element.role, bar.hidden, this.#close.hidden] = [!said, busy ? "status" : "alert", !busy, busy];
+    element.hidden = !said;
+    element.role = busy ? "status" : "alert";
+    bar.hidden = !busy;
+    this.#close.hidden = busy;
     element.classList.toggle("busy", busy);
     setText(words, busy ? `${text}…` : text);
     setText(more, detail);
     setText(this.#action, busy && cause ? "Cancel" : offer);
-    [this.#action.hidden, this.#action.className, bar.ariaLabel] = [
-      !this.#action.textContent,
-      busy ? "" : "primary",
-      text,
-    ];
+    this.#action.hidden = !this.#action.textContent;
+    this.#action.className = busy ? "" : "primary";
+    bar.ariaLabel = text;
     share == null ? bar.removeAttribute("value") : bar.setAttribute("value", `${share}`);
   }
 }
@@ -63,7 +65,9 @@ export class Wait {
     const { left, share, working } = wait;
     const known = working ? `Working; the whole run needs ${left} more` : `Running this to the end will take ${left}`;
     setText(this.#text, left ? known : "Working; this run does not say when it will end");
-    [this.#bar.value, this.#bar.hidden, this.#cancel.hidden] = [share, !working || !left, !working];
+    this.#bar.value = share;
+    this.#bar.hidden = !working || !left;
+    this.#cancel.hidden = !working;
   }
 }
 

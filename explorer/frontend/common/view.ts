@@ -61,7 +61,8 @@ export class Slot {
       moved: () => this.#moved(),
       reopen: (wish) => this.open(wish),
     });
-    [this.#view, this.#store] = [view, view.player && !embedded ? kept.inTab : {}]; // only runs survive a reload
+    this.#view = view;
+    this.#store = view.player && !embedded ? kept.inTab : {}; // only runs survive a reload
     this.element.attachShadow({ mode: "open" }).append(styled(...view.styles), view.root);
     // On a page of its own a view takes keys from anywhere; in a notebook only while it has the focus, and then all.
     const onKey = (event: Event) => {

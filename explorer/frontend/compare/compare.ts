@@ -19,8 +19,12 @@ export function compare({ channel }: Context): View {
   const send: Send = (name, value) => dispatch(channel, undefined, name, value);
   const open = ({ data, algorithm, seed }: { data: string; algorithm: string; seed: number }) =>
     channel.send({ type: "OpenInExplore", run: [data, algorithm, seed] });
-  const [form, notice, table] = [new Form(send), new Notice(channel, send), new Table(open)];
-  const [charts, unit, reference] = [PLOTS.survey.map((plot) => new Chart(plot)), h("span"), h("small")];
+  const form = new Form(send);
+  const notice = new Notice(channel, send);
+  const table = new Table(open);
+  const charts = PLOTS.survey.map((plot) => new Chart(plot));
+  const unit = h("span");
+  const reference = h("small");
   const headings = [
     [
       term("descent", "MSE ", unit, " against processor time"),
@@ -31,7 +35,8 @@ export function compare({ channel }: Context): View {
     [term("ci", "Final CI of each seed"), h("small", {}, "a stroke is the median")],
   ];
   const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
-  const [status, bar] = [h("span", { role: "status" }), h("progress", { "aria-label": "Runs done", hidden: true })];
+  const status = h("span", { role: "status" });
+  const bar = h("progress", { "aria-label": "Runs done", hidden: true });
   const action = h("button", { hidden: true, onclick: () => channel.send({ type: bar.hidden ? "Start" : "Stop" }) });
   const grid = h(".quartet", {}, figures);
   const findings = h(
@@ -62,13 +67,17 @@ export function compare({ channel }: Context): View {
     else if (reply.type === "Form") {
       form.show(reply.sections);
       const tabled = reply.sections[0].fields[0].name === "sets";
-      [grid.hidden, table.element.hidden, table.download.hidden] = [tabled, !tabled, !tabled];
+      grid.hidden = tabled;
+      table.element.hidden = !tabled;
+      table.download.hidden = !tabled;
     } else if (reply.type === "Status") {
       const { text, share, busy, resume } = reply;
       setText(status, text);
       setText(action, resume ?? "Cancel");
       action.classList.toggle("primary", Boolean(resume));
-      [bar.hidden, action.hidden, bar.value] = [!busy, !busy && !resume, share ?? 0];
+      bar.hidden = !busy;
+      action.hidden = !busy && !resume;
+      bar.value = share ?? 0;
     }
   }
 

@@ -44,13 +44,12 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
     moved();
   };
   const takesWheel = (event: WheelEvent): boolean => !embedded || event.ctrlKey || root.matches(":focus-within");
-  const [form, notice, screen] = [
-    new Form(send),
-    new Notice(channel, send),
-    new RunScreen(channel, send, changed, takesWheel),
-  ];
+  const form = new Form(send);
+  const notice = new Notice(channel, send);
+  const screen = new RunScreen(channel, send, changed, takesWheel);
   const { player, transport } = screen.controls;
-  const [hand, files] = [new Hand(screen.stage, ask), new Uploads(ask, say, () => screen.stage.layers.own)];
+  const hand = new Hand(screen.stage, ask);
+  const files = new Uploads(ask, say, () => screen.stage.layers.own);
   const preview = new Preview(ask, () => files.pick("truth"));
   const pad = new KeptPad((drawing) => ask("set", { data: "drawing", drawing }), embedded ? {} : kept.inTab);
   const share = new Share(channel, screen, embedded);
@@ -62,10 +61,8 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
   screen.caption.prepend(hand.element);
   screen.caption.append(onward);
   const overlays = [files, ...dialogs].map(({ element }) => element);
-  const [layout, results] = [
-    h(".layout", {}, form.element, screen.elements),
-    new ResultsFace(channel, () => reopen({ results: true })),
-  ];
+  const layout = h(".layout", {}, form.element, screen.elements);
+  const results = new ResultsFace(channel, () => reopen({ results: true }));
   if (embedded) results.element.prepend(h("button.back", { onclick: () => reopen({}) }, "Back to Explore"));
   const root = h(".root.explore", { tabindex: -1 }, layout, results.element, overlays);
   root.classList.toggle("embedded", embedded);
@@ -96,7 +93,8 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
       results.setTheme(theme);
     },
     opening(wish) {
-      [layout.hidden, results.element.hidden] = [Boolean(wish.results), !wish.results];
+      layout.hidden = Boolean(wish.results);
+      results.element.hidden = !wish.results;
       (wish.results ? results.element : screen.scene).append(notice.element);
       if (!wish.results) return;
       player.command("pause");

@@ -17,7 +17,9 @@ export class Gif {
   }
 
   add(canvas: HTMLCanvasElement, delay: number) {
-    const [last, clear, whole] = [this.#last, this.#palette.length, applyPalette(pixelsOf(canvas), this.#palette)];
+    const last = this.#last;
+    const clear = this.#palette.length;
+    const whole = applyPalette(pixelsOf(canvas), this.#palette);
     const changed = last ? whole.map((index, i) => (index === last[i] ? clear : index)) : whole;
     const colours = last ? { transparent: true, transparentIndex: clear } : { palette: [...this.#palette, [0, 0, 0]] };
     this.#encoder.writeFrame(changed, canvas.width, canvas.height, { ...colours, delay, dispose: 1 });

@@ -43,7 +43,8 @@ export class Preview extends Dialog {
     if (!preview) return (this.element as HTMLDialogElement).close();
     const body = this.#body;
     const focused = (this.element.getRootNode() as ShadowRoot).activeElement?.ariaLabel;
-    const [scrolled, open] = [body.querySelector(".grid")?.scrollLeft, body.querySelector("details")?.open];
+    const scrolled = body.querySelector(".grid")?.scrollLeft;
+    const open = body.querySelector("details")?.open;
     setText(this.heading, preview.title);
     const parts = preview.type === "Preview" ? this.#table(preview, open) : this.#question(preview);
     body.replaceChildren(...parts.filter((part) => part instanceof Node));

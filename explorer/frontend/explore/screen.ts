@@ -27,10 +27,8 @@ export const STYLES = [stageStyles, transportStyles, styles, handStyles];
 export const valuesOf = ({ sections }: Form) =>
   Object.fromEntries(sections.flatMap(({ fields }) => fields).map(({ name, value }) => [name, value]));
 
-const [SWAPS, NUMBERS] = [
-  ["Trials", "Accepted", "Successful"],
-  ["trials", "accepted", "successful", "mse", "ci"] as const,
-];
+const SWAPS = ["Trials", "Accepted", "Successful"];
+const NUMBERS = ["trials", "accepted", "successful", "mse", "ci"] as const;
 
 export class RunScreen implements Screen {
   readonly charts = PLOTS.explore.map((plot) => new Chart(plot));
@@ -63,7 +61,8 @@ export class RunScreen implements Screen {
     takesWheel = (_: WheelEvent) => true,
     whole = false,
   ) {
-    [this.stage, this.controls] = [new Stage(takesWheel), new Controls(channel, send, this, whole)];
+    this.stage = new Stage(takesWheel);
+    this.controls = new Controls(channel, send, this, whole);
     const headings = [
       [term("mse", "MSE ", this.#units[0]), this.#trialMse, h("span", {}, this.#values[3], this.#units[1])],
       [this.#ciNames, this.#trialCi, this.#values[4]],
@@ -115,7 +114,8 @@ export class RunScreen implements Screen {
   }
 
   show([frame]: WholeFrame[], player: Player) {
-    const [{ numbers, caption, line }, { run }] = [frame, player.rounds.recordings[0]];
+    const { numbers, caption, line } = frame;
+    const { run } = player.rounds.recordings[0];
     if (run !== this.stage.run) this.#showRun(run);
     this.#frame = frame;
     this.stage.show({ run, frame: frame.picture });
@@ -138,7 +138,8 @@ export class RunScreen implements Screen {
 
   changed(player: Player) {
     const [recording] = player.rounds.recordings;
-    const [{ mistake, run }, wasHidden] = [recording, this.#mistake.element.hidden];
+    const { mistake, run } = recording;
+    const wasHidden = this.#mistake.element.hidden;
     this.#mistake.show(recording);
     const wrong = mistake && run.source && mistake[2] - run.source[0] < run.source[1] ? mistake[2] - run.source[0] : -1;
     for (const [i, item] of [...this.#code.children].entries()) item.classList.toggle("wrong", i === wrong);
@@ -149,7 +150,8 @@ export class RunScreen implements Screen {
   // A user's own code may be longer than its card.
   #reveal(line?: Element) {
     if (!(line instanceof HTMLElement)) return;
-    const [top, { scrollTop, clientHeight }] = [line.offsetTop, this.#code];
+    const top = line.offsetTop;
+    const { scrollTop, clientHeight } = this.#code;
     if (top < scrollTop || top + line.offsetHeight > scrollTop + clientHeight)
       this.#code.scrollTop = top - (clientHeight - line.offsetHeight) / 2;
   }
@@ -174,7 +176,8 @@ export class RunScreen implements Screen {
   }
 
   #showBeside() {
-    const [{ stage }, frame] = [this, this.#frame];
+    const { stage } = this;
+    const frame = this.#frame;
     const sheet = stage.layers?.worksheet && stage.theme && frame?.worksheet;
     this.#worksheet.show(sheet, (j: number) => frame && stage.coloursOf(frame.picture)[j]);
     this.#insets.show(frame?.insets ?? {}, stage);

@@ -34,7 +34,8 @@ export class Share extends Dialog {
     embedded: boolean,
   ) {
     super("share", "Save or share");
-    const [[from, to, rounds], [noun, nouns]] = [this.#numbers, this.#nouns];
+    const [from, to, rounds] = this.#numbers;
+    const [noun, nouns] = this.#nouns;
     const typed = (input: HTMLInputElement) => input.valueAsNumber || 0;
     const button = (name: string, request: () => Request) =>
       h("button", { onclick: () => this.#make(request()) }, name);
@@ -110,7 +111,8 @@ export class Share extends Dialog {
     const ends = [0, Math.ceil(place) || 20, 300].map((round) => Math.min(round, length - 1));
     for (const [i, input] of this.#numbers.entries()) input.valueAsNumber = ends[i];
     this.#usualRounds = ends[2];
-    [this.#image.hidden, this.#address.hidden] = [!stage.scene.original, true];
+    this.#image.hidden = !stage.scene.original;
+    this.#address.hidden = true;
     setText(this.#nouns[0], stage.run.round);
     setText(this.#nouns[1], stage.run.rounds);
     this.open();

@@ -23,14 +23,18 @@ export class Studio {
 
   // The step, with its centroids a `share` of the way from the last one.
   shoot({ picture, caption, numbers }: WholeFrame, share = 1) {
-    const [stage, { ratio }, { width, height }] = [this.#stage, this, this.#view];
+    const stage = this.#stage;
+    const { ratio } = this;
+    const { width, height } = this.#view;
     if (picture !== stage.frame) stage.show({ frame: picture });
     density.forced = ratio;
     stage.camera.look(this.#view);
     stage.paint(share);
     density.forced = 0;
     const canvas = h("canvas", { width: width * ratio, height: (height + STRIP) * ratio });
-    const [context, { colour }, { run }] = [canvas.getContext("2d") as CanvasRenderingContext2D, stage.theme, stage];
+    const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    const { colour } = stage.theme;
+    const { run } = stage;
     context.scale(ratio, ratio);
     context.fillStyle = colour("paper");
     context.fillRect(0, 0, width, height + STRIP);

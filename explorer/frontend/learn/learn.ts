@@ -32,12 +32,12 @@ export function learn({ channel, moved }: Context): View {
     hand.show({ frame: player, grips: true } as never);
     moved();
   };
-  const [form, notice, screen] = [new Form(send), new Notice(channel, send), new RunScreen(channel, send, changed)];
-  const [hand, card, { player, transport }] = [
-    new Hand(screen.stage, ask),
-    new Card(send, form.element),
-    screen.controls,
-  ];
+  const form = new Form(send);
+  const notice = new Notice(channel, send);
+  const screen = new RunScreen(channel, send, changed);
+  const hand = new Hand(screen.stage, ask);
+  const card = new Card(send, form.element);
+  const { player, transport } = screen.controls;
   for (const way of card.element.querySelectorAll("footer button:not(.quiet)")) way.ariaDisabled = "true"; // no card yet
   const open = ({ target }: Event) => {
     const { k } = (target as SVGElement).dataset;
@@ -53,7 +53,8 @@ export function learn({ channel, moved }: Context): View {
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
     else if (reply.type === "Curve") {
-      [curve.hidden, screen.elements[1].hidden] = [!reply.picture, Boolean(reply.picture)];
+      curve.hidden = !reply.picture;
+      screen.elements[1].hidden = Boolean(reply.picture);
       patch(curve, reply.picture ? [reply.picture] : []);
     } else if (reply.type === "Notice") {
       notice.show(said(reply, cause));

@@ -4,7 +4,8 @@ import { h } from "../common/dom.js";
 
 // A card is narrow, and only a formula that is set inline breaks into lines. Environments and tags need a display.
 function formula(tex: string, alone: boolean) {
-  const [element, displayMode] = [h(alone ? "span.formula" : "span"), alone && /\\(begin|tag|\\)/.test(tex)];
+  const element = h(alone ? "span.formula" : "span");
+  const displayMode = alone && /\\(begin|tag|\\)/.test(tex);
   try {
     temml.render(tex, element, { displayMode, wrap: "tex", throwOnError: true, maxExpand: 200 });
   } catch {
@@ -15,7 +16,9 @@ function formula(tex: string, alone: boolean) {
 
 export function rich(text: [string, string][]) {
   const whole = new DocumentFragment();
-  let [parent, table, src]: [ParentNode, HTMLTableElement | null, string] = [whole, null, ""];
+  let parent: ParentNode = whole;
+  let table: HTMLTableElement | null = null;
+  let src = "";
   for (const [words, tag] of text) {
     if (tag === "table") table = whole.appendChild(h("table"));
     else if (tag === "/table") parent = whole;

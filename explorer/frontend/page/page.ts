@@ -38,14 +38,16 @@ function themeButton() {
 }
 
 export function page(connection: Connection) {
-  let [current, compared] = ["", "Race"];
+  let current = "";
+  let compared = "Race";
   const slots = new Map<ViewName, Slot>();
   const tab = (name: string, target = () => name) => aloofButton(name, () => target() === current || show(target()));
   const views = [tab("Explore"), tab("Results"), tab("Compare", () => compared), tab("Theory"), tab("Learn")];
   const parts = PARTS.map((name) => tab(name));
   const lesser = h("nav.parts", { "aria-label": "Compare" }, parts);
   const decline = () => {
-    [kept.always.randomswapOffered, offer.hidden] = ["yes", true];
+    kept.always.randomswapOffered = "yes";
+    offer.hidden = true;
   };
   const no = h("button", { "aria-label": "No lesson, thanks", onclick: decline }, icon(CROSS));
   const offer = h(
@@ -56,7 +58,9 @@ export function page(connection: Connection) {
     no,
   );
   const lost = h(".lost", { role: "alert", hidden: true }, "The connection to the server is lost. Trying again…");
-  const [root, main, toggle] = [h(".root.frame"), h("main", {}, lost), themeButton()];
+  const root = h(".root.frame");
+  const main = h("main", {}, lost);
+  const toggle = themeButton();
   const nav = h("nav.views", { "aria-label": "Views" }, views);
   root.append(h("header", {}, h("h1", {}, "Random Swap"), nav, lesser, offer, presentButton(root), toggle), main);
 
@@ -101,7 +105,8 @@ export function page(connection: Connection) {
     if (!found) return false;
     history.replaceState(null, "", location.pathname + location.search);
     const slot = slotOf(link === undefined ? "learn" : "explore");
-    const [card, begun] = [{ lesson: Number(lesson) - 1, card: 0 }, slot.channel.latest > 0];
+    const card = { lesson: Number(lesson) - 1, card: 0 };
+    const begun = slot.channel.latest > 0;
     if (!begun && (link !== undefined || lesson)) slot.mark({ state: lesson ? card : { link } });
     show(link === undefined ? "Learn" : "Explore");
     if (begun && link !== undefined) slot.channel.send({ type: "OpenLink", text: link });

@@ -10,7 +10,8 @@ import { ACCEPTED, SUCCESSFUL, type WholeFrame } from "./recording.js";
 import { SPEEDS } from "./speeds.js";
 import { Transport } from "./transport.js";
 
-const [SHORT_WAIT, LONG_WAIT] = [2, 20]; // seconds of work that are worth a progress bar, and a warning beforehand
+const SHORT_WAIT = 2; // seconds of work that are worth a progress bar
+const LONG_WAIT = 20; // and a warning beforehand
 const CHART_INTERVAL = 280; // milliseconds between updates of the charts while playing
 
 export interface Screen {
@@ -34,7 +35,8 @@ export class Controls {
     whole = false,
   ) {
     this.player = new Player(channel, () => this.#show(), whole);
-    [this.transport, this.wait] = [new Transport(send), new Wait(send)];
+    this.transport = new Transport(send);
+    this.wait = new Wait(send);
   }
 
   setTheme(theme: Theme) {
@@ -89,7 +91,8 @@ export class Controls {
     const key = [player.ready?.serial, player.furthest, state.place, state.can.step].join();
     if (key === this.#charted.key) return;
     this.#charted = { key, due: performance.now() + CHART_INTERVAL };
-    const [plots, cursor] = [screen.plots(player), warp(Math.min(state.place, state.length - 1))];
+    const plots = screen.plots(player);
+    const cursor = warp(Math.min(state.place, state.length - 1));
     for (const chart of screen.charts) chart.show({ content: plots[chart.name], cursor });
   }
 

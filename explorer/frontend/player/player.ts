@@ -6,7 +6,8 @@ import { judged, order, Rounds } from "./rounds.js";
 import { FRAME, SLOWLY, SPEEDS, USUAL } from "./speeds.js";
 import { PATIENCE, Supply } from "./supply.js";
 
-const [SOON, LATER] = [3, 6]; // seconds of play: with fewer than the first at hand, it asks for the second
+const SOON = 3; // seconds of play: with fewer at hand, it asks for more
+const LATER = 6; // seconds of play that it then asks for
 const AROUND = 6; // and likewise phases, on both sides of a playhead at rest
 const REST = 40; // milliseconds after a jump, in case another follows
 const NEVER: Place = [LAST, LAST];
@@ -83,12 +84,16 @@ export class Player {
     const since = this.#commands.filter(({ after }) => after >= Math.min(cause, this.#repeated));
     if (reply.type === "RunsReady") {
       this.#begin(reply);
-      [this.#commands, this.#repeated] = [since, Infinity];
+      this.#commands = since;
+      this.#repeated = Infinity;
       if (!reply.again) for (const { name, value } of since) this.#obey(name, value);
       return;
     }
     if (reply.type === "Play" && !since.length) {
-      [this.playing, this.#until, this.#slowly, this.#plan] = [true, reply.until ?? undefined, !!reply.slowly, []];
+      this.playing = true;
+      this.#until = reply.until ?? undefined;
+      this.#slowly = !!reply.slowly;
+      this.#plan = [];
       this.#due = performance.now() + 5000 * FRAME;
     } else if ((reply.type === "Outline" || reply.type === "Frames") && reply.serial === this.ready?.serial) {
       const recording = this.rounds.recordings[reply.run];
@@ -122,18 +127,25 @@ export class Player {
   #begin(ready: RunsReady) {
     this.rounds = new Rounds(ready.runs.map((run) => new Recording(run, this.whole ? Infinity : CAPACITY)));
     this.#supply = new Supply(this.channel, ready.serial, this.rounds);
-    [this.ready, this.frames, this.#target, this.#plan, this.#shown] = [ready, undefined, undefined, [], []];
+    this.ready = ready;
+    this.frames = undefined;
+    this.#target = undefined;
+    this.#plan = [];
+    this.#shown = [];
     this.#moves = [JUMPS.go(ready.place as never)];
     if (!ready.again) [this.playing, this.furthest, this.#until] = [false, 0, undefined];
   }
 
   #obey(name: string, value: unknown) {
-    [this.#plan, this.#slowly, this.#due] = [[], false, 0];
+    this.#plan = [];
+    this.#slowly = false;
+    this.#due = 0;
     if (name === "speed") {
       this.speed = Math.min(Math.max(value as number, 0), SPEEDS.length - 1);
       return;
     }
-    [this.playing, this.#until] = [name === "play", undefined];
+    this.playing = name === "play";
+    this.#until = undefined;
     if (name in JUMPS) this.#moves = [JUMPS[name](value as never)];
     else if (this.frames && this.working) this.#moves = [];
     if (name in MOVES) this.#moves.push(MOVES[name](value as never));
@@ -165,7 +177,8 @@ export class Player {
   #show(place: Place) {
     const frames = this.rounds.frames(place);
     if (!frames) return false;
-    [this.frames, this.place] = [frames, this.rounds.at(...place) ?? place];
+    this.frames = frames;
+    this.place = this.rounds.at(...place) ?? place;
     this.furthest = Math.max(this.furthest, judged(this.place));
     this.channel.at = [this.ready?.serial ?? 0, ...this.place];
     this.#shown.push(this.place);
@@ -216,7 +229,9 @@ export class Player {
 
   // Plans so many seconds of play. Returns whether the known rounds sufficed.
   #planAhead(seconds: number) {
-    const [{ rounds }, plan, speed] = [this, this.#plan, this.#slowly ? SLOWLY : SPEEDS[this.speed][1]];
+    const { rounds } = this;
+    const plan = this.#plan;
+    const speed = this.#slowly ? SLOWLY : SPEEDS[this.speed][1];
     for (let total = plan.reduce((sum, { pause }) => sum + pause, 0); total < seconds; ) {
       const from = plan.at(-1)?.place ?? this.place;
       if (this.#isOver(from)) break;
@@ -231,7 +246,8 @@ export class Player {
 
   #playOn() {
     this.#planAhead(FRAME / 2);
-    const [[next], now] = [this.#plan, performance.now()];
+    const [next] = this.#plan;
+    const now = performance.now();
     if (next && now >= this.#due - 2 && !globalThis.document?.hidden && this.#show(next.place)) {
       this.#plan.shift();
       this.#due = (now - this.#due > 1000 * FRAME ? now : this.#due) + 1000 * next.pause;
@@ -241,14 +257,21 @@ export class Player {
 
   // Returns whether there is more to ask for, once the playhead has rested.
   #ask(supply: Supply) {
-    const [target, [move]] = [this.#target?.place, this.#moves];
+    const target = this.#target?.place;
+    const [move] = this.#moves;
     if (move && !target) supply.record(move.far ?? this.place[0] + 1);
     else if (!this.working && !this.playing) supply.record(-1);
     if (target) supply.frames([target], () => [], true);
     if (target || move) return false;
     const planned = (seconds: number) => {
-      let total = 0;
-      return this.#plan.filter(({ pause }) => (total += pause) - pause < seconds).map(({ place }) => place);
+      const places = [];
+      let elapsed = 0;
+      for (const { place, pause } of this.#plan) {
+        if (elapsed >= seconds) break;
+        places.push(place);
+        elapsed += pause;
+      }
+      return places;
     };
     if (this.playing) {
       if (!this.#planAhead(LATER))

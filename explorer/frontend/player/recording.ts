@@ -15,8 +15,13 @@ export function unbatch(frames: Frame[]): WholeFrame[] {
   return frames.map((frame) => {
     const drawing = frame.drawing ?? last;
     if (drawing !== last && drawing.relabelled) {
-      const [[gaps, values], labels] = [drawing.relabelled, (last.labels as Uint16Array).slice()];
-      for (let i = 0, dot = 0; i < gaps.length; i++) labels[(dot += gaps[i])] = values[i];
+      const [gaps, values] = drawing.relabelled;
+      const labels = (last.labels as Uint16Array).slice();
+      let dot = 0;
+      for (let i = 0; i < gaps.length; i++) {
+        dot += gaps[i];
+        labels[dot] = values[i];
+      }
       drawing.labels = labels;
     }
     last = drawing;
@@ -56,7 +61,10 @@ export class Recording {
       this.results.push(results[i]);
       this.phases.push(phases[i]);
     }
-    [this.end, this.wait, this.run.lasting, this.mistake] = [end, wait, lasting, mistake];
+    this.end = end;
+    this.wait = wait;
+    this.run.lasting = lasting;
+    this.mistake = mistake;
   }
 
   addFrames(frames: Frame[]) {

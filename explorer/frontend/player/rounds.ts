@@ -58,7 +58,8 @@ export class Rounds {
 
   seek(position: number) {
     const round = Math.ceil(Math.max(position, 0));
-    const [share, phases] = [round ? position - round + 1 : 0, this.phases(round)];
+    const share = round ? position - round + 1 : 0;
+    const phases = this.phases(round);
     return this.at(round, round && !phases ? LAST : Math.max(Math.ceil(share * phases - 1e-9) - 1, 0));
   }
 

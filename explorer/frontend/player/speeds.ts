@@ -24,7 +24,8 @@ const quickening =
 
 // The first round and the successful swaps go phase by phase; between them the pace picks up.
 const highlights: Speed = (rounds, from) => {
-  const [coming, success] = [judged(from) + 1, rounds.next(SUCCESSFUL, from)];
+  const coming = judged(from) + 1;
+  const success = rounds.next(SUCCESSFUL, from);
   if (coming === 0) return byPhase(1 + from[1] / 3)(rounds, from);
   if (coming !== 1 && coming !== success && from[1] === LAST) return byRound(2 + coming / 3, success - 1)(rounds, from);
   const [place, pause] = quickening(2.5)(rounds, from);

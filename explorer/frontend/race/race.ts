@@ -20,9 +20,12 @@ import stageStyles from "../stage/stage.css";
 import { type Parts, Stage } from "../stage/stage.js";
 
 function rival(run: Run, takesWheel: (event: WheelEvent) => boolean) {
-  const [stage, mistake] = [new Stage(takesWheel), new Mistake()];
+  const stage = new Stage(takesWheel);
+  const mistake = new Mistake();
   const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
-  const [words, which, now] = [h("p", { "data-value": "caption" }), h("span"), h("span")];
+  const words = h("p", { "data-value": "caption" });
+  const which = h("span");
+  const now = h("span");
   const index = h("span", {}, run.stand_in ? term("standIn", "CI*") : "CI", " ", now, ci);
   const header = h(
     "header",
@@ -55,7 +58,9 @@ function rival(run: Run, takesWheel: (event: WheelEvent) => boolean) {
 export function race({ channel, moved, embedded }: Context): View {
   let rivals: ReturnType<typeof rival>[] = [];
   const send: Send = (name, value) => dispatch(channel, controls.player, name, value);
-  const [form, notice, charts] = [new Form(send), new Notice(channel, send), PLOTS.race.map((plot) => new Chart(plot))];
+  const form = new Form(send);
+  const notice = new Notice(channel, send);
+  const charts = PLOTS.race.map((plot) => new Chart(plot));
   const show = (frames: WholeFrame[]) => {
     for (const [i, frame] of frames.entries()) if (frame.picture !== rivals[i].stage.frame) rivals[i].show(frame);
   };
@@ -64,7 +69,9 @@ export function race({ channel, moved, embedded }: Context): View {
     moved();
   };
   const controls = new Controls(channel, send, { charts, plots: racePlots, show, changed });
-  const [track, unit, shared] = [h(".lanes"), h("span"), {} as Parts];
+  const track = h(".lanes");
+  const unit = h("span");
+  const shared = {} as Parts;
   const indices = [
     term("ci", "Centroid index (CI) by round"),
     term("standIn", "*CI from the best known solution, by round"),

@@ -37,13 +37,15 @@ export class ResultsFace {
 
   // What it shows may be of another step.
   outdate() {
-    [this.#sheet.inert, this.#again.hidden] = [true, true];
+    this.#sheet.inert = true;
+    this.#again.hidden = true;
   }
 
   receive(reply: Reply) {
     if (reply.type === "Notice") this.#again.hidden = Boolean(reply.busy || reply.asks) || !this.#sheet.inert;
     if (reply.type !== "Results") return;
-    [this.#sheet.inert, this.#again.hidden] = [!reply.document, true];
+    this.#sheet.inert = !reply.document;
+    this.#again.hidden = true;
     if (!reply.document) return;
     patch(this.#sheet, [reply.document]);
     this.#colours = reply.colours ?? 0;

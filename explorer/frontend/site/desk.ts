@@ -52,7 +52,8 @@ export class Desk {
   }
 
   toggle(open = Boolean(this.element.hidden)) {
-    [this.element.hidden, this.button.ariaExpanded] = [!open, (kept.inTab.randomswapWriting = `${open}`)];
+    this.element.hidden = !open;
+    this.button.ariaExpanded = kept.inTab.randomswapWriting = `${open}`;
     if (open) this.#editor ??= this.#make();
   }
 
@@ -97,7 +98,9 @@ export class Desk {
     const code = sheet.code();
     sheet.blame(0);
     this.#wishes.push({ race, link: !race && this.#linked?.code === code ? this.#linked.run : undefined });
-    [this.#linked, this.#printed.hidden, this.#printed.textContent] = [undefined, true, ""];
+    this.#linked = undefined;
+    this.#printed.hidden = true;
+    this.#printed.textContent = "";
     this.#say(this.python.state.is === "ready" ? "Running…" : "It will run as soon as Python is ready.");
     this.python.send({ code });
   }
@@ -125,7 +128,8 @@ export class Desk {
     if ("mistake" in message) this.#blame(message.mistake);
     else if ("printed" in message) {
       const lines = [...(this.#printed.textContent?.split("\n") ?? []), ...message.printed].filter(Boolean);
-      [this.#printed.hidden, this.#printed.textContent] = [false, lines.slice(-200).join("\n")];
+      this.#printed.hidden = false;
+      this.#printed.textContent = lines.slice(-200).join("\n");
       this.#printed.scrollTop = this.#printed.scrollHeight;
     } else if ("ran" in message) {
       const wish = this.#wishes.shift();

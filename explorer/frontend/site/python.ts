@@ -72,19 +72,23 @@ export class Python {
 
   async #load() {
     let bytes = 0;
-    const arrived = (more: number) =>
-      this.#become({ is: "loading", share: (bytes += more) / Number(document.body.dataset.bytes) });
+    const arrived = (more: number) => {
+      bytes += more;
+      this.#become({ is: "loading", share: bytes / Number(document.body.dataset.bytes) });
+    };
     const named = async (name: string) => [name.replace(/\.bin$/, ""), await fetched(name, arrived)];
     return Object.fromEntries(await Promise.all(FILES.map(named)));
   }
 
   #ping() {
     this.send({ ping: true });
-    return (this.#askedAt = performance.now());
+    this.#askedAt = performance.now();
+    return this.#askedAt;
   }
 
   #become(state: State) {
-    this.changed((this.state = state));
+    this.state = state;
+    this.changed(state);
   }
 
   #receive(message: FromWorker) {

@@ -79,7 +79,8 @@ export class Camera {
 
   // `takesWheel` may leave the wheel to the page. A hand that takes a centroid keeps its press from the element.
   listen(element: Element, takesWheel: (event: WheelEvent) => boolean) {
-    let [last, pressed] = [zoomIdentity, false];
+    let last = zoomIdentity;
+    let pressed = false;
     element.addEventListener("pointerdown", () => (pressed = true));
     const filter = (event: MouseEvent) => {
       const wanted = event instanceof WheelEvent ? takesWheel(event) : pressed && !event.button;

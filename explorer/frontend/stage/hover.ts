@@ -12,12 +12,14 @@ export function clusterAt({ camera, dots }: Sight, { centroids, sites, released 
     const gaps = places.map(camera.place).map(([x, y]) => Math.hypot(x - pointer[0], y - pointer[1]));
     return [gaps.indexOf(Math.min(...gaps)), Math.min(...gaps)];
   };
-  const [[centroid, gap], [site]] = [nearest(centroids), nearest(sites ?? [])];
+  const [centroid, gap] = nearest(centroids);
+  const [site] = nearest(sites ?? []);
   return gap < 10 ? centroid : (dots.clusterAt(pointer) ?? (!sites ? undefined : site === released ? centroid : site));
 }
 
 export function describe(hint: HTMLElement, { camera, scene, run }: Sight, drawing: Drawing, j: number, [x, y]: Point) {
-  const [weight, errors] = [drawing.sizes?.[j] ?? 0, [...(drawing.errors ?? [])]];
+  const weight = drawing.sizes?.[j] ?? 0;
+  const errors = [...(drawing.errors ?? [])];
   const mse = errors[j] / (weight * scene.dimensions) / 10 ** (run?.exponent ?? 0);
   const share = errors[j] / (errors.reduce((sum, error) => sum + error) || 1);
   const size = scene.sizes ? `weight ${grouped(weight, 2)}` : `${grouped(weight)} point${weight === 1 ? "" : "s"}`;
@@ -27,9 +29,7 @@ export function describe(hint: HTMLElement, { camera, scene, run }: Sight, drawi
     ` · ${size}${drawing.weights ? `, ${grouped(drawing.weights[j], 2)} in its ball` : ""}`,
     ...(weight ? [h("br"), `${error} · ${grouped(100 * share, 1)}% of all error`] : []),
   );
-  const [across, down] = [
-    x > camera.width - 270 ? "calc(-100% - 12px)" : "14px",
-    y > camera.height - 70 ? "-110%" : "16px",
-  ];
+  const across = x > camera.width - 270 ? "calc(-100% - 12px)" : "14px";
+  const down = y > camera.height - 70 ? "-110%" : "16px";
   Object.assign(hint.style, { left: `${x}px`, top: `${y}px`, translate: `${across} ${down}` });
 }

@@ -32,7 +32,8 @@ export class Rulers {
     const state = `${rulers} ${camera.version}`;
     if (state === this.#shown) return;
     this.#shown = state;
-    const [low, high] = [camera.unplace([0, camera.height]), camera.unplace([camera.width, 0])];
+    const low = camera.unplace([0, camera.height]);
+    const high = camera.unplace([camera.width, 0]);
     for (const [i, element] of this.elements.entries()) {
       element.hidden = !rulers[i];
       if (!rulers[i]) continue;

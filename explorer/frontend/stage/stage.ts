@@ -59,7 +59,9 @@ export class Stage {
   #request = 0;
 
   constructor(takesWheel: (event: WheelEvent) => boolean) {
-    const [{ camera }, top, [verdict, ...notes]] = [this, this.canvases[3], this.#words];
+    const { camera } = this;
+    const top = this.canvases[3];
+    const [verdict, ...notes] = this.#words;
     const tool = (name: string, path: string, onclick: () => void) =>
       h("button", { "aria-label": name, title: `${name}; arrows then pan`, onclick }, icon(path));
     const tools = h(".zoom", { onkeydown: camera.takeKey.bind(camera), onmousedown: () => false }, [
@@ -104,7 +106,9 @@ export class Stage {
 
   // Where centroids come and go, those that will last get the first colours, which differ most.
   coloursOf({ colours, ids }: Picture): Colour[] {
-    const [all, lasting, k] = [palette(3000, this.theme.dark), this.run?.lasting, this.run?.k ?? 0];
+    const all = palette(3000, this.theme.dark);
+    const lasting = this.run?.lasting;
+    const k = this.run?.k ?? 0;
     const tint = (id: number) => (lasting?.includes(id) ? lasting.indexOf(id) : k + (id % 997));
     return colours ?? (ids ? Array.from(ids, (id) => all[tint(id)]) : all);
   }
@@ -132,7 +136,8 @@ export class Stage {
 
   // `share` is how far the glide has come.
   paint(share: number) {
-    const [frame, stale] = [this.bare ? undefined : this.frame, this.#stale];
+    const frame = this.bare ? undefined : this.frame;
+    const stale = this.#stale;
     this.#stale = false;
     if (stale) {
       this.rulers?.show(this.scene, this.camera);
@@ -177,7 +182,8 @@ export class Stage {
     const entry = (name: string, i: number) =>
       h("span", {}, h("i", { style: `background: ${css(tints[i])}` }), name.slice(0, 30));
     this.#key.replaceChildren(...(names.length > 20 ? [] : names.map(entry)));
-    const [bold, before] = [layers.changes, layers.changes && frame.before && areasOf(frame.before)];
+    const bold = layers.changes;
+    const before = layers.changes && frame.before && areasOf(frame.before);
     dots.paint({
       labels,
       areas: labels ? null : areas,
@@ -191,9 +197,13 @@ export class Stage {
   }
 
   #paintGuides(frame?: Picture) {
-    const [{ camera, layers }, { colour }, context] = [this, this.theme, this.#cleared(2)];
+    const { camera, layers } = this;
+    const { colour } = this.theme;
+    const context = this.#cleared(2);
     if (!frame) return;
-    const [ink, paper, truth] = [colour("ink"), colour("paper"), this.run?.truth ?? []];
+    const ink = colour("ink");
+    const paper = colour("paper");
+    const truth = this.run?.truth ?? [];
     for (const ring of layers.rings && frame.claims ? this.#rings(frame, truth) : []) {
       marks.drawRing(context, ring, colour(ring.missed ? "missed" : "crowded"), paper);
     }
@@ -221,7 +231,8 @@ export class Stage {
     const [none, many] = this.run?.stand_in ? ["fewer", "more"] : ["missed", "crowded"];
     const rings = truth.flatMap((centre, i) => {
       const radius = Math.max(2.2 * centre[2] * scale, 13);
-      const [name, missed] = [claims?.[i] ? many : none, !claims?.[i]];
+      const name = claims?.[i] ? many : none;
+      const missed = !claims?.[i];
       return claims?.[i] === 1 ? [] : { name, missed, place: place(centre), radius };
     });
     rings.push(
@@ -237,9 +248,14 @@ export class Stage {
   }
 
   #paintMarks(frame: Picture | undefined, share: number) {
-    const [{ camera, glide, scene }, { colour }, context] = [this, this.theme, this.#cleared(3)];
+    const { camera, glide, scene } = this;
+    const { colour } = this.theme;
+    const context = this.#cleared(3);
     if (!frame) return;
-    const [ink, paper, t, { place }] = [colour("ink"), colour("paper"), share * share * (3 - 2 * share), camera];
+    const ink = colour("ink");
+    const paper = colour("paper");
+    const t = share * share * (3 - 2 * share);
+    const { place } = camera;
     this.#shown = glide.targets.map((to, j) => to.map((end, i) => end + (1 - t) * (glide.from[j][i] - end)) as Point);
     const centroids = this.#shown.map((at, j) =>
       j === frame.flyer ? marks.bow(place(glide.from[j]), place(glide.targets[j]), t) : place(at),
@@ -257,7 +273,9 @@ export class Stage {
       );
     }
     if (frame.swap && !this.handled) {
-      const [from, to, tint] = [place(frame.swap.origin), place(frame.swap.position), colour(frame.verdict ?? "ink")];
+      const from = place(frame.swap.origin);
+      const to = place(frame.swap.position);
+      const tint = colour(frame.verdict ?? "ink");
       marks.drawArrow(context, from, to, glide.newSwap ? t : 1, radius + 3, tint, paper);
     }
     if (frame.pictures)

@@ -12,7 +12,8 @@ export function drawThumbnails(
   places: number[][],
   tints: string[],
 ) {
-  const [side, size] = [Math.sqrt(greys.length / places.length), places.length > 20 ? 24 : 32];
+  const side = Math.sqrt(greys.length / places.length);
+  const size = places.length > 20 ? 24 : 32;
   const image = new ImageData(side, side * places.length);
   for (const [i, grey] of greys.entries()) image.data.set([grey, grey, grey, 255], 4 * i);
   Object.assign(scratch, { width: image.width, height: image.height }).getContext("2d")?.putImageData(image, 0, 0);

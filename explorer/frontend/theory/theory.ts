@@ -17,14 +17,16 @@ import styles from "./theory.css";
 
 export function theory({ channel }: Context): View {
   const send: Send = (name, value) => dispatch(channel, undefined, name, value);
-  const [form, notice, neighbours, figures] = [
-    new Form(send),
-    new Notice(channel, send),
-    new Neighbours(),
-    [] as Figure[],
-  ];
-  const [list, question, claim, grid] = [h("ol"), h("h2"), h("p.claim"), h(".figures")];
-  const [sentence, status] = [h("p.finding", { "data-value": "finding" }), h("span")];
+  const form = new Form(send);
+  const notice = new Notice(channel, send);
+  const neighbours = new Neighbours();
+  const figures = [] as Figure[];
+  const list = h("ol");
+  const question = h("h2");
+  const claim = h("p.claim");
+  const grid = h(".figures");
+  const sentence = h("p.finding", { "data-value": "finding" });
+  const status = h("span");
   const bar = h("progress", { "aria-label": "Work done", hidden: true });
   const action = h("button.primary", { onclick: () => channel.send({ type: bar.hidden ? "Start" : "Stop" }) }, "Run");
   const download = h("button.download", { onclick: () => channel.send({ type: "TableWanted" }) }, "Download CSV");
@@ -58,7 +60,9 @@ export function theory({ channel }: Context): View {
     neighbours.show(stage && { ...stage, frame: unbatch([stage.frame])[0].picture }, theme);
     grid.dataset.count = `${contents.length}`;
     setText(sentence, words.replace(/ (?=[=±]|[mµ]?s\b)|(?<=[=±]) /g, "\u00a0"));
-    [empty.hidden, download.hidden, grid.hidden] = [Boolean(findings), !findings, !findings];
+    empty.hidden = Boolean(findings);
+    download.hidden = !findings;
+    grid.hidden = !findings;
   }
 
   function receive(reply: Reply, cause: number) {
@@ -70,7 +74,9 @@ export function theory({ channel }: Context): View {
     else if (reply.type === "Status") {
       setText(status, reply.text);
       setText(action, reply.busy ? "Stop" : "Run");
-      [bar.hidden, bar.value, sentence.ariaLive] = [!reply.busy, reply.share ?? 0, reply.busy ? "off" : "polite"];
+      bar.hidden = !reply.busy;
+      bar.value = reply.share ?? 0;
+      sentence.ariaLive = reply.busy ? "off" : "polite";
     }
   }
 
