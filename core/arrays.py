@@ -12,7 +12,7 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 
 def frozen(array: Array) -> Array:
-    """A read-only view, so that what a step hands out cannot change the run."""
+    """Return a read-only view, so that what a step hands out cannot change the run."""
     view = array.view()
     view.flags.writeable = False
     return view

@@ -1,4 +1,4 @@
-"""Stand-ins for scikit-learn's KMeans."""
+"""Estimators that can be used wherever scikit-learn's KMeans can."""
 
 from collections.abc import Callable
 from numbers import Integral
@@ -27,7 +27,7 @@ from .run.step import Phase, Step
 
 __all__ = ["BallKMeans", "GuidedSwap", "RandomSwap", "TunedSwap"]
 
-SPARSE_CELLS = 250_000_000
+SPARSE_CELLS = 250_000_000  # the most that sparse input may have, since it is made dense
 TOLERANCE = 1e-4  # that of KMeans
 
 Init = str | ArrayLike | Callable[..., ArrayLike]
@@ -36,7 +36,9 @@ _validate: Any = validate_data
 
 
 def _weights(sample_weight: Any, n: int) -> Floats | None:
-    return validation.weights(np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight, n)
+    if np.isscalar(sample_weight):
+        sample_weight = np.full(n, sample_weight)
+    return validation.weights(sample_weight, n)
 
 
 def _stopping(max_iter: Any, tol: Any) -> tuple[int, float]:
@@ -44,11 +46,22 @@ def _stopping(max_iter: Any, tol: Any) -> tuple[int, float]:
     if max_iter is None and tol is None:
         return 0, 0.0
     limit = MAX_ITERATIONS if max_iter is None else validation.integer("max_iter", max_iter, 1)
-    return limit, TOLERANCE if tol is None else validation.real("tol", tol, lambda value: value >= 0, "of at least 0")
+    tolerance = TOLERANCE if tol is None else validation.real("tol", tol, lambda value: value >= 0, "of at least 0")
+    return limit, tolerance
 
 
-def _converged(engine: Any, centroids: Floats, limit: int, tolerance: float) -> tuple[Step, int]:
-    """Run k-means until the centres move less than the tolerance, as KMeans measures it. Counts its iterations too."""
+def _tries(n_init: Any) -> int:
+    if isinstance(n_init, str) and n_init == "auto":
+        return 1
+    return validation.integer("n_init", n_init, 1)
+
+
+def _closing_kmeans(engine: Any, centroids: Floats, limit: int, tolerance: float) -> tuple[Step, int]:
+    """Run k-means until the centres move less than the tolerance, as KMeans measures it.
+
+    Returns:
+        The last step, and the number of iterations.
+    """
     enough = tolerance * engine.given_points.var(axis=0).mean()
     run = kmeans(engine, len(centroids), init=centroids, max_iterations=limit)
     iterations = 0
@@ -62,17 +75,33 @@ def _converged(engine: Any, centroids: Floats, limit: int, tolerance: float) -> 
 
 
 class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """What the estimators share. A subclass names its algorithm, and takes its options beside those of KMeans."""
+
     _algorithm: ClassVar[Callable[..., Run]]
     metric = "euclidean"
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
-        """Cluster the rows of X. A whole number as `random_state` is the library's seed."""
-        options = self.get_params()
+        """Cluster the rows of X.
+
+        With fewer distinct rows than clusters, it warns and repeats a centre, as KMeans does.
+
+        Args:
+            X: Shape (n_samples, n_features). Sparse input is made dense, and may have up to 250 million cells.
+            y: Ignored.
+            sample_weight: One for each row, shape (n_samples,), or one number for all. By default each is 1.
+
+        Returns:
+            The estimator itself.
+
+        Raises:
+            ValueError: If X, the weights or a parameter is unfit.
+        """
         by_rows = isinstance(self, TunedSwap)
         points = self._checked(X, dtype=[np.float64, np.float32] if by_rows else np.float64)
+        options = self.get_params()  # once those of KMeans are taken out, the algorithm's are left
         k = options.pop("n_clusters")
         seed = options.pop("random_state")
-        tries = options.pop("n_init")
+        n_init = options.pop("n_init")
         limit, tolerance = _stopping(options.pop("max_iter"), options.pop("tol"))
         is_trimmed = isinstance(self, BallKMeans)  # plain k-means at its end would undo the trimming
         if limit and is_trimmed:
@@ -81,56 +110,106 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             seed = check_random_state(seed).randint(2**31 - 1)
         if validation.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
+
         engine: Any = validation.engine(points, _weights(sample_weight, len(points)), lazy=by_rows)
-        if (distinct := validation.distinct(engine, k)) < k:  # as KMeans does, for the sake of searches and small folds
+        distinct = validation.distinct(engine, k)
+        if distinct < k:  # no error, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
-            options |= {"init": "random"} | ({"test_fraction": 0.0} if "test_fraction" in options else {})
+            options["init"] = "random"
+            if is_trimmed:
+                options["test_fraction"] = 0.0
 
-        def attempt(number: int) -> Step:
-            own = branch(validation.seed(seed), number)
-            init = options["init"]
-            init = init(points, k, random_state=np.random.RandomState(own % 2**32)) if callable(init) else init
-            return type(self)._algorithm(engine, distinct, seed=own, **options | {"init": init}).finish()  # noqa: SLF001
-
-        tries = 1 if isinstance(tries, str) and tries == "auto" else validation.integer("n_init", tries, 1)
-        done = min(map(attempt, range(tries)), key=lambda step: step.sse)
+        seeds = (branch(validation.seed(seed), number) for number in range(_tries(n_init)))
+        results = (self._run_once(engine, points, distinct, run_seed, options) for run_seed in seeds)
+        done = min(results, key=lambda step: step.sse)
         self.n_iter_ = max(context_of(done).round, 1)
         if limit and not is_trimmed:
-            done, self.n_iter_ = _converged(engine, done.centroids, limit, tolerance)
-        self.cluster_centers_ = np.pad(done.centroids, ((0, k - distinct), (0, 0)), "edge")
-        self.cluster_weights_ = np.pad(done.cluster_weights, (0, k - distinct))
-        self.labels_ = done.labels.copy()
-        self.inertia_ = done.sse
-        self._n_features_out = k
+            done, self.n_iter_ = _closing_kmeans(engine, done.centroids, limit, tolerance)
+        self._store(done, k)
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
-        """Each row's nearest centre."""
+        """Find each row's nearest centre.
+
+        Args:
+            X: Shape (n_samples, n_features).
+
+        Returns:
+            The labels, shape (n_samples,).
+
+        Raises:
+            NotFittedError: If `fit` has not been called.
+            ValueError: If X is unfit, or has other features than in `fit`.
+        """
         return balls.nearest(self._points(X), self._centres(), self.metric)
 
     def transform(self, X: ArrayLike) -> Floats:
-        """Each row's distance to every centre."""
+        """Measure each row's distance to every centre.
+
+        Args:
+            X: Shape (n_samples, n_features).
+
+        Returns:
+            The distances, shape (n_samples, n_clusters).
+
+        Raises:
+            NotFittedError: If `fit` has not been called.
+            ValueError: If X is unfit, or has other features than in `fit`.
+        """
         return balls.distances(self._points(X), self._centres(), self.metric)
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
-        """The negative of the SSE on X."""
+        """Measure how well the centres fit the rows of X.
+
+        Args:
+            X: Shape (n_samples, n_features).
+            y: Ignored.
+            sample_weight: One for each row, shape (n_samples,), or one number for all. By default each is 1.
+
+        Returns:
+            The negative of the SSE, so that higher is better.
+
+        Raises:
+            NotFittedError: If `fit` has not been called.
+            ValueError: If X or the weights are unfit.
+        """
         squares = ((self._points(X) - self.cluster_centers_[self.predict(X)]) ** 2).sum(axis=1)
         weights = _weights(sample_weight, len(squares))
-        return -float(squares.sum() if weights is None else weights @ squares)
+        sse = squares.sum() if weights is None else weights @ squares
+        return -float(sse)
+
+    def _run_once(self, engine: Any, points: Any, k: int, seed: int, options: dict[str, Any]) -> Step:
+        init = options["init"]
+        if callable(init):
+            centroids = init(points, k, random_state=np.random.RandomState(seed % 2**32))
+            options = options | {"init": centroids}
+        return type(self)._algorithm(engine, k, seed=seed, **options).finish()  # noqa: SLF001
+
+    def _store(self, done: Step, k: int) -> None:
+        """Set the fitted attributes. If there are fewer than k centroids, the last is repeated, with no weight."""
+        missing = k - len(done.centroids)
+        self.cluster_centers_ = np.pad(done.centroids, ((0, missing), (0, 0)), "edge")
+        self.cluster_weights_ = np.pad(done.cluster_weights, (0, missing))
+        self.labels_ = done.labels.copy()
+        self.inertia_ = done.sse
+        self._n_features_out = k
 
     def _points(self, X: ArrayLike) -> Floats:
+        """Check new rows against the fit, and give them the layout that the kernels take."""
         check_is_fitted(self)
         return np.require(self._checked(X, dtype=np.float64, reset=False), requirements=("C", "W"))
 
     def _checked(self, X: Any, **options: Any) -> Any:
+        """Check X as scikit-learn does, and make it dense."""
         try:
             points = _validate(self, X, accept_sparse="csr", **options)
         except (TypeError, ValueError):
-            validation.no_gaps("X", X)
+            validation.refuse_pandas_na("X", X)
             raise
         if not hasattr(points, "toarray"):
             return points
-        if (cells := points.shape[0] * points.shape[1]) > SPARSE_CELLS:
+        cells = points.shape[0] * points.shape[1]
+        if cells > SPARSE_CELLS:
             limit = f"{cells:,} cells, zeros included, and the limit is {SPARSE_CELLS:,}"
             raise ValueError(f"sparse X is made dense, but has {limit}; reduce it with TruncatedSVD")
         return points.toarray()
@@ -145,7 +224,26 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
 
 class RandomSwap(_Clusterer):
-    """Random Swap clustering. The options are those of `core.random_swap`."""
+    """Random Swap clustering. The options are those of `core.random_swap`.
+
+    Args:
+        n_clusters: The number of clusters.
+        swaps: The number of trials.
+        iterations: The number of k-means iterations in a trial, or None for as many as it takes to converge.
+        init: "random", "k-means++", "greedy", "corner", an array of shape (n_clusters, n_features), or a function of
+            `X`, `n_clusters` and `random_state` that returns one.
+        random_state: A whole number is the library's `seed`. From a `RandomState`, or NumPy's global one, it is drawn.
+        n_init: The number of runs, of which the one with the lowest SSE is kept. "auto" means 1.
+        max_iter: If this or `tol` is given, the fit ends with k-means iterations: so many at most, or else 300.
+        tol: These stop when the centres move less than this, measured as in `KMeans`. With only `max_iter`, 1e-4.
+
+    Attributes:
+        cluster_centers_: Shape (n_clusters, n_features).
+        cluster_weights_: Each cluster's total weight, shape (n_clusters,).
+        labels_: Each row's cluster, shape (n_samples,).
+        inertia_: The SSE.
+        n_iter_: The number of the run's rounds, or that of the closing k-means iterations if there were any.
+    """
 
     _algorithm = random_swap
 
@@ -172,7 +270,26 @@ class RandomSwap(_Clusterer):
 
 
 class TunedSwap(_Clusterer):
-    """The solver to use in place of KMeans. The options are those of `core.tuned_swap`."""
+    """The solver to use in place of KMeans. The options are those of `core.tuned_swap`.
+
+    Args:
+        n_clusters: The number of clusters.
+        effort: "fast"; or "thorough", for the lowest error; or "quick", which may get stuck on a small table.
+        threads: How many threads it uses. By default, as many as NumPy does. It changes no result.
+        init: "random", "k-means++", "greedy", "corner", an array of shape (n_clusters, n_features), or a function of
+            `X`, `n_clusters` and `random_state` that returns one.
+        random_state: A whole number is the library's `seed`. From a `RandomState`, or NumPy's global one, it is drawn.
+        n_init: The number of runs, of which the one with the lowest SSE is kept. "auto" means 1.
+        max_iter: If this or `tol` is given, the fit ends with k-means iterations: so many at most, or else 300.
+        tol: These stop when the centres move less than this, measured as in `KMeans`. With only `max_iter`, 1e-4.
+
+    Attributes:
+        cluster_centers_: Shape (n_clusters, n_features).
+        cluster_weights_: Each cluster's total weight, shape (n_clusters,).
+        labels_: Each row's cluster, shape (n_samples,).
+        inertia_: The SSE.
+        n_iter_: The number of the run's rounds, or that of the closing k-means iterations if there were any.
+    """
 
     _algorithm = tuned_swap
 
@@ -199,7 +316,25 @@ class TunedSwap(_Clusterer):
 
 
 class GuidedSwap(_Clusterer):
-    """Guided swap. The options are those of `core.guided_swap`."""
+    """Guided swap. The options are those of `core.guided_swap`.
+
+    Args:
+        n_clusters: The number of clusters.
+        patience: The swaps end after so many rejections in a row. The default is n_clusters / 4, and at least 10.
+        init: "random", "k-means++", "greedy", "corner", an array of shape (n_clusters, n_features), or a function of
+            `X`, `n_clusters` and `random_state` that returns one.
+        random_state: A whole number is the library's `seed`. From a `RandomState`, or NumPy's global one, it is drawn.
+        n_init: The number of runs, of which the one with the lowest SSE is kept. "auto" means 1.
+        max_iter: If this or `tol` is given, the fit ends with k-means iterations: so many at most, or else 300.
+        tol: These stop when the centres move less than this, measured as in `KMeans`. With only `max_iter`, 1e-4.
+
+    Attributes:
+        cluster_centers_: Shape (n_clusters, n_features).
+        cluster_weights_: Each cluster's total weight, shape (n_clusters,).
+        labels_: Each row's cluster, shape (n_samples,).
+        inertia_: The SSE.
+        n_iter_: The number of the run's rounds, or that of the closing k-means iterations if there were any.
+    """
 
     _algorithm = guided_swap
 
@@ -224,7 +359,30 @@ class GuidedSwap(_Clusterer):
 
 
 class BallKMeans(_Clusterer):
-    """Ball k-means. The options are those of `core.ball_kmeans`; `predict` and `transform` use the metric."""
+    """Ball k-means. The options are those of `core.ball_kmeans`; `predict` and `transform` use the metric.
+
+    Args:
+        n_clusters: The number of clusters.
+        trim_fraction: The radius of a centre's ball, as a share of the distance to the next centre.
+        correct_weights: Whether `cluster_weights_` counts all rows, and not just those inside the balls.
+        test_fraction: The share of the rows that is held out of fitting, to judge the `runs` by.
+        runs: The number of tries in each run, of which the one with the least sum of distances is kept.
+        metric: "euclidean", "sqeuclidean", "manhattan" or "cosine". `inertia_` and `score` stay Euclidean.
+        max_iterations: The most passes in a try.
+        init: "random", "k-means++", "greedy", "corner", an array of shape (n_clusters, n_features), or a function of
+            `X`, `n_clusters` and `random_state` that returns one.
+        random_state: A whole number is the library's `seed`. From a `RandomState`, or NumPy's global one, it is drawn.
+        n_init: The number of runs, of which the one with the lowest SSE is kept. "auto" means 1.
+        max_iter: If this or `tol` is given, it takes the place of `max_iterations`; None then means 300.
+        tol: Its value has no effect, since the passes go on until no label changes.
+
+    Attributes:
+        cluster_centers_: Shape (n_clusters, n_features).
+        cluster_weights_: Each cluster's total weight, shape (n_clusters,).
+        labels_: Each row's cluster, shape (n_samples,).
+        inertia_: The SSE.
+        n_iter_: The number of the run's rounds.
+    """
 
     _algorithm = ball_kmeans
 

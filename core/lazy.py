@@ -7,7 +7,10 @@ Value = TypeVar("Value")
 
 
 class cached_property(functools.cached_property[Value]):
-    """Without the lock of Python 3.11, which all instances share, so that threads would take turns."""
+    """A cached property that takes no lock.
+
+    In Python 3.11, all instances share the lock of `functools.cached_property`, so threads would have to take turns.
+    """
 
     def __get__(self, instance: Any, owner: Any = None) -> Value:  # pyright: ignore[reportIncompatibleMethodOverride]
         if instance is None:

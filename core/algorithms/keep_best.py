@@ -19,36 +19,56 @@ def attempt(
     build: Callable[[Task], Steps],
     beats: Callable[[Solution, Solution], bool] = Solution.beats,
 ) -> Generator[Item, None, Outcome]:
-    """A hurried run gets an attempt that fails as `Skipped`, so `build` must do the same when it is called again."""
+    """Build a new solution, and end the round with `keep` if it beats the best, or else with `discard`.
+
+    Args:
+        task: The run's task.
+        number: Which attempt this is, from 1.
+        best: The best solution so far. If there is none, the new one is kept.
+        build: Yields the steps that make the new solution, and returns it. It must do the same when it is called
+            again, because a hurried run gets an attempt that fails as `Skipped`, and may replay it later.
+        beats: Whether its first solution is better than its second. By default, the lower SSE wins.
+
+    Returns:
+        The new solution, and the best one after this attempt.
+    """
 
     def play(task: Task) -> Generator[Item, None, Outcome]:
         task.note(round=task.context.round + 1, attempt=number, iteration=0)
-        new = (yield from build(task)).light()
+        new = yield from build(task)
+        new = new.light()
         if best is None or beats(new, best):
             yield task.step(Phase.KEEP, new)
             return new, new
         yield task.step(Phase.DISCARD, best)
         return new, best
 
-    if not task.hurried:
-        return (yield from play(task))
-    before = replace(task)
+    if task.hurried:
+        return (yield from _skip_if_discarded(task, play))
+    return (yield from play(task))
+
+
+def _skip_if_discarded(
+    task: Task, play: Callable[[Task], Generator[Item, None, Outcome]]
+) -> Generator[Item, None, Outcome]:
+    """Hold back the steps of an attempt until it ends, and yield them only if it is kept."""
+    task_before = replace(task)
     steps = play(task)
-    items = list[Item]()
+    held_back = list[Item]()
     try:
         while True:
-            items.append(next(steps))
+            held_back.append(next(steps))
             yield Busy()
     except StopIteration as end:
-        new, kept = end.value
-    if kept is new:
-        yield from items
+        new, best = end.value
+
+    def replay(_: int) -> Iterator[Step]:
+        return (item for item in play(replace(task_before)) if isinstance(item, Step))
+
+    if best is new:
+        yield from held_back
     else:
         results = np.array([task.engine.nmse(new.error)])
-        phases = sum(isinstance(item, Step) for item in items)
-        yield Skipped(task.context.round, results, lambda _: _steps(play(replace(before))), phases)
-    return new, kept
-
-
-def _steps(items: Iterator[Item]) -> Iterator[Step]:
-    return (item for item in items if isinstance(item, Step))
+        phases = sum(isinstance(item, Step) for item in held_back)
+        yield Skipped(task.context.round, results, replay, phases)
+    return new, best

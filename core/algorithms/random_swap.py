@@ -16,6 +16,8 @@ from ..run.step import Step
 from .start import checked_init, start
 from .swap_trial import checked_iterations, checked_swap, improve, trial
 
+ChosenSwaps = dict[int, tuple[int, Floats]]  # by the number of a trial: a centroid's index, and its new position
+
 
 def random_swap(
     points: ArrayLike,
@@ -30,23 +32,63 @@ def random_swap(
     chosen: Mapping[int, tuple[int, ArrayLike]] | None = None,
     choose: Choose | None = None,
 ) -> Run:
-    """Move a random centroid onto a random point, tune, and keep the result if it is better; `swaps` times.
+    """Cluster by Random Swap: move a random centroid onto a random point, tune, and keep the result if it is better.
 
-    `iterations` is the number of k-means iterations in a trial, or None for as many as it takes to converge.
-    `chosen` gives swaps of your own: for the number of a trial, the index of a centroid and its new position.
-    `choose(step, rng)` is a rule for all the others: it gets the kept step, and returns such an index and position.
+    Args:
+        points: One row per point, shape (n, d).
+        k: The number of clusters.
+        weights: One for each point, shape (n,). By default each is 1.
+        seed: Fixes every random draw. None takes a fresh one.
+        truth: The true centroids, shape (m, d). They are used only to score the steps.
+        swaps: The number of trials. The run ends sooner if the SSE reaches 0.
+        iterations: The number of k-means iterations in a trial, or None for as many as it takes to converge.
+        init: Where the centroids start: "random", "k-means++", "greedy", "corner", or an array of shape (k, d).
+        chosen: Swaps to make in place of random ones. `{7: (3, [x, y])}` makes trial 7 move centroid 3 to (x, y).
+            Trials count from 1.
+        choose: A rule that picks the swap of every trial that `chosen` does not name. It is called as
+            `choose(step, rng)` with the solution that is kept, and returns a centroid's index and its new position.
+
+    Returns:
+        The run. A trial is the steps `swap`, `reallocate` and `attract`, then `update` and `assign` for each
+        iteration, and then `accept` or `reject`.
+
+    Raises:
+        ValueError: If an argument is unfit. The message names it.
     """
     task = Task.checked(points, k, weights, seed, truth)
     init = checked_init(task, init)
     swaps = validation.integer("swaps", swaps, 0)
-    options = swaps, checked_iterations(iterations), checked_choices(task, {} if chosen is None else chosen, swaps)
-    task.note(detail=None if choose is None else Rule(choose))
+    iterations = checked_iterations(iterations)
+    chosen_swaps = {} if chosen is None else _checked_choices(task, chosen, swaps)
+    if choose is not None:
+        task.note(detail=Rule(choose))
 
     def steps() -> Steps:
         kept = yield from start(task, init)
-        return (yield from search(task, kept, *options))
+        return (yield from _trials(task, kept, swaps, iterations, chosen_swaps))
 
     return Run(task, steps())
+
+
+def _trials(task: Task, kept: Solution, swaps: int, iterations: int | None, chosen: ChosenSwaps) -> Steps:
+    """Make trials until the run has made `swaps`, and return the solution that is kept."""
+    task.planned = swaps
+    rule: Rule | None = task.context.detail
+    while task.context.trials < swaps:
+        done = task.context.trials
+        if done + 1 in chosen:
+            index, position = chosen[done + 1]
+            kept = yield from trial(task, kept, index, position, iterations)
+            continue
+        if not kept.error > 0:  # nothing is left to gain
+            break
+        next_chosen = min((number for number in chosen if number > done), default=swaps + 1)
+        limit = next_chosen - 1 - done
+        if rule is None:
+            kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), limit, iterations)
+        else:
+            kept = yield from rule.improve(task, kept, limit, iterations)
+    return kept
 
 
 def resumed(
@@ -58,30 +100,24 @@ def resumed(
     chosen: Any,
     choose: Choose | None = None,
 ) -> Run:
-    """The rest of a run, from the step that ended one of its rounds."""
+    """Make the rest of a run, from a step that ended one of its rounds. The options are those of `random_swap`."""
     kept = solution_of(step).light()
     task = Task(kept.engine, len(kept.centroids), seed, truth, context_of(step))
-    task.note(detail=choose and Rule(choose, task.context.detail))
-    return Run(task, search(task, kept, swaps, iterations, checked_choices(task, chosen, swaps)))
+    rule = None if choose is None else Rule(choose, earlier=task.context.detail)
+    task.note(detail=rule)
+    chosen_swaps = _checked_choices(task, chosen, swaps)
+    return Run(task, _trials(task, kept, swaps, iterations, chosen_swaps))
 
 
-def checked_choices(task: Task, chosen: Any, swaps: int) -> dict[int, tuple[int, Floats]]:
-    if not isinstance(chosen, Mapping) or not all(isinstance(s, tuple | list) and len(s) == 2 for s in chosen.values()):
+def _checked_choices(task: Task, chosen: Any, swaps: int) -> ChosenSwaps:
+    if not isinstance(chosen, Mapping) or not all(map(_is_pair, chosen.values())):
         raise ValueError("chosen must map numbers of trials to pairs of an index and a position")
-    return {validation.integer("a chosen trial", t, 1, swaps): checked_swap(task, *swap) for t, swap in chosen.items()}
+    checked = {}
+    for number, (index, position) in chosen.items():
+        number = validation.integer("a chosen trial", number, 1, swaps)
+        checked[number] = checked_swap(task, index, position)
+    return checked
 
 
-def search(
-    task: Task, kept: Solution, swaps: int, iterations: int | None, chosen: dict[int, tuple[int, Floats]]
-) -> Steps:
-    task.planned = swaps
-    while (done := task.context.trials) < swaps and (kept.error > 0 or done + 1 in chosen):
-        if done + 1 in chosen:
-            kept = yield from trial(task, kept, *chosen[done + 1], iterations)
-        else:
-            last = min((number - 1 for number in chosen if number > done), default=swaps)
-            if rule := task.context.detail:
-                kept = yield from rule.improve(task, kept, last - done, iterations)
-            else:
-                kept = yield from improve(task, kept, partial(kept.random_swaps, task.seed), last - done, iterations)
-    return kept
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2

@@ -12,7 +12,7 @@ from ..run.protocol import Run, Steps, Task
 from ..run.step import Phase
 from .keep_best import attempt
 from .kmeans import MAX_ITERATIONS, converge
-from .start import again, checked_init, placed, start
+from .start import checked_init, init_for_retries, place_centroids, start
 
 
 def repeated_kmeans(
@@ -25,9 +25,28 @@ def repeated_kmeans(
     repeats: int = 100,
     init: str | ArrayLike = "random",
 ) -> Run:
-    """Run k-means `repeats` times, and keep the lowest SSE. Given centroids, or "corner", start only the first try."""
+    """Run k-means from many starts, and keep the result with the lowest SSE.
+
+    Args:
+        points: One row per point, shape (n, d).
+        k: The number of clusters.
+        weights: One for each point, shape (n,). By default each is 1.
+        seed: Fixes every random draw. None takes a fresh one.
+        truth: The true centroids, shape (m, d). They are used only to score the steps.
+        repeats: The number of tries.
+        init: Where the centroids start: "random", "k-means++", "greedy", "corner", or an array of shape (k, d).
+            An array or "corner" starts only the first try, and the others start at random.
+
+    Returns:
+        The run. Each try after the first begins with a `restart` step, and each ends in `keep` or `discard`.
+
+    Raises:
+        ValueError: If an argument is unfit. The message names it.
+    """
     task = Task.checked(points, k, weights, seed, truth)
-    return Run(task, _steps(task, checked_init(task, init), validation.integer("repeats", repeats, 1)))
+    init = checked_init(task, init)
+    repeats = validation.integer("repeats", repeats, 1)
+    return Run(task, _steps(task, init, repeats))
 
 
 def _steps(task: Task, init: str | Floats, repeats: int) -> Steps:
@@ -35,11 +54,14 @@ def _steps(task: Task, init: str | Floats, repeats: int) -> Steps:
     _, best = yield from attempt(task, 1, None, lambda task: converge(task, first))
     for done in range(1, repeats):
         task.share = done / repeats
-        _, best = yield from attempt(task, done + 1, best, partial(retry, init, done, MAX_ITERATIONS))
+        next_try = partial(retry, init, done, MAX_ITERATIONS)
+        _, best = yield from attempt(task, done + 1, best, next_try)
     return best
 
 
 def retry(init: str | Floats, number: int, iterations: int, task: Task) -> Steps:
-    centroids = placed(task, again(init), branch(task.seed, number))
-    yield task.step(Phase.RESTART, solution := Solution(task.engine, centroids))
+    """Run k-means from a new start, which depends only on the run's seed and on `number`."""
+    centroids = place_centroids(task, init_for_retries(init), branch(task.seed, number))
+    solution = Solution(task.engine, centroids)
+    yield task.step(Phase.RESTART, solution)
     return (yield from converge(task, solution, iterations))

@@ -16,6 +16,7 @@ STARTS = ("random", "k-means++", "corner", "greedy")
 
 
 def checked_init(task: Task, init: Any) -> str | Floats:
+    """Check the option `init`, which is the name of a start or k centroids."""
     if isinstance(init, str):
         if init not in STARTS:
             raise ValueError(f"init must be centroids or one of {', '.join(map(repr, STARTS))}, not {init!r}")
@@ -28,24 +29,34 @@ def checked_init(task: Task, init: Any) -> str | Floats:
 
 def start(task: Task, init: str | Floats) -> Steps:
     """Place the centroids, and give every point to its nearest."""
-    solution = Solution(task.engine, (yield from seeded(task, init)))
+    centroids = yield from seed_centroids(task, init)
+    solution = Solution(task.engine, centroids)
     yield task.step(Phase.INIT, solution)
     return solution
 
 
-def seeded(task: Task, init: str | Floats, sample: int | None = None) -> Generator[Item, None, Floats]:
-    """The centroids, with a step for each where they are drawn one by one. Greedy ones may come from a `sample`."""
-    if isinstance(init, str) and init == "k-means++":
-        for seeds in task.engine.seeds(task.k, task.seed, spread_out=True):
-            yield task.step(Phase.SEED, Solution(task.engine, init := seeds))
-    elif isinstance(init, str) and init == "greedy":
-        init = yield from busy(greedy(task.engine, task.k, task.seed, sample, task.threads))
+def seed_centroids(task: Task, init: str | Floats, sample: int | None = None) -> Generator[Item, None, Floats]:
+    """Return the first centroids, and yield a `seed` step for each if they are drawn one by one.
+
+    The greedy start picks its centroids from so many points as `sample` says, or from all.
+    """
+    if not isinstance(init, str):
+        return init
+    if init == "k-means++":
+        centroids = np.empty(0)
+        for centroids in task.engine.seeds(task.k, task.seed, spread_out=True):
+            yield task.step(Phase.SEED, Solution(task.engine, centroids))
+        return centroids
+    if init == "greedy":
+        centroids = yield from busy(greedy(task.engine, task.k, task.seed, sample, task.threads))
         for count in range(1, task.k + 1):
-            yield task.step(Phase.SEED, Solution(task.engine, init[:count]))
-    return placed(task, init, task.seed)
+            yield task.step(Phase.SEED, Solution(task.engine, centroids[:count]))
+        return centroids
+    return place_centroids(task, init, task.seed)
 
 
-def placed(task: Task, init: str | Floats, seed: int) -> Floats:
+def place_centroids(task: Task, init: str | Floats, seed: int) -> Floats:
+    """Return the first centroids at once, with no steps."""
     if not isinstance(init, str):
         return init
     if init == "corner":
@@ -56,22 +67,25 @@ def placed(task: Task, init: str | Floats, seed: int) -> Floats:
     return centroids
 
 
-def again(init: str | Floats) -> str:
-    """How further tries start: there is no point in repeating a start that is not random."""
-    return init if isinstance(init, str) and init != "corner" else "random"
+def init_for_retries(init: str | Floats) -> str:
+    """Return the start of further tries. There is no point in repeating a start that is not random."""
+    if isinstance(init, str) and init != "corner":
+        return init
+    return "random"
 
 
-def at_mean(task: Task) -> Floats:
-    """One centroid, for the algorithms that add the others."""
-    return Solution(task.engine, task.engine.points_at(task.engine.weighty[:1])).updated().centroids
+def overall_mean(task: Task) -> Floats:
+    """Return the mean of all points, shape (1, d), as the first centroid of an algorithm that adds the others."""
+    any_point = task.engine.points_at(task.engine.weighty[:1])
+    return Solution(task.engine, any_point).updated().centroids
 
 
 def _corner(task: Task) -> Floats:
     """The k distinct points nearest to the low corner of the data."""
     points = task.engine.points_at(task.engine.weighty)
-    order = np.argsort(((points - points.min(axis=0)) ** 2).sum(axis=1), kind="stable")
-    chosen: dict[tuple[float, ...], None] = {}
-    for row in order:
+    squares = ((points - points.min(axis=0)) ** 2).sum(axis=1)
+    chosen: dict[tuple[float, ...], None] = {}  # a set that keeps its order
+    for row in np.argsort(squares, kind="stable"):
         chosen[tuple(points[row])] = None
         if len(chosen) == task.k:
             break

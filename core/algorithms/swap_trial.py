@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .. import validation
 from ..arrays import Floats, Ints
 from ..engine import Engine, Solution
-from ..evaluation.centroid_index import orphans
+from ..evaluation.centroid_index import count_orphans
 from ..run.protocol import Item, Run, Skipped, Steps, Task
 from ..run.step import Phase, Step, Swap
 from .start import start
@@ -32,55 +32,87 @@ def try_swap(
     truth: ArrayLike | None = None,
     iterations: int | None = 2,
 ) -> Run:
-    """One trial of your choice: move centroid `index` to `position`, repair, tune, and keep the better solution."""
+    """Make one trial of Random Swap with a swap of your choice, and keep the better solution.
+
+    Args:
+        points: One row per point, shape (n, d).
+        centroids: The solution before the swap, shape (k, d).
+        index: The centroid to move, from 0 to k − 1.
+        position: Where it goes, shape (d,). It need not be a point of the data.
+        weights: One for each point, shape (n,). By default each is 1.
+        truth: The true centroids, shape (m, d). They are used only to score the steps.
+        iterations: The number of k-means iterations after the swap, or None for as many as it takes to converge.
+
+    Returns:
+        The run: `init`, the steps of the trial up to `accept` or `reject`, and `done`.
+
+    Raises:
+        ValueError: If an argument is unfit. The message names it.
+    """
     engine = validation.engine(points, weights)
     init = validation.centroids("centroids", centroids, engine.d)
-    task = Task.checked(engine, validation.cluster_count("len(centroids)", len(init), engine), None, 0, truth)
-    swap = checked_swap(task, index, position)
+    k = validation.cluster_count("len(centroids)", len(init), engine)
+    task = Task.checked(engine, k, weights=None, seed=0, truth=truth)
+    index, destination = checked_swap(task, index, position)
     iterations = checked_iterations(iterations)
 
     def steps() -> Steps:
         kept = yield from start(task, init)
-        return (yield from trial(task, kept, *swap, iterations))
+        return (yield from trial(task, kept, index, destination, iterations))
 
     return Run(task, steps())
 
 
 def checked_swap(task: Task, index: Any, position: Any) -> tuple[int, Floats]:
+    """Check the index of a centroid and its new position."""
     index = validation.integer("index", index, 0, task.k - 1)
-    return index, validation.centroids(
-        "position", validation.numbers("position", position).reshape(1, -1), task.engine.d
-    )[0]
+    as_row = validation.numbers("position", position).reshape(1, -1)
+    return index, validation.centroids("position", as_row, task.engine.d)[0]
 
 
 def checked_iterations(iterations: Any) -> int | None:
+    """Check the number of k-means iterations in a trial, where None means until it converges."""
     return None if iterations is None else validation.integer("iterations", iterations, 0, UNTIL_CONVERGED)
+
+
+def iteration_limit(iterations: int | None) -> int:
+    """Return the most k-means iterations that a trial may take."""
+    return UNTIL_CONVERGED if iterations is None else iterations
 
 
 def trial(task: Task, kept: Solution, index: int, position: Floats, iterations: int | None) -> Steps:
     """Move one centroid, repair the partition, tune, and return whichever solution is better."""
-    so_far = task.context
-    task.note(
-        round=so_far.round + 1, trials=so_far.trials + 1, iteration=0, swap=Swap(index, kept.centroids[index], position)
-    )
-    yield task.step(Phase.SWAP, new := kept.moved(index, position))
-    yield task.step(Phase.REALLOCATE, new := new.reallocated(index))
-    yield task.step(Phase.ATTRACT, new := new.assigned())
-    for iteration in range(UNTIL_CONVERGED if iterations is None else iterations):
-        task.note(iteration=iteration + 1)
-        yield task.step(Phase.UPDATE, new := new.updated())
-        yield task.step(Phase.ASSIGN, new := new.assigned())
-        if iterations is None and not new.partition.changed:
+    swap = Swap(index, kept.centroids[index], position)
+    task.note(round=task.context.round + 1, trials=task.context.trials + 1, iteration=0, swap=swap)
+
+    candidate = kept.moved(index, position)
+    yield task.step(Phase.SWAP, candidate)
+
+    candidate = candidate.reallocated(index)
+    yield task.step(Phase.REALLOCATE, candidate)
+
+    candidate = candidate.assigned()
+    yield task.step(Phase.ATTRACT, candidate)
+
+    for iteration in range(1, iteration_limit(iterations) + 1):
+        task.note(iteration=iteration)
+        candidate = candidate.updated()
+        yield task.step(Phase.UPDATE, candidate)
+        candidate = candidate.assigned()
+        yield task.step(Phase.ASSIGN, candidate)
+        if iterations is None and not candidate.partition.changed:
             break
-    return (yield from judged(task, kept, new))
+    return (yield from judged(task, kept, candidate))
 
 
 def judged(task: Task, kept: Kept, new: Kept) -> Generator[Item, None, Kept]:
+    """End a trial with `accept` or `reject`, and return the solution that is kept from here on."""
     if not new.beats(kept):
         yield task.step(Phase.REJECT, kept)
         return kept
-    success = task.truth is not None and orphans(new.centroids, task.truth) < orphans(kept.centroids, task.truth)
-    task.note(accepted=task.context.accepted + 1, successful=task.context.successful + success)
+    task.note(accepted=task.context.accepted + 1)
+    if task.truth is not None and count_orphans(new.centroids, task.truth) < count_orphans(kept.centroids, task.truth):
+        task.note(successful=task.context.successful + 1)
     yield task.step(Phase.ACCEPT, new)
     return new
 
@@ -88,38 +120,58 @@ def judged(task: Task, kept: Kept, new: Kept) -> Generator[Item, None, Kept]:
 def improve(
     task: Task, kept: Solution, propose: Callable[[int, int], Ints], limit: int, iterations: int | None
 ) -> Steps:
-    """Try swaps until one is accepted, `limit` at most. `propose(trial, count)` gives those from that trial on.
+    """Try swaps until one is accepted.
 
     A hurried run lets the engine go past the trials that will be rejected, and plays only the others.
+
+    Args:
+        task: The run's task.
+        kept: The solution to beat.
+        propose: `propose(trial, count)` gives the swaps of so many trials from that one on, shape (count, 2). Each is
+            the index of a centroid, and the engine's place of the point that it moves to.
+        limit: The most trials to make.
+        iterations: The number of k-means iterations in a trial, or None for until it converges.
+
+    Returns:
+        The accepted solution, or `kept` itself if every trial was rejected.
     """
+    engine = task.engine
     last = task.context.trials + limit
     batch = 2
     light = None
     while task.context.trials < last:
-        swaps = propose(task.context.trials + 1, min(batch if task.hurried else 1, last - task.context.trials))
+        count = min(batch, last - task.context.trials) if task.hurried else 1
+        swaps = propose(task.context.trials + 1, count)
+        rejected = 0
         if task.hurried:
             began = perf_counter()
-            most = UNTIL_CONVERGED if iterations is None else iterations
-            errors = kept.rejections(swaps[:, 0].copy(), task.engine.points_at(swaps[:, 1]), most)
-            batch = next_batch(batch, min(len(errors) + 1, len(swaps)), began)
-            if len(errors):
-                indices, places = swaps[: len(errors)].T.copy()
-                position = partial(_point, task.engine, places)
-                yield skip(task, light := light or kept.light(), indices, position, errors, iterations)
-            swaps = swaps[len(errors) :]
-        if len(swaps):
-            new = yield from trial(task, kept, int(swaps[0, 0]), task.engine.points_at(swaps[0, 1]).copy(), iterations)
-            if new is not kept:
-                return new
+            errors = kept.rejections(swaps[:, 0].copy(), engine.points_at(swaps[:, 1]), iteration_limit(iterations))
+            rejected = len(errors)
+            batch = next_batch(batch, min(rejected + 1, len(swaps)), began)
+            if rejected:
+                if light is None:
+                    light = kept.light()
+                indices, places = swaps[:rejected].T.copy()
+                yield skip(task, light, indices, partial(_point_at, engine, places), errors, iterations)
+        if rejected < len(swaps):
+            index, place = swaps[rejected]
+            result = yield from trial(task, kept, int(index), engine.points_at(place).copy(), iterations)
+            if result is not kept:
+                return result
     return kept
 
 
 def next_batch(batch: int, done: int, began: float) -> int:
-    """How many trials will fill a slice of time, if `done` took from `began` until now."""
-    return max(1, min(4 * batch, int(done * SLICE / (perf_counter() - began + 1e-9))))
+    """Estimate how many trials will fill a slice of time, if `done` took from `began` until now.
+
+    A batch is at most four times the one before, since a few trials tell little of the others.
+    """
+    seconds = perf_counter() - began + 1e-9
+    fitting = int(done * SLICE / seconds)
+    return max(1, min(4 * batch, fitting))
 
 
-def _point(engine: Engine, places: Ints, i: int) -> Floats:
+def _point_at(engine: Engine, places: Ints, i: int) -> Floats:
     return engine.points_at(int(places[i]))
 
 
@@ -131,15 +183,22 @@ def skip(
     task.note(round=before.round + len(errors), trials=before.trials + len(errors))
 
     def replay(i: int) -> Iterator[Step]:
-        then = replace(task, context=before._replace(round=before.round + i, trials=before.trials + i), hurried=True)
+        context = before._replace(round=before.round + i, trials=before.trials + i)
+        task_then = replace(task, context=context, hurried=True)
         source = kept if task.engine.walks else kept.light()  # the tree's partition is small enough to hold on to
-        steps = trial(then, source, int(indices[i]), position(i), iterations)
+        steps = trial(task_then, source, int(indices[i]), position(i), iterations)
         return cast(Iterator[Step], steps)
+
+    results = task.engine.nmse(errors)
+    if iterations is None:  # only a replay can tell how many iterations a trial took
+        return Skipped(before.round + 1, results, replay, phases=0)
 
     def verdict(i: int) -> Step:
         swap = Swap(int(indices[i]), kept.centroids[indices[i]], position(i))
-        counts = {"round": before.round + i + 1, "trials": before.trials + i + 1}
-        return Step(Phase.REJECT, kept, before._replace(**counts, iteration=iterations, swap=swap), task.truth)
+        context = before._replace(
+            round=before.round + i + 1, trials=before.trials + i + 1, iteration=iterations, swap=swap
+        )
+        return Step(Phase.REJECT, kept, context, task.truth)
 
-    shortcut = (0, None) if iterations is None else (4 + 2 * iterations, verdict)
-    return Skipped(before.round + 1, task.engine.nmse(errors), replay, *shortcut)
+    phases = 3 + 2 * iterations + 1  # swap, reallocate and attract; update and assign; reject
+    return Skipped(before.round + 1, results, replay, phases, verdict)

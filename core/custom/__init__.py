@@ -1,1 +1,1 @@
-"""A user's own algorithm or swap rule: how it is run, checked, and told its mistakes."""
+"""Custom algorithms and swap rules, which users write: how they are run and checked, and their mistakes reported."""

@@ -20,12 +20,17 @@ from .verdicts import Judge, Kind, are_apart
 
 FURTHEST = 200  # the highest k that is tried unasked
 MOST_SEGMENTS = 12  # a person can use no more, unless they are separate clusters
-LEAST_SHARE = 0.02  # of the rows, in a cluster that is not real
-CLOSE = 0.95  # a runner-up's merit, over that of the choice
+LEAST_SHARE = 0.02  # of the rows, that a cluster must have unless it is real
+CLOSE = 0.95  # a runner-up has at least this share of the merit of the choice
+MOST_RUNNERS_UP = 3
+GAP_FALLEN = 0.05  # if the gap statistic has fallen by so much since the best k, no higher k is promising
+GAP_RISEN = 0.03  # a higher k is promising if its gap statistic is above that of the best by so much
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
+    """Which numbers of clusters suit some points, and the scores that say so."""
+
     k: int  # the number of separate clusters, or 1
     segments: int | None  # the most useful k of 2 or more, whether its clusters are separate or not
     scores: dict[str, np.ndarray]  # each with an entry for each k from 1, as `pandas.DataFrame` takes them
@@ -37,12 +42,12 @@ class Ranking:
 
     @property
     def suggested(self) -> int:
-        """The k for an analysis."""
+        """The k that an analysis should use: `segments`, or 1 if there are none."""
         return self.segments or 1
 
     @property
     def kind(self) -> Kind:
-        """Of the solution for the suggested k."""
+        """What the clusters of the suggested k are: "separate", "segments", or "none" if there is no structure."""
         if not self.segments:
             return "none"
         return "separate" if self.segments == self.k else "segments"
@@ -58,19 +63,31 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Choice(Ranking):
-    step: Step  # the solution for k, of all the points
+    """The result of `choose_k`.
+
+    Attributes:
+        k: The number of separate clusters, or 1.
+        step: The solution for that k, of all the points.
+        segments: The most useful k of 2 or more, separate or not. None if the points have no structure.
+        runners_up: Up to three other k with at least 95% of the merit of `segments`, the best first.
+        at_limit: Whether a higher k may be better than those that were scored.
+        sampled: How many points the scores are from, or None if they are from all.
+        scores: An array for each score, with an entry for each k from 1. docs/analysis.md explains them.
+    """
+
+    step: Step
 
 
 def choose_k(
     points: ArrayLike, k_max: int | None = None, *, weights: ArrayLike | None = None, seed: int | None = None
 ) -> Choice:
-    """Solve each k with tuned swap, and choose one.
+    """Choose the number of clusters, by solving each k with tuned swap and scoring the results.
 
     Args:
         points: One row per point, shape (n, d). They are taken as they are, with no scaling.
         k_max: The highest k to choose. By default the search goes as far as it is promising.
-        weights: One for each point. Whole numbers count as repeated rows.
-        seed: For the solver.
+        weights: One for each point, shape (n,). Whole numbers count as repeated rows.
+        seed: Fixes the solver's random draws. None takes a fresh one.
 
     Returns:
         The choice. Its `k` is 1 if the points form no separate clusters, and its `segments` may then still be of use.
@@ -81,32 +98,44 @@ def choose_k(
     engine: Any = validation.engine(points, weights, lazy=True)
     seed = validation.seed(seed)
     ranking = complete(ranked(engine, Judge(engine), k_max, seed))
-    return Choice(**vars(ranking), step=tuned_swap(engine, ranking.k, seed=seed).finish())
+    step = tuned_swap(engine, ranking.k, seed=seed).finish()
+    return Choice(**vars(ranking), step=step)
 
 
 def ranked(engine: Engine, judge: Judge, k_max: int | None, seed: int) -> Work[Ranking]:
-    """The work of `choose_k`, without its solution."""
+    """Score and rank the k as `choose_k` does, in a job that can be paused, but leave out the last solution.
+
+    Args:
+        engine: The points.
+        judge: A judge of the same points.
+        k_max: The highest k to choose, or None to go as far as it is promising.
+        seed: For the solver.
+
+    Raises:
+        ValueError: If `k_max` is not a whole number from 1 to 10,000.
+    """
     if k_max is not None:
         k_max = validation.integer("k_max", k_max, 1, 10**4)
     ladder = Ladder(engine, judge, seed)
     tried, is_promising = yield from _climb(ladder, judge, k_max)
     rungs = tried[:k_max]
     best = yield from _most_useful(rungs, judge)
-    if best and (yield from judge.judgement(best.verdicts)).kind == "none":
+    if best and not (yield from _has_structure(best, judge)):
         best = None
 
     beyond = None
     if len(rungs) < len(tried):
         unlimited = yield from _most_useful(tried, judge)
-        if unlimited and unlimited.k > len(rungs):
-            judgement = yield from judge.judgement(unlimited.verdicts)
-            beyond = None if judgement.kind == "none" else unlimited.k
+        if unlimited and unlimited.k > len(rungs) and (yield from _has_structure(unlimited, judge)):
+            beyond = unlimited.k
+
     is_last = best is not None and best is rungs[-1] and best.nmse > 0
     separate = best if best and are_apart(best.verdicts) else _finest_plain(rungs)
+    gaps = yield from ladder.gaps(rungs)
     return Ranking(
         k=separate.k if separate else 1,
         segments=best.k if best else None,
-        scores=_table(rungs, (yield from ladder.gaps(rungs)), engine),
+        scores=_score_table(rungs, gaps, engine),
         runners_up=_runners_up(best, rungs, judge) if best else (),
         at_limit=bool(beyond) or is_last or is_promising,
         beyond=beyond,
@@ -115,73 +144,105 @@ def ranked(engine: Engine, judge: Judge, k_max: int | None, seed: int) -> Work[R
     )
 
 
+def _has_structure(rung: Rung, judge: Judge) -> Work[bool]:
+    judgement = yield from judge.judgement(rung.verdicts)
+    return judgement.kind != "none"
+
+
 def _climb(ladder: Ladder, judge: Judge, k_max: int | None) -> Work[tuple[list[Rung], bool]]:
     """Solve more k for as long as that is promising. Gives the rungs, and whether it is still so at the limit.
 
     It looks some way past `k_max`, so as to tell whether that hides a better k.
     """
-    fits = max(ladder.n // judge.least_rows, 1)
-    limit = min(FURTHEST, fits) if k_max is None else max(k_max, min(k_max + k_max // 2 + MOST_SEGMENTS, fits))
+    most_that_fit = max(ladder.n // judge.least_rows, 1)
+    if k_max is None:
+        limit = min(FURTHEST, most_that_fit)
+    else:
+        further = k_max + k_max // 2 + MOST_SEGMENTS
+        limit = max(k_max, min(further, most_that_fit))
     limit = validation.distinct(ladder.engine, limit)
     last = min(max(MOST_SEGMENTS, k_max or 0), limit)
     while True:
         rungs = yield from ladder.rungs(range(1, last + 1))
         is_promising = yield from _promises_more(ladder, rungs, judge)
         if not is_promising or last == limit:
-            return rungs, is_promising and last < fits and rungs[-1].nmse > 0
+            return rungs, is_promising and last < most_that_fit and rungs[-1].nmse > 0
         last = min(last + last // 2, limit)
 
 
 def _promises_more(ladder: Ladder, rungs: list[Rung], judge: Judge) -> Work[bool]:
     """Whether a higher k may have more real clusters than these have."""
-    best = max(_candidates(rungs, judge), key=lambda rung: _merit(rung, rungs[0]), default=rungs[0])
+    best = _highest_merit(rungs, judge) or rungs[0]
     last = rungs[-1]
-    if are_apart(best.verdicts) and 1.25 * best.k + 4 > last.k:
+    is_near_the_end = 1.25 * best.k + 4 > last.k
+    if are_apart(best.verdicts) and is_near_the_end:
         return True
     gaps = yield from ladder.gaps(rungs)
-    if best.real == best.k and gaps[best.k - 1] > gaps[-1] + 0.05:
+    best_gap = gaps[best.k - 1]
+    if best.real_count == best.k and best_gap > gaps[-1] + GAP_FALLEN:
         return False
     # In few dimensions, many small clusters look like one cloud until k is near their number. In more they show soon.
     if ladder.dimensions > 5 and max(rung.separation for rung in rungs[-3:]) < 0:
         return False
-    reach = min(max(1.3 * math.sqrt(ladder.n), min(ladder.n / 7, 30)), 160 if ladder.engine.d < 3 else 70)
-    reach = validation.distinct(ladder.engine, max(int(reach), 1))
+
+    reach = _furthest_look(ladder)
     ahead = yield from ladder.rungs([k for k in MILESTONES if last.k < k <= reach], effort="quick")
     parted = [rung for rung in [last, *ahead] if rung.separation > 1]
     gaps_ahead = yield from ladder.gaps([rungs[0], *parted])
-    return bool(np.any(gaps_ahead[1:] > gaps[best.k - 1] + 0.03))
+    return bool(np.any(gaps_ahead[1:] > best_gap + GAP_RISEN))
+
+
+def _furthest_look(ladder: Ladder) -> int:
+    """The highest k that is worth a quick look. It grows with the root of n, but a small table gets more."""
+    for_a_small_table = min(ladder.n / 7, 30)
+    ceiling = 160 if ladder.engine.d < 3 else 70
+    reach = min(max(1.3 * math.sqrt(ladder.n), for_a_small_table), ceiling)
+    return validation.distinct(ladder.engine, max(int(reach), 1))
+
+
+def _highest_merit(rungs: list[Rung], judge: Judge) -> Rung | None:
+    return max(_candidates(rungs, judge), key=lambda rung: _merit(rung, rungs[0]), default=None)
 
 
 def _most_useful(rungs: list[Rung], judge: Judge) -> Work[Rung | None]:
     """The candidate with the highest merit, unless all that it does is to cut real clusters along noise."""
-    best = max(_candidates(rungs, judge), key=lambda rung: _merit(rung, rungs[0]), default=None)
-    if best is None or best.real == best.k:
+    best = _highest_merit(rungs, judge)
+    if best is None or best.real_count == best.k:
         return best
-    coarser = _finest_plain(rungs) or next((rung for rung in rungs[: best.k][::-1] if rung.real == rung.k), best)
-    if coarser is best or best.plain > coarser.k:
+    coarser = _finest_plain(rungs) or _finest_real(rungs[: best.k])
+    if coarser is None or coarser is best or best.plain_count > coarser.k:
         return best
     has_parts = yield from beats_shuffles(judge.sample, coarser.labels, (best.k,))
     return best if has_parts else coarser
 
 
+def _finest_real(rungs: list[Rung]) -> Rung | None:
+    """The highest k at which every cluster is real."""
+    return next((rung for rung in reversed(rungs) if rung.real_count == rung.k), None)
+
+
 def _finest_plain(rungs: list[Rung]) -> Rung | None:
     """The highest k at which every cluster is plainly real."""
-    return next((rung for rung in reversed(rungs) if rung.plain == rung.k), None)
+    return next((rung for rung in reversed(rungs) if rung.plain_count == rung.k), None)
 
 
 def _candidates(rungs: list[Rung], judge: Judge) -> list[Rung]:
     """The solutions that a person could use. None of them joins clusters that are known to be real."""
     plain = _finest_plain(rungs)
-    finer = rungs[plain.k - 1 if plain else 1 :]
+    lowest_k = plain.k if plain else 2
+    finer = rungs[lowest_k - 1 :]
     few = [rung for rung in finer if rung.k <= MOST_SEGMENTS or are_apart(rung.verdicts)]
     usable = [rung for rung in few if not _has_crumbs(rung, judge)]
+    if usable:
+        return usable
     # A far row that is left as it is takes a cluster at every k.
-    return usable or [rung for rung in few if np.count_nonzero(rung.sizes >= judge.least_rows) >= 2]
+    return [rung for rung in few if np.count_nonzero(rung.sizes >= judge.least_rows) >= 2]
 
 
 def _has_crumbs(rung: Rung, judge: Judge) -> bool:
     """Whether a cluster is too small to be of use. A real one never is."""
-    least = max(judge.least_rows, min(LEAST_SHARE, 0.25 / rung.k) * len(rung.labels))
+    share = min(LEAST_SHARE, 0.25 / rung.k)  # among many clusters, a quarter of an even share is enough
+    least = max(judge.least_rows, share * len(rung.labels))
     return any(size < least and verdict.name != "real" for size, verdict in zip(rung.sizes, rung.verdicts))
 
 
@@ -196,16 +257,16 @@ def _calinski_harabasz(rung: Rung, whole: Rung) -> float:
 
 
 def _runners_up(best: Rung, rungs: list[Rung], judge: Judge) -> tuple[int, ...]:
-    """Those with nearly its merit. Beside separate clusters, a solution with more slices is no rival."""
+    """The k with nearly the merit of the best. Beside separate clusters, a solution with more slices is no rival."""
     rivals = [rung for rung in _candidates(rungs, judge) if rung is not best]
     if are_apart(best.verdicts):
-        rivals = [rung for rung in rivals if rung.k - rung.real <= best.k - best.real]
+        rivals = [rung for rung in rivals if rung.k - rung.real_count <= best.k - best.real_count]
     merits = {rung.k: _merit(rung, rungs[0]) for rung in rivals}
     close = [k for k, merit in merits.items() if merit >= CLOSE * _merit(best, rungs[0])]
-    return tuple(sorted(close, key=lambda k: -merits[k])[:3])
+    return tuple(sorted(close, key=lambda k: -merits[k])[:MOST_RUNNERS_UP])
 
 
-def _table(rungs: list[Rung], gaps: Floats, engine: Engine) -> dict[str, np.ndarray]:
+def _score_table(rungs: list[Rung], gaps: Floats, engine: Engine) -> dict[str, np.ndarray]:
     whole = rungs[0]
     n = len(whole.labels)
     columns = {

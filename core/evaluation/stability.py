@@ -19,19 +19,26 @@ SAME = 0.75  # the Jaccard index from which a cluster is back (Hennig, 2007)
 
 
 class Stability(NamedTuple):
-    """Each array has a number for each cluster, or NaN if it has no rows."""
+    """How firm the clusters are. Each array has a number for each cluster, which is NaN if it has no rows."""
 
     recurrence: Floats  # the share of the resamples in which it came back
-    jaccard: Floats  # with the cluster that is most like it there, on average
-    silhouettes: Floats
+    jaccard: Floats  # its mean Jaccard index with the cluster that is most like it there
+    silhouettes: Floats  # the mean of its rows' silhouettes
     silhouette: float  # the mean of all rows
 
 
 def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
-    """Measure the k clusters that `labels` make of a sample's `points`."""
+    """Measure how firm some clusters are, by their silhouettes and by clustering resampled points.
+
+    Args:
+        points: The rows of a sample, shape (n, d).
+        labels: Each row's cluster, shape (n,).
+        k: The number of clusters, some of which may have no rows in the sample.
+    """
     paired = some_rows(len(points), scores.PAIRED)
-    each = scores.Silhouettes(points[paired]).each(labels[paired])
-    silhouettes = _ratio(np.bincount(labels[paired], each, k), np.bincount(labels[paired], minlength=k))
+    row_silhouettes = scores.Silhouettes(points[paired]).each(labels[paired])
+    sizes = np.bincount(labels[paired], minlength=k)
+    silhouettes = _ratio(np.bincount(labels[paired], row_silhouettes, k), sizes)
 
     overlaps = np.empty((RESAMPLES, k))
     for seed in range(RESAMPLES):
@@ -40,12 +47,13 @@ def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
     tries = np.isfinite(overlaps).sum(axis=0)
     recurrence = _ratio((overlaps >= SAME).sum(axis=0), tries)
     jaccard = _ratio(np.nansum(overlaps, axis=0), tries)
-    return Stability(recurrence, jaccard, silhouettes, float(each.mean()))
+    return Stability(recurrence, jaccard, silhouettes, float(row_silhouettes.mean()))
 
 
 def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
     """Draw the points anew, with replacement, and cluster them. Gives each old cluster's best Jaccard index."""
-    draws = np.bincount(np.random.RandomState(seed).randint(len(points), size=len(points)), minlength=len(points))
+    n = len(points)
+    draws = np.bincount(np.random.RandomState(seed).randint(n, size=n), minlength=n)
     drawn = draws > 0
     weights = draws[drawn].astype(float)
     engine: Any = Engine(points[drawn], weights, lazy=True)
@@ -54,9 +62,10 @@ def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
 
     shared = np.zeros((k, new_k))
     np.add.at(shared, (labels[drawn], step.labels), weights)
-    old = shared.sum(axis=1, keepdims=True)
-    jaccard = shared / np.maximum(old + shared.sum(axis=0) - shared, 1)
-    return np.where(old[:, 0] > 0, jaccard.max(axis=1), math.nan)
+    old_sizes = shared.sum(axis=1, keepdims=True)
+    unions = old_sizes + shared.sum(axis=0) - shared
+    jaccard = shared / np.maximum(unions, 1)
+    return np.where(old_sizes[:, 0] > 0, jaccard.max(axis=1), math.nan)
 
 
 def _ratio(sums: np.ndarray, counts: np.ndarray) -> Floats:

@@ -11,15 +11,15 @@ from .sample import Makeup, sampled
 from .shuffled_baseline import beats_shuffles
 from .valleys import Terrain, Valley
 
-CLEAR = 2.0  # standard errors, from which a valley counts
-PLAIN = 3.0  # from which chance would not make one, even among many k
-FEW = 5  # rows, below which nothing can be told of a cluster
+CLEAR = 2.0  # a valley counts from so many standard errors
+PLAIN = 3.0  # from so many, chance would not make one, even among many k
+FEW = 5  # nothing can be told of a cluster with fewer rows
 
 Kind = Literal["separate", "segments", "none"]
 
 
 class Verdict(NamedTuple):
-    """Of one cluster. It is the `whole` if there is no other."""
+    """What one cluster is: real, a slice of a larger cloud, too few rows to tell, or the whole if it is alone."""
 
     name: Literal["real", "slice", "too few", "whole"]
     valley: Valley | None
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """Of a solution. Both the headline and each cluster's verdict come from this."""
+    """What a whole solution is. Both the headline and each cluster's verdict come from this."""
 
     kind: Kind
     verdicts: list[Verdict]
@@ -47,23 +47,31 @@ class Judge:
         self._has_structure: bool | None = None
 
     def verdicts(self, labels: Ints, k: int) -> list[Verdict]:
-        """A cluster is real if a valley parts it from each neighbour. `labels` has one for each row of the sample."""
+        """Judge each of k clusters. One is real if a valley parts it from each of its neighbours.
+
+        Args:
+            labels: The cluster of each row of the sample.
+            k: The number of clusters, some of which may have no rows in the sample.
+        """
         valleys = self._terrain.valleys(labels)
-        found = []
+        verdicts = []
         for j, size in enumerate(np.bincount(labels, minlength=k)):
             valley = valleys.get(j)
             if size == len(labels):
-                found.append(Verdict("whole", None))
+                verdicts.append(Verdict("whole", None))
             elif size < self.least_rows:
-                found.append(Verdict("too few", valley))
+                verdicts.append(Verdict("too few", valley))
             elif valley and valley.evidence >= CLEAR:
-                found.append(Verdict("real", valley))
+                verdicts.append(Verdict("real", valley))
             else:
-                found.append(Verdict("slice", valley))
-        return found
+                verdicts.append(Verdict("slice", valley))
+        return verdicts
 
     def judgement(self, verdicts: list[Verdict]) -> Work[Judgement]:
-        """Separate if most clusters are real. Else they are segments, unless shuffled columns would do as well."""
+        """Judge a solution by the verdicts of its clusters.
+
+        They are "separate" if most are real. Else they are "segments", or "none" if shuffled columns would do as well.
+        """
         if are_apart(verdicts):
             return Judgement("separate", verdicts)
         if any(verdict.is_plain for verdict in verdicts):
@@ -73,9 +81,13 @@ class Judge:
         if self._has_structure:
             return Judgement("segments", verdicts)
         # Among many slices of noise, one has a slight valley by chance.
-        return Judgement("none", [one._replace(name="slice") if one.name == "real" else one for one in verdicts])
+        return Judgement("none", [_not_real(verdict) for verdict in verdicts])
+
+
+def _not_real(verdict: Verdict) -> Verdict:
+    return verdict._replace(name="slice") if verdict.name == "real" else verdict
 
 
 def are_apart(verdicts: list[Verdict]) -> bool:
-    """Whether more than half of the clusters are real."""
+    """Tell whether more than half of the clusters are real."""
     return 2 * sum(verdict.name == "real" for verdict in verdicts) > len(verdicts)

@@ -9,18 +9,19 @@ from .step import Context, Step
 
 
 class Stepper:
-    """Takes a run forward in a hurry: rounds that change nothing come as `Skipped`, and long work as `Busy`."""
+    """Takes a run forward in a hurry, so that rounds that change nothing come as `Skipped`, and long work as `Busy`."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self._task = run._task
 
     def advance(self) -> Item | None:
-        """The next item, after a few milliseconds of work at most; None after the last."""
+        """Work for a few milliseconds at most, and return the next item. After the last, return None."""
         return self._run._advance(hurried=True)
 
     @property
     def context(self) -> Context:
+        """How far the run has come."""
         return self._task.context
 
     @property
@@ -30,12 +31,12 @@ class Stepper:
 
     @property
     def share(self) -> float:
-        """Of the work that is done, roughly."""
+        """Roughly how much of the work is done, from 0 to 1."""
         return self.context.trials / self.planned if self.planned else self._task.share
 
 
 def finished(run: Run) -> Generator[None, None, Step]:
-    """The run's last step, with a pause every few milliseconds."""
+    """Finish a run with a pause every few milliseconds, and return its last step."""
     stepper = Stepper(run)
     while stepper.advance():
         yield
@@ -43,19 +44,22 @@ def finished(run: Run) -> Generator[None, None, Step]:
 
 
 def context_of(step: Step) -> Context:
+    """Return where a step stands in its run."""
     return step._context
 
 
 def solution_of(step: Step) -> Solution:
+    """Return the engine's form of a step's centroids and labels."""
     return step._solution
 
 
 def tally_of(step: Step) -> Floats:
-    """Each cluster's SSE and weight, in the engine's scale."""
+    """Return each cluster's SSE and weight in the engine's scale, shape (2, k)."""
     return step._tally
 
 
-def restamped(step: Step, context: Context) -> Step:
-    """The same solution at another place in its run, with all that has been computed of it."""
-    vars(other := object.__new__(Step)).update(vars(step), _context=context)
-    return other
+def with_context(step: Step, context: Context) -> Step:
+    """Copy a step to another place in its run. The copy keeps all that has been computed of the solution."""
+    copy = object.__new__(Step)
+    vars(copy).update(vars(step), _context=context)
+    return copy

@@ -24,9 +24,24 @@ def run_many(
     weights: ArrayLike | None = None,
     **options: Any,
 ) -> list[Step]:
-    """The last step of `algorithm(points, k, seed=seed, ...)` for each seed, in order.
+    """Run an algorithm from each of several seeds, on several threads.
 
-    The runs share one prepared copy of the points. `threads` defaults to one per processor, and changes no result.
+    The runs share one prepared copy of the points.
+
+    Args:
+        algorithm: One of the library's algorithms, such as `kmeans`, or one that `@algorithm` has made.
+        points: One row per point, shape (n, d).
+        k: The number of clusters.
+        seeds: One for each run, such as `range(10)`.
+        threads: How many runs go on at once. By default, one per processor. It changes no result.
+        weights: One for each point, shape (n,). By default each is 1.
+        **options: Further arguments of the algorithm, such as `truth` or `init`.
+
+    Returns:
+        The last step of each run, in the order of the seeds.
+
+    Raises:
+        ValueError: If an argument is unfit. The message names it.
     """
     if not isinstance(seeds, Iterable):
         raise ValueError(f"seeds must be several whole numbers, such as range(10), not {seeds!r}")

@@ -9,37 +9,41 @@ import numpy as np
 from ..arrays import Floats, Ints, frozen
 from ..engine import Solution
 from ..engine.operations.full_search import removal_rises
-from ..evaluation.centroid_index import orphans
+from ..evaluation.centroid_index import count_orphans
 from ..lazy import cached_property
 
 
 class Phase(StrEnum):
-    SEED = "seed"
-    INIT = "init"
-    SWAP = "swap"
-    REALLOCATE = "reallocate"
-    ATTRACT = "attract"
-    UPDATE = "update"
-    ASSIGN = "assign"
-    ACCEPT = "accept"
-    REJECT = "reject"
-    TRIM = "trim"
-    RESTART = "restart"
-    MERGE = "merge"
-    ADD = "add"
-    SPLIT = "split"
-    POOL = "pool"
-    KEEP = "keep"
-    DISCARD = "discard"
-    MOVE = "move"
-    PASS = "pass"
-    DONE = "done"
+    """What has just happened at a step. Each member equals its name as a string, so `step.phase == "done"` works."""
+
+    SEED = "seed"  # one more of the starting centroids is placed
+    INIT = "init"  # all are placed, and the points have their first labels
+    SWAP = "swap"  # a centroid jumps to another place, and no label changes yet
+    REALLOCATE = "reallocate"  # the points of its old cluster go to their nearest centroid
+    ATTRACT = "attract"  # it takes the points to which it has become the nearest
+    UPDATE = "update"  # the centroids move to the means of their points
+    ASSIGN = "assign"  # the points go to their nearest centroid
+    ACCEPT = "accept"  # a trial has lowered the SSE, and its solution is kept
+    REJECT = "reject"  # a trial has not, and the solution from before it is back
+    TRIM = "trim"  # ball k-means draws a ball around each centroid
+    RESTART = "restart"  # another try begins, from new centroids
+    MERGE = "merge"  # clusters are joined
+    ADD = "add"  # global k-means adds a centroid
+    SPLIT = "split"  # a cluster is cut in two
+    POOL = "pool"  # the genetic algorithm puts the centroids of two parents together
+    KEEP = "keep"  # a try, child or split is the best so far
+    DISCARD = "discard"  # it is not, and the best so far is back
+    MOVE = "move"  # Hartigan's method moves one point to another cluster
+    PASS = "pass"  # it has offered each point a move
+    DONE = "done"  # the run has ended, with this result
 
 
 class Swap(NamedTuple):
-    centroid: int
-    origin: Floats
-    position: Floats
+    """The jump that begins a trial."""
+
+    centroid: int  # its index
+    origin: Floats  # where it was, shape (d,)
+    position: Floats  # where it lands, shape (d,)
 
 
 class Context(NamedTuple):
@@ -52,12 +56,18 @@ class Context(NamedTuple):
     iteration: int = 0  # of the k-means under way, from 1
     swap: Swap | None = None  # of the trial under way
     attempt: int = 0  # the number of the try, child or split under way, which ends in `keep` or `discard`
-    detail: Any = None  # what else its algorithm can tell of it
+    detail: Any = None  # whatever else the algorithm has to say about the step
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Step:
-    """One moment of a run. It never changes, and its arrays are read-only."""
+    """The state of a run after one phase. It never changes, and its arrays are read-only.
+
+    In the shapes below there are n points in d dimensions, and k is the number of centroids at this step.
+
+    Attributes:
+        phase: What has just happened. A custom algorithm may give any string.
+    """
 
     phase: Phase
     _solution: Solution
@@ -66,27 +76,30 @@ class Step:
 
     @property
     def centroids(self) -> Floats:
+        """One row per cluster, shape (k, d)."""
         return frozen(self._solution.centroids)
 
     @cached_property
     def labels(self) -> Ints:
-        """Each point's cluster. Computed when first asked for."""
+        """Each point's cluster, from 0 to k − 1, shape (n,). They are computed when first asked for."""
         return frozen(self._solution.labels())
 
     @property
     def cluster_weights(self) -> Floats:
-        """Each cluster's total weight: without weights, its number of points."""
-        own = self._solution.weights
-        return frozen((self._tally[1] if own is None else own) * self._solution.engine.scale)
+        """Each cluster's total weight, shape (k,). Without weights, that is its number of points."""
+        weights = self._solution.weights  # set only where they do not count all points, as in ball k-means
+        if weights is None:
+            weights = self._tally[1]
+        return frozen(weights * self._solution.engine.scale)
 
     @property
     def cluster_errors(self) -> Floats:
-        """Each cluster's share of the SSE."""
+        """Each cluster's part of the SSE, shape (k,)."""
         return frozen(self._tally[0] * self._solution.engine.scale)
 
     @cached_property
     def removal_costs(self) -> Floats:
-        """For each centroid, how much the SSE would rise if it were gone and its points went to the next nearest."""
+        """How much the SSE would rise if a centroid were gone and its points went to the next nearest, shape (k,)."""
         rises = removal_rises(self.points, self.centroids, self.labels)
         weights = self._solution.engine.given_weights
         costs = np.bincount(self.labels, weights * np.where(weights > 0, rises, 0), len(self.centroids))
@@ -94,11 +107,12 @@ class Step:
 
     @property
     def points(self) -> Floats:
+        """The data, in float64, shape (n, d)."""
         return self._solution.engine.given_points
 
     @property
     def weights(self) -> Floats:
-        """Of the points: without weights, 1 for each."""
+        """Each point's weight, shape (n,). Without weights, each is 1."""
         return self._solution.engine.given_weights
 
     @property
@@ -108,24 +122,27 @@ class Step:
 
     @property
     def nmse(self) -> float:
-        """The SSE per unit of weight and per dimension: the MSE of the Random Swap papers."""
+        """The SSE per unit of weight and per dimension, which the Random Swap papers call the MSE."""
         return self._solution.engine.nmse(self._error)
 
     @cached_property
     def ci(self) -> int | None:
-        """The centroid index against the true centroids, if they were given."""
-        return None if self._truth is None else orphans(self._solution.centroids, self._truth)
+        """The centroid index, which counts the true clusters that are missed. It is None if the run has no `truth`."""
+        return None if self._truth is None else count_orphans(self._solution.centroids, self._truth)
 
     @property
     def trials(self) -> int:
+        """How many swaps have been tried, with the one under way."""
         return self._context.trials
 
     @property
     def accepted(self) -> int:
+        """How many swaps have lowered the SSE, and so were kept."""
         return self._context.accepted
 
     @property
     def successful(self) -> int | None:
+        """How many of the accepted swaps have also lowered the CI. It is None if the run has no `truth`."""
         return None if self._truth is None else self._context.successful
 
     @cached_property
