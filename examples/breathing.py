@@ -8,7 +8,7 @@ from randomswap import core
 @core.algorithm
 def breathing_kmeans(points: np.ndarray, k: int, rng: np.random.Generator, *, depth: int = 5) -> Iterator[tuple]:
     """Adds centroids where the error is high, and removes the least useful (Fritzke, 2020)."""
-    best = tuned(points, points[rng.choice(len(points), k, replace=False)])
+    best = kmeans(points, points[rng.choice(len(points), k, replace=False)])
     yield "start", best
     depth = min(depth, k)
     while depth > 0:
@@ -17,9 +17,12 @@ def breathing_kmeans(points: np.ndarray, k: int, rng: np.random.Generator, *, de
         extra = best[np.argsort(-errors)[:depth]]
         centroids = np.vstack([best, extra + rng.normal(0, jitter, extra.shape)])
         yield "breathe in", centroids
-        yield "k-means", (centroids := tuned(points, centroids))
-        yield "breathe out", (centroids := without_least_useful(points, centroids, depth))
-        yield "k-means", (centroids := tuned(points, centroids))
+        centroids = kmeans(points, centroids)
+        yield "k-means", centroids
+        centroids = without_least_useful(points, centroids, depth)
+        yield "breathe out", centroids
+        centroids = kmeans(points, centroids)
+        yield "k-means", centroids
         if errors_of(points, centroids).sum() < 0.9999 * errors.sum():
             best = centroids
         else:
@@ -28,15 +31,21 @@ def breathing_kmeans(points: np.ndarray, k: int, rng: np.random.Generator, *, de
 
 
 def squares(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    return sum((a[:, None] - b) ** 2 for a, b in zip(points.T, centroids.T)) + np.zeros(1)
+    """The squared distance from each point to each centroid."""
+    table = np.zeros((len(points), len(centroids)))
+    for axis in range(points.shape[1]):
+        table += (points[:, axis, None] - centroids[:, axis]) ** 2
+    return table
 
 
 def errors_of(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Each cluster's sum of squared errors."""
     table = squares(points, centroids)
     return np.bincount(table.argmin(axis=1), table.min(axis=1), len(centroids))
 
 
-def tuned(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+def kmeans(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """The centroids after ten iterations of k-means."""
     centroids = centroids.copy()
     for _ in range(10):
         labels = squares(points, centroids).argmin(axis=1)
@@ -46,10 +55,10 @@ def tuned(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 
 
 def without_least_useful(points: np.ndarray, centroids: np.ndarray, count: int) -> np.ndarray:
-    """One at a time, since the neighbour of a removed centroid becomes more useful."""
+    """Removes them one at a time, since the neighbour of a removed centroid becomes more useful."""
     for _ in range(count):
         table = squares(points, centroids)
         nearest, second = np.sort(table, axis=1)[:, :2].T
-        use = np.bincount(table.argmin(axis=1), second - nearest, len(centroids))
-        centroids = np.delete(centroids, use.argmin(), axis=0)
+        utility = np.bincount(table.argmin(axis=1), second - nearest, len(centroids))
+        centroids = np.delete(centroids, utility.argmin(), axis=0)
     return centroids

@@ -4,6 +4,7 @@ import numpy as np
 
 KINDS = ["blobs", "ties", "duplicates", "offset", "tiny", "outliers", "skewed"]
 WEIGHTS = ["none", "whole", "zeros", "wild"]
+SEEDS = range(len(KINDS) * len(WEIGHTS))
 
 
 def case(seed, d):
@@ -11,23 +12,42 @@ def case(seed, d):
     random = np.random.default_rng([seed, d])
     n = random.integers(150, 900)
     k = int(random.integers(2, 24))
-    blobs = random.uniform(-10, 10, (k, d))[random.integers(k, size=n)] + random.normal(size=(n, d))
-    points = {
-        "blobs": lambda: blobs,
-        "ties": lambda: random.integers(0, max(2, round(64 ** (1 / d))), (n, d)).astype(float),
-        "duplicates": lambda: blobs[random.integers(60, size=n)],
-        "offset": lambda: np.round(blobs * 4) + 1e9,
-        "tiny": lambda: blobs * 1e-30,
-        "outliers": lambda: blobs * np.where(np.arange(n) % 97 == 5, 1e9, 1)[:, None],
-        "skewed": lambda: np.exp(blobs * 6),
-    }[KINDS[seed % len(KINDS)]]()
-    weights = {
-        "none": lambda: None,
-        "whole": lambda: random.integers(1, 5, n).astype(float),
-        "zeros": lambda: random.uniform(size=n) * (random.uniform(size=n) < 0.7),
-        "wild": lambda: 10 ** random.uniform(-40, 5, n),
-    }[WEIGHTS[seed % len(WEIGHTS)]]()
+    centres = random.uniform(-10, 10, (k, d))
+    blobs = centres[random.integers(k, size=n)] + random.normal(size=(n, d))
+    points = _points(KINDS[seed % len(KINDS)], blobs, random)
+    weights = _weights(WEIGHTS[seed % len(WEIGHTS)], n, random)
     return points, weights, k
 
 
-SEEDS = range(len(KINDS) * len(WEIGHTS))
+def _points(kind, blobs, random):
+    n, d = blobs.shape
+    match kind:
+        case "blobs":
+            return blobs
+        case "ties":
+            side = max(2, round(64 ** (1 / d)))  # of a grid with about 64 nodes
+            return random.integers(0, side, (n, d)).astype(float)
+        case "duplicates":
+            return blobs[random.integers(60, size=n)]
+        case "offset":
+            return np.round(blobs * 4) + 1e9
+        case "tiny":
+            return blobs * 1e-30
+        case "outliers":
+            is_outlier = np.arange(n) % 97 == 5
+            return blobs * np.where(is_outlier, 1e9, 1)[:, None]
+        case "skewed":
+            return np.exp(blobs * 6)
+
+
+def _weights(kind, n, random):
+    match kind:
+        case "none":
+            return None
+        case "whole":
+            return random.integers(1, 5, n).astype(float)
+        case "zeros":
+            weights = random.uniform(size=n)
+            return np.where(random.uniform(size=n) < 0.7, weights, 0.0)
+        case "wild":
+            return 10 ** random.uniform(-40, 5, n)

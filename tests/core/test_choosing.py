@@ -125,9 +125,9 @@ def recurrence(points, k):
 
 def test_real_clusters_come_back_and_a_cut_one_is_two_slices():
     assert {name for name, _ in verdicts(BLOBS.points, 5)} == {"real"} and recurrence(BLOBS.points, 5).min() == 1
-    found = verdicts(BLOBS.points, 6)
-    a, b = (j for j, verdict in enumerate(found) if verdict.name != "real")
-    assert [(found[j].name, found[j].valley.neighbour) for j in (a, b)] == [("slice", b), ("slice", a)]
+    six = verdicts(BLOBS.points, 6)
+    a, b = (j for j, verdict in enumerate(six) if verdict.name != "real")
+    assert [(six[j].name, six[j].valley.neighbour) for j in (a, b)] == [("slice", b), ("slice", a)]
 
 
 def test_slices_of_a_long_cloud_come_back_and_those_of_a_round_one_do_not():
@@ -138,8 +138,8 @@ def test_slices_of_a_long_cloud_come_back_and_those_of_a_round_one_do_not():
 
 
 def test_a_stray_point_is_too_few_and_one_cluster_is_the_whole():
-    found = verdicts(np.vstack([BLOBS.points, [[9e3, 9e3]]]), 6)
-    assert sorted(name for name, _ in found) == [*["real"] * 5, "too few"]
+    with_stray = verdicts(np.vstack([BLOBS.points, [[9e3, 9e3]]]), 6)
+    assert sorted(name for name, _ in with_stray) == [*["real"] * 5, "too few"]
     assert verdicts(BLOBS.points, 1) == [("whole", None)]
 
 
@@ -161,7 +161,7 @@ def test_counts_as_weights_are_judged_as_the_repeated_rows_are(rounded, spacing)
     repeated = core.choose_k(np.repeat(points, counts, axis=0), seed=1)
     assert (weighed.k, weighed.segments) == (repeated.k, repeated.segments)
     assert weighed.scores["separation"][2] == pytest.approx(repeated.scores["separation"][2], abs=0.5)
-    assert weighed.k == 3 if spacing else weighed.k == 1
+    assert weighed.k == (3 if spacing else 1)
 
 
 def test_copies_of_rows_are_no_evidence():

@@ -1,4 +1,4 @@
-"""Swaps of one's own inside Random Swap."""
+"""Swaps that the caller chooses, inside Random Swap."""
 
 import numpy as np
 import pytest
@@ -16,9 +16,9 @@ def test_a_chosen_trial_is_try_swap_from_the_kept_solution():
         _, *alone, _ = core.try_swap(POINTS, kept.centroids, *swap)
         inside = [step for step in steps if step.trials == trial and step.phase != "done"]
         assert [step.phase for step in inside] == [step.phase for step in alone]
-        for one, other in zip(inside, alone):
-            np.testing.assert_allclose(one.centroids, other.centroids)
-            np.testing.assert_array_equal(one.labels, other.labels)
+        for step, expected in zip(inside, alone):
+            np.testing.assert_allclose(step.centroids, expected.centroids)
+            np.testing.assert_array_equal(step.labels, expected.labels)
 
 
 def test_finishing_gives_what_stepping_does_and_earlier_trials_do_not_change():
@@ -26,7 +26,8 @@ def test_finishing_gives_what_stepping_does_and_earlier_trials_do_not_change():
         return core.random_swap(POINTS, 6, seed=1, swaps=60, **options)
 
     assert run(chosen=CHOSEN).finish().centroids.tolist() == list(run(chosen=CHOSEN))[-1].centroids.tolist()
-    plain, later = ([step.sse for step in run(chosen=chosen) if step.trials < 40] for chosen in ({}, {40: CHOSEN[40]}))
+    plain = [step.sse for step in run(chosen={}) if step.trials < 40]
+    later = [step.sse for step in run(chosen={40: CHOSEN[40]}) if step.trials < 40]
     assert plain == later
 
 

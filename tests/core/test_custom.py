@@ -1,4 +1,4 @@
-"""Users' own swap rules and algorithms."""
+"""Custom swap rules and algorithms."""
 
 import pickle
 from itertools import islice
@@ -36,19 +36,20 @@ def test_a_rule_gives_the_run_of_its_swaps_made_by_hand(d, iterations):
     hurried = core.random_swap(points, 6, choose=rule, **options).finish()
     by_hand = [*map(facts, core.random_swap(points, 6, chosen=asked, **options))]
     assert [*map(facts, core.random_swap(points, 6, choose=anywhere, **options))] == by_hand
-    assert facts(pickle.loads(pickle.dumps(hurried))) == by_hand[-1] and 0 < hurried.accepted < len(asked) == 60
+    assert facts(pickle.loads(pickle.dumps(hurried))) == by_hand[-1]
+    assert 0 < hurried.accepted < len(asked) == 60
 
 
 def test_a_rules_generator_depends_on_the_seed_and_the_trial_alone():
     def draws(seed, extra, **options):
-        found = {}
+        by_trial = {}
 
         def rule(step, rng):
-            found[step.trials] = rng.random(1 + extra)[0]
+            by_trial[step.trials] = rng.random(1 + extra)[0]
             return 0, POINTS[0]
 
         core.random_swap(POINTS, 6, seed=seed, swaps=9, choose=rule, **options).finish()
-        return found
+        return by_trial
 
     assert draws(1, 5, chosen={1: (2, POINTS[7])}).items() < draws(1, 0).items()
     assert len({*draws(1, 0).values(), *draws(2, 0).values()}) == 18
@@ -118,7 +119,8 @@ def test_a_mistake_names_its_line_and_leaves_the_steps_before(wrong, message):
         yield "start", points[:k]
         yield wrong(points[:k])
 
-    assert next(run := core.algorithm(faulty)(POINTS, 3)).sse > 0
+    run = core.algorithm(faulty)(POINTS, 3)
+    assert next(run).sse > 0
     with pytest.raises(ValueError, match=rf"test_custom.py, line \d+: .*{message}") as caught:
         next(run)
     assert caught.value.line in (faulty.__code__.co_firstlineno + 2, wrong.__code__.co_firstlineno)
@@ -172,7 +174,7 @@ def test_the_check_finds_the_usual_faults(fault, message, monkeypatch):
 
 
 def test_the_check_passes_sound_code_and_finds_a_rule_for_the_plane_alone():
-    assert [core.check_algorithm(one) for one in (lloyd, anywhere, core.kmeans)] == [None] * 3
+    assert [core.check_algorithm(function) for function in (lloyd, anywhere, core.kmeans)] == [None] * 3
     with pytest.raises(AssertionError, match="three dimensions"):
         core.check_algorithm(lambda step, rng: (0, rng.random(2)))
 

@@ -118,7 +118,8 @@ def test_the_callers_arrays_and_the_run_leave_each_other_alone(algorithm):
 
     given = arrays()
     spoiled = arrays()
-    first = next(untouched := algorithm(k=2, seed=1, **given))
+    untouched = algorithm(k=2, seed=1, **given)
+    first = next(untouched)
     run = algorithm(k=2, seed=1, **spoiled)
     for array in spoiled.values():
         array[:] = 0

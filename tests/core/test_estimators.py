@@ -77,7 +77,7 @@ def test_in_the_place_of_kmeans_in_a_script(kind):
     alone = kind(30, random_state=1, n_init="auto").fit(POINTS)
     assert kind(30, random_state=1, n_init=5).fit(POINTS).inertia_ <= alone.inertia_ and alone.n_iter_ >= 1
     kind(30, init=start, n_init=3, random_state=1).fit(POINTS)
-    assert len({one.tobytes() for one in starts}) == 3
+    assert len({centroids.tobytes() for centroids in starts}) == 3
     model = kind(30, random_state=1).fit(sparse.csc_array(POINTS))
     assert_array_equal(model.predict(sparse.csr_matrix(POINTS)), alone.predict(POINTS))
     with pytest.raises(ValueError, match="limit is 250,000,000; reduce it"):

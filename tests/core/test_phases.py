@@ -29,16 +29,20 @@ def check(points, weights, truth, steps):
         labels = naive.nearest(points, step.centroids)
         if step.phase == "swap":
             kept = before
-            trials = trials + 1
+            trials += 1
             labels = before.labels
             (index,) = np.flatnonzero((step.centroids != kept.centroids).any(axis=1))
             assert (points[weights > 0] == step.centroids[index]).all(axis=1).any()
             assert not (kept.centroids == step.centroids[index]).all(axis=1).any()
         elif step.phase in ("accept", "reject"):
             assert (step.phase == "accept") == (before.sse < kept.sse * (1 - 1e-12))
-            accepted += step.phase == "accept"
-            successful += step.phase == "accept" and before.ci < kept.ci
-            centroids = (before if step.phase == "accept" else kept).centroids
+            if step.phase == "accept":
+                accepted += 1
+                if before.ci < kept.ci:
+                    successful += 1
+                centroids = before.centroids
+            else:
+                centroids = kept.centroids
         elif step.phase == "done":
             centroids = before.centroids
         elif step.phase not in ("seed", "init"):
@@ -104,7 +108,9 @@ def test_a_skipped_trial_reports_the_result_that_its_replay_reaches(d, walks):
         points, weights, k = awkward.case(seed, d)
         run = core.random_swap(Engine(points, weights, walks), k, seed=seed, swaps=25)
         while item := run._advance(hurried=True):
-            for i, result in enumerate(item.results if isinstance(item, Skipped) else []):
+            if not isinstance(item, Skipped):
+                continue
+            for i, result in enumerate(item.results):
                 *_, reached, verdict = item.replay(i)
                 assert (verdict.phase, verdict.trials) == ("reject", item.first + i)
                 assert_allclose(result, reached.nmse, rtol=1e-6)

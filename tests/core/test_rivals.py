@@ -47,11 +47,9 @@ def test_every_step_is_true_to_itself_and_finishing_gives_the_same(algorithm, op
             assert_allclose(step.cluster_weights, np.bincount(step.labels, masses, len(step.centroids)), rtol=1e-12)
             assert step.ci == naive.centroid_index(step.centroids, points[:k])
         done = algorithm(points, min(k, 8), **arguments).finish()
-        assert (done.phase, done.centroids.tobytes(), done.sse) == (
-            "done",
-            steps[-1].centroids.tobytes(),
-            steps[-1].sse,
-        )
+        assert done.phase == "done"
+        assert done.centroids.tobytes() == steps[-1].centroids.tobytes()
+        assert done.sse == steps[-1].sse
         assert_array_equal(done.labels, naive.nearest(points, done.centroids))
         assert algorithm is core.xmeans or len(done.centroids) == min(k, 8)
 
@@ -107,7 +105,11 @@ def test_agglomerative_makes_scipys_merges(d):
 
 @pytest.mark.parametrize("kind", ["weights", "ties"])
 def test_agglomerative_weighs_and_breaks_ties_as_the_oracle(kind):
-    points, weights = small(1) if kind == "weights" else (np.indices((8, 8)).reshape(2, -1).T * 1.0, np.ones(64))
+    if kind == "weights":
+        points, weights = small(1)
+    else:
+        points = np.indices((8, 8)).reshape(2, -1).T.astype(float)
+        weights = np.ones(64)
     for step in core.agglomerative(points, 2, weights=weights):
         if step.phase == "merge":
             assert_allclose(step.centroids, naive.merged(points, weights, len(step.centroids)), atol=1e-12)
@@ -169,12 +171,12 @@ def test_xmeans_keeps_the_splits_that_raise_the_bic():
     for split, verdict in pairwise(steps):
         if split.phase == "split":
             halves = [split._context.detail.cluster, len(split.centroids) - 1]
-            own = np.isin(split.labels, halves)
-            one, two = (
-                naive.bic(points[own], weights[own], labels) for labels in (0 * split.labels[own], split.labels[own])
-            )
-            assert split._context.detail[1:3] == pytest.approx((one, two))
-            assert verdict.phase == ("keep" if two > one else "discard")
+            inside = np.isin(split.labels, halves)
+            labels = split.labels[inside]
+            as_one = naive.bic(points[inside], weights[inside], np.zeros_like(labels))
+            as_two = naive.bic(points[inside], weights[inside], labels)
+            assert split._context.detail[1:3] == pytest.approx((as_one, as_two))
+            assert verdict.phase == ("keep" if as_two > as_one else "discard")
             verdicts.add(verdict.phase)
     assert verdicts == {"keep", "discard"}
 

@@ -54,12 +54,11 @@ def test_the_thread_count_changes_no_bit(algorithm):
     points = np.random.default_rng(1).normal(size=(100_000, 2))
     alone = [algorithm(points, 20, seed=seed).finish() for seed in (5, 3, 8)]
     for threads in 1, 2, 4:
-        for a, b in zip(alone, core.run_many(algorithm, points, 20, seeds=(5, 3, 8), threads=threads), strict=True):
-            assert (a.centroids.tobytes(), a.labels.tobytes(), a.sse) == (
-                b.centroids.tobytes(),
-                b.labels.tobytes(),
-                b.sse,
-            )
+        together = core.run_many(algorithm, points, 20, seeds=(5, 3, 8), threads=threads)
+        for a, b in zip(alone, together, strict=True):
+            assert a.centroids.tobytes() == b.centroids.tobytes()
+            assert a.labels.tobytes() == b.labels.tobytes()
+            assert a.sse == b.sse
 
 
 @pytest.mark.parametrize("d", [2, 12])
@@ -78,7 +77,10 @@ def test_steps_hold_nothing_per_point(d):
 @pytest.mark.parametrize("name", ["s1", "s2", "s3", "s4", "a1", "a2", "a3", "unbalance", "birch1", "birch2", "dim032"])
 def test_swaps_reach_the_lowest_known_error(real, name):
     data = real(name)
-    for algorithm in [core.guided_swap] + [core.random_swap] * (data.k < 100):
+    algorithms = [core.guided_swap]
+    if data.k < 100:
+        algorithms.append(core.random_swap)
+    for algorithm in algorithms:
         done = algorithm(data.points, data.k, seed=1, truth=data.centroids).finish()
         assert done.ci == 0
         assert done.sse == pytest.approx(ENTRIES[name].best_sse, rel=5e-4)

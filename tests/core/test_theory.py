@@ -22,7 +22,8 @@ def test_the_formulas_on_paper():
 @pytest.mark.parametrize(("k", "alpha", "q", "swaps"), [(15, 4.1, 0.1, 1), (10**6, 1, 1e-18, 40), (2, 1.9, 0.99, 2)])
 def test_the_trials_needed_give_that_risk_and_lie_in_their_bounds(k, alpha, q, swaps):
     low, high = theory.trial_bounds(k, alpha, q, swaps)
-    assert low <= (trials := theory.trials_needed(k, alpha, q, swaps)) <= high
+    trials = theory.trials_needed(k, alpha, q, swaps)
+    assert low <= trials <= high
     assert theory.failure_probability(k, alpha, trials, swaps) == pytest.approx(q, rel=1e-9, abs=0)
 
 
@@ -37,7 +38,8 @@ def test_a_bad_argument_is_named(arguments, name):
 @pytest.mark.parametrize("seed", range(12))
 def test_alpha_is_the_oracles(seed):
     random = np.random.default_rng(seed)
-    points = random.normal(size=(300, 1 + seed % 4)) + 1e6 * (seed % 3 == 0)
+    offset = 1e6 if seed % 3 == 0 else 0
+    points = random.normal(size=(300, 1 + seed % 4)) + offset
     centroids = np.vstack([points[: 2 + seed], points[0], points[0] + 99])  # the last two get no points
     assert theory.neighborhood_size(points, centroids) == naive.neighbourhood(points, centroids)
 
@@ -60,9 +62,7 @@ def test_activity_detection_counts_as_on_paper():
     points = np.array([[0.0], [1], [10], [20]])
     labels = np.zeros(4, np.int32)
     errors = np.full(4, np.inf)
-    assert (
-        distance_counts.assign(points, np.array([[0.0], [10], [20]]), np.arange(3, dtype=np.int32), labels, errors)
-        == 12
-    )
+    everything = np.arange(3, dtype=np.int32)
+    assert distance_counts.assign(points, np.array([[0.0], [10], [20]]), everything, labels, errors) == 12
     moved = distance_counts.assign(points, np.array([[0.0], [1], [20]]), np.array([1], np.int32), labels, errors)
     assert (moved, labels.tolist(), errors.tolist()) == (3 + 3, [0, 1, 1, 2], [0, 0, 81, 0])
