@@ -64,6 +64,8 @@ def user_file():
 
     def find(name, folder="user-files"):
         path = Path(os.environ.get("RANDOMSWAP_DATA", "data")).parent / folder / name
-        return path if path.exists() else pytest.skip(f"{path} is missing: docs/development.md says where it is from")
+        if not path.exists():
+            pytest.skip(f"{path} is missing: docs/development.md says where it is from")
+        return path
 
     return find

@@ -42,7 +42,7 @@ def serving(*command, cwd=None, port=0, **environment):
 
 @contextmanager
 def hosting(folder):
-    """A static host. Gives its origin, and the paths that it has been asked for."""
+    """Serve a folder as a static site. Gives its origin, and a growing list of the requests that it has had."""
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):
@@ -58,29 +58,36 @@ def hosting(folder):
 
 
 def five_clusters(d):
-    """99 points, for a file that opens with k = 5."""
+    """Make 99 points in d dimensions, for a file that opens with k = 5."""
     random = np.random.default_rng(1)
     return 20.0 * np.arange(99)[:, None] % 100 + random.normal(size=(99, d))
 
 
 def on_screen(points, size, places=None):
-    """Where the points, or places among them, belong: with one scale for both axes, and their box in the middle."""
+    """Find the pixels at which a stage of this size draws the points, or other places among them."""
     size = np.array(size)
     low = points.min(axis=0)
     high = points.max(axis=0)
+    # Both axes have one scale, and the box of the points is in the middle.
     scale = ((size - min(64, 0.12 * size[1])) / (high - low)).min()
-    return size / 2 + ((points if places is None else places) - (low + high) / 2) * scale * (1, -1)
+    if places is None:
+        places = points
+    return size / 2 + (places - (low + high) / 2) * scale * (1, -1)
 
 
 class View:
+    """A page, or a part of one, whose controls are found by the names that a visitor sees."""
+
     def __init__(self, root):
         self.root = root
 
     def started(self):
+        """Wait until the first step is shown."""
         expect(self.value("caption").first).to_contain_text("Start.", timeout=180_000)  # it may have to compile
         return self
 
     def value(self, name):
+        """Find the visible element with this `data-value` mark."""
         return self.root.locator(f"[data-value={name}]:visible")
 
     def button(self, name):
@@ -94,6 +101,7 @@ class View:
             self.button(name).click()
 
     def choose(self, label, value):
+        """Pick an option of a list by its text, or type a number into a field."""
         if isinstance(value, str):
             self.field(label).select_option(label=value)
         else:
@@ -101,19 +109,21 @@ class View:
             self.field(label).press("Enter")
 
     def says(self, text):
+        """Expect the text in the caption of the step."""
         expect(self.value("caption").first).to_contain_text(text)
 
     def shows(self, text):
+        """Expect the text to be visible anywhere in the view."""
         expect(self.root.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def canvas(self, name):
-        """Its RGBA pixels, after the next paint."""
+        """Read the RGBA pixels of a canvas, after the next paint."""
         read = "async c => (await new Promise(requestAnimationFrame), c.toDataURL())"
         url = self.root.locator(f"canvas.{name}:visible").first.evaluate(read)
         return np.array(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))).astype(int)
 
     def chart(self, name):
-        """The data of each kind of mark in this view's chart. Other views have charts of the same name."""
+        """Read the data of each kind of mark in this view's chart. Other views have charts of the same name."""
         boxes = self.root.locator(".plot:visible")
         read = """([boxes, name]) => {
             const own = (view) => view.model.name === name && boxes.some((box) => box.contains(view.el));
@@ -124,19 +134,19 @@ class View:
 
 
 class Visitor(View):
+    """A browser tab of its own. Its errors, and any request that would leave this machine, are kept in `faults`."""
+
     def __init__(self, browser, url, size=(1366, 768), **options):
         self.page = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options).new_page()
         self.faults = []
         super().__init__(self.page)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
-        self.page.on(
-            "console", lambda note: note.type == "error" and self.faults.append(f"{note.text} {note.location}")
-        )
+        self.page.on("console", self._note_error)
         self.page.route(lambda url: not url.startswith(("http://localhost:", "file:", "blob:", "data:")), self._refuse)
         self.page.goto(url)
 
     def spot(self, points, point):
-        """Where on the page the stage draws a point of a flat set."""
+        """Find where on the page the stage draws a point of a 2-D set."""
         box = self.page.locator("canvas.marks:visible").bounding_box()
         return (on_screen(points, (box["width"], box["height"]), point) + (box["x"], box["y"])).tolist()
 
@@ -157,6 +167,7 @@ class Visitor(View):
         self.page.mouse.up()
 
     def open(self, *paths, button="Open a file"):
+        """Press the button, and give the files to the file chooser."""
         with self.page.expect_file_chooser() as chooser:
             self.press(button)
         chooser.value.set_files(paths)
@@ -170,12 +181,16 @@ class Visitor(View):
         return path
 
     def download(self, button):
-        """A file of the share dialog."""
+        """Press a button of the share dialog, and give the path of the file that it downloads."""
         self.press("Save or share")
         with self.page.expect_download(timeout=90_000) as download:
             self.press(button)
         self.press("Close")
         return download.value.path()
+
+    def _note_error(self, message):
+        if message.type == "error":
+            self.faults.append(f"{message.text} {message.location}")
 
     def _refuse(self, route):
         self.faults.append(f"outside request: {route.request.url}")

@@ -12,49 +12,60 @@ from randomswap.explorer.settings.declarations import Settings
 
 
 class Client:
+    """Stands in for the page: it sends requests to a session of its own, and keeps the replies."""
+
     def __init__(self, data=None, k=None, view="explore", **options):
         settings = None if data is None else Settings(k=k, data="own", own=given(data, **options))
         self.session = Session(self._receive, settings)
         self.name = view
         self.id = 0
-        self.replies, self.shown = [], {}  # all of them, and the latest of each type
-        self.at = self.frame = None
+        self.replies = []
+        self.shown = {}  # the latest reply of each type, by the type's name
+        self.at = None  # the run's serial number, the round and the phase that a page would be showing
+        self.frame = None
         self.send(ask.OpenView())
 
     def _receive(self, replies):
         encode(replies)
         for _, _, reply in replies:
             self.replies.append(reply)
-            self.shown[kind := type(reply).__name__] = reply
+            kind = type(reply).__name__
+            self.shown[kind] = reply
             if kind == "RunsReady":
                 self.at = reply.serial, *reply.place
             if kind == "Frames":
                 self.frame = reply.frames[0]
 
+    def _has_work(self):
+        rank = self.session.rank
+        return bool(rank) and rank[0] != Urgency.IDLE
+
     def post(self, request):
-        """Send, and do no work yet. Gives the request's id."""
+        """Send a request without letting the session work on it. Gives the request's id."""
         self.id += 1
         text = msgspec.json.encode(ask.Envelope(self.id, self.name, request, self.at))
         self.session.receive(msgspec.json.decode(text, type=ask.Envelope))
         return self.id
 
     def send(self, *requests):
-        """Gives the latest replies, once all that was asked for is done."""
+        """Send the requests, let the session finish them, and give the latest reply of each type."""
         for request in requests:
             self.post(request)
-        while (rank := self.session.rank) and rank[0] != Urgency.IDLE:
+        while self._has_work():
             self.session.work()
         return self.shown
 
     def visit(self, view, **options):
+        """Switch to the view of this name."""
         self.name = view
         return self.send(ask.OpenView(fresh=view not in self.session.views, **options))
 
     def set(self, **changes):
+        """Change settings, as the form does."""
         return self.send(ask.ChangeSettings(changes))
 
     def go(self, round=LAST, phase=LAST):
-        """Gives the frame there."""
+        """Move to a step, by default the run's last, and give its frame."""
         serial = self.at[0]
         self.send(ask.RoundsWanted(serial, round))
         self.send(ask.FramesWanted(serial, [(0, min(round, len(self.view.run.recording) - 1), phase)]))
@@ -63,19 +74,26 @@ class Client:
         return self.frame
 
     def forward(self):
+        """Move on by one step, and give its frame."""
         moment = self.view.moment
-        return self.go(moment.round + 1, 0) if moment.ends_round else self.go(moment.round, moment.phase + 1)
+        if moment.ends_round:
+            return self.go(moment.round + 1, 0)
+        return self.go(moment.round, moment.phase + 1)
 
     def open(self, files):
+        """Upload files, given as a dict from each name to its text or bytes."""
         contents = [content if isinstance(content, bytes) else content.encode() for content in files.values()]
-        return self.send(*(ask.FilePiece(i, 0, *file) for i, file in enumerate(zip(files, contents))), ask.OpenFiles())
+        pieces = [ask.FilePiece(i, 0, name, content) for i, (name, content) in enumerate(zip(files, contents))]
+        return self.send(*pieces, ask.OpenFiles())
 
     def take(self, what):
+        """Give the text of the link, or the bytes of the download of this name."""
         if what == "link":
             return self.send(ask.LinkWanted()).pop("Link").text
         return self.send(ask.FileWanted(what)).pop("Download").content
 
     def place(self, point):
+        """Convert a point of the data to the stage's coordinates."""
         return tuple(self.view.feed.view(point).tolist())
 
     @property
@@ -88,9 +106,11 @@ class Client:
 
     @property
     def state(self):
+        """Plain values that are equal when two clients are at the same step of the same run."""
         step = self.step
         return step.phase, step.trials, step.accepted, step.ci, step.sse, step.centroids.tolist(), step.labels.tolist()
 
     @property
     def notice(self):
+        """The text of the latest notice, or None if it is empty."""
         return self.shown["Notice"].text or None

@@ -14,42 +14,50 @@ ROWS = [(1.5, -20.25), (3.0, 4.5), (1250.5, 0.125), (7.75, 8.0), (9.5, 1.0), (2.
 
 
 def lines(form, rows=ROWS):
+    """Write a line for each row, by a format in which `{i}` is the row's number from 1."""
     return "".join(form.format(*row, i=i) + "\n" for i, row in enumerate(rows, 1))
 
 
 def commas(text):
+    """Turn decimal points into decimal commas."""
     return text.replace(".", ",")
 
 
 def workbook(**sheets):
+    """Make the bytes of an .xlsx file from the rows of each named sheet."""
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
-    book.save(file := io.BytesIO())
+    file = io.BytesIO()
+    book.save(file)
     return file.getvalue()
 
 
 def npy(array):
-    np.save(file := io.BytesIO(), array)
+    """Make the bytes of a .npy file."""
+    file = io.BytesIO()
+    np.save(file, array)
     return file.getvalue()
 
 
 def zipped(**members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    """Make the bytes of a zip archive from the content of each named member."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return file.getvalue()
 
 
 def strict(book):
+    """Convert the bytes of an .xlsx file to Strict OOXML, which has other namespaces."""
     archive = zipfile.ZipFile(io.BytesIO(book))
     usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
-    return zipped(
-        **{name: re.sub(usual, rb"purl.oclc.org/ooxml/\1", archive.read(name)) for name in archive.namelist()}
-    )
+    members = {name: re.sub(usual, rb"purl.oclc.org/ooxml/\1", archive.read(name)) for name in archive.namelist()}
+    return zipped(**members)
 
 
 CLEAN = "x,y\n" + lines("{},{}")

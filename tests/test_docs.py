@@ -33,7 +33,10 @@ def folder(tmp_path, monkeypatch, user_file):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, request, tmp_path, monkeypatch):
-    request.getfixturevalue("folder") if "penguins" in "".join(examples(page)) else monkeypatch.chdir(tmp_path)
+    if "penguins" in "".join(examples(page)):
+        request.getfixturevalue("folder")
+    else:
+        monkeypatch.chdir(tmp_path)
     exec("".join(examples(page)), {})
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
@@ -52,7 +55,8 @@ def commands(page):
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_the_commands_of_the_manual_write_their_files(page, folder, monkeypatch, real):
     for command in commands(page):
-        for name in set(words := shlex.split(command, comments=True)) & set(ENTRIES):
+        words = shlex.split(command, comments=True)
+        for name in set(words) & set(ENTRIES):
             real(name)
         monkeypatch.setattr(sys, "argv", words)
         main()
@@ -92,5 +96,6 @@ assert client.notice is None
 
 def test_every_step_of_the_algorithm_that_the_manual_adds_is_drawn(tmp_path):
     """In a process of its own, since the settings are declared once, from the list of algorithms."""
-    (path := tmp_path / "shake.py").write_text("".join(examples(ROOT / "docs" / "architecture.md")), "utf-8")
+    path = tmp_path / "shake.py"
+    path.write_text("".join(examples(ROOT / "docs" / "architecture.md")), "utf-8")
     subprocess.run([sys.executable, "-c", SHAKE.format(path=path)], cwd=ROOT / "tests", check=True)

@@ -54,8 +54,10 @@ def visitor(visit, address):
 def site_folder(site_runtime, tmp_path_factory):
     """A host's root, with a site under a path of its own."""
     root = tmp_path_factory.mktemp("host")
-    np.savetxt(towns := root / "towns.csv", five_clusters(2), delimiter=",")
-    Image.fromarray(np.random.default_rng(1).integers(0, 256, (20, 30, 3), np.uint8)).save(logo := root / "logo.tif")
+    towns = root / "towns.csv"
+    np.savetxt(towns, five_clusters(2), delimiter=",")
+    logo = root / "logo.tif"
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (20, 30, 3), np.uint8)).save(logo)
     plugin = Path(__file__).parents[2] / "examples" / "bisecting.py"
     flags = "-o", root / "course" / "explorer", "--plugin", plugin, "--data", "blobs", towns, logo
     subprocess.run([*COMMAND, "site", *flags], check=True)

@@ -56,7 +56,8 @@ class Link:
 @pytest.fixture(scope="module")
 def link(browser):
     with serving(*COMMAND, "--port", BOKEH_ALLOW_WS_ORIGIN="*") as origin:  # for the link's own port
-        yield (link := Link(int(origin.rpartition(":")[2])))
+        link = Link(int(origin.rpartition(":")[2]))
+        yield link
         link.loop.call_soon_threadsafe(link.server.close)
 
 

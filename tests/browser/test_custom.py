@@ -25,7 +25,8 @@ Here $\frac{k}{n}$ and $\href{javascript:alert(1)}{x}$ <img src=x> ![A dot](dot.
 
 
 def test_a_student_edits_a_plugin_and_reloads(visit, tmp_path):
-    (path := tmp_path / "mine.py").write_text(CODE)
+    path = tmp_path / "mine.py"
+    path.write_text(CODE)
     (tmp_path / "one.md").write_text(LESSON)
     Image.new("RGB", (7, 7)).save(tmp_path / "dot.png")
     with serving(*COMMAND, "--plugin", path, "--lessons", tmp_path, "--port") as origin:

@@ -34,7 +34,8 @@ def test_a_race_is_presented_whole_at_1024_by_768(visit, address):
     visitor.started().press("Present")
     visitor.page.get_by_role("banner").evaluate("bar => Promise.all(bar.getAnimations().map(one => one.finished))")
     visitor.keys("ArrowRight")
-    expect(caption := visitor.value("caption").last).to_contain_text("Trial 1.")
+    caption = visitor.value("caption").last
+    expect(caption).to_contain_text("Trial 1.")
     header, name, words, timeline = (
         element.bounding_box()
         for element in (

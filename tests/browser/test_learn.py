@@ -48,7 +48,8 @@ def test_one_key_of_a_clicker_walks_a_lesson(visit, address, number):
 
 
 def test_a_swap_by_hand_meets_a_goal_and_opens_in_explore_at_that_step(visit, address):
-    data, visitor = datasets.load("blobs"), visit(f"{address}#learn")
+    data = datasets.load("blobs")
+    visitor = visit(f"{address}#learn")
     at_card(visitor, LESSONS[0].cards[0].title)
     visitor.field("Lesson").select_option(index=2)
     for card in LESSONS[2].cards[:2]:
@@ -94,7 +95,8 @@ def test_presenting_magnifies_and_a_clicker_steps(visit, address):
 
 
 def test_a_task_survives_a_reload_and_too_many_swaps(visit, address):
-    data, visitor = datasets.load("blobs"), visit(f"{address}#learn-5")
+    data = datasets.load("blobs")
+    visitor = visit(f"{address}#learn-5")
     for card in LESSONS[4].cards[:3]:
         at_card(visitor, card.title)
         visitor.press("Next")
@@ -120,7 +122,8 @@ def turn_to(visitor, lesson, card):
     visitor.field("Lesson").select_option(index=lesson)
     for i, one in enumerate(LESSONS[lesson].cards[: card + 1]):
         at_card(visitor, one.title)
-        visitor.press(*["Next"] * (i < card))
+        if i < card:
+            visitor.press("Next")
     return visitor.page.locator("[data-value=outcome]")
 
 
@@ -131,7 +134,8 @@ def swap_by_key(visitor):
 
 
 def test_an_answer_survives_a_reload_and_goes_with_its_picture(visit, address):
-    outcome = turn_to(visitor := visit(f"{address}#learn"), 1, 0)
+    visitor = visit(f"{address}#learn")
+    outcome = turn_to(visitor, 1, 0)
     visitor.press("No, it will miss some", "Finish")
     expect(outcome).to_contain_text("Right.")
     visitor.page.reload()
@@ -141,7 +145,8 @@ def test_an_answer_survives_a_reload_and_goes_with_its_picture(visit, address):
 
 
 def test_the_seed_task_is_won_by_a_seed_alone_and_only_while_it_is_shown(visit, address):
-    outcome = turn_to(visitor := visit(f"{address}#learn"), 1, 2)
+    visitor = visit(f"{address}#learn")
+    outcome = turn_to(visitor, 1, 2)
     for won in 9, None, 9:
         visitor.choose("Seed", won or 1)
         expect(outcome).to_have_text(re.compile("Seed 9 misses" if won else "^$"))

@@ -42,12 +42,11 @@ def test_the_example_notebook_in_jupyterlab(visit, tmp_path):
 
         page.locator(".jp-Cell").last.click(position={"x": 5, "y": 5})
         page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below')")
-        for code in (
-            "from randomswap.explorer import Race; race = Race(swaps=40); race",
-            "race.seek(7);",
-            "race.play();",
+        for code, text in (
+            ("from randomswap.explorer import Race; race = Race(swaps=40); race", "Start."),
+            ("race.seek(7);", "Trial 7."),
+            ("race.play();", "of 40 swaps"),
         ):
             page.locator(".jp-Cell.jp-mod-active").get_by_role("textbox").fill(code)
             page.evaluate("jupyterapp.commands.execute('notebook:run-cell-and-insert-below')")
-            text = "Start." if "Race" in code else "Trial 7." if "seek" in code else "of 40 swaps"
             expect(page.locator(".lane [data-value=caption]").last).to_contain_text(text, timeout=90_000)

@@ -101,9 +101,8 @@ def test_the_main_journeys_and_a_restart(other):
         box = other.driver.execute_script("return arguments[0].getBoundingClientRect()", other.find("canvas.marks"))
         places = [step.centroids[moved] for step in (start, swap)]
         here, there = on_screen(BLOBS.points, (box["width"], box["height"]), places) + (box["x"], box["y"])
-        (drag := webdriver.ActionChains(other.driver)).w3c_actions.pointer_action.move_to_location(
-            *here.astype(int).tolist()
-        )
+        drag = webdriver.ActionChains(other.driver)
+        drag.w3c_actions.pointer_action.move_to_location(*here.astype(int).tolist())
         drag.click_and_hold().move_by_offset(*(there - here).astype(int).tolist()).release().perform()
         other.says("Trial 1, yours. Successful")
         other.press("Play")

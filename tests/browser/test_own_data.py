@@ -20,7 +20,8 @@ def bring(visitor, kind, text, name=None):
 
 @pytest.mark.filterwarnings("ignore:2 rows were skipped")
 def test_from_a_file_to_its_labels(visitor, user_file):
-    visitor.open(path := user_file("penguins.csv"))
+    path = user_file("penguins.csv")
+    visitor.open(path)
     visitor.shows("342 points in 4 dimensions, with 3 true clusters")
     visitor.shows("2 rows were skipped: line 5")
     visitor.choose("Role of bill_depth_mm", "Leave out")
@@ -76,7 +77,8 @@ def test_a_dropped_files_names_stay_text_and_a_bad_file_loses_nothing(visitor):
 
 
 def test_a_sheet_is_chosen_in_the_preview(visitor, tmp_path):
-    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
         for name, n in ("Small", 9), ("Large", 50):
             pd.DataFrame(np.random.default_rng(n).normal(size=(n, 2)), columns=["u", "v"]).to_excel(
                 book, sheet_name=name

@@ -35,7 +35,8 @@ def play(visit):
         client = Client(view=view)
         client.replies.clear()
         client.set(**SHORT | settings)
-        client.send(ask.RoundsWanted(serial := client.at[0], LAST))
+        serial = client.at[0]
+        client.send(ask.RoundsWanted(serial, LAST))
         for i, recording in enumerate(run.recording for run in client.view.runs):
             places = [(i, round, phase) for round in range(len(recording)) for phase in range(recording.count(round))]
             client.send(*(ask.FramesWanted(serial, places[j : j + 99]) for j in range(0, len(places), 99)))

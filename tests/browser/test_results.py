@@ -12,7 +12,8 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 
 def test_from_a_file_to_a_report(visitor, visit, tmp_path):
     frame = pd.DataFrame(datasets.load("blobs", n=300, k=4).points * [1, 100], columns=["age", HOSTILE])
-    frame.to_csv(path := tmp_path / "shop.csv", index=False)
+    path = tmp_path / "shop.csv"
+    frame.to_csv(path, index=False)
     visitor.open(path)
     visitor.press("Use these data")
     visitor.shows("Suggested:")
@@ -43,7 +44,8 @@ def test_from_a_file_to_a_report(visitor, visit, tmp_path):
     expect(visitor.value("standing")).to_contain_text("2 are slices")
     with visitor.page.expect_download() as download:
         visitor.press("Report")
-    download.value.save_as(report := tmp_path / "report.html")
+    report = tmp_path / "report.html"
+    download.value.save_as(report)
     visit(report.as_uri()).shows(HOSTILE)
     visitor.press("Explore")
     visitor.says("Done.")

@@ -36,7 +36,8 @@ def test_a_link_restores_a_swap_by_hand_at_its_step(visitor, visit):
 
 
 def test_own_data_travel_in_a_saved_run_and_are_asked_for_by_a_link(visitor, visit, address, tmp_path):
-    np.savetxt(path := tmp_path / "mine.txt", five_clusters(2))
+    path = tmp_path / "mine.txt"
+    np.savetxt(path, five_clusters(2))
     visitor.open(path)
     visitor.press("Use these data")
     visitor.shows("99 points")

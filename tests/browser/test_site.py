@@ -66,7 +66,8 @@ def test_a_students_visit_asks_the_host_for_nothing_once_it_has_loaded(visit, si
     visitor.says("Trial 1, yours. Successful")
     visitor.press("Save or share", "Copy link")
     expect(visitor.field("Link")).to_be_visible()
-    (client := Client()).send(ask.OpenLink(visitor.field("Link").input_value().partition("#run=")[2]))
+    client = Client()
+    client.send(ask.OpenLink(visitor.field("Link").input_value().partition("#run=")[2]))
     visitor.press("Close")
     assert client.notice is None
     assert pd.read_csv(visitor.download("Labels")).cluster.tolist() == client.step.labels.tolist()
@@ -82,9 +83,8 @@ def test_a_students_visit_asks_the_host_for_nothing_once_it_has_loaded(visit, si
     visitor.choose("Algorithm", "k-means")
     visitor.choose("Data", "logo")
     visitor.shows("Palette of 16 colours")
-    Image.fromarray(pixels := np.random.default_rng(2).integers(0, 2, (9, 9, 3), np.uint8) * 255).save(
-        tmp_path / "a.png"
-    )
+    pixels = np.random.default_rng(2).integers(0, 2, (9, 9, 3), np.uint8) * 255
+    Image.fromarray(pixels).save(tmp_path / "a.png")
     visitor.open(tmp_path / "a.png")
     visitor.shows("Palette of 8 colours")
     assert np.array_equal(Image.open(visitor.download("Quantised image")), pixels)
@@ -132,7 +132,8 @@ def test_own_code_runs_is_blamed_is_stopped_and_travels_in_a_link(visit, site, t
     run(visitor, "input()")
     said(visitor, "Use an option in place of input()")
     visitor.open_five_clusters(tmp_path / "mine.csv")
-    run(visitor, endless := "def mine(step, rng):\n    while True: print(1)")
+    endless = "def mine(step, rng):\n    while True: print(1)"
+    run(visitor, endless)
     visitor.shows("Python has not answered")
     visitor.press("Stop the code")
     said(visitor, "Python starts anew")
@@ -189,7 +190,8 @@ print("its origin is", js.origin)
 @pytest.mark.parametrize("guarded", [True, False])
 def test_own_code_reaches_another_host_only_without_the_policy(visit, site, tmp_path, guarded):
     with hosting(tmp_path) as (origin, asked):
-        (visitor := visit(site, bypass_csp=not guarded)).press("Write your own")
+        visitor = visit(site, bypass_csp=not guarded)
+        visitor.press("Write your own")
         run(ready(visitor), REACHING.format(origin=origin, rest=origin.removeprefix("http")))
         expect(visitor.field("Printed")).to_contain_text("its origin is null")
         visitor.page.wait_for_timeout(1000)
@@ -211,7 +213,8 @@ def test_a_lesson_or_a_view_is_embedded(visit, site, site_folder, ending, text):
 def test_a_table_gets_the_answer_that_the_library_gives(visit, site, tmp_path):
     table = pd.read_csv(Path(__file__).parents[1] / "explorer" / "stored" / "18ac660" / "shop.csv")
     table["joined"] = (pd.Timestamp("2020") + pd.to_timedelta(table.visits * 40, "D")).dt.strftime("%d/%m/%Y")
-    table.to_csv(path := tmp_path / "shop.csv", index=False)
+    path = tmp_path / "shop.csv"
+    table.to_csv(path, index=False)
     expected = explorer.cluster(path, features=["spend", "visits", "age", "items", "joined"])
     visitor = ready(visit(site).started())
     visitor.open(path)

@@ -62,7 +62,8 @@ def test_hovering_tells_a_clusters_size_and_error_wherever_the_view_is(visitor):
     box = visitor.page.locator(".stage").bounding_box()
     mouse = visitor.page.mouse
     x, y = on_screen(data.points, (box["width"], box["height"]))[2000] + (box["x"], box["y"])
-    members = data.points[done.labels == (j := done.labels[2000])]
+    j = done.labels[2000]
+    members = data.points[done.labels == j]
     mse = ((members - done.centroids[j]) ** 2).mean()
     text = f"Cluster {j} · {len(members)} pointsMSE {float(f'{mse:.4g}'):,g} "
     mouse.move(x, y)

@@ -35,7 +35,10 @@ def test_the_page_of_a_run_shows_the_steps_that_the_server_shows(visitor, visit,
     for press in "Step", "Step", "Next successful", "Back", "Next accepted", "Next accepted", 33, "Back", "Restart":
         before = visitor.value("caption").inner_text()
         for one in visitor, alone:
-            one.press(press) if isinstance(press, str) else one.choose("Go to trial", press)
+            if isinstance(press, str):
+                one.press(press)
+            else:
+                one.choose("Go to trial", press)
         expect(visitor.value("caption")).not_to_have_text(before)
         expect(alone.value("caption")).to_have_text(visitor.value("caption").inner_text())
         shares = []

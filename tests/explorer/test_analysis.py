@@ -29,7 +29,8 @@ def customers(seed=0, n=150):
 
 @pytest.fixture(scope="module")
 def table():
-    (frame := customers()).loc["c4", ["spend", "visits"]] = np.nan
+    frame = customers()
+    frame.loc["c4", ["spend", "visits"]] = np.nan
     return frame
 
 
@@ -69,7 +70,8 @@ def test_the_result_is_on_the_users_index_and_in_their_units(result, table):
 
 
 def test_known_classes_are_set_against_the_clusters(table):
-    result = explorer.cluster(whole := table.dropna(), 2, standardise=True)
+    whole = table.dropna()
+    result = explorer.cluster(whole, 2, standardise=True)
     assert result.ari == pytest.approx(adjusted_rand_score(whole["class"], result.labels))
     assert result.classes.to_dict() == pd.crosstab(result.labels, whole["class"]).to_dict()
 
@@ -78,13 +80,16 @@ def test_known_classes_are_set_against_the_clusters(table):
     "index", [[7] * 150, pd.date_range("2020", periods=150), pd.MultiIndex.from_product([range(75), [*"ab"]])]
 )
 def test_any_index_is_kept(index):
-    result = explorer.cluster(frame := customers().set_axis(index), 3, standardise=True)
+    frame = customers().set_axis(index)
+    result = explorer.cluster(frame, 3, standardise=True)
     assert result.labels.index.equals(frame.index) and result.assign(frame).cluster.equals(result.labels)
     assert all(row in frame.index for row in result.profiles.typical)
 
 
 def test_a_path_an_array_a_dataset_and_another_library_give_the_same(tmp_path):
-    (frame := customers()[["spend", "visits"]]).to_csv(path := tmp_path / "t.csv", index=False)
+    frame = customers()[["spend", "visits"]]
+    path = tmp_path / "t.csv"
+    frame.to_csv(path, index=False)
     expected = explorer.cluster(frame, standardise=True)
     for data in path, frame.to_numpy(), datasets.Dataset(points=frame.to_numpy()), pl.DataFrame(frame.to_dict("list")):
         result = explorer.cluster(data, standardise=True)
@@ -106,7 +111,8 @@ def test_columns_that_are_left_in_unlike_units_are_said_to_be():
 
 def test_a_saved_model_finds_its_columns_and_flags_far_rows(result, table, tmp_path):
     result.names[int(result.labels["c1"])] = "Rich"
-    result.save(path := tmp_path / "model.json")
+    path = tmp_path / "model.json"
+    result.save(path)
     new = customers(seed=1, n=30)[["region", "visits", "spend"]]
     new.loc["c5", "spend"] = 9000
     new.loc["c6", "visits"] = np.nan
@@ -145,15 +151,18 @@ def test_a_model_of_format_1_opens():
 )
 def test_a_bad_model_is_refused(change, words, tmp_path):
     content = change if isinstance(change, bytes) else json.dumps(json.loads(STORED.read_text()) | change).encode()
-    (path := tmp_path / "m.json").write_bytes(content)
+    path = tmp_path / "m.json"
+    path.write_bytes(content)
     with pytest.raises(ValueError, match=f"m.json: .*{words}"):
         explorer.load_model(path)
 
 
 def test_a_report_needs_nothing_else_and_its_names_stay_text(tmp_path):
     frame = customers().rename(columns={"spend": HOSTILE, "region": f"{HOSTILE}2"}).replace(["north", "new"], HOSTILE)
-    (result := explorer.cluster(frame, standardise=True)).names[0] = HOSTILE
-    result.report(path := tmp_path / "r.html")
+    result = explorer.cluster(frame, standardise=True)
+    result.names[0] = HOSTILE
+    path = tmp_path / "r.html"
+    result.report(path)
     for text in path.read_text("utf-8"), result._repr_html_():
         page = BeautifulSoup(text, "html.parser")
         assert not page.select("script, img, input, button, [src], a") and HOSTILE in page.get_text()
@@ -164,7 +173,9 @@ def test_a_report_needs_nothing_else_and_its_names_stay_text(tmp_path):
     ("points", "k"), [([[1, 2]], 1), ([[1, 5], [1, 5], [1, 9]], 2), (range(200), 120), (np.eye(5, 40), 5)]
 )
 def test_awkward_tables_have_a_report(points, k, tmp_path):
-    (result := explorer.cluster(np.array(points) * 1e20, k)).report(path := tmp_path / "r.html")
+    result = explorer.cluster(np.array(points) * 1e20, k)
+    path = tmp_path / "r.html"
+    result.report(path)
     assert len(result.stability) == k and " nan" not in BeautifulSoup(
         path.read_text("utf-8"), "html.parser"
     ).body.get_text(" ")

@@ -111,7 +111,8 @@ def opened(client, seed=1):
 def test_the_command_the_library_and_the_page_give_one_answer(command, seed, tmp_path):
     output = command(SHOP, "--seed", seed, "--centroids", tmp_path / "c.csv", "--save-model", tmp_path / "m.json")
     result = explorer.cluster(SHOP, seed=seed)
-    (client := opened(Client(), seed)).visit("explore", results=True)
+    client = opened(Client(), seed)
+    client.visit("explore", results=True)
     assert result.k > 1 and pd.read_csv(io.StringIO(output.out)).cluster.tolist() == result.labels.tolist()
     assert explorer.cluster(pd.read_csv(SHOP), seed=seed).labels.equals(result.labels)
     assert client.take("labels").decode().splitlines() == output.out.splitlines()
@@ -124,8 +125,10 @@ def test_the_command_the_library_and_the_page_give_one_answer(command, seed, tmp
 
 def test_a_column_of_classes_does_not_decide_k_unless_it_is_named(command, tmp_path):
     table = pd.read_csv(INPUTS / "three-groups-100.csv").assign(species=np.arange(100) % 7)
-    table.to_csv(path := tmp_path / "t.csv", index=False)
-    (client := Client()).open({"t.csv": path.read_bytes()})
+    path = tmp_path / "t.csv"
+    table.to_csv(path, index=False)
+    client = Client()
+    client.open({"t.csv": path.read_bytes()})
     client.send(ask.ClosePreview(True))
     assert client.view.run.k == 7
     client.visit("explore", results=True)
@@ -142,7 +145,8 @@ def test_assign_names_the_values_that_the_model_does_not_know(command, tmp_path,
 
 
 def test_a_table_that_is_opened_in_results_gets_the_solver_too():
-    (client := Client()).visit("explore", results=True)
+    client = Client()
+    client.visit("explore", results=True)
     assert opened(client).step.labels.tolist() == explorer.cluster(SHOP).labels.tolist()
 
 
@@ -160,9 +164,12 @@ def test_each_decision_can_be_undone_everywhere_and_links_remember_it(command, o
     labels = pd.read_csv(io.StringIO(command(SHOP, "-k", 3, f"--no-{option}").out)).cluster.astype("Int64")
     assert labels.equals(explorer.cluster(SHOP, 3, **{option: False}).labels)
 
-    (client := opened(Client())).send(ask.SwitchPreparation(option, False))
-    (linked := opened(Client())).send(ask.OpenLink(client.take("link")))
-    (saved := Client()).open({"run": client.take("run")})
+    client = opened(Client())
+    client.send(ask.SwitchPreparation(option, False))
+    linked = opened(Client())
+    linked.send(ask.OpenLink(client.take("link")))
+    saved = Client()
+    saved.open({"run": client.take("run")})
     for one in client, linked, saved:
         assert (one.notice, one.state) == (None, client.state)
         np.testing.assert_array_equal(one.view.run.source.data.points, expected)

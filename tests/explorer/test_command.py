@@ -142,7 +142,8 @@ def test_awkward_pictures_come_back_as_they_look(cluster):
 
 def test_a_large_picture_with_few_colours_comes_back_unchanged(cluster, monkeypatch):
     monkeypatch.setattr("randomswap.datasets.images.decoding.WORKING_PIXELS", 50)
-    (pixels := np.zeros((40, 30, 3), np.uint8))[::2] = 200
+    pixels = np.zeros((40, 30, 3), np.uint8)
+    pixels[::2] = 200
     pixels[7, 7] = 1, 2, 3
     Image.fromarray(pixels).save("in.png")
     assert "only 3 colours" in cluster("in.png -k 16 -o out.png").err

@@ -36,8 +36,10 @@ def jiggle(points, k, rng, *, rounds: Annotated[int, 0, 99] = 4, way: Literal["u
     centroids = points[rng.choice(len(points), k, replace=False)]
     yield "seed", centroids
     for _ in range(rounds):
-        yield "swap", (centroids := centroids + size * (1 if way == "up" else -1))
-        yield "reject", (centroids := centroids + rng.normal(size=centroids.shape))
+        centroids = centroids + size * (1 if way == "up" else -1)
+        yield "swap", centroids
+        centroids = centroids + rng.normal(size=centroids.shape)
+        yield "reject", centroids
 
 
 def either(step, rng, *, share: float = 0.5):
@@ -47,8 +49,10 @@ def either(step, rng, *, share: float = 0.5):
 
 
 def showing(algorithm, **changes):
-    (client := Client()).set(algorithm=explorer.register(algorithm).__name__, **SMALL)
-    client.set(**changes) if changes else None
+    client = Client()
+    client.set(algorithm=explorer.register(algorithm).__name__, **SMALL)
+    if changes:
+        client.set(**changes)
     return client
 
 
@@ -66,8 +70,10 @@ def every_frame(client):
 @pytest.mark.parametrize("name", ["bisecting", "minibatch", "breathing", "swap_rule", "jiggle"])
 def test_every_frame_of_an_example_is_its_step_with_its_line(name):
     [name] = [explorer.register(jiggle).__name__] if name == "jiggle" else plugins.load(EXAMPLES / f"{name}.py")
-    core.check_algorithm(own := ALGORITHMS[name].custom.thing)
-    (client := Client()).set(algorithm=name, swaps=15, **SMALL)
+    own = ALGORITHMS[name].custom.thing
+    core.check_algorithm(own)
+    client = Client()
+    client.set(algorithm=name, swaps=15, **SMALL)
     options = {"seed": 1, "truth": DATA.centroids}
     is_rule = ALGORITHMS[name].swaps
     steps = [
@@ -102,18 +108,21 @@ def test_options_are_controls_and_travel_in_links():
     assert [form[f"jiggle.{name}"]["value"] for name in ("rounds", "way", "size")] == [7, "down", 0.5]
     assert client.go().nmse == jiggle(DATA.points, 5, seed=1, rounds=7, way="down").finish().nmse
     client.go(3, 1)
-    (other := Client()).send(ask.OpenLink(client.take("link")))
+    other = Client()
+    other.send(ask.OpenLink(client.take("link")))
     assert other.state == client.state and other.notice is None
     client.set(**{"jiggle.rounds": 100})
     assert client.notice == "Rounds must be a whole number from 0 to 99."
 
 
 def test_what_is_stored_of_an_algorithm_that_is_not_loaded_says_so_and_runs_nothing():
-    (client := showing(jiggle)).go()
+    client = showing(jiggle)
+    client.go()
     link = client.take("link")
     saved = client.take("run")
     del ALGORITHMS["jiggle"]
-    (other := Client()).send(ask.OpenLink(link))
+    other = Client()
+    other.send(ask.OpenLink(link))
     assert "“jiggle” is not loaded" in other.notice
     other.open({"mine.randomswap": saved})
     assert "“jiggle” is not loaded" in other.notice and other.step.sse == client.step.sse
@@ -137,13 +146,12 @@ def test_a_rule_lights_the_return_that_it_took_and_takes_swaps_by_hand():
 
 @pytest.mark.parametrize("algorithm", [jiggle, either])
 def test_the_python_lines_repeat_the_run(algorithm):
-    (
-        client := showing(
-            algorithm, swaps=9, **{f"{algorithm.__name__}.{'size' if algorithm is jiggle else 'share'}": 0.9}
-        )
-    ).go()
+    option = "size" if algorithm is jiggle else "share"
+    client = showing(algorithm, swaps=9, **{f"{algorithm.__name__}.{option}": 0.9})
+    client.go()
     lines = client.take("python").decode().replace(f"from test_custom import {algorithm.__name__}", "")
-    exec(lines, found := {algorithm.__name__: algorithm})
+    found = {algorithm.__name__: algorithm}
+    exec(lines, found)
     assert found["result"].sse == client.step.sse
 
 
@@ -153,7 +161,8 @@ def late(points, k, rng, *, at: int = 3):
 
 
 def test_the_steps_before_a_mistake_stay():
-    (client := showing(late)).go()
+    client = showing(late)
+    client.go()
     message, code, line = client.shown["Outline"].mistake
     assert (message, line) == (
         f"test_custom.py, line {line}: ZeroDivisionError: division by zero",
@@ -191,7 +200,8 @@ def test_the_table_has_own_algorithms_and_estimators_and_survives_a_mistake():
         explorer.register(one)
     client = Client(view="explore")
     client.set(**SMALL)
-    client.visit("race"), client.set(rivals=["jiggle", "KMeans"], **SMALL)
+    client.visit("race")
+    client.set(rivals=["jiggle", "KMeans"], **SMALL)
     assert [run.title for run in client.shown["RunsReady"].runs] == ["Jiggle", "KMeans"]
     client.name = "compare"
     client.send(
@@ -203,28 +213,37 @@ def test_the_table_has_own_algorithms_and_estimators_and_survives_a_mistake():
 
 
 def test_a_plugin_follows_its_file_and_a_broken_edit_changes_nothing(tmp_path):
-    (path := tmp_path / "mine.py").write_text("def kmeans(step, rng):\n    return 0, step.points[0]\n")
-    assert (files := plugins.Plugins([path])).refreshed() == ({"algorithm": "my_kmeans"}, [])
+    path = tmp_path / "mine.py"
+    path.write_text("def kmeans(step, rng):\n    return 0, step.points[0]\n")
+    files = plugins.Plugins([path])
+    assert files.refreshed() == ({"algorithm": "my_kmeans"}, [])
     path.write_text("def kmeans(step, rng):\n    return 1, step.points[0]\n")
     assert (
         files.refreshed() == ({"algorithm": "my_kmeans"}, []) and "return 1" in ALGORITHMS["my_kmeans"].custom.lines[1]
     )
     path.write_text("def kmeans(step, rng):\n    return 2, step.points[0\n")
-    (client := Client()).session.greet(*files.refreshed())
+    client = Client()
+    client.session.greet(*files.refreshed())
     client.set(algorithm="my_kmeans")
     assert client.notice.startswith("mine.py, line 2: SyntaxError") and client.go(1, 0).marks.swap.centroid == 1
 
 
 def test_a_reload_follows_a_renamed_function_and_keeps_the_data(tmp_path):
-    (path := tmp_path / "mine.py").write_text(code := "def first(step, rng):\n    return 0, step.points[0]\n")
-    (files := plugins.Plugins([path])).refreshed()
-    (before := Client()).set(algorithm="first", seed=4, **SMALL)
+    path = tmp_path / "mine.py"
+    code = "def first(step, rng):\n    return 0, step.points[0]\n"
+    path.write_text(code)
+    files = plugins.Plugins([path])
+    files.refreshed()
+    before = Client()
+    before.set(algorithm="first", seed=4, **SMALL)
     marks = {"explore": before.shown["Bookmark"].state}
-    before.visit("race") and before.set(rivals=["first", "kmeans"], seed=4)
+    before.visit("race")
+    before.set(rivals=["first", "kmeans"], seed=4)
     marks["race"] = before.shown["Bookmark"].state
     path.write_text(code.replace("first", "second"))
     for view, bookmark in marks.items():
-        (after := Client(view="theory")).session.greet(*files.refreshed())
+        after = Client(view="theory")
+        after.session.greet(*files.refreshed())
         after.visit(view, bookmark=bookmark, at=(3, 0, 1.0))
         assert (after.view.run.algorithm.name, after.view.run.seed, after.view.run.source.n) == ("second", 4, 300)
         assert after.notice is None and "first" not in ALGORITHMS
@@ -233,10 +252,13 @@ def test_a_reload_follows_a_renamed_function_and_keeps_the_data(tmp_path):
 
 
 def test_code_that_is_run_while_a_page_reconnects_gets_its_file():
-    (before := Client()).open(files := {"mine.csv": "".join(f"{i},{i % 3}\n" for i in range(0, 90, 2))})
+    before = Client()
+    files = {"mine.csv": "".join(f"{i},{i % 3}\n" for i in range(0, 90, 2))}
+    before.open(files)
     before.send(ask.ClosePreview(True))
     explorer.register(either)
-    (after := Client(view="theory")).name = "explore"
+    after = Client(view="theory")
+    after.name = "explore"
     after.send(ask.OpenView(bookmark=before.shown["Bookmark"].state), ask.ChangeSettings({"algorithm": "either"}))
     assert ["mine.csv"] in [getattr(reply, "asks", None) for reply in after.replies]
     after.send(ask.FilePiece(0, 0, "mine.csv", files["mine.csv"].encode()), ask.OpenFiles(again=True))
@@ -254,7 +276,8 @@ def test_the_points_are_sent_wherever_a_first_load_is_dropped(pieces):
 
 def test_an_option_goes_along_to_the_race_and_gives_way_to_a_new_default():
     client = showing(either, **{"either.share": 0.9})
-    client.visit("race") and client.set(rivals=["either", "kmeans"])
+    client.visit("race")
+    client.set(rivals=["either", "kmeans"])
     assert client.view.run.custom_options == {"share": 0.9}
     for default, used in (0.5, 0.9), (0.2, 0.2):
         explorer.register(lambda step, rng, share=default: (0, step.points[0]), "either")
@@ -314,7 +337,9 @@ def test_features_are_picked_and_standardised(kind):
 
 def test_the_notebook_comes_to_a_rule_that_beats_random_swap():
     cells = json.loads((EXAMPLES / "better-swap.ipynb").read_text("utf-8"))["cells"]
-    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), found := {})
+    found = {}
+    code_cells = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    exec("\n".join(code_cells), found)
     assert found["ours"] < 0.2 * found["by_chance"] and found["ours"] < found["missed"](found["aimed"])
     assert found["missed"](found["naive"]) > 2 and found["race"].step[0].ci < found["race"].step[1].ci
 
@@ -343,19 +368,26 @@ $$e = mc^2$$
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    (folder := tmp_path / "course").mkdir()
+    folder = tmp_path / "course"
+    folder.mkdir()
     for where in folder, tmp_path:
         (where / "towns.csv").write_text("x,y,z\n" + "".join(f"{i * i},{i % 3}.5,0.1\n" for i in range(9)))
         Image.new("RGB", (2, 2)).save(where / "map.png")
     (folder / "link.csv").symlink_to(tmp_path / "towns.csv")
     monkeypatch.setenv("RANDOMSWAP_LESSONS", str(folder))
     explorer.register(jiggle)
-    return lambda text: (folder / "one.md").write_text(text) and folder
+
+    def write_lesson(text):
+        (folder / "one.md").write_text(text)
+        return folder
+
+    return write_lesson
 
 
 def test_a_lesson_has_its_own_data_formulas_tables_pictures_and_algorithm(course):
     assert [*walking.faults(reading.lessons(course(LESSON))[0].cards[0])] == []
-    text = (client := Client(view="learn")).shown["Card"].text
+    client = Client(view="learn")
+    text = client.shown["Card"].text
     assert text[:3] == [("It costs $5 or $6, with ", ""), (r"\frac{k}{n}", "math"), (" and <b>9</b> points. ", "")]
     assert text[3][0].startswith("data:image/png;base64,") and ("e = mc^2", "formula") in text
     assert text[-3:] == [("", "td"), ("2", ""), ("", "/table")] and client.step.points.shape == (9, 2)

@@ -66,7 +66,8 @@ def test_a_table_is_the_same_on_one_thread_on_three_and_in_slices(name):
     ("data", "k"), [("dozen", None), ("weighted", None), (RANDOM.integers(0, 3, (99, 2)), 5), (np.eye(3), 3)]
 )
 def test_awkward_data_give_a_report_with_no_number_missing(name, data, k):
-    if len(table := complete(small(name, data, k, EXPERIMENTS[name].function))):
+    table = complete(small(name, data, k, EXPERIMENTS[name].function))
+    if len(table):
         sentence, figures = EXPERIMENTS[name].module.report(table)
         assert sentence.endswith(".") and "nan" not in sentence
         json.dumps(msgspec.to_builtins([figure.content() for figure in figures], enc_hook=float), allow_nan=False)
@@ -113,7 +114,8 @@ def test_the_three_methods_make_the_same_trials(data, n, k):
 def test_scaling_varies_one_thing_at_a_time():
     kinds = small("scaling").groupby("factor")[["n", "k", "w"]].nunique()
     assert kinds.T.to_dict("list") == {"alpha": [1, 1, 1], "k": [1, 6, 1], "n": [5, 1, 1], "w": [1, 1, 4]}
-    assert scaling.slope(x := np.array([1.0, 3, 8]), 5 * x**2)[0] == pytest.approx(2)
+    x = np.array([1.0, 3, 8])
+    assert scaling.slope(x, 5 * x**2)[0] == pytest.approx(2)
 
 
 def test_the_neighbourhood_table_gives_alpha():
@@ -131,7 +133,8 @@ def test_intervals_verdicts_and_a_floor_that_says_so():
         "a factor of 3.8 to 4.2",
     ]
     assert against(0, 1, 8) == "which is too high by a factor of 8 or more"
-    (figure := Figure("", "", y=AxisScale(True, percent, floor=0.005))).dots("", [1, 2], [0, 1])
+    figure = Figure("", "", y=AxisScale(True, percent, floor=0.005))
+    figure.dots("", [1, 2], [0, 1])
     assert figure.content().axes["y"]["labels"][0] == "≤0.5%"
 
 
@@ -165,7 +168,8 @@ def test_a_dask_cluster_gives_the_table_that_threads_give(command):
 
 
 def test_the_command_takes_a_file_whose_name_stays_text(command, tmp_path):
-    np.savetxt(path := tmp_path / "=1+1.txt", BLOBS.points[:400])
+    path = tmp_path / "=1+1.txt"
+    np.savetxt(path, BLOBS.points[:400])
     table = pd.read_csv(io.BytesIO(command("calculator", "--data", path, "-k", 10, "--alpha", 5, "--risk", 0.2)))
     assert table.iloc[0][["data", "needed"]].tolist() == ["'=1+1.txt", 6]
 

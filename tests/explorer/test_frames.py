@@ -113,7 +113,8 @@ def test_every_metric_has_a_picture(metric, d):
 
 @pytest.mark.parametrize(("limit", "words"), [(6, "stops at its limit"), (7, "is stuck")])
 def test_kmeans_is_called_stuck_only_once_it_has_converged(limit, words):
-    (client := Client()).set(algorithm="kmeans", max_iterations=limit)
+    client = Client()
+    client.set(algorithm="kmeans", max_iterations=limit)
     frame = client.go()
     assert words in frame.caption[1] and bool(frame.onward) == (limit == 7)
 
@@ -146,5 +147,6 @@ def test_a_batch_holds_only_what_changed():
 
 
 def test_ball_kmeans_with_two_runs_and_no_iteration_has_its_verdicts():
-    (client := Client()).set(algorithm="ball_kmeans", runs=2, max_iterations=0)
+    client = Client()
+    client.set(algorithm="ball_kmeans", runs=2, max_iterations=0)
     assert client.go(1).caption[1].startswith("Kept: ") and client.go().caption[0] == "Done"

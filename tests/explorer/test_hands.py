@@ -29,7 +29,8 @@ def test_swaps_by_hand_give_the_run_that_the_library_gives_and_undo_goes_back():
     np.testing.assert_allclose(chosen[46][1], [300, 300], atol=1e-4)
     expected = core.random_swap(BLOBS.points, 15, seed=1, chosen=chosen, truth=BLOBS.centroids).finish()
     assert (client.step.sse, client.step.accepted) == (expected.sse, expected.accepted)
-    client.send(ask.Undo()), client.send(ask.Undo())
+    client.send(ask.Undo())
+    client.send(ask.Undo())
     assert client.state == before
 
 
@@ -76,7 +77,12 @@ def test_every_mark_of_the_map_is_the_verdict_of_that_trial():
     for index in range(15):
         for place, kind in zip(places, probing.outcomes(source, stuck.centroids, index, places, 2)):
             done = core.try_swap(BLOBS.points, stuck.centroids, index, place, truth=BLOBS.centroids).finish()
-            assert kind == (Kind.SUCCESSFUL if done.successful else Kind.ACCEPTED if done.accepted else Kind.REJECTED)
+            if done.successful:
+                assert kind == Kind.SUCCESSFUL
+            elif done.accepted:
+                assert kind == Kind.ACCEPTED
+            else:
+                assert kind == Kind.REJECTED
             kinds.add(kind)
     assert len(kinds) == 3
 

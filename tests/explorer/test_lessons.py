@@ -74,7 +74,8 @@ def test_a_lesson_reads_the_same_as_windows_saves_it(tmp_path):
 
 
 def test_the_command_copies_and_then_checks_without_overwriting(tmp_path, capsys):
-    copy_or_check(folder := tmp_path / "mine")
+    folder = tmp_path / "mine"
+    copy_or_check(folder)
     assert [lesson.title for lesson in reading.lessons(folder)] == [lesson.title for lesson in LESSONS]
     for path in sorted(folder.iterdir())[1:]:
         path.unlink()

@@ -240,7 +240,8 @@ def test_a_bad_option_is_named(option):
 
 @pytest.mark.parametrize("change", [{"scales": []}, {"donors": [[1]]}, {"scales": [{"spread": 0}] * 3}])
 def test_a_damaged_preparation_is_refused(change, tmp_path):
-    explorer.cluster(people(), 3).save(path := tmp_path / "model.json")
+    path = tmp_path / "model.json"
+    explorer.cluster(people(), 3).save(path)
     model = json.loads(path.read_text("utf-8"))
     path.write_text(json.dumps(model | {"preparation": model["preparation"] | change}))
     with pytest.raises(ValueError, match="damaged"):

@@ -60,7 +60,8 @@ def test_every_frame_is_a_step_of_the_library(name, seed):
     client = Client()
     client.set(data="dozen", algorithm=name)
     for _ in range(40):
-        client.send(request := random_request(chance, name))
+        request = random_request(chance, name)
+        client.send(request)
         steps = librarys_steps(client.view.run)
         for place in chance.sample(list(steps), min(len(steps), 6)):
             frame = client.go(*place)

@@ -12,7 +12,8 @@ def facts(step):
 
 
 def recorded(run):
-    list((recording := Recording(run)).reach(LAST))
+    recording = Recording(run)
+    list(recording.reach(LAST))
     return recording
 
 

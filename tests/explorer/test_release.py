@@ -49,8 +49,10 @@ def test_its_links_and_saved_runs_open_at_their_step(folder, case):
 
 
 def test_an_old_link_keeps_its_names_and_its_run_when_it_is_saved_again():
-    (first := Client()).open({"run": (SECOND / "standardised.randomswap").read_bytes()})
-    (again := Client()).open({"run": first.take("run")})
+    first = Client()
+    first.open({"run": (SECOND / "standardised.randomswap").read_bytes()})
+    again = Client()
+    again.open({"run": first.take("run")})
     assert (again.notice, again.state) == (None, first.state) and b"Keen" in again.take("labels")
 
 
@@ -78,10 +80,12 @@ def test_the_changelogs_step_gives_the_old_clusters_of_a_table(name, recwarn):
 
 @pytest.mark.parametrize(("name", "link", "sse"), cases("misread"), ids=[case[0] for case in cases("misread")])
 def test_its_links_to_files_that_it_misread_open_as_they_were_made(name, link, sse):
-    (client := Client()).send(ask.OpenLink(link))
+    client = Client()
+    client.send(ask.OpenLink(link))
     client.open({name: (STORED.parents[2] / "datasets" / "inputs" / name).read_bytes()})
     assert (client.notice, client.step.sse) == (None, pytest.approx(sse, rel=1e-9))
-    (again := Client()).open({"run": client.take("run")})
+    again = Client()
+    again.open({"run": client.take("run")})
     assert again.state == client.state
 
 

@@ -26,7 +26,8 @@ FRAME = pd.DataFrame(BLOBS.points, columns=["x", "y"])
 
 
 def opened(frame=FRAME):
-    (client := Client()).open({"t.csv": frame.to_csv(index=False)})
+    client = Client()
+    client.open({"t.csv": frame.to_csv(index=False)})
     client.send(ask.ClosePreview(True))
     return client
 
@@ -54,9 +55,12 @@ def test_a_file_opens_with_the_suggested_k_and_points_with_eight():
 
 
 def test_results_are_of_the_end_unless_a_step_was_chosen():
-    (client := opened()).visit("explore", results=True)
+    client = opened()
+    client.visit("explore", results=True)
     assert client.step.phase == "done" and "All 4 are real" in page(client).text
-    client.visit("explore"), client.go(1, 2), client.visit("explore", results=True)
+    client.visit("explore")
+    client.go(1, 2)
+    client.visit("explore", results=True)
     sizes = [int(row.select("td")[0].contents[0]) for row in page(client).select(".overview tbody tr")]
     assert sizes == np.bincount(client.view.moment.kept.labels).tolist() and "before the end" in page(client).text
     client.send(ask.FinishRun())
@@ -64,22 +68,26 @@ def test_results_are_of_the_end_unless_a_step_was_chosen():
 
 
 def test_a_k_of_the_curve_opens_the_solution_that_was_scored():
-    (client := opened()).visit("explore", results=True)
-    client.set(seed=9, init="corner"), client.send(ask.OpenSolution(7))
+    client = opened()
+    client.visit("explore", results=True)
+    client.set(seed=9, init="corner")
+    client.send(ask.OpenSolution(7))
     assert client.step.sse == pytest.approx(core.choose_k(BLOBS.points, 7, seed=1).scores["sse"][6], rel=1e-12)
     assert len(names(client)) == 7
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_algorithm_has_results(algorithm):
-    (client := opened()).set(algorithm=algorithm)
+    client = opened()
+    client.set(algorithm=algorithm)
     client.visit("explore", results=True)
     assert client.notice is None and len(names(client)) == len(client.step.centroids)
 
 
 @pytest.mark.parametrize("data", ["dozen", "weighted", "digits", "square"])
 def test_each_kind_of_data_has_results(data):
-    (client := Client()).set(data=data, algorithm="kmeans")
+    client = Client()
+    client.set(data=data, algorithm="kmeans")
     client.visit("explore", results=True)
     assert client.notice is None and len(names(client)) == client.view.run.k
     assert bool(page(client).select("img")) == (data == "digits")
@@ -87,7 +95,8 @@ def test_each_kind_of_data_has_results(data):
 
 
 def test_a_name_follows_its_rows_into_downloads_links_and_saved_runs():
-    (client := opened()).visit("explore", results=True)
+    client = opened()
+    client.visit("explore", results=True)
     members = client.step.labels == 2
     client.send(ask.NameCluster(2, "=Big <b>"))
     assert names(client) == ["", "", "=Big <b>", ""]
@@ -98,7 +107,9 @@ def test_a_name_follows_its_rows_into_downloads_links_and_saved_runs():
     assert b"=Big &lt;b&gt;" in client.send(ask.ReportWanted())["Download"].content
     linked = Client()
     saved = Client()
-    linked.send(ask.OpenLink(link := client.take("link"))), linked.open({"t.csv": FRAME.to_csv(index=False)})
+    link = client.take("link")
+    linked.send(ask.OpenLink(link))
+    linked.open({"t.csv": FRAME.to_csv(index=False)})
     saved.open({"run": client.take("run")})
     for other in linked, saved:
         other.visit("explore", results=True)
@@ -106,7 +117,8 @@ def test_a_name_follows_its_rows_into_downloads_links_and_saved_runs():
 
 
 def test_names_merge_with_their_clusters_and_come_back_with_their_data():
-    (client := opened()).visit("explore", results=True)
+    client = opened()
+    client.visit("explore", results=True)
     client.send(ask.NameCluster(0, "A"), ask.NameCluster(1, "wrong"), ask.NameCluster(1, "B"), ask.OpenSolution(1))
     assert names(client) == ["A + B"]
     client.set(data="dozen")
@@ -133,17 +145,20 @@ def test_one_click_standardises_a_column_that_outweighs_the_rest(kind):
     client.set(standardise=True)
     np.testing.assert_allclose(client.view.run.source.data.points, (raw - raw.mean(axis=0)) / raw.std(axis=0))
     assert (field(client, "standardise")["value"], field(client, "standardise")["note"]) == (True, "")
-    (again := Client()).open({"run": client.take("run")})
+    again = Client()
+    again.open({"run": client.take("run")})
     assert (again.state, again.take("centroids")) == (client.state, client.take("centroids"))
     client.set(standardise=False)
     assert client.notice is None and np.array_equal(client.view.run.source.data.points, raw)
 
 
 def test_rulers_give_the_files_units_and_pcas_loadings():
-    (client := Client()).set(data="iris", standardise=True)
+    client = Client()
+    client.set(data="iris", standardise=True)
     raw = datasets.load("iris").points
     scene = client.shown["Scene"]
-    pca = PCA(2).fit(scaled := client.view.run.source.data.points)
+    scaled = client.view.run.source.data.points
+    pca = PCA(2).fit(scaled)
     title, origin, unit = scene.rulers[0]
     places = scene.points[::2]
     np.testing.assert_allclose(abs(origin + unit * places), abs(pca.transform(scaled)[:, 0]), atol=1e-5)
@@ -165,7 +180,8 @@ def test_the_separating_view_shows_clusters_that_pca_hides():
 
 
 def test_only_pictures_are_taken_for_pictures():
-    (client := Client()).set(data="digits", algorithm="kmeans")
+    client = Client()
+    client.set(data="digits", algorithm="kmeans")
     assert client.go().drawing.pictures.tolist() == np.rint(255 * client.step.centroids.ravel() / 16).tolist()
     noise = np.random.RandomState(0).normal(size=(200, 64))
     assert [Squares.of(rows) for rows in (noise, noise.cumsum(axis=1), datasets.load("separated-64").points)] == [
@@ -176,7 +192,8 @@ def test_only_pictures_are_taken_for_pictures():
 def test_a_large_file_is_shown_before_its_k_is_found_and_stays_if_that_is_cancelled(monkeypatch):
     monkeypatch.setattr("randomswap.explorer.session.uploads.QUICK", 10)
     assert opened().view.run.k == 4
-    (client := Client()).open({"t.csv": FRAME.to_csv(index=False)})
+    client = Client()
+    client.open({"t.csv": FRAME.to_csv(index=False)})
     request = client.post(ask.ClosePreview(True))
     while "Looking" not in (client.notice or ""):
         client.session.work()
@@ -185,19 +202,23 @@ def test_a_large_file_is_shown_before_its_k_is_found_and_stays_if_that_is_cancel
 
 
 def test_a_reload_in_results_asks_for_the_file_and_then_has_the_names():
-    (client := opened()).visit("explore", results=True)
+    client = opened()
+    client.visit("explore", results=True)
     bookmark = client.send(ask.NameCluster(1, "Mine"))["Bookmark"].state
-    shown = (again := Client()).send(ask.OpenLink(bookmark["link"]), ask.OpenView(fresh=False, results=True))
+    again = Client()
+    shown = again.send(ask.OpenLink(bookmark["link"]), ask.OpenView(fresh=False, results=True))
     assert shown["Notice"].asks == ["t.csv"] and shown["Bookmark"].state["link"] == bookmark["link"]
     again.open({"t.csv": FRAME.to_csv(index=False)})
     assert names(again) == names(client)
 
 
 def test_visitors_who_ask_at_once_share_the_work(monkeypatch):
-    monkeypatch.setattr("randomswap.explorer.analysis.study.ranked", spy := Mock(wraps=ranked))
+    spy = Mock(wraps=ranked)
+    monkeypatch.setattr("randomswap.explorer.analysis.study.ranked", spy)
     clients = [Client(), Client()]
     for client in clients:
-        client.set(size=333, algorithm="kmeans"), client.post(ask.OpenView(fresh=False, results=True))
+        client.set(size=333, algorithm="kmeans")
+        client.post(ask.OpenView(fresh=False, results=True))
     while any(client.session.rank for client in clients):
         for client in clients:
             client.session.work()

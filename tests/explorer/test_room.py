@@ -24,8 +24,17 @@ def listen(monkeypatch):
     asked = []
     for owner, name in [*((limits, name) for name in vars(limits) if name.isupper()), (page, "capacity")]:
         monkeypatch.setattr(owner, name, getattr(owner, name))
-    monkeypatch.setattr(server, "bind_sockets", lambda port, address: asked.append(address) or [])
-    return lambda *room: server.listening(5006, list(room)) and asked.pop()
+
+    def bind_no_sockets(port, address):
+        asked.append(address)
+        return []
+
+    def address_for(*room):
+        assert server.listening(5006, list(room))
+        return asked.pop()
+
+    monkeypatch.setattr(server, "bind_sockets", bind_no_sockets)
+    return address_for
 
 
 def test_only_a_room_listens_to_the_network(listen):
@@ -42,13 +51,18 @@ def test_pages_files_and_sockets_are_served_only_under_the_given_names(room):
         if path == "/ws":
             headers |= {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
             headers |= {"Sec-WebSocket-Key": "A" * 22 + "=="}
-        (connection := http.client.HTTPConnection("127.0.0.1", port)).request("GET", path, headers=headers)
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        connection.request("GET", path, headers=headers)
         return connection.getresponse().status
 
     with serving(*COMMAND, *room, "--port") as origin:
         port = int(origin.rpartition(":")[2])
-        ours = ["localhost", "LocalHost", "127.0.0.1", *["hall.example", "HALL.example"] * bool(room)]
-        others = ["other.example", "localhost.other.example", "hallxexample", "[::1]", *["hall.example"] * (not room)]
+        ours = ["localhost", "LocalHost", "127.0.0.1"]
+        others = ["other.example", "localhost.other.example", "hallxexample", "[::1]"]
+        if room:
+            ours += ["hall.example", "HALL.example"]
+        else:
+            others.append("hall.example")
         for host in ours + others:
             found = [status(host, path) for path in ("/", "/static/js/bokeh.min.js", "/ws")]
             assert found == ([200, 200, 101] if host in ours else [403] * 3), host
@@ -66,8 +80,10 @@ def test_a_room_limits_files_and_visitors(listen, monkeypatch):
 
 
 def test_a_visitor_can_name_neither_a_file_of_the_server_nor_anothers_upload(tmp_path):
-    (path := tmp_path / "private.csv").write_text(TABLE)
-    (one := Client()).open({"marks.csv": TABLE})
+    path = tmp_path / "private.csv"
+    path.write_text(TABLE)
+    one = Client()
+    one.open({"marks.csv": TABLE})
     one.send(ask.ClosePreview(True))
     assert len(one.step.labels) == 40
     other = Client()
@@ -88,7 +104,8 @@ def test_the_server_gives_out_no_file_of_its_folder(tmp_path):
 
 def test_a_room_refuses_a_picture_that_unpacks_past_a_visitors_memory(listen):
     listen("hall.example")
-    Image.new("1", (7000, 7000)).save(file := io.BytesIO(), "PNG")
+    file = io.BytesIO()
+    Image.new("1", (7000, 7000)).save(file, "PNG")
     client = Client()
     client.open({"small.png": file.getvalue()})
     assert "limit of 250 MB of memory when unpacked" in client.notice

@@ -46,7 +46,8 @@ assert not {"panel", "bokeh"} & sys.modules.keys() and threading.active_count() 
     ],
 )
 def test_any_request_can_be_cancelled_and_the_view_goes_on(view, settings, request_):
-    (client := Client(view=view)).set(**settings)
+    client = Client(view=view)
+    client.set(**settings)
     before = client.view.settings.values()
     number = client.post(ask.RoundsWanted(client.at[0], LAST) if request_ == "record" else request_)
     work(client, 8)
@@ -60,7 +61,8 @@ def test_any_request_can_be_cancelled_and_the_view_goes_on(view, settings, reque
 
 
 def test_frames_do_not_wait_for_long_work():
-    (client := Client()).set(**ENDLESS)
+    client = Client()
+    client.set(**ENDLESS)
     client.post(ask.PageWanted(300))
     work(client)
     client.frame = None
@@ -98,7 +100,8 @@ def test_visitors_with_equal_settings_share_a_run_and_its_frames():
 def test_a_closed_session_does_no_more_and_lets_go_of_its_runs():
     client = Client()
     client.set(seed=4321, swaps=100_000)
-    client.visit("race"), client.set(seed=4321)
+    client.visit("race")
+    client.set(seed=4321)
     recordings = [weakref.ref(run.recording) for view in client.session.views.values() for run in view.runs]
     client.name = "compare"
     client.post(ask.OpenView())
@@ -109,14 +112,16 @@ def test_a_closed_session_does_no_more_and_lets_go_of_its_runs():
 
 
 def test_going_on_after_a_cancel_still_asks_before_long_work():
-    (client := Client()).name = "compare"
+    client = Client()
+    client.name = "compare"
     client.send(ask.ChangeSettings({"seeds": 100, "data": "grid", "studied": ["global_kmeans"]}), ask.Stop())
     assert client.shown["Status"].resume == "Go on"
     assert client.send(ask.Start())["Status"].resume == "Run anyway"
 
 
 def test_compare_says_done_only_after_its_last_results():
-    (client := Client()).name = "compare"
+    client = Client()
+    client.name = "compare"
     client.send(ask.ChangeSettings({"seeds": 3, "studied": ["kmeans"]}))
     results, status = client.replies[-2:]
     assert (len(results.rivals[0].runs), status.text) == (3, "Done: 3 runs.")
@@ -124,7 +129,8 @@ def test_compare_says_done_only_after_its_last_results():
 
 def test_compare_follows_the_data_that_was_chosen_last():
     client = Client()
-    client.visit("race"), client.visit("explore")
+    client.visit("race")
+    client.visit("explore")
     client.set(data="moons")
     client.visit("race")
     assert client.view.run.source.name == "moons"

@@ -53,7 +53,8 @@ def files():
     import pandas as pd
 
     table = pd.DataFrame({"größe": [1.5, 2.5, 9.25, 8.5, 1.25, 9.5], "b": [3, 4, 30, 31, 5, 29], "kind": [*"aabbab"]})
-    table.to_excel(book := io.BytesIO(), index=False)
+    book = io.BytesIO()
+    table.to_excel(book, index=False)
     long = pd.concat([table] * 400).to_csv(index=False).encode()
     german = table.to_csv(index=False, sep=";", decimal=",").encode("cp1252")
     return {"a.xlsx": book.getvalue(), "long.csv": long, "german.csv": german, "a.json": table.to_json().encode()}
@@ -64,7 +65,8 @@ def both(site_runtime):
     """What a session here comes to, and what the site's Python makes of its links."""
     here = {}
     for name, settings in SETTINGS.items():
-        (client := Client()).set(**settings)
+        client = Client()
+        client.set(**settings)
         client.go()
         here[name] = client.take("link"), client.state
     given = {"links.json": {name: link for name, (link, _) in here.items()}}
@@ -80,13 +82,15 @@ def test_a_link_opens_the_same_step_in_both(both, name):
     _, state = both[0][name]
     notice, numbers, labels, link = both[1]["links"][name]
     assert (notice, numbers, labels) == (None, [*state[:4]], state[-1])
-    (client := Client()).send(ask.OpenLink(link))
+    client = Client()
+    client.send(ask.OpenLink(link))
     assert client.notice is None and client.state == state
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "long.csv", "german.csv", "a.json"])
 def test_a_file_is_read_alike_without_pandas(both, name):
-    (client := Client()).open({name: files()[name]})
+    client = Client()
+    client.open({name: files()[name]})
     client.send(ask.ClosePreview(True))
     assert both[1]["files"][name] == [None, client.step.points.tolist(), client.take("labels").decode()]
 

@@ -31,16 +31,16 @@ def imported(path, separator, language=1033):
 
 
 def downloads(text):
-    (client := Client()).open({"a.csv": text})
+    client = Client()
+    client.open({"a.csv": text})
     client.send(ask.ClosePreview(True))
     return client
 
 
 @pytest.mark.parametrize("ending", ["xls", "ods"])
 def test_its_formats_are_read(tmp_path, ending):
-    (path := tmp_path / "a.xlsx").write_bytes(
-        workbook(Empty=[], Data=[[], [None, "x", "y"], *((None, *r) for r in ROWS)])
-    )
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(workbook(Empty=[], Data=[[], [None, "x", "y"], *((None, *r) for r in ROWS)]))
     data = datasets.read(converted(path, ending))
     assert (data.columns, data.set_aside) == (("x", "y"), {1: "blank"})
     np.testing.assert_array_equal(data.points, ROWS)
@@ -49,7 +49,8 @@ def test_its_formats_are_read(tmp_path, ending):
 @pytest.mark.parametrize("split_at", ",;\t")
 def test_no_cell_becomes_a_formula_wherever_it_splits(tmp_path, split_at):
     def formulas(content):
-        (path := tmp_path / "a.csv").write_bytes(content)
+        path = tmp_path / "a.csv"
+        path.write_bytes(content)
         return [cell.value for row in imported(path, split_at) for cell in row if cell.data_type == "f"]
 
     quoted = ['"' + cell.replace('"', '""') + '"' for cell in CELLS]
@@ -60,7 +61,8 @@ def test_no_cell_becomes_a_formula_wherever_it_splits(tmp_path, split_at):
 
 def test_where_commas_are_decimal_marks_centroids_are_numbers(tmp_path):
     client = downloads("Größe;y\n" + "".join(f"{x};{y}\n" for x, y in ROWS).replace(".", ","))
-    (path := tmp_path / "a.csv").write_bytes(client.take("centroids"))
+    path = tmp_path / "a.csv"
+    path.write_bytes(client.take("centroids"))
     header, *rows = imported(path, ";", language=1031).values
     assert header == ("cluster", "Größe", "y")
     np.testing.assert_allclose(np.array(rows)[:, 1:], client.view.clusters.centroids, rtol=1e-14)

@@ -66,9 +66,12 @@ FILES = {"a table": {"my.csv": TABLE.encode()}, "overruled guesses": {"odd.txt":
 
 
 def under_way(prepare):
-    prepare(client := Client())
+    client = Client()
+    prepare(client)
     assert client.notice is None
-    client.go(4), client.forward(), client.forward()
+    client.go(4)
+    client.forward()
+    client.forward()
     return client
 
 
@@ -90,7 +93,8 @@ def test_a_link_a_saved_run_and_the_python_lines_all_repeat_the_run(name, tmp_pa
     monkeypatch.chdir(tmp_path)
     for file, content in files.items():
         Path(file).write_bytes(content)
-    exec(first.take("python"), names := {})
+    names = {}
+    exec(first.take("python"), names)
     for client in first, linked, loaded:
         client.go()
         assert client.step.centroids.tolist() == names["result"].centroids.tolist()
@@ -119,7 +123,8 @@ def test_what_format_1_stored_still_opens_at_its_step(case):
 def rewritten(run, **changes):
     arrays = dict(np.load(io.BytesIO(run)))
     state = json.dumps(json.loads(arrays["randomswap"].tobytes()) | changes)
-    np.savez(file := io.BytesIO(), **arrays | {"randomswap": np.frombuffer(state.encode(), np.uint8)})
+    file = io.BytesIO()
+    np.savez(file, **arrays | {"randomswap": np.frombuffer(state.encode(), np.uint8)})
     return file.getvalue()
 
 
@@ -168,7 +173,8 @@ def test_labels_come_with_the_users_own_rows_and_no_formula():
 
 def test_centroids_are_in_the_files_own_units():
     client = under_way(with_table)
-    client.set(algorithm="kmeans"), client.go()
+    client.set(algorithm="kmeans")
+    client.go()
     table = pd.read_csv(io.BytesIO(client.take("labels")), sep=";", decimal=",").dropna()
     means = [np.average(own[["x", "y"]], axis=0, weights=own.w) for _, own in table.groupby("cluster")]
     np.testing.assert_allclose(
@@ -178,7 +184,8 @@ def test_centroids_are_in_the_files_own_units():
 
 def test_the_history_has_a_row_for_each_trial():
     client = Client()
-    with_swaps(client), client.go()
+    with_swaps(client)
+    client.go()
     table = pd.read_csv(io.BytesIO(client.take("history")))
     done = client.step
     assert (len(table), table.by_hand.idxmax(), table.kept_mse.iloc[-1]) == (5001, 3, pytest.approx(done.nmse))
@@ -199,7 +206,8 @@ def test_the_quantised_image_has_the_palette_and_the_psnr_on_screen():
 def test_the_python_lines_keep_weights_that_came_beside_a_frame():
     points = np.random.default_rng(1).normal(size=(60, 2))
     names = {"frame": pd.DataFrame(points, columns=["x", "y"]), "weights": np.arange(1.0, 61)}
-    (client := Client(names["frame"], 3, weights=names["weights"])).go()
+    client = Client(names["frame"], 3, weights=names["weights"])
+    client.go()
     exec(client.take("python"), names)
     assert names["result"].sse == client.step.sse
 
@@ -217,12 +225,15 @@ def test_a_large_picture_comes_back_at_its_own_size_from_a_saved_run_too(monkeyp
     first = under_way(lambda client: client.open({"a.png": PICTURES["a.png"]}))
     loaded = Client()
     loaded.open({"run": first.take("run")})
-    image = Image.open(io.BytesIO(content := first.take("image")))
+    content = first.take("image")
+    image = Image.open(io.BytesIO(content))
     assert (image.size, image.mode, loaded.take("image")) == ((32, 24), "P", content)
 
 
 def test_a_picture_with_fewer_colours_than_k_comes_back_unchanged():
-    (client := Client()).open({"a.png": png(pixels := np.tile(np.eye(3, dtype=np.uint8) * 99, (5, 2, 1)))})
+    client = Client()
+    pixels = np.tile(np.eye(3, dtype=np.uint8) * 99, (5, 2, 1))
+    client.open({"a.png": png(pixels)})
     client.set(k=9)
     assert client.notice == "The picture has only 3 colours, so k is 3, and it comes back unchanged."
     np.testing.assert_array_equal(Image.open(io.BytesIO(client.take("image"))).convert("RGB"), pixels)

@@ -41,9 +41,11 @@ def test_a_run_that_beats_the_stand_in_can_replace_it_for_its_visitor_and_link()
     assert (client.frame.numbers.ci, client.step.sse, client.frame.onward) == (0, sse, None)
     assert client.frame.caption[1].endswith("It agrees with the best known solution.")
     best = client.step.centroids
-    client.set(seed=2), client.go()
+    client.set(seed=2)
+    client.go()
     assert client.step.ci == core.centroid_index(client.step.centroids, best)
-    client.set(k=59), client.set(k=60)
+    client.set(k=59)
+    client.set(k=60)
     assert client.view.shown["best"] == []
 
 
