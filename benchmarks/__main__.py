@@ -1,3 +1,5 @@
+"""The command `python -m benchmarks`. Each section measures something, and returns Markdown for the docs."""
+
 import argparse
 import re
 
@@ -45,15 +47,29 @@ SECTIONS = {
     "film": film.film,
 }
 
-parser = argparse.ArgumentParser(description="Measure, and rewrite the tables and plots of the docs.")
-parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
-chosen = parser.parse_args().sections or SECTIONS
-if unknown := set(chosen) - set(SECTIONS):
-    parser.error(f"no such section: {', '.join(unknown)}")
-with threadpool_limits(1):
-    for name, section in [("machine", machine), *((name, SECTIONS[name]) for name in chosen)]:
-        print(text := section(), end="\n\n", flush=True)
-        for path in DOCS.glob("*.md"):
-            parts = re.split(rf"(<!-- /?{name} -->)", path.read_text("utf-8"))
-            if len(parts) == 5:
-                path.write_text("".join([*parts[:2], f"\n{text}\n", *parts[3:]]), "utf-8")
+
+def write_into_docs(name: str, text: str) -> None:
+    """Replace what stands between `<!-- name -->` and `<!-- /name -->`, in each page that has that pair of marks."""
+    for path in DOCS.glob("*.md"):
+        parts = re.split(rf"(<!-- /?{name} -->)", path.read_text("utf-8"))
+        if len(parts) == 5:
+            before, opening, _, closing, after = parts
+            path.write_text(f"{before}{opening}\n{text}\n{closing}{after}", "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure, and rewrite the tables and plots of the docs.")
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
+    chosen = parser.parse_args().sections or SECTIONS
+    if unknown := set(chosen) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    sections = [("machine", machine)] + [(name, SECTIONS[name]) for name in chosen]
+    with threadpool_limits(1):
+        for name, measure in sections:
+            text = measure()
+            print(text, end="\n\n", flush=True)
+            write_into_docs(name, text)
+
+
+if __name__ == "__main__":
+    main()

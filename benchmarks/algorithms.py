@@ -9,11 +9,12 @@ from randomswap.explorer.experiments.timing import Summary, measure
 from randomswap.explorer.runs.loading import from_catalogue
 from randomswap.explorer.runs.long_work import complete
 from randomswap.explorer.runs.notation import duration
+from randomswap.explorer.runs.source import Source
 from randomswap.explorer.runs.warm_up import warm_up
 
-from .report import table, timed, times
-from .rivals import SOLVED, finished, unseen, warm
-from .scale import PEAK, fresh
+from .report import table, times
+from .sets import SOLVED, unseen
+from .timing import PEAK, compile_kernels, run_script, timed, timed_run
 
 BIRCH = """
 import time
@@ -26,30 +27,48 @@ print(time.perf_counter() - began, peak())
 
 
 def ward() -> str:
+    """Time agglomerative clustering beside SciPy's Ward linkage."""
+    sets = {"s1": datasets.load("s1"), "5,000 points of 16-D noise": unseen("uniform", d=16, n=5000, k=15)}
     rows = []
-    for name, data in ("s1", datasets.load("s1")), ("5,000 points of 16-D noise", unseen("uniform", 16, 5000, 15)):
-        warm(core.agglomerative, data)
-        pairs = [(finished(core.agglomerative, data)[0], timed(hierarchy.ward, data.points)[0]) for _ in range(5)]
+    for name, data in sets.items():
+        compile_kernels(core.agglomerative, data)
+        pairs = []
+        for _ in range(5):
+            our_seconds = timed_run(core.agglomerative, data)[0]
+            their_seconds = timed(hierarchy.ward, data.points)[0]
+            pairs.append((our_seconds, their_seconds))
         ours, theirs = np.median(pairs, axis=0)
         rows.append([name, duration(ours), duration(theirs), times(theirs / ours)])
-    seconds, peak = fresh(PEAK + BIRCH)
-    ours = f"{duration(seconds)}, {peak / 1e6:.0f} MB for the whole process"
-    return table("Set | Ours | SciPy | Faster by", [*rows, ["birch1", ours, "", ""]])
+    seconds, peak = run_script(PEAK + BIRCH)
+    rows.append(["birch1", f"{duration(seconds)}, {peak / 1e6:.0f} MB for the whole process", "", ""])
+    return table("Set | Ours | SciPy | Faster by", rows)
 
 
 def compare() -> str:
+    """Tabulate each algorithm's time, error and rate of success on each benchmark set."""
     rows = []
     for name in (*SOLVED, "dim032", "bridge"):
         source = from_catalogue(name)
         list(warm_up([entry.function for entry in ALGORITHMS.values()], source.d))
-        seeds = range(1, 4 if (k := source.data.k or 0) >= 100 else 11)
-        found = [Summary.of([complete(measure(source, algorithm, seed)) for seed in seeds]) for algorithm in ALGORITHMS]
-        _, reference = source.reference(k) or ("", min(summary.nmse for summary in found))
-        rows.append([name, *(_cell(summary, reference) for summary in found)])
-    return table(" | ".join(["Set", *(entry.title for entry in ALGORITHMS.values())]), rows)
+        k = source.data.k or 0
+        runs = 3 if k >= 100 else 10
+        summaries = [_summarise(source, algorithm, runs) for algorithm in ALGORITHMS]
+        if known := source.reference(k):
+            _, reference = known
+        else:
+            reference = min(summary.nmse for summary in summaries)
+        rows.append([name, *(_cell(summary, reference) for summary in summaries)])
+    titles = [entry.title for entry in ALGORITHMS.values()]
+    return table(" | ".join(["Set", *titles]), rows)
+
+
+def _summarise(source: Source, algorithm: str, runs: int) -> Summary:
+    return Summary.of([complete(measure(source, algorithm, seed)) for seed in range(1, runs + 1)])
 
 
 def _cell(summary: Summary, reference: float) -> str:
-    excess = f"{round(summary.nmse / reference - 1, 3) + 0.0:+.1%}"
-    solved = [] if summary.success is None else [f"{summary.success:.0%}"]
-    return "<br>".join([duration(summary.seconds), excess, *solved])
+    excess = round(summary.nmse / reference - 1, 3) + 0.0  # adding zero turns -0.0 into 0.0
+    lines = [duration(summary.seconds), f"{excess:+.1%}"]
+    if summary.success is not None:
+        lines.append(f"{summary.success:.0%}")
+    return "<br>".join(lines)

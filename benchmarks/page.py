@@ -43,29 +43,31 @@ SETS = {"Blobs": "5,000", "A million points": "1,000,000"}
 
 
 def visit(browser: Browser, address: str) -> dict[str, float]:
+    """Load the page, and play, pause and seek on each set. Return each figure by its name."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(address, wait_until="commit")
-    found = {"First picture, empty browser cache": page.evaluate(FIRST_PICTURE)}
+    figures = {"First picture, empty browser cache": page.evaluate(FIRST_PICTURE)}
     root = page.locator(".root.explore")
     for title, size in SETS.items():
         page.get_by_label("Data", exact=True).select_option(label=title)
         page.get_by_text(f"{size} points").wait_for(timeout=120_000)
         page.get_by_label("Speed").fill("5")
         page.get_by_role("button", name="Play").click()
-        found[f"Painted frames a second, {size} points"] = page.locator("canvas.marks").evaluate(COUNT_PAINTS)
-        found[f"Pause, {size} points"] = root.evaluate(ANSWER, 0)
+        figures[f"Painted frames a second, {size} points"] = page.locator("canvas.marks").evaluate(COUNT_PAINTS)
+        figures[f"Pause, {size} points"] = root.evaluate(ANSWER, 0)
         page.wait_for_timeout(5000)  # the run is being recorded
         seeks = [root.evaluate(ANSWER, trial) for trial in (4990, 7, 2500, 333, 4000)]
-        found[f"Seek, {size} points, worst of 5"] = max(seeks)
+        figures[f"Seek, {size} points, worst of 5"] = max(seeks)
     page.close()
-    return found
+    return figures
 
 
 def measure() -> str:
-    with server() as (address, _), sync_playwright() as playwright:
+    """Tabulate the medians of five visits."""
+    with server() as running, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        visit(browser, address)  # which has the kernels compiled
-        visits = [visit(browser, address) for _ in range(5)]
+        visit(browser, running.address)  # which has the kernels compiled
+        visits = [visit(browser, running.address) for _ in range(5)]
     rows = []
     for name in visits[0]:
         median = float(np.median([figures[name] for figures in visits]))

@@ -14,7 +14,8 @@ from sklearn.datasets import load_sample_image
 
 from randomswap.explorer.cli import make_parser
 
-from .report import table, timed
+from .report import table
+from .timing import timed
 
 
 def ours(source: Path, k: int, output: Path) -> None:
@@ -41,26 +42,35 @@ QUANTISERS = {
 
 
 def photographs() -> Iterator[tuple[str, np.ndarray]]:
+    """Yield scikit-learn's two photographs, and one of them enlarged, with noise as from a camera."""
     for name in "china", "flower":
         yield name, np.asarray(load_sample_image(f"{name}.jpg"))
-    large = np.asarray(Image.fromarray(np.asarray(load_sample_image("china.jpg"))).resize((4000, 3000)))
+    china = Image.fromarray(np.asarray(load_sample_image("china.jpg")))
+    large = np.asarray(china.resize((4000, 3000)))
     yield "china, 12 megapixels", (large + np.random.default_rng(0).normal(0, 2, large.shape)).clip(0, 255)
 
 
+def psnr(path: Path, original: np.ndarray) -> float:
+    """Return the peak signal-to-noise ratio of a picture file against the original pixels, in decibels."""
+    errors = np.asarray(Image.open(path).convert("RGB"), np.float32) - original
+    mean_squared_error = np.mean(errors**2, dtype=float)
+    return 10 * np.log10(255**2 / mean_squared_error)
+
+
 def measure() -> str:
+    """Tabulate each quantiser's quality and time, for each photograph and size of palette."""
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "in.png")
         output = Path(folder, "out.png")
         for name, values in photographs():
-            Image.fromarray(pixels := values.astype(np.uint8)).save(source)
+            pixels = values.astype(np.uint8)
+            Image.fromarray(pixels).save(source)
             ours(source, 2, output)  # which loads the kernels
             for k in 16, 64, 256:
-                results = []
+                cells = []
                 for quantise in QUANTISERS.values():
                     seconds = timed(quantise, source, k, output)[0]
-                    errors = np.asarray(Image.open(output).convert("RGB"), np.float32) - pixels
-                    results.append((10 * np.log10(255**2 / np.mean(errors**2, dtype=float)), seconds))
-                cells = [f"{psnr:.2f} dB, {seconds:.2f} s" for psnr, seconds in results]
+                    cells.append(f"{psnr(output, pixels):.2f} dB, {seconds:.2f} s")
                 rows.append([name, k, *cells])
     return table(" | ".join(["Picture", "k", *QUANTISERS]), rows)

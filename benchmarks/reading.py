@@ -12,8 +12,8 @@ import pandas as pd
 
 from randomswap import datasets
 
-from .report import table, timed, times
-from .scale import PEAK, fresh
+from .report import table, times
+from .timing import PEAK, run_script, timed
 
 MEMORY = """
 import pandas, joblib
@@ -24,6 +24,7 @@ print(peak() - before, points.nbytes)
 
 
 def files(folder: Path) -> Iterator[tuple[str, Path, Callable[[Path], Any]]]:
+    """Write one file at a time, over the last. Yield its description, its path and how pandas reads it."""
     random = np.random.default_rng(0)
     path = folder / "table.csv"
 
@@ -42,30 +43,33 @@ def files(folder: Path) -> Iterator[tuple[str, Path, Callable[[Path], Any]]]:
     yield "2,000,000 × 5, with names and classes", path, pd.read_csv
     numbers(25_000, 768).round(4).to_csv(path, index=False)
     yield "25,000 × 768", path, pd.read_csv
-    numbers(100_000).round(3).to_excel(book := folder / "table.xlsx", index=False)
+    book = folder / "table.xlsx"
+    numbers(100_000).round(3).to_excel(book, index=False)
     yield "100,000 × 8 workbook, beside `read_excel` with calamine", book, partial(pd.read_excel, engine="calamine")
 
 
+def _row(name: str, path: Path, rival: Callable[[Path], Any]) -> list[str]:
+    pairs = []
+    for _ in range(5):
+        our_seconds = timed(datasets.read, path)[0]
+        their_seconds = timed(rival, path)[0]
+        pairs.append((our_seconds, their_seconds))
+    ours, theirs = np.median(pairs, axis=0)
+    peak_bytes, point_bytes = run_script(PEAK + MEMORY.format(path=str(path)))
+    file_bytes = path.stat().st_size
+    return [
+        f"{name}, {file_bytes / 1e6:.0f} MB",
+        f"{ours:.2f} s",
+        f"{theirs:.2f} s",
+        times(ours / theirs),
+        f"{peak_bytes / 1e6:.0f} MB",
+        times(peak_bytes / (file_bytes + point_bytes)),
+    ]
+
+
 def measure() -> str:
-    rows = []
+    """Tabulate the time and the peak memory of reading each file."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, path, rival in files(Path(folder)):
-            pairs = [[timed(read, path)[0] for read in (datasets.read, rival)] for _ in range(5)]
-            ours, theirs = np.median(pairs, axis=0)
-            peak, points = fresh(PEAK + MEMORY.format(path=str(path)))
-            size = path.stat().st_size
-            speed = ours / theirs
-            memory = peak / (size + points)
-            rows.append(
-                [
-                    f"{name}, {size / 1e6:.0f} MB",
-                    f"{ours:.2f} s",
-                    f"{theirs:.2f} s",
-                    times(speed),
-                    f"{peak / 1e6:.0f} MB",
-                    times(memory),
-                ]
-            )
-    return table(
-        f"File | `read` | pandas {version('pandas')} | Times as long | Peak memory | Times the file and points", rows
-    )
+        rows = [_row(name, path, rival) for name, path, rival in files(Path(folder))]
+    header = f"File | `read` | pandas {version('pandas')} | Times as long | Peak memory | Times the file and points"
+    return table(header, rows)

@@ -7,12 +7,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
 
 
+class RunningServer(NamedTuple):
+    address: str
+    pid: int
+
+
 @contextmanager
-def server() -> Iterator[tuple[str, int]]:
+def server() -> Iterator[RunningServer]:
     """Start the `randomswap` command, and yield its address and its process id."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -24,6 +30,6 @@ def server() -> Iterator[tuple[str, int]]:
                     if client.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.1)
-            yield f"http://localhost:{port}", process.pid
+            yield RunningServer(f"http://localhost:{port}", process.pid)
         finally:
             process.kill()

@@ -37,48 +37,56 @@ SWAP = """(centroid) => new Promise((done) => {
 })"""
 TRIALS = """import time
 from randomswap import core, datasets
-points, began = datasets.load("blobs").points, time.perf_counter()
+points = datasets.load("blobs").points
+began = time.perf_counter()
 core.random_swap(points, 15, seed=1, swaps=1000).finish()
 print(1000 / (time.perf_counter() - began))
 """
 
 
-class _Quiet(SimpleHTTPRequestHandler):
+class _QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
 
 def visit(browser: Browser, address: str) -> list[float]:
+    """Load the site, swap by hand and run some code. Return the figures in the order that `measure` unpacks."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.add_init_script(WATCH)
     page.goto(address, wait_until="commit")
-    size = page.evaluate(BYTES_BY, first := page.evaluate(FIRST_PICTURE))
+    first_picture = page.evaluate(FIRST_PICTURE)
+    first_bytes = page.evaluate(BYTES_BY, first_picture)
     page.locator(".python[data-state=ready]").wait_for(state="attached", timeout=120_000)
-    swaps = [(page.wait_for_timeout(1000), page.evaluate(SWAP, centroid))[1] for centroid in range(5)]
+    swaps = []
+    for centroid in range(5):
+        page.wait_for_timeout(1000)
+        swaps.append(page.evaluate(SWAP, centroid))
     page.get_by_role("button", name="Write your own").click()
     page.wait_for_timeout(8000)  # the run is being recorded
     page.get_by_label("Your code").fill(TRIALS)
     page.get_by_role("button", name="Run", exact=True).click()
     page.get_by_label("Printed").wait_for()
-    found = [first, size, page.evaluate("readyAt"), max(swaps), float(page.get_by_label("Printed").inner_text())]
+    ready = page.evaluate("readyAt")
+    trials = float(page.get_by_label("Printed").inner_text())
     page.close()
-    return found
+    return [first_picture, first_bytes, ready, max(swaps), trials]
 
 
 def measure() -> str:
+    """Build the site, and tabulate the medians of five visits."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         subprocess.run([sys.executable, "-c", "from randomswap.explorer.cli import main; main()", "site", "-o", folder])
-        whole = sum(path.stat().st_size for path in Path(folder).iterdir())
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        folder_bytes = sum(path.stat().st_size for path in Path(folder).iterdir())
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             visits = [visit(browser, f"http://localhost:{server.server_port}") for _ in range(5)]
             server.shutdown()
-    first, size, ready, swap, trials = np.median(visits, axis=0)
+    first_picture, first_bytes, ready, swap, trials = np.median(visits, axis=0)
     rows = [
-        ["First picture", f"{duration(first)}, after {size / 1e6:.2f} MB"],
+        ["First picture", f"{duration(first_picture)}, after {first_bytes / 1e6:.2f} MB"],
         ["Python is ready", duration(ready)],
-        ["The whole folder", f"{whole / 1e6:.1f} MB"],
+        ["The whole folder", f"{folder_bytes / 1e6:.1f} MB"],
         ["A swap by hand, worst of 5", duration(swap)],
         ["Trials of Random Swap in a second", f"{trials:.0f}"],
     ]

@@ -19,10 +19,12 @@ from randomswap import core, datasets, explorer
 from randomswap.core.arrays import Floats
 from randomswap.explorer.runs.notation import duration
 
-from .report import table, timed, times
-from .scale import PEAK, fresh
+from .report import table, times
+from .timing import PEAK, run_script, timed
 
 WITHOUT_CLASSES = ("USArrests", "creditcard", "marketing_campaign", "titanic", "wholesale")
+# Two efforts of tuned swap, and their rival, each with its title.
+SOLVERS = {"fast": "`tuned_swap`", "quick": '`effort="quick"`', "KMeans": "`KMeans(n_init=10)`"}
 MCLUST = """
 suppressMessages(library(mclust))
 set.seed(1)
@@ -34,7 +36,8 @@ from benchmarks.tables import customers
 from randomswap import explorer
 explorer.cluster(customers(300)).kind
 frame = customers({rows})
-before, began = peak(), time.perf_counter()
+before = peak()
+began = time.perf_counter()
 explorer.cluster(frame).kind
 print(time.perf_counter() - began, peak() - before)
 """
@@ -45,6 +48,7 @@ def _paths() -> list[Path]:
 
 
 def _answer(path: Path) -> tuple[Any, str]:
+    """Analyse a file. Its verdict is read here, so that the time of the call includes it."""
     with warnings.catch_warnings(action="ignore"):
         result = explorer.cluster(path)
     return result, result.kind
@@ -55,34 +59,42 @@ def _kmeans(k: int, seed: int) -> Any:
 
 
 def _sweep(points: Floats) -> np.ndarray:
+    """Return the labels of the `KMeans` solution with the best silhouette, for k from 2 to 12."""
     solutions = [_kmeans(k, 1).fit_predict(points) for k in range(2, 13)]
     return max(solutions, key=lambda labels: silhouette_score(points, labels))
 
 
 def _mclust(points: Floats) -> np.ndarray:
+    """Return the labels that R's mclust gives."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points.csv")
-        np.savetxt(path, points[:, points.std(axis=0) > 0], delimiter=",")
+        varies = points.std(axis=0) > 0
+        np.savetxt(path, points[:, varies], delimiter=",")
         output = subprocess.run(["Rscript", "-e", MCLUST, path], capture_output=True, check=True).stdout
     return np.array(output.split(), int)
 
 
 def agreement() -> str:
-    """The ARI against the known classes, with k unknown."""
-    _answer(_paths()[0])
-    rows, scores = [], []
+    """Tabulate each method's ARI against the known classes, with k unknown."""
+    _answer(_paths()[0])  # has the kernels compiled
+    rows = []
+    all_scores = []
     for path in _paths():
         if path.stem in WITHOUT_CLASSES:
             continue
         seconds, (result, kind) = timed(_answer, path)
+        # The rivals get the same rows and columns that the analysis used.
         frame = pd.read_csv(path)[result.labels.notna().to_numpy()]
-        points = StandardScaler().fit_transform(SimpleImputer().fit_transform(frame[result.centroids.columns]))
+        filled = SimpleImputer().fit_transform(frame[result.centroids.columns])
+        points = StandardScaler().fit_transform(filled)
         rivals = [_sweep(points), _mclust(points)]
-        scores.append([adjusted_rand_score(frame["class"], labels) for labels in (result.labels.dropna(), *rivals)])
+        scores = [adjusted_rand_score(frame["class"], labels) for labels in (result.labels.dropna(), *rivals)]
+        all_scores.append(scores)
         ks = [result.k, *(len(np.unique(labels)) for labels in rivals)]
-        cells = [f"{score:.2f} ({k})" for score, k in zip(scores[-1], ks)]
+        cells = [f"{score:.2f} ({k})" for score, k in zip(scores, ks)]
         rows.append([path.stem, f"{len(frame):,}", len(set(frame["class"])), *cells, kind, duration(seconds)])
-    rows.append(["**Mean**", "", "", *(f"**{mean:.2f}**" for mean in np.mean(scores, axis=0)), "", ""])
+    means = [f"**{mean:.2f}**" for mean in np.mean(all_scores, axis=0)]
+    rows.append(["**Mean**", "", "", *means, "", ""])
     return table("Table | Rows | Classes | Ours | scikit-learn | mclust | Our verdict | Our time", rows)
 
 
@@ -91,44 +103,51 @@ def _problems() -> Iterator[tuple[Floats, int]]:
         for standardise in False, True:
             with warnings.catch_warnings(action="ignore"):
                 points = datasets.read(path, standardise=standardise).points
-            yield from ((points, k) for k in (2, 3, 4, 6, 8, 10))
+            for k in 2, 3, 4, 6, 8, 10:
+                yield points, k
 
 
 def _solve(name: str, points: Floats, k: int, seed: int) -> float:
+    """Return the SSE that one of `SOLVERS` reaches."""
     if name == "KMeans":
         return float(_kmeans(k, seed).fit(points).inertia_)
     return core.tuned_swap(points, k, seed=seed, effort=name).finish().sse
 
 
-def stuck() -> str:
-    """How far each run ends above the lowest SSE that any has reached."""
-    titles = {"fast": "`tuned_swap`", "quick": '`effort="quick"`', "KMeans": "`KMeans(n_init=10)`"}
-    for d in 2, 8:
-        _solve("fast", np.random.RandomState(0).normal(size=(200, d)), 3, 0)
+def _run_solvers(points: Floats, k: int) -> tuple[Floats, Floats]:
+    """Return each run's seconds, and its share above the lowest SSE known. Both have shape (solvers, seeds)."""
     runs = []
-    for points, k in _problems():
-        found = np.array([[timed(_solve, name, points, k, seed) for seed in range(5)] for name in titles])
-        long = core.random_swap(points, k, seed=1, init="greedy", swaps=1000).finish()
-        lowest = min(found[..., 1].min(), core.hartigan(points, k, init=long.centroids).finish().sse)
-        runs.append([found[..., 0], found[..., 1] / lowest - 1])
-    seconds, excesses = np.transpose(runs, (1, 2, 0, 3))
-    rows = [
-        [
-            title,
-            f"{np.mean(own > 0.01):.1%}",
-            f"{own.max():.1%}",
-            f"{own.mean():.2%}",
-            times(time.sum() / seconds[-1].sum()),
-        ]
-        for title, own, time in zip(titles.values(), excesses, seconds)
-    ]
-    slower = np.mean(seconds[0].sum(axis=1) > seconds[-1].sum(axis=1))
+    for name in SOLVERS:
+        runs.append([timed(_solve, name, points, k, seed) for seed in range(5)])
+    seconds, errors = np.moveaxis(np.array(runs), -1, 0)
+    long_run = core.random_swap(points, k, seed=1, init="greedy", swaps=1000).finish()
+    polished = core.hartigan(points, k, init=long_run.centroids).finish()
+    lowest = min(errors.min(), polished.sse)
+    return seconds, errors / lowest - 1
+
+
+def stuck() -> str:
+    """Tabulate how far each solver's runs end above the lowest SSE that any has reached."""
+    for d in 2, 8:  # has the kernels compiled
+        _solve("fast", np.random.RandomState(0).normal(size=(200, d)), 3, 0)
+    results = [_run_solvers(points, k) for points, k in _problems()]
+    # Each solver has an array of shape (problems, seeds) in both.
+    seconds = dict(zip(SOLVERS, np.stack([seconds for seconds, _ in results], axis=1)))
+    excesses = dict(zip(SOLVERS, np.stack([excess for _, excess in results], axis=1)))
+    rows = []
+    for name, title in SOLVERS.items():
+        excess = excesses[name]
+        relative_time = times(seconds[name].sum() / seconds["KMeans"].sum())
+        rows.append(
+            [title, f"{np.mean(excess > 0.01):.1%}", f"{excess.max():.1%}", f"{excess.mean():.2%}", relative_time]
+        )
+    slower = np.mean(seconds["fast"].sum(axis=1) > seconds["KMeans"].sum(axis=1))
     text = table("Solver | Runs over 1% above | The worst | The mean | Time, against `KMeans`", rows)
-    return f"{text}\n\n`tuned_swap` takes longer than `KMeans` on {slower:.0%} of the {len(runs)} problems."
+    return f"{text}\n\n`tuned_swap` takes longer than `KMeans` on {slower:.0%} of the {len(results)} problems."
 
 
 def customers(rows: int) -> pd.DataFrame:
-    """Five groups in ten columns, of which one has a long tail and one has gaps."""
+    """Generate five groups in ten columns, of which one has a long tail and one has gaps."""
     random = np.random.default_rng(0)
     centres = 3 * random.standard_normal((5, 10))
     values = random.standard_normal((rows, 10))
@@ -140,8 +159,9 @@ def customers(rows: int) -> pd.DataFrame:
 
 
 def growth() -> str:
+    """Tabulate the time and the memory of the whole analysis as a table grows."""
     rows = []
     for size in 2000, 10_000, 100_000, 1_000_000:
-        seconds, memory = map(float, fresh(PEAK + GROWTH.format(rows=size)))
+        seconds, memory = run_script(PEAK + GROWTH.format(rows=size))
         rows.append([f"{size:,}", duration(seconds), f"{memory / 1e6:,.0f} MB"])
     return table("Rows | Time | Extra memory", rows)

@@ -11,53 +11,94 @@ from randomswap.explorer.runs.notation import percent, plain
 
 from .report import table
 
-S_SETS = ["s1", "s2", "s3", "s4"]
-ALPHAS = {
-    "s1 s2 s3 s4": "4.1 to 4.8",
-    "unbalance": "2.3",
-    "dim032": "1.1",
-    "birch1 birch2": "5.8; 3.1",
-    "bridge": "5.4",
+SETS = ["s1", "s2", "s3", "s4", "dim032"]
+SETS_TITLE = "s1 to s4, dim032"
+PUBLISHED_ALPHAS = {
+    ("s1", "s2", "s3", "s4"): "4.1 to 4.8",
+    ("unbalance",): "2.3",
+    ("dim032",): "1.1",
+    ("birch1", "birch2"): "5.8; 3.1",
+    ("bridge",): "5.4",
 }
 
-
-def _rows() -> Iterator[tuple[str | list[str], ...]]:
-    for names, slides in ALPHAS.items():
-        yield (
-            "α",
-            names.replace(" ", ", "),
-            slides,
-            [f"{experiments.calculator(name).alpha[0]:.1f}" for name in names.split()],
-        )
-    sets = [*S_SETS, "dim032"]
-    listed = "s1 to s4, dim032"
-    swaps: Any = [experiments.good_swap(name, runs=50).mean(numeric_only=True) for name in sets]
-    shares = [percent(mean.successful / mean.trials) for mean in swaps]
-    yield "Chance of a good swap at CI = 1", listed, [percent(mean.predicted) for mean in swaps], shares
-    runs = [by_run(_sheet(experiments.failure(name, runs=500))) for name in sets]
-    yield "Mean trials to CI = 0", listed, [plain(expected(r)) for r in runs], [plain(r.trials.mean()) for r in runs]
-    costs: Any = [experiments.cost(name, runs=5) for name in ("s1", "birch1", "bridge")]
-    active = [one[(one.method == "activity detection") & (one.phase == "k-means")] for one in costs]
-    distances = ([plain(one[column].mean()) for one in active] for column in ("estimated", "counted"))
-    yield "Distances of two k-means iterations with activity detection, 4αN", "s1, birch1, bridge", *distances
-    best = [
-        at_equal_time(_sheet(experiments.iterations(name, runs=5, trials=2000)))[1] for name in ("bridge", "birch2")
-    ]
-    found = [f"{min(one, key=one.__getitem__)} (two: +{one[2] / min(one.values()) - 1:.1%})" for one in best]
-    yield "Best k-means iterations per trial, at equal time", "bridge, birch2", "2", found
-    starts: Any = [experiments.starts(name, runs=200, trials=1) for name in ("s1", "s4", "a3", "unbalance")]
-    ends = [f"{one[(one.start == 'random') & (one['round'] == 300)].ci.mean():.1f}" for one in starts]
-    yield "Mean CI of k-means from random points", "s1, s4, a3, unbalance", "1.9; 0.9; 6.7; 3.9", ends
-    pairs: Any = experiments.plateaus("bridge", runs=4, trials=100_000).query("trials == 100_000")
-    gap = percent((abs(pairs.mse_a - pairs.mse_b) / pairs.mse_a).max())
-    yield "Largest gap in MSE between long runs", "bridge", "under 0.3%", gap
-    yield "CI between them, as a share of k", "bridge", "about 9%", f"{pairs.ci.mean() / 256:.0%}"
-
-
-def published() -> str:
-    rows = [[cell if isinstance(cell, str) else "; ".join(cell) for cell in row] for row in _rows()]
-    return table("Figure | Sets | Published | Ours", rows)
+Row = tuple[str, str, str, str]  # the figure, the sets, the published values and ours
 
 
 def _sheet(frame: Any) -> Sheet:
     return Sheet(frame.to_dict("records"))
+
+
+def _neighbourhood_sizes() -> Iterator[Row]:
+    for names, alphas in PUBLISHED_ALPHAS.items():
+        ours = [f"{experiments.calculator(name).alpha[0]:.1f}" for name in names]
+        yield "α", ", ".join(names), alphas, "; ".join(ours)
+
+
+def _good_swaps() -> Row:
+    means: Any = [experiments.good_swap(name, runs=50).mean(numeric_only=True) for name in SETS]
+    predicted = [percent(mean.predicted) for mean in means]
+    observed = [percent(mean.successful / mean.trials) for mean in means]
+    return "Chance of a good swap at CI = 1", SETS_TITLE, "; ".join(predicted), "; ".join(observed)
+
+
+def _trials_needed() -> Row:
+    sheets = [by_run(_sheet(experiments.failure(name, runs=500))) for name in SETS]
+    predicted = [plain(expected(runs)) for runs in sheets]
+    observed = [plain(runs.trials.mean()) for runs in sheets]
+    return "Mean trials to CI = 0", SETS_TITLE, "; ".join(predicted), "; ".join(observed)
+
+
+def _distances() -> Row:
+    names = "s1", "birch1", "bridge"
+    estimated = []
+    counted = []
+    for name in names:
+        costs: Any = experiments.cost(name, runs=5)
+        active = costs[(costs.method == "activity detection") & (costs.phase == "k-means")]
+        estimated.append(plain(active["estimated"].mean()))
+        counted.append(plain(active["counted"].mean()))
+    figure = "Distances of two k-means iterations with activity detection, 4αN"
+    return figure, ", ".join(names), "; ".join(estimated), "; ".join(counted)
+
+
+def _best_iterations() -> Row:
+    names = "bridge", "birch2"
+    ours = []
+    for name in names:
+        sheet = _sheet(experiments.iterations(name, runs=5, trials=2000))
+        errors = at_equal_time(sheet)[1]  # by the number of iterations
+        best = min(errors, key=errors.__getitem__)
+        ours.append(f"{best} (two: +{errors[2] / errors[best] - 1:.1%})")
+    return "Best k-means iterations per trial, at equal time", ", ".join(names), "2", "; ".join(ours)
+
+
+def _kmeans_from_random_points() -> Row:
+    names = "s1", "s4", "a3", "unbalance"
+    ours = []
+    for name in names:
+        starts: Any = experiments.starts(name, runs=200, trials=1)
+        ends = starts[(starts.start == "random") & (starts["round"] == 300)]
+        ours.append(f"{ends.ci.mean():.1f}")
+    return "Mean CI of k-means from random points", ", ".join(names), "1.9; 0.9; 6.7; 3.9", "; ".join(ours)
+
+
+def _long_runs() -> Iterator[Row]:
+    bridge_k = 256
+    pairs: Any = experiments.plateaus("bridge", runs=4, trials=100_000).query("trials == 100_000")
+    gaps = abs(pairs.mse_a - pairs.mse_b) / pairs.mse_a
+    yield "Largest gap in MSE between long runs", "bridge", "under 0.3%", percent(gaps.max())
+    yield "CI between them, as a share of k", "bridge", "about 9%", f"{pairs.ci.mean() / bridge_k:.0%}"
+
+
+def published() -> str:
+    """Tabulate each published figure beside what its experiment gives."""
+    rows = [
+        *_neighbourhood_sizes(),
+        _good_swaps(),
+        _trials_needed(),
+        _distances(),
+        _best_iterations(),
+        _kmeans_from_random_points(),
+        *_long_runs(),
+    ]
+    return table("Figure | Sets | Published | Ours", rows)

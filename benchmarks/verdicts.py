@@ -12,17 +12,20 @@ from randomswap.core.arrays import Floats
 
 from .report import table
 
-Draw = Callable[[int, int], np.ndarray]  # so many rows and columns
-Spoil = Callable[[Floats], Floats]
+Draw = Callable[[int, int], np.ndarray]  # makes a table of n rows and d columns
+Spoil = Callable[[Floats], Floats]  # makes the groups of a table harder to find
+
+GAP_SHARE = 0.15
 
 
 def _mean_filled(values: Floats, random: np.random.RandomState) -> Floats:
-    return np.where(random.rand(*values.shape) < 0.15, values.mean(axis=0), values)
+    is_gap = random.rand(*values.shape) < GAP_SHARE
+    return np.where(is_gap, values.mean(axis=0), values)
 
 
 def _with_gaps(values: Floats, random: np.random.RandomState) -> Floats:
-    is_gap = random.rand(*values.shape) < 0.15
-    is_gap[is_gap.all(axis=1)] = False
+    is_gap = random.rand(*values.shape) < GAP_SHARE
+    is_gap[is_gap.all(axis=1)] = False  # no row is left empty
     return np.where(is_gap, np.nan, values)
 
 
@@ -59,7 +62,7 @@ def _spoilers(random: np.random.RandomState) -> dict[str, Spoil]:
 
 
 def _groups(n: int, d: int, k: int, random: np.random.RandomState) -> Floats:
-    """Round ones, at least seven standard deviations apart."""
+    """Draw n points from k round groups, at least seven standard deviations apart."""
     while True:
         centres = random.uniform(20, 20 + 9 * k ** (1 / d), (k, d))
         distances = np.linalg.norm(centres[:, None] - centres, axis=2)
@@ -68,6 +71,7 @@ def _groups(n: int, d: int, k: int, random: np.random.RandomState) -> Floats:
 
 
 def _answer(values: Floats, random: np.random.RandomState) -> tuple[str, int]:
+    """Give each column a random unit, analyse the table, and return the verdict and k."""
     names = [f"column {chr(ord('a') + i)}" for i in range(values.shape[1])]
     units = 10.0 ** random.randint(-1, 4, len(names))
     result = explorer.cluster(pd.DataFrame(values * units, columns=names), features=names)
@@ -85,11 +89,14 @@ def _rows() -> Iterator[list[object]]:
         right = 0
         for n, d in product((100, 200, 500, 2000), (2, 3, 4, 6, 10)):
             k = int(random.randint(2, 6))
-            kind, found = _answer(spoil(_groups(n, d, k, random)), random)
+            values = spoil(_groups(n, d, k, random))
+            kind, chosen_k = _answer(values, random)
             kinds[kind] += 1
-            right += found == k
+            if chosen_k == k:
+                right += 1
         yield [title, kinds["separate"], kinds["segments"], kinds["none"], right]
 
 
 def measure() -> str:
+    """Count the verdicts on twenty generated tables of each kind."""
     return table("20 tables of | Separate | Segments | None | The true k", _rows())
