@@ -1,4 +1,4 @@
-"""Many independent jobs. A job is a picklable function that makes `Work`.
+"""Running many independent jobs. A job is a picklable function that makes `Work`.
 
 A program runs them through joblib: on threads, or on the backend that `joblib.parallel_config` names, such as Dask.
 A session runs them in slices, on whatever threads its host lends.
@@ -25,53 +25,63 @@ helpers = ContextVar[tuple[int, Callable[..., Any]] | None]("helpers", default=(
 
 
 class Done(NamedTuple):
+    """A job's result, wrapped so that it cannot be taken for a pause."""
+
     result: Any
 
 
 class SoFar(NamedTuple):
-    """What an experiment yields now and then."""
+    """What an experiment yields now and then: the rows that it has, and the share of its work that is done."""
 
     rows: Rows
     share: float
 
 
 def results(jobs: Sequence[Job]) -> Iterator[Done | None]:
-    """In the order of the jobs, as they come, with None for a pause."""
-    return _in_slices(jobs, *lent) if (lent := helpers.get()) else _through_joblib(jobs)
+    """Run the jobs, and yield their results in order as they come, with None for each pause."""
+    if lent := helpers.get():
+        side_by_side, map_on_threads = lent
+        return _in_slices(jobs, side_by_side, map_on_threads)
+    return _through_joblib(jobs)
 
 
 def rows_of(jobs: Sequence[Job]) -> Work[Rows]:
-    rows, count = [], 0
+    """Run jobs that each return rows, and join these in order. Yield a `SoFar` after each job."""
+    rows = []
+    jobs_done = 0
     for done in results(jobs):
         if done:
             rows += done.result
-            count += 1
-        yield done and SoFar(rows, count / len(jobs))
+            jobs_done += 1
+            yield SoFar(rows, jobs_done / len(jobs))
+        else:
+            yield
     return rows
 
 
-def _in_slices(jobs: Sequence[Job], width: int, spread: Callable[..., Any]) -> Iterator[Done | None]:
-    waiting = enumerate(jobs)
-    found = dict[int, Any]()
-    given = 0
+def _in_slices(jobs: Sequence[Job], side_by_side: int, map_on_threads: Callable[..., Any]) -> Iterator[Done | None]:
+    waiting = enumerate(jobs)  # all workers take from this one iterator
+    finished = dict[int, Any]()
 
-    def help_out() -> Work[None]:
-        for i, job in waiting:
-            found[i] = yield from job()
+    def worker() -> Work[None]:
+        for number, job in waiting:
+            finished[number] = yield from job()
 
-    def go_on(work: Work[None]) -> None:
-        end = monotonic() + SLICE
-        for _ in work:
-            if monotonic() > end:
-                break
-
-    works = [help_out() for _ in range(width)]
-    while given < len(jobs):
-        list(spread(go_on, works))
+    workers = [worker() for _ in range(side_by_side)]
+    next_number = 0
+    while next_number < len(jobs):
+        list(map_on_threads(_advance_one_slice, workers))
         yield None
-        while given in found:
-            yield Done(found.pop(given))
-            given += 1
+        while next_number in finished:
+            yield Done(finished.pop(next_number))
+            next_number += 1
+
+
+def _advance_one_slice(work: Work[None]) -> None:
+    deadline = monotonic() + SLICE
+    for _ in work:
+        if monotonic() > deadline:
+            break
 
 
 class _Driver:
@@ -91,15 +101,17 @@ class _Driver:
 def _through_joblib(jobs: Sequence[Job]) -> Iterator[Done]:
     from joblib import Parallel, delayed
 
-    drive = _Driver()
-    parallel = Parallel(-1, prefer="threads", return_as="generator")
+    driver = _Driver()
+    parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
     try:
-        yield from map(Done, parallel(delayed(drive)(job) for job in jobs))
+        for result in parallel(delayed(driver)(job) for job in jobs):
+            yield Done(result)
     finally:  # after Ctrl-C or an error, the other threads must not run on
-        drive.stopped = True
+        driver.stopped = True
 
 
 def at_full_speed(work: Work[Result]) -> Result:
+    """Take some work to its end, with its jobs running through joblib, and return its result."""
     token = helpers.set(None)
     try:
         return complete(work)
@@ -109,6 +121,8 @@ def at_full_speed(work: Work[Result]) -> Result:
 
 
 def blocking(function: Callable[Arguments, Work[Sheet]]) -> Callable[Arguments, "DataFrame"]:
+    """Turn an experiment into an ordinary function that returns a DataFrame, with the same name and docstring."""
+
     @wraps(function, ("__name__", "__qualname__", "__doc__"))
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> "DataFrame":
         return at_full_speed(function(*arguments, **options)).frame()

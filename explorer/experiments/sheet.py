@@ -1,4 +1,4 @@
-"""The rows of an experiment. A browser has no pandas, so the reports work on these."""
+"""The table of an experiment. A browser has no pandas, so the reports work on this."""
 
 from collections.abc import Callable, Iterable
 from types import SimpleNamespace
@@ -8,13 +8,23 @@ import numpy as np
 
 
 class Sheet:
-    """A column is an attribute or an item, and an array. An array of truth values picks rows."""
+    """A small stand-in for a DataFrame.
+
+    `sheet.name` and `sheet["name"]` give a column as an array. `sheet[mask]` gives a sheet of the rows that an array
+    of truth values picks.
+
+    Args:
+        rows: A dictionary for each row, from the columns' names to their values.
+        columns: The columns' names, in order. By default they are all those in the rows.
+        types: The pandas type of each column in which values may be missing.
+    """
 
     def __init__(self, rows: Iterable[dict[str, Any]], columns: Iterable[str] = (), **types: str) -> None:
-        """`types` are pandas' own, for columns in which values are missing."""
         self.rows = list(rows)
         self._types = types
-        self.columns = [*columns] or [*dict.fromkeys(name for row in self.rows for name in row)]
+        self.columns = list(columns)
+        if not self.columns:
+            self.columns = list(dict.fromkeys(name for row in self.rows for name in row))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -25,30 +35,29 @@ class Sheet:
         return Sheet((row for row, picked in zip(self.rows, wanted) if picked), self.columns)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in vars(self).get("columns", ()):
+        if name not in vars(self).get("columns", ()):  # while it is unpickled, a sheet has no `columns` yet
             raise AttributeError(name)
         return self[name]
 
     @property
     def first(self) -> Any:
+        """The first row, with its values as attributes."""
         return SimpleNamespace(**self.rows[0])
 
-    def groups(self, name: str, sort: bool = True) -> dict[Any, "Sheet"]:
-        found = dict[Any, list[dict[str, Any]]]()
+    def groups(self, key: str, sort: bool = True) -> dict[Any, "Sheet"]:
+        """Split the rows by their value of `key`. The groups are sorted, or else in the order of their first rows."""
+        groups = dict[Any, list[dict[str, Any]]]()
         for row in self.rows:
-            found.setdefault(row[name], []).append(row)
-        return {key: Sheet(found[key], self.columns) for key in (sorted(found) if sort else found)}
+            groups.setdefault(row[key], []).append(row)
+        values = sorted(groups) if sort else groups
+        return {value: Sheet(groups[value], self.columns) for value in values}
 
-    def by(self, name: str, column: str, summary: Callable[[Any], Any]) -> Any:
-        """A summary of a column for each value of another, in their order."""
-        return np.array([summary(rows[column]) for rows in self.groups(name).values()])
+    def by(self, key: str, column: str, summary: Callable[[Any], Any]) -> Any:
+        """Return an array with the `summary` of `column` for each value of `key`, in ascending order of those."""
+        return np.array([summary(rows[column]) for rows in self.groups(key).values()])
 
     def frame(self) -> Any:
+        """Return the table as a pandas DataFrame."""
         from pandas import DataFrame
 
         return DataFrame(self.rows, columns=self.columns).astype(self._types)
-
-
-def half_interval(values: Any) -> float:
-    """Of the 95% interval of their mean; 0 for a single value."""
-    return 1.96 * float(np.std(values, ddof=1)) / len(values) ** 0.5 if len(values) > 1 else 0.0

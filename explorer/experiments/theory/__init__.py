@@ -1,4 +1,8 @@
-"""The experiments: a file each, with a function that makes a table and one that reports on it."""
+"""The experiments of the Theory view, a file each.
+
+Such a file has a function of its own name, which makes a table, and `report`, which describes that table. The file's
+docstring is shown to users as the experiment's question, so it must say nothing else.
+"""
 
 from collections.abc import Callable
 from inspect import signature
@@ -14,29 +18,42 @@ NOTHING = "k-means never got stuck on these data in the way that this experiment
 
 
 class Question(NamedTuple):
+    """An experiment, with what the page and the command line need to know about it."""
+
     module: ModuleType
-    claim: str
+    claim: str  # what theory says
     suites: dict[str, list[str]] = {}  # sets to run it on together
-    instant: bool = False  # so that it need not wait for Run
+    instant: bool = False  # whether it is so quick that it need not wait for Run
     judged: bool = True  # whether it depends on the true clusters
     staged: bool = False  # whether its table is of pairs of clusters, to be drawn on a stage
 
     def report(self, table: Sheet, caveats: str) -> Report:
-        sentence, figures = self.module.report(table) if len(table) else (NOTHING, [])
-        return Report(sentence + caveats * self.judged, figures)
+        """Describe the experiment's table. The `caveats` about the true clusters are added if it depends on these."""
+        if len(table):
+            sentence, figures = self.module.report(table)
+        else:
+            sentence = NOTHING
+            figures = []
+        if self.judged:
+            sentence += caveats
+        return Report(sentence, figures)
 
     @property
     def question(self) -> str:
+        """The title that users see."""
         return self.module.__doc__ or ""
 
     @property
     def function(self) -> Callable[..., Work[Any]]:
-        return getattr(self.module, self.module.__name__.rpartition(".")[2])
+        """The function that makes the table."""
+        name = self.module.__name__.rpartition(".")[2]
+        return getattr(self.module, name)
 
     @property
     def options(self) -> dict[str, Any]:
-        """With their defaults."""
-        return {name: option.default for name, option in signature(self.function).parameters.items() if name != "data"}
+        """That function's arguments other than the data, with their defaults."""
+        parameters = signature(self.function).parameters
+        return {name: parameter.default for name, parameter in parameters.items() if name != "data"}
 
 
 EXPERIMENTS = {

@@ -1,161 +1,148 @@
 """Where does the time go?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .... import core
-from ....core.arrays import Floats
-from ....core.engine import Engine, Solution
 from ....core.engine.backend import COMPILED
-from ....core.engine.operations import distance_counts
-from ...runs.long_work import Work, finished, now
+from ...runs.long_work import Work, finished
 from ...runs.notation import duration, plain
 from ...runs.source import Source
+from ..intervals import half_interval
 from ..jobs import Rows, rows_of
-from ..sheet import Sheet, half_interval
+from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report
-from .subject import Data, facts, seeds, size, subject
+from .subject import Data, data_columns, k_of, run_seeds, subject
+from .trial_methods import FIRST_TRIAL, PHASES, TextbookTrial, TreeTrial, measure_trials
 
-METHODS = ("full search", "activity detection", "tree")[: 2 + COMPILED]  # the NumPy engine has no tree
-PHASES = ("swap", "repartition", "k-means")
-TRIALS = 10  # of each run, from its solution after 200
-
-Swap = tuple[int, Floats]
+FULL_SEARCH = "full search"
+ACTIVITY = "activity detection"
+TREE = "tree"
+METHODS = (FULL_SEARCH, ACTIVITY, TREE) if COMPILED else (FULL_SEARCH, ACTIVITY)  # the NumPy engine has no tree
+HALF_BAR = 0.27  # half the thickness of a bar, where bars are 1 apart
 
 
 def cost(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[Sheet]:
-    """A row for each run, method and phase: the distances of a trial, `estimated` and `counted`, and its time.
+    """Time each phase of a trial and count its distances, by three methods of finding the nearest centroids.
 
-    All methods make the same ten trials, so `mse`, the mean of their results, is the same too.
+    Each run makes 200 trials of Random Swap. From that solution, all methods then make the same ten trials.
+
+    Args:
+        data: A name of the catalogue, a path, a `Dataset`, a DataFrame, or points of shape (n, d).
+        k: The number of clusters. By default it is that of the true ones, or else 8. If there are no true clusters at
+            this k, guided swap's best solution stands in for them.
+        seed: The seed of the first run. Run r has the seed `seed + r`.
+        runs: The number of runs. By default there are fewer the larger the data are.
+
+    Returns:
+        A table with a row for each run, method and phase. Its numbers are means over the ten trials:
+
+        - `data`, `k`, `alpha`: The set's title, the number of clusters, and the size α of a neighbourhood.
+        - `seed`: The run's seed.
+        - `method`: "full search", "activity detection" or "tree".
+        - `phase`: "swap", "repartition" or "k-means".
+        - `estimated`: The distance calculations that theory gives the phase. It is NaN for the tree.
+        - `counted`: The distance calculations that it took.
+        - `seconds`: Its processor time.
+        - `mse`: The MSE after the whole trial, which is the same for all methods.
+
+    Raises:
+        ValueError: If the data cannot be read, or an argument is out of its range. k must be at least 2.
     """
     source = yield from subject(data, k)
-    known = yield from facts(source)
-    return Sheet((yield from rows_of([partial(_run, source, known, one) for one in seeds(source, seed, runs, 100)])))
+    columns = yield from data_columns(source)
+    jobs = [partial(_run, source, columns, run_seed) for run_seed in run_seeds(source, seed, runs, usual=100)]
+    rows = yield from rows_of(jobs)
+    return Sheet(rows)
 
 
-class Textbook:
-    """Plain arrays and loops. Each point remembers its distance to its own centroid."""
-
-    def __init__(self, source: Source, kept: Floats, active_only: bool) -> None:
-        self.points = np.array(source.data.points, order="C")
-        self.kept = kept
-        self.active_only = active_only
-        self.weights = source.engine.weights_at(source.engine.rows.places)
-        self.everyone = np.arange(len(kept), dtype=np.int32)
-        self.start = np.zeros(source.n, np.int32), np.full(source.n, np.inf)
-        distance_counts.assign(self.points, kept, self.everyone, *self.start)
-
-    def phases(self, swap: Swap) -> Iterator[None]:
-        centroids = self.kept.copy()
-        active = self.everyone.copy()
-        centroids[swap[0]] = swap[1]
-        yield
-        labels = self.start[0].copy()
-        self.errors = self.start[1].copy()
-        self.counts = [0, distance_counts.assign(self.points, centroids, active[swap[0] :][:1], labels, self.errors), 0]
-        yield
-        for _ in range(2):
-            moved = distance_counts.update(self.points, self.weights, labels, centroids, active)
-            chosen = active[:moved] if self.active_only else self.everyone
-            self.counts[2] += distance_counts.assign(self.points, centroids, chosen, labels, self.errors)
-        yield
-
-    def outcome(self) -> tuple[list[int], float]:
-        return self.counts, float(np.average(self.errors, weights=self.weights)) / self.points.shape[1]
-
-
-class Walk:
-    """The engine for low dimensions, whatever the data's are, and one phase at a time."""
-
-    def __init__(self, source: Source, kept: Floats) -> None:
-        engine = source.engine if source.engine.walks else Engine(source.data.points, source.data.weights, walks=True)
-        self.kept = Solution(engine, kept)
-
-    def phases(self, swap: Swap) -> Iterator[None]:
-        new = self.kept.moved(*swap)
-        yield
-        self.path = [(new := new.assigned()).partition.sites]
-        yield
-        for _ in range(2):
-            self.path.append((new := new.updated().assigned()).partition.sites)
-        self.end = new
-        yield
-
-    def outcome(self) -> tuple[list[int], float]:
-        engine = self.kept.engine
-        sites = [self.kept.sites, *self.path]
-        first, *rest = (distance_counts.walked(engine.tree, *pair) for pair in zip(sites, sites[1:]))
-        return [0, first, sum(rest)], engine.nmse(self.end.error)
-
-
-def measured(method: Textbook | Walk, source: Source, kept: Floats, seed: int) -> Work[tuple[Floats, Floats, float]]:
-    """The mean distances and seconds of each phase, and the mean MSE, over some trials."""
-    found = []
-    for index, place in Solution(source.engine, kept).random_swaps(seed, 201, 1 + TRIALS).tolist():
-        clock = [now(), *(now() for _ in method.phases((index, source.engine.points_at(place))))]
-        counts, mse = method.outcome()
-        yield found.append([*counts, *np.diff(clock), mse])
-    mean = np.mean(found[1:], axis=0)  # the first may have been compiled for
-    return mean[:3], mean[3:6], float(mean[6])
-
-
-def _run(source: Source, known: dict[str, Any], seed: int) -> Work[Rows]:
+def _run(source: Source, columns: dict[str, Any], seed: int) -> Work[Rows]:
     n = source.n
-    k = size(source)
+    k = k_of(source)
+    end = yield from finished(core.random_swap(source.engine, k, seed=seed, swaps=FIRST_TRIAL - 1))
+    kept = end.centroids.copy()
+    trials = {
+        FULL_SEARCH: TextbookTrial(source, kept, active_only=False),
+        ACTIVITY: TextbookTrial(source, kept, active_only=True),
+        TREE: TreeTrial(source, kept),
+    }
+    estimates = {  # for each phase
+        FULL_SEARCH: (0, 4 * n, 2 * k * n),
+        ACTIVITY: (0, 4 * n, 4 * columns["alpha"] * n),
+        TREE: (np.nan, np.nan, np.nan),
+    }
     rows = []
-    kept = (yield from finished(core.random_swap(source.engine, k, seed=seed, swaps=200))).centroids.copy()
-    methods = Textbook(source, kept, False), Textbook(source, kept, True), Walk(source, kept)
-    estimates = (0, 4 * n, 2 * k * n), (0, 4 * n, 4 * known["alpha"] * n), [np.nan] * 3
-    for name, method, estimated in zip(METHODS, methods, estimates):
-        counted, seconds, mse = yield from measured(method, source, kept, seed)
+    for method in METHODS:
+        distances, seconds, mse = yield from measure_trials(trials[method], source, kept, seed)
         for i, phase in enumerate(PHASES):
-            numbers = {"estimated": estimated[i], "counted": counted[i], "seconds": seconds[i], "mse": mse}
-            rows.append(known | {"seed": seed, "method": name, "phase": phase} | numbers)
+            numbers = {"estimated": estimates[method][i], "counted": distances[i], "seconds": seconds[i], "mse": mse}
+            rows.append(columns | {"seed": seed, "method": method, "phase": phase} | numbers)
     return rows
 
 
-def _mean(table: Sheet, method: str, column: str, phase: str | None = None) -> Any:
-    """Of a trial, or of one of its phases, in each run."""
-    rows = table[(table.method == method) & ((table.phase == phase) | (phase is None))]
-    return rows.by("seed", column, np.sum)
-
-
 def report(table: Sheet) -> Report:
-    bars = {f"{method}: {kind}": (method, kind) for method in METHODS for kind in ("estimated", "counted")}
-    bars.pop("tree: estimated", None)
+    """Compare the methods with each other and with the estimates."""
+    distance_bars = {}
+    for method in METHODS:
+        if method != TREE:
+            distance_bars[f"{method}: estimated"] = method, "estimated"
+        distance_bars[f"{method}: counted"] = method, "counted"
+    time_bars = {method: (method, "seconds") for method in METHODS}
     figures = [
-        _stacked("Distance calculations in a trial", "distances", table, bars, plain),
-        _stacked("Time of a trial", "processor time", table, {m: (m, "seconds") for m in METHODS}, duration),
+        _stacked_bars("Distance calculations in a trial", "distances", table, distance_bars, plain),
+        _stacked_bars("Time of a trial", "processor time", table, time_bars, duration),
     ]
-    estimated, counted, seconds = (
-        [_mean(table, method, column).mean() for method in METHODS] for column in ("estimated", "counted", "seconds")
+    return Report(_sentence(table), figures)
+
+
+def _per_run(table: Sheet, method: str, column: str, phase: str | None = None) -> Any:
+    """Return each run's value of a column, for one phase or else summed over the whole trial."""
+    picked = table.method == method
+    if phase is not None:
+        picked &= table.phase == phase
+    return table[picked].by("seed", column, np.sum)
+
+
+def _sentence(table: Sheet) -> str:
+    estimated = {method: _per_run(table, method, "estimated").mean() for method in METHODS}
+    counted = {method: _per_run(table, method, "counted").mean() for method in METHODS}
+    seconds = {method: _per_run(table, method, "seconds").mean() for method in METHODS}
+    kmeans_share = _per_run(table, FULL_SEARCH, "seconds", "k-means").mean() / seconds[FULL_SEARCH]
+    speedups = [plain(seconds[FULL_SEARCH] / seconds[method]) for method in METHODS[1:]]
+    sentence = (
+        f"With full search, k-means takes {kmeans_share:.0%} of the time, and a trial {plain(counted[FULL_SEARCH])} "
+        f"distances, against an estimate of {plain(estimated[FULL_SEARCH])}. With activity detection it takes "
+        f"{plain(counted[ACTIVITY])}, {counted[ACTIVITY] / estimated[ACTIVITY]:.1f} times the estimate"
     )
-    share = _mean(table, "full search", "seconds", "k-means").mean() / seconds[0]
-    tree = f", and with the tree {plain(counted[-1])}" * ("tree" in METHODS)
-    gains = " and ".join(plain(seconds[0] / own) for own in seconds[1:])
-    return Report(
-        f"With full search, k-means takes {share:.0%} of the time, and a trial {plain(counted[0])} distances, "
-        f"against an estimate of {plain(estimated[0])}. With activity detection it takes {plain(counted[1])}, "
-        f"{counted[1] / estimated[1]:.1f} times the estimate{tree}. Beside full search "
-        f"{'these run' if tree else 'it runs'} {gains} times as fast.",
-        figures,
+    if TREE not in METHODS:
+        return f"{sentence}. Beside full search it runs {speedups[0]} times as fast."
+    return (
+        f"{sentence}, and with the tree {plain(counted[TREE])}. "
+        f"Beside full search these run {' and '.join(speedups)} times as fast."
     )
 
 
-def _stacked(title: str, across: str, table: Sheet, bars: dict[str, tuple[str, str]], write: Any) -> Figure:
-    longest = max(_mean(table, *bar).mean() for bar in bars.values())
-    names = {float(-i): name for i, name in enumerate(bars)}
-    x = AxisScale(write=lambda value: write(value) if value else "0", holds=[0, 1.4 * longest])
-    figure = Figure(
-        title, across, x, AxisScale(names=names, holds=[0.5, 0.5 - len(bars)]), margin=172 - 52 * (len(bars) < 4)
-    )
-    for i, (method, kind) in enumerate(bars.values()):
-        ends = np.cumsum([0, *(_mean(table, method, kind, phase).mean() for phase in PHASES)])
+def _stacked_bars(
+    title: str, across: str, table: Sheet, bars: dict[str, tuple[str, str]], write: Callable[[float], str]
+) -> Figure:
+    """Draw horizontal bars with a part for each phase. `bars` gives the method and the column of each, by its label."""
+    longest = max(_per_run(table, method, column).mean() for method, column in bars.values())
+    labels = {float(-i): label for i, label in enumerate(bars)}
+    x = AxisScale(write=lambda value: write(value) if value else "0", holds=[0, 1.4 * longest])  # room for a note
+    y = AxisScale(names=labels, holds=[0.5, 0.5 - len(bars)])
+    figure = Figure(title, across, x, y, margin=120 if len(bars) < 4 else 172)
+    for i, (method, column) in enumerate(bars.values()):
+        total = 0.0
         for series, phase in enumerate(PHASES):
-            figure.box(phase, (ends[series], ends[series + 1]), (-i - 0.27, -i + 0.27), series)
-        half = half_interval(_mean(table, method, kind)) / ends[-1]
-        figure.note(ends[-1], -i, write(ends[-1]) + f" ± {half:.0%}" * bool(half >= 0.005))
+            length = _per_run(table, method, column, phase).mean()
+            figure.box(phase, (total, total + length), (-i - HALF_BAR, -i + HALF_BAR), series)
+            total += length
+        note = write(total)
+        uncertainty = half_interval(_per_run(table, method, column)) / total
+        if uncertainty >= 0.005:  # less would be written as 0%
+            note += f" ± {uncertainty:.0%}"
+        figure.note(total, -i, note)
     return figure

@@ -11,140 +11,187 @@ from numpy.typing import ArrayLike
 from ....core.arrays import Floats
 from ...messages.replies import Axis, Chart
 from ...runs.notation import plain
-from ..sheet import Sheet, half_interval
+from ..intervals import TINY
+from ..intervals import against as against  # MOVED
+from ..intervals import wilson as wilson  # MOVED
 
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle")  # so that colour is never alone
 THEORY = 6  # the colour of a prediction that belongs to no one series
-
-
-def wilson(hits: ArrayLike, tries: ArrayLike) -> tuple[Floats, Floats]:
-    """The 95% interval of a share."""
-    hits = np.asarray(hits, float)
-    tries = np.asarray(tries, float)
-    z = 1.96
-    middle = hits + z * z / 2
-    half = z * np.sqrt(hits * (tries - hits) / tries + z * z / 4)
-    return ((middle - half) / (tries + z * z)).clip(0), (middle + half) / (tries + z * z)
-
-
-def means(table: Sheet, name: str, column: str) -> tuple[Any, Any, Any, Any]:
-    """The values of one column, the means of another for each, and their 95% intervals."""
-    mean = table.by(name, column, np.mean)
-    half = table.by(name, column, half_interval)
-    return np.array([*table.groups(name)]), mean, mean - half, mean + half
+PADDING = 0.05  # at each end of an axis, as a share of its values' range
 
 
 class AxisScale(NamedTuple):
+    """How an axis turns values into places, and how it labels them. On a logarithmic axis a place is an exponent."""
+
     log: bool = False
     write: Callable[[float], str] = plain
     holds: Sequence[float] = ()  # values to make room for
-    names: dict[float, str] | None = None  # in place of numbers
-    floor: float = 1e-300  # of a logarithmic scale
+    names: dict[float, str] | None = None  # labels by place, instead of numbers
+    floor: float = TINY  # on a logarithmic axis, lower values are drawn at this one
 
-    def __call__(self, values: ArrayLike) -> Floats:
+    def place(self, values: ArrayLike) -> Floats:
         values = np.asarray(values, float)
         return np.log10(values.clip(self.floor)) if self.log else values
 
     def axis(self, places: Floats) -> Axis:
-        places = np.concatenate([places, self(self.holds)])
-        low, high = (float(places.min()), float(places.max())) if len(places) else (0.0, 1.0)
-        if high - low < 1e-9 * abs(high) or high == low:
-            low = low - 0.1 * (abs(low) or 1)
-            high = high + 0.1 * (abs(high) or 1)
-        start = low - 0.05 * (high - low)
-        end = high + 0.05 * (high - low)
+        """Return an axis with room for these places."""
+        low, high = _extent(np.concatenate([places, self.place(self.holds)]))
+        start = low - PADDING * (high - low)
+        end = high + PADDING * (high - low)
         ticks = self._ticks(start, end)
-        if self.log and low <= self(self.floor):  # what lies lower is drawn there
-            ticks = {low: f"≤{self.write(self.floor)}"} | {x: t for x, t in ticks.items() if x > low + (end - low) / 12}
-        ticks = self.names or ticks
+        if self.log and low <= self.place(self.floor):
+            clear_of_floor = low + (end - low) / 12  # a lower label would run into the floor's
+            higher = {place: label for place, label in ticks.items() if place > clear_of_floor}
+            ticks = {low: f"≤{self.write(self.floor)}"} | higher
+        if self.names:
+            ticks = self.names
         return {"start": start, "end": end, "ticks": list(ticks), "labels": list(ticks.values())}
 
     def _ticks(self, start: float, end: float) -> dict[float, str]:
-        if self.log and end - start > 0.8:
-            powers = range(math.floor(start), math.ceil(end) + 1, math.ceil((end - start) / 6))
-            steps = (1, 2, 5) if end - start < 1.9 else (1, 3) if end - start < 2.6 else (1,)
-            values = [step * 10.0**power for power in powers for step in steps]
-        else:
-            low, high = (10**start, 10**end) if self.log else (start, end)
-            unit = 10 ** math.floor(math.log10((high - low) / 5))
-            unit *= next(step for step in (1, 2, 5, 10) if (high - low) / (step * unit) <= 5.5)
-            values = [unit * i for i in range(math.ceil(low / unit), math.floor(high / unit) + 1)]
-        return {place: self.write(value) for value in values if start <= (place := float(self(value))) <= end}
+        """Return the labels of round values, by their places."""
+        if not self.log:
+            values = _evenly_spaced(start, end)
+        elif end - start > 0.8:
+            values = _near_powers_of_ten(start, end)
+        else:  # too short to hold several of those
+            values = _evenly_spaced(10**start, 10**end)
+        ticks = {}
+        for value in values:
+            place = float(self.place(value))
+            if start <= place <= end:
+                ticks[place] = self.write(value)
+        return ticks
+
+
+def _extent(places: Floats) -> tuple[float, float]:
+    """Return the lowest and the highest place, moved apart if they are nearly the same."""
+    if not len(places):
+        return 0.0, 1.0
+    low = float(places.min())
+    high = float(places.max())
+    if high - low < 1e-9 * abs(high) or high == low:
+        low -= 0.1 * (abs(low) or 1)
+        high += 0.1 * (abs(high) or 1)
+    return low, high
+
+
+def _evenly_spaced(low: float, high: float) -> list[float]:
+    """Return about five round values from `low` to `high`."""
+    power = 10 ** math.floor(math.log10((high - low) / 5))
+    steps = [multiple * power for multiple in (1, 2, 5, 10)]
+    step = next(step for step in steps if (high - low) / step <= 5.5)
+    return [step * i for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _near_powers_of_ten(start: float, end: float) -> list[float]:
+    """Return round values that cover these exponents. The fewer the powers of ten, the more values lie between them."""
+    decades = end - start
+    if decades < 1.9:
+        multiples = (1, 2, 5)
+    elif decades < 2.6:
+        multiples = (1, 3)
+    else:
+        multiples = (1,)
+    exponents = range(math.floor(start), math.ceil(end) + 1, math.ceil(decades / 6))
+    return [multiple * 10.0**exponent for exponent in exponents for multiple in multiples]
+
+
+class _FigureMark(NamedTuple):
+    """One shape in a figure, by its places on the axes."""
+
+    x: Floats
+    y: Floats
+    series: int
+    text: str  # a note's words, or a dot's marker
 
 
 @dataclass
 class Figure:
+    """A chart that is drawn one mark at a time.
+
+    In its methods, `name` is the entry in the legend, `series` chooses the colour, and `x` and `y` are values of
+    shape (n,). `low` and `high` are the ends of an interval around each `y`.
+    """
+
     title: str
     across: str  # what the x axis counts
     x: AxisScale = AxisScale()
     y: AxisScale = AxisScale()
     margin: int = 58  # pixels for the labels on the left
-    _marks: dict[str, list[tuple[Any, Any, int, str]]] = field(default_factory=dict)
-    _legend: dict[str, tuple[int, str]] = field(default_factory=dict)
+    _marks: dict[str, list[_FigureMark]] = field(default_factory=dict)  # by glyph
+    _legend: dict[str, tuple[int, str]] = field(default_factory=dict)  # each name's colour and symbol
 
     def _add(self, glyph: str, x: Any, y: Any, series: int, text: str = "") -> None:
-        self._marks.setdefault(glyph, []).append((self.x(x), self.y(y), series, text))
+        mark = _FigureMark(self.x.place(x), self.y.place(y), series, text)
+        self._marks.setdefault(glyph, []).append(mark)
 
     def dots(self, name: str, x: Any, y: Any, low: Any = None, high: Any = None, series: int = 0) -> None:
-        self._legend[name] = series, MARKERS[series % 5]
-        for i, place in enumerate(zip(x, y)):
-            self._add("dots", *place, series, MARKERS[series % 5])
+        """Draw a marker at each point, with a whisker for its interval."""
+        marker = MARKERS[series % len(MARKERS)]
+        self._legend[name] = series, marker
+        for i, (dot_x, dot_y) in enumerate(zip(x, y)):
+            self._add("dots", dot_x, dot_y, series, marker)
             if low is not None:
-                self._add("whisker", [place[0]] * 2, [low[i], high[i]], series)
+                self._add("whisker", [dot_x, dot_x], [low[i], high[i]], series)
 
     def line(self, name: str, x: Any, y: Any, low: Any = None, high: Any = None, series: int = 0) -> None:
+        """Draw a line with about three markers on it, in a band for its intervals."""
         self._add("line", x, y, series)
-        self.dots(name, x[(few := slice(len(x) // 7, None, len(x) // 3 + 1))], y[few], series=series)
+        marked = slice(len(x) // 7, None, len(x) // 3 + 1)
+        self.dots(name, x[marked], y[marked], series=series)
         if low is not None:
             self.band(x, low, high, series)
 
     def band(self, x: Any, low: Any, high: Any, series: int) -> None:
+        """Shade the area between two curves."""
         self._add("band", [*x, *x[::-1]], [*low, *high[::-1]], series)
 
     def predicted(self, name: str, x: Any, y: Any, series: int = THEORY) -> None:
+        """Draw a dashed line."""
         self._legend[name] = THEORY, "dashed"
         self._add("predicted", x, y, series)
 
     def box(self, name: str, x: tuple[float, float], y: tuple[float, float], series: int = 0) -> None:
+        """Fill the rectangle between two values of x and two of y."""
+        left, right = x
+        bottom, top = y
         self._legend[name] = series, "box"
-        self._add("box", [x[0], x[1], x[1], x[0]], [y[0], y[0], y[1], y[1]], series)
+        self._add("box", [left, right, right, left], [bottom, bottom, top, top], series)
 
     def note(self, x: float, y: float, text: str) -> None:
+        """Write some words at one point."""
         self._add("note", x, y, 0, text)
 
     def content(self) -> Chart:
+        """Return the figure as it is sent to the page."""
         marks = [mark for group in self._marks.values() for mark in group]
         axes = {
-            name: scale.axis(np.concatenate([np.empty(0), *(np.ravel(mark[i]) for mark in marks)]))
-            for i, (name, scale) in enumerate({"x": self.x, "y": self.y}.items())
+            "x": self.x.axis(_joined([mark.x for mark in marks])),
+            "y": self.y.axis(_joined([mark.y for mark in marks])),
         }
-        data: Any = {
-            glyph: dict(zip(("x", "y", "series", "text"), zip(*((x.tolist(), y.tolist(), *r) for x, y, *r in group))))
-            for glyph, group in self._marks.items()
-        }
-        legend = sorted(((name, *look) for name, look in self._legend.items() if name), key=lambda e: e[2] == "dashed")
+        data = {glyph: _columns(group) for glyph, group in self._marks.items()}
+        legend = [(name, series, symbol) for name, (series, symbol) in self._legend.items() if name]
+        legend.sort(key=lambda entry: entry[2] == "dashed")  # predictions come last
         return Chart(self.title, self.across, legend, self.margin, axes, data)
 
 
+def _joined(places: list[Floats]) -> Floats:
+    if not places:
+        return np.empty(0)
+    return np.concatenate([np.ravel(part) for part in places])
+
+
+def _columns(marks: list[_FigureMark]) -> dict[str, Any]:
+    return {
+        "x": tuple(mark.x.tolist() for mark in marks),
+        "y": tuple(mark.y.tolist() for mark in marks),
+        "series": tuple(mark.series for mark in marks),
+        "text": tuple(mark.text for mark in marks),
+    }
+
+
 class Report(NamedTuple):
+    """What an experiment has found, in words and in figures."""
+
     sentence: str
     figures: list[Figure]
-
-
-def against(low: float, high: float, predicted: float) -> str:
-    """The verdict on a prediction, from the 95% interval of a measurement."""
-    if low <= predicted <= high:
-        return (
-            "which the measurement bears out" if 3 * low >= high else "and these runs cannot tell whether that is right"
-        )
-    too_high = predicted > high
-    least, most = (
-        (predicted / max(end, 1e-300) for end in (high, low)) if too_high else (end / predicted for end in (low, high))
-    )
-    if most < 1.5:
-        by = f"{least - 1:.0%} to {most - 1:.0%}"
-    else:
-        by = f"a factor of {plain(math.floor(10 * least) / 10)} " + (
-            f"to {plain(round(most, 1))}" if low > 0 else "or more"
-        )
-    return f"which is too {'high' if too_high else 'low'} by {by}"

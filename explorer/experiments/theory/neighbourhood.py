@@ -10,59 +10,97 @@ from ...runs.notation import count, plain
 from ...runs.true_neighbours import good_solution
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report
-from .subject import Data, size, subject
+from .subject import Data, k_of, subject
 
 _COLUMNS = ["data", "k", "d", "a", "b", "verdict", "voronoi", "gap", "reach", "point_a", "point_b"]
+HALF_BAR = 0.42  # half the width of a bar, where bars are 1 apart
 
 
 def neighbourhood(data: Data = "blobs", k: int | None = None) -> Work[Sheet]:
-    """A row for each two clusters of a good solution whose midpoint is theirs, or whose cells touch.
+    """Find which clusters are neighbours, in the solution that k-means reaches from the true centroids.
 
-    The `verdict` is "neighbours", "apart" if the `gap` between their closest points is not below the `reach` of
-    those, or "blocked" if another centroid is nearer to the midpoint. α = 1 + 2 · neighbours / k.
+    Two clusters are neighbours if no other centroid is nearer to their midpoint, and their closest two points are
+    nearer to each other than to their own centroids. Then α = 1 + 2 · (pairs of neighbours) / k.
+
+    Args:
+        data: A name of the catalogue, a path, a `Dataset`, a DataFrame, or points of shape (n, d).
+        k: The number of clusters. By default it is that of the true ones, or else 8. If there are no true clusters at
+            this k, guided swap's best solution stands in for them.
+
+    Returns:
+        A table with a row for each two clusters that pass the midpoint test, or whose Voronoi cells touch:
+
+        - `data`, `k`, `d`: The set's title, and the numbers of clusters and dimensions.
+        - `a`, `b`: The two clusters.
+        - `verdict`: "neighbours"; "apart" if `gap` is not below `reach`; or "blocked" if they fail the midpoint test,
+          in which case the last four columns are empty.
+        - `voronoi`: Whether their cells touch, or None in too many dimensions to tell.
+        - `gap`: The distance between their closest two points.
+        - `reach`: The shorter of those points' distances to their own centroids.
+        - `point_a`, `point_b`: The rows of those points in the data.
+
+    Raises:
+        ValueError: If the data cannot be read, or an argument is out of its range. k must be at least 2.
     """
     source = yield from subject(data, k)
-    good, pairs = yield from good_solution(source)
-    touching = neighbours.voronoi(good)
-    rows = {(a, b): {"a": a, "b": b, "verdict": "blocked"} for a, b in touching or ()}
-    rows |= {pair[:2]: pair._asdict() | {"verdict": "neighbours" if pair.neighbours else "apart"} for pair in pairs}
-    known = {"data": source.title, "k": size(source), "d": source.d}
-    table = [known | rows[pair] | {"voronoi": touching and pair in touching} for pair in sorted(rows)]
-    return Sheet(table, _COLUMNS, point_a="Int64", point_b="Int64")
+    centroids, pairs = yield from good_solution(source)
+    touching = neighbours.voronoi(centroids)
+    findings = dict[tuple[int, int], dict[str, Any]]()
+    for a, b in touching or ():
+        findings[a, b] = {"a": a, "b": b, "verdict": "blocked"}  # unless it is among the `pairs`
+    for pair in pairs:
+        verdict = "neighbours" if pair.neighbours else "apart"
+        findings[pair.a, pair.b] = pair._asdict() | {"verdict": verdict}
+
+    columns = {"data": source.title, "k": k_of(source), "d": source.d}
+    rows = []
+    for clusters in sorted(findings):
+        cells_touch = None if touching is None else clusters in touching
+        rows.append(columns | findings[clusters] | {"voronoi": cells_touch})
+    return Sheet(rows, _COLUMNS, point_a="Int64", point_b="Int64")
 
 
 def report(table: Sheet) -> Report:
-    k = int(table.k[0])
-    d = int(table.d[0])
+    """Work out α, and set the Voronoi neighbours beside it."""
+    k = int(table.first.k)
+    d = int(table.first.d)
     near = table[table.verdict == "neighbours"]
     alpha = 1 + 2 * len(near) / k
-    tested = (table.verdict != "blocked").sum()
+    unblocked = (table.verdict != "blocked").sum()
     sentence = (
-        f"The midpoint test lets {tested:,} of {count(k * (k - 1) / 2, 'pair')} of clusters through, and the closest "
-        f"points {len(near):,} of those. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
+        f"The midpoint test lets {unblocked:,} of {count(k * (k - 1) / 2, 'pair')} of clusters through, and the "
+        f"closest points {len(near):,} of those. So α = 1 + 2·{len(near)}/{k} = {alpha:.2f}."
     )
-    figures = [_histogram("Neighbours of a cluster", near, k, 0)]
+    neighbours_figure = _histogram("Neighbours of a cluster", _neighbour_counts(near, k), series=0)
     if table.first.voronoi is None:
-        return Report(f"{sentence} In {d} dimensions the Voronoi neighbours are not counted.", figures)
+        return Report(f"{sentence} In {d} dimensions the Voronoi neighbours are not counted.", [neighbours_figure])
+
+    if d == 2 and k > 2:  # the cells form a planar graph
+        formula = "6 − 12/k"
+        bound = 6 - 12 / k
+    else:
+        formula = "k − 1"
+        bound = k - 1
     touching = table[table.voronoi.astype(bool)]
-    bound = 6 - 12 / k if d == 2 and k > 2 else k - 1
-    figures.append(_histogram("Voronoi neighbours of a cell", touching, k, 1))
-    top = np.bincount(_degrees(touching, k)).max()
-    figures[1].predicted("bound on the mean", [bound] * 2, [0, top])
-    rule = "6 − 12/k" if d == 2 and k > 2 else "k − 1"
-    voronoi = f"The mean number of Voronoi neighbours is {plain(2 * len(touching) / k)}"
-    return Report(f"{sentence} {voronoi}, against a bound of {rule} = {plain(bound)}.", figures)
+    counts = _neighbour_counts(touching, k)
+    voronoi_figure = _histogram("Voronoi neighbours of a cell", counts, series=1)
+    tallest_bar = np.bincount(counts).max()
+    voronoi_figure.predicted("bound on the mean", [bound, bound], [0, tallest_bar])
+    sentence += (
+        f" The mean number of Voronoi neighbours is {plain(2 * len(touching) / k)}, "
+        f"against a bound of {formula} = {plain(bound)}."
+    )
+    return Report(sentence, [neighbours_figure, voronoi_figure])
 
 
-def _degrees(pairs: Any, k: int) -> np.ndarray:
+def _neighbour_counts(pairs: Sheet, k: int) -> np.ndarray:
+    """Count the pairs that each cluster is in, shape (k,)."""
     return np.bincount(np.concatenate([pairs.a, pairs.b]).astype(int), minlength=k)
 
 
-def _histogram(title: str, pairs: Any, k: int, series: int) -> Figure:
-    degrees = _degrees(pairs, k)
+def _histogram(title: str, counts: np.ndarray, series: int) -> Figure:
     figure = Figure(title, "neighbours", AxisScale(holds=[-0.5, 7]), AxisScale(holds=[0, 5]), margin=40)
-    for degree, clusters in enumerate(np.bincount(degrees).tolist()):
-        figure.box(
-            f"clusters; the mean is {plain(degrees.mean())}", (degree - 0.42, degree + 0.42), (0, clusters), series
-        )
+    label = f"clusters; the mean is {plain(counts.mean())}"
+    for x, clusters in enumerate(np.bincount(counts).tolist()):
+        figure.box(label, (x - HALF_BAR, x + HALF_BAR), (0, clusters), series)
     return figure

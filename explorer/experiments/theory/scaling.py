@@ -1,163 +1,213 @@
 """How does it scale?"""
 
-import math
-from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .... import core
 from ....core import theory
-from ....core.arrays import Floats, Ints
-from ....core.engine import Solution
-from ....core.engine.backend import COMPILED
-from ....core.engine.operations.draws import uniforms
-from ....datasets import Dataset
-from ...runs.long_work import Work, finished
+from ....core.arrays import Floats
+from ...runs.long_work import Work
 from ...runs.notation import plain
 from ...runs.source import Source
-from ...runs.true_neighbours import good_solution
+from ..intervals import group_means
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
-from . import cost
-from .figure import AxisScale, Figure, Report, means
-from .subject import Data, descent, facts, seeds, size, stuck, subject
+from .figure import AxisScale, Figure, Report
+from .progress import run_until_solved
+from .subject import Data, run_seeds, stuck, subject
+from .trial_methods import TextbookTrial, measure_trials
+from .varied_data import variants
 
-FACTORS = {"n": "points N", "k": "clusters k", "w": "swaps needed w", "alpha": "neighbourhood α"}
-LAWS = {"n": "linear", "k": "quadratic", "w": "logarithmic", "alpha": "inverse"}
+LEAST_RUNS = 3  # at each value of a factor, before its slope is judged
+SLOPE_ROUNDING = 0.05  # slopes are written with one decimal
+
+
+class ScalingLaw(NamedTuple):
+    """How theory says that the work depends on one factor."""
+
+    column: str
+    noun: str
+    symbol: str
+    growth: str
+    exponent: float | None  # None for growth like the harmonic numbers
+
+
+LAWS = (
+    ScalingLaw("n", "points", "N", "linear", 1.0),
+    ScalingLaw("k", "clusters", "k", "quadratic", 2.0),
+    ScalingLaw("w", "swaps needed", "w", "logarithmic", None),
+    ScalingLaw("alpha", "neighbourhood", "α", "inverse", -1.0),
+)
 
 
 def scaling(data: Data = "blobs", k: int | None = None, *, seed: int = 1, runs: int | None = None) -> Work[Sheet]:
-    """A row for each run from a solution that is stuck with CI = `w`, on data that are varied in one `factor`.
+    """Measure how the work of reaching CI = 0 grows with N, k, w and α, varying one of them at a time.
 
-    `distances` is what the textbook algorithm with activity detection would calculate in so many `trials`.
+    Each run starts from a solution at which k-means is stuck with CI = w. The data are sampled to vary N, cut or tiled
+    to vary k, and their clusters are shrunk or spread to vary α.
+
+    Args:
+        data: A name of the catalogue, a path, a `Dataset`, a DataFrame, or points of shape (n, d).
+        k: The number of clusters. By default it is that of the true ones, or else 8. If there are no true clusters at
+            this k, guided swap's best solution stands in for them.
+        seed: The seed of the first run. Run r has the seed `seed + r`.
+        runs: The number of runs on each variant of the data. By default there are fewer the larger the data are.
+
+    Returns:
+        A table with a row for each run and variant in which k-means did get stuck, so it may be empty:
+
+        - `data`: The set's title.
+        - `factor`: What this variant varies: "n", "k", "w" or "alpha".
+        - `n`, `k`, `w`, `alpha`: Its points, its clusters, the CI at the start, and the size α of a neighbourhood.
+        - `seed`: The run's seed.
+        - `solved`: Whether the run reached CI = 0 before its limit.
+        - `trials`, `seconds`: The trials that it made, and their processor time.
+        - `distances`: The distances that the textbook algorithm with activity detection calculates in so many trials.
+
+    Raises:
+        ValueError: If the data cannot be read, or an argument is out of its range. k must be at least 2.
     """
     source = yield from subject(data, k)
-    chosen, levels = seeds(source, seed, runs, 30), (yield from _levels(source))
-    return Sheet((yield from rows_of([partial(_run, *level, one) for one in chosen for level in levels])))
+    seeds = run_seeds(source, seed, runs, usual=30)
+    varied = yield from variants(source)
+    jobs = []
+    for run_seed in seeds:
+        jobs += [partial(_run, variant.source, variant.columns, run_seed) for variant in varied]
+    rows = yield from rows_of(jobs)
+    return Sheet(rows)
 
 
-def _levels(source: Source) -> Work[list[tuple[Source, dict[str, Any]]]]:
-    """N by samples, k by leaving clusters out or setting copies side by side, and α by shrinking or spreading them."""
-    good = (yield from good_solution(source))[0]
-    k = size(source)
-    rows = np.argsort(uniforms(0, source.n))  # so that any first part is a random sample
-    weights = source.engine.weights_at(source.engine.rows.places)
-    rows = rows[weights[rows] > 0]
-    points = source.data.points[rows]
-    weights = weights[rows]
-    labels = Solution(source.engine, good).labels()[rows]
-
-    levels = []
-
-    def level(factor: str, points: Floats, weights: Floats, start: Floats) -> Work[None]:
-        if len(np.unique(points[: 20 * len(start)], axis=0)) >= 2 * len(start):
-            own = None if source.data.weights is None else weights
-            truth = (yield from finished(core.kmeans(points, len(start), weights=own, init=start))).centroids.copy()
-            varied = Source(Dataset(points=points, weights=own, centroids=truth, k=len(truth)), title=source.title)
-            varied.stand_in = source.stand_in
-            levels.append((varied, (yield from facts(varied)) | {"factor": factor, "n": varied.n, "w": 1}))
-
-    for n in (len(points) // share for share in (16, 8, 4, 2, 1)):
-        yield from level("n", points[:n], weights[:n], good)
-    for part in _parts(points, labels, good):
-        yield from level("k", part[0], weights[part[1]], part[2])
-    known = (yield from facts(source)) | {"factor": "w", "n": source.n}
-    levels += [(source, known | {"w": w}) for w in (1, 2, 3, 4, 6, 9, 13) if w <= k / 3]
-    for spread in (0.6, 0.8, 1, 1.25, 1.5):
-        yield from level("alpha", good[labels] + spread * (points - good[labels]), weights, good)
-    return levels
-
-
-def _parts(points: Floats, labels: Ints, good: Floats) -> Iterator[tuple[Floats, Ints, Floats]]:
-    """The clusters nearest to a corner, ever more of them, and as many of their points each time."""
-    k = len(good)
-    most = max(len(good), 64 if COMPILED else 24)
-    side = math.ceil(math.sqrt(most / k))
-    extent = np.ptp(good, axis=0)
-    shifts = np.zeros((side**2, good.shape[1]))
-    for axis, steps in enumerate(divmod(np.arange(side**2), side) if len(extent) > 1 else [np.arange(side**2)]):
-        shifts[:, axis] = steps * (1 + k**-0.5) * max(extent[axis], extent.max() / k)
-    centres = (shifts[:, None] + good).reshape(-1, len(extent))
-    order = np.argsort(np.linalg.norm(centres - centres.min(axis=0), axis=1), kind="stable")
-    clusters = labels[:, None] + k * np.arange(len(shifts))
-    n = None
-    for count in (round(most * 2 ** (step / 2)) for step in range(-5, 1)):
-        row, copy = (found[:n] for found in np.nonzero(np.isin(clusters, order[:count])))
-        n = len(row)
-        yield points[row] + shifts[copy], row.astype(np.int32), centres[order[:count]]
-
-
-def _run(source: Source, known: dict[str, Any], seed: int) -> Work[Rows]:
-    if (start := (yield from stuck(source, known["w"], seed))) is None:
+def _run(source: Source, columns: dict[str, Any], seed: int) -> Work[Rows]:
+    start = yield from stuck(source, columns["w"], seed)
+    if start is None:
         return []
-    lows, seconds = yield from descent(source, seed, start)
-    counts, _, _ = yield from cost.measured(cost.Textbook(source, start, True), source, start, seed)
-    trials, ci = lows[-1]
-    numbers = {"solved": not ci, "trials": trials, "seconds": seconds, "distances": trials * counts.sum()}
-    return [known | {"seed": seed} | numbers]
+    milestones, seconds = yield from run_until_solved(source, seed, start)
+    per_trial = yield from measure_trials(TextbookTrial(source, start, active_only=True), source, start, seed)
+    trials, ci = milestones[-1]
+    distances = trials * per_trial.distances.sum()
+    return [columns | {"seed": seed, "solved": ci == 0, "trials": trials, "seconds": seconds, "distances": distances}]
 
 
 def slope(x: Floats, y: Floats, low: Floats | None = None) -> tuple[float, float]:
-    """On logarithmic axes, with its 95% interval from those of the means."""
+    """Fit a line to the points (x, y) on logarithmic axes.
+
+    Returns:
+        Its slope, and half the width of that slope's 95% interval. This comes from `low`, the lower ends of the
+        intervals of `y`, and is 0 without them.
+    """
     offsets = np.log(x) - np.log(x).mean()
     weights = offsets / (offsets**2).sum()
-    return float(weights @ np.log(y)), 0.0 if low is None else float(np.linalg.norm(weights * (1 - low / y)))
+    value = float(weights @ np.log(y))
+    if low is None:
+        return value, 0.0
+    relative_errors = 1 - low / y
+    return value, float(np.linalg.norm(weights * relative_errors))
 
 
-def _slope(x: Floats, y: Floats, low: Floats | None = None) -> str:
+def _written_slope(x: Floats, y: Floats, low: Floats | None = None) -> str:
     value, half = slope(x, y, low)
-    return f"{round(value, 1) + 0.0:.1f}".replace("-", "−") + f" ± {half:.1f}" * (half >= 0.05)
+    rounded = round(value, 1) + 0.0  # which turns −0.0 into 0.0
+    text = f"{rounded:.1f}".replace("-", "−")
+    if half >= SLOPE_ROUNDING:
+        text += f" ± {half:.1f}"
+    return text
 
 
 def verdict(measured: float, half: float, law: float) -> bool | None:
-    """Whether a slope fits a law's. None where its interval holds the law's, and a third more or less as well."""
-    return False if abs(measured - law) > half + 0.05 else True if half <= abs(law) / 3 else None
+    """Tell whether the slope `measured` ± `half` fits a law's, or return None if the interval is too wide to tell."""
+    if abs(measured - law) > half + SLOPE_ROUNDING:
+        return False
+    if half <= abs(law) / 3:
+        return True
+    return None
+
+
+def _harmonic(w: Any) -> Floats:
+    """Return 1 + 1/2 + … + 1/w for each w: how many times longer w good swaps take than one."""
+    sums = np.cumsum(1 / np.arange(1, w.max() + 1))
+    return sums[w - 1]
+
+
+def _predicted_work(law: ScalingLaw, x: Floats) -> Floats:
+    """Return the work at these values of the law's factor, up to a constant."""
+    if law.exponent is None:
+        return _harmonic(x.astype(int))
+    return x**law.exponent
 
 
 def report(table: Sheet) -> Report:
-    chance = np.vectorize(theory.chance)(table.k, table.alpha)
-    harmonic: Floats = np.cumsum(1 / np.arange(1, table.w.max() + 1))
-    table = Sheet(row | {"expected": mean} for row, mean in zip(table.rows, harmonic[table.w - 1] / chance))
-    counts = []
-    efforts = []
-    laws = {True: [], False: [], None: []}
-    ours = []
-    for factor, across in FACTORS.items():
-        counts.append(Figure("Trials to CI = 0", across, AxisScale(True), AxisScale(True, floor=1), margin=48))
-        efforts.append(
-            Figure("Work, relative to the first", across, AxisScale(True), AxisScale(True, _times, floor=0.1), 48)
-        )
-        levels = table[table.factor == factor]
-        name = across.split()[-1]
-        if len({*levels[factor]}) < 2:
-            continue
-        x, *trials = means(levels, factor, "trials")
-        counts[-1].dots(f"slope {_slope(x, *trials[:2])}", x, *trials)
-        counts[-1].predicted(f"theory {_slope(x, y := means(levels, factor, 'expected')[1])}", x, y)
-        distances, seconds = (np.array(means(levels, factor, column)[1:]) for column in ("distances", "seconds"))
-        for series, (label, work) in enumerate({"distances": distances, "our time": seconds}.items(), 1):
-            efforts[-1].dots(f"{label} {_slope(x, work[0])}", x, *work / work[0, 0], series=series)
-        law = harmonic[x.astype(int) - 1] if factor == "w" else x ** {"n": 1.0, "k": 2.0, "alpha": -1.0}[factor]
-        efforts[-1].predicted(f"{LAWS[factor]} {_slope(x, law)}", x, law / law[0])
-        value, half = slope(x, *distances[:2])
-        unfinished = not levels.solved.all() or levels.by(factor, "seed", len).min() < 3
-        laws[None if unfinished else verdict(value, half, slope(x, law)[0])].append(
-            f"{LAWS[factor]} in {name} (slope {_slope(x, *distances[:2])})"
-        )
-        ours.append(f"{_slope(x, seconds[0])} in {name}")
-    if not ours:
-        return Report("Too few of the varied sets have trapped k-means so far to fit a slope.", counts + efforts)
-    verdicts = [
-        verb + (" and " if fit else " or ").join(laws[fit])
-        for fit, verb in [(True, "fits "), (False, "does not fit "), (None, "cannot tell whether the work is ")]
-        if laws[fit]
-    ]
-    sentence = f"The textbook's count of distances {'; it '.join(verdicts)}. Our time has slopes of {', '.join(ours)}."
-    unsolved = f" Runs that stopped at their limit, and count with it: {(~table.solved).sum()}."
-    return Report(sentence + unsolved * (not table.solved.all()), counts + efforts)
+    """Plot the trials and the work against each factor, and say which of theory's laws the slopes fit."""
+    expected_trials = _harmonic(table.w) / np.vectorize(theory.chance)(table.k, table.alpha)
+    table = Sheet(row | {"expected": trials} for row, trials in zip(table.rows, expected_trials))
+    trials_axis = AxisScale(log=True, floor=1)
+    work_axis = AxisScale(log=True, write=lambda ratio: f"{plain(ratio)}×", floor=0.1)
+    trial_figures = []
+    work_figures = []
+    measured = {}
+    for law in LAWS:
+        across = f"{law.noun} {law.symbol}"
+        trial_figure = Figure("Trials to CI = 0", across, AxisScale(log=True), trials_axis, margin=48)
+        work_figure = Figure("Work, relative to the first", across, AxisScale(log=True), work_axis, margin=48)
+        rows = table[table.factor == law.column]
+        if len(set(rows[law.column])) >= 2:
+            measured[law] = rows
+            _draw_trials(trial_figure, law, rows)
+            _draw_work(work_figure, law, rows)
+        trial_figures.append(trial_figure)
+        work_figures.append(work_figure)
+    return Report(_sentence(measured, unsolved=(~table.solved).sum()), trial_figures + work_figures)
 
 
-def _times(ratio: float) -> str:
-    return f"{plain(ratio)}×"
+def _draw_trials(figure: Figure, law: ScalingLaw, rows: Sheet) -> None:
+    x, mean, low, high = group_means(rows, law.column, "trials")
+    figure.dots(f"slope {_written_slope(x, mean, low)}", x, mean, low, high)
+    expected = group_means(rows, law.column, "expected").mean
+    figure.predicted(f"theory {_written_slope(x, expected)}", x, expected)
+
+
+def _draw_work(figure: Figure, law: ScalingLaw, rows: Sheet) -> None:
+    for series, label, column in (1, "distances", "distances"), (2, "our time", "seconds"):
+        x, mean, low, high = group_means(rows, law.column, column)
+        first = mean[0]
+        figure.dots(f"{label} {_written_slope(x, mean)}", x, mean / first, low / first, high / first, series)
+    x = np.unique(rows[law.column])
+    predicted = _predicted_work(law, x)
+    figure.predicted(f"{law.growth} {_written_slope(x, predicted)}", x, predicted / predicted[0])
+
+
+def _judge(law: ScalingLaw, rows: Sheet) -> tuple[bool | None, str]:
+    """Return the `verdict` on the counted distances, and the law in words with their slope."""
+    x, mean, low, _ = group_means(rows, law.column, "distances")
+    words = f"{law.growth} in {law.symbol} (slope {_written_slope(x, mean, low)})"
+    fewest_runs = rows.by(law.column, "seed", len).min()
+    if not rows.solved.all() or fewest_runs < LEAST_RUNS:
+        return None, words
+    measured, half = slope(x, mean, low)
+    predicted, _ = slope(x, _predicted_work(law, x))
+    return verdict(measured, half, predicted), words
+
+
+def _sentence(measured: dict[ScalingLaw, Sheet], unsolved: int) -> str:
+    if not measured:
+        return "Too few of the varied sets have trapped k-means so far to fit a slope."
+    by_verdict: dict[bool | None, list[str]] = {True: [], False: [], None: []}
+    time_slopes = []
+    for law, rows in measured.items():
+        fits, words = _judge(law, rows)
+        by_verdict[fits].append(words)
+        x, seconds, _, _ = group_means(rows, law.column, "seconds")
+        time_slopes.append(f"{_written_slope(x, seconds)} in {law.symbol}")
+
+    clauses = []
+    if by_verdict[True]:
+        clauses.append("fits " + " and ".join(by_verdict[True]))
+    if by_verdict[False]:
+        clauses.append("does not fit " + " or ".join(by_verdict[False]))
+    if by_verdict[None]:
+        clauses.append("cannot tell whether the work is " + " or ".join(by_verdict[None]))
+    sentence = f"The textbook's count of distances {'; it '.join(clauses)}."
+    sentence += f" Our time has slopes of {', '.join(time_slopes)}."
+    if unsolved:
+        sentence += f" Runs that stopped at their limit, and count with it: {unsolved}."
+    return sentence

@@ -1,156 +1,137 @@
-"""The data of an experiment, and the pieces of work that several experiments share."""
+"""What an experiment works on: its data, its seeds, and the stuck solutions that it starts from."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .... import core
-from ....core import Phase, Run, Step, validation
+from ....core import validation
 from ....core.arrays import Floats
-from ....core.custom.swap_rules import Choose
 from ....core.engine.backend import COMPILED
 from ....core.engine.operations.draws import branch, uniforms
-from ....core.run.driver import Stepper, context_of
 from ....datasets import Dataset
 from ....datasets.readers.data_frames import is_frame
 from ...runs.loading import given, named
-from ...runs.long_work import Work, finished, now
+from ...runs.long_work import Work, finished
 from ...runs.source import Source
 from ...runs.stand_in import with_truth
 from ...runs.true_neighbours import measure_alpha
 from ...runs.warm_up import warm_up
-from ..jobs import Rows
 
 Data = Any  # a name of the catalogue, a path, a Dataset, a DataFrame or points
-SLOWER = 40  # times, roughly, is a trial in a browser
+BROWSER_SLOWDOWN = 40  # roughly how many times longer a trial takes in a browser
+DEFAULT_SET_SIZE = 150_000  # its points × dimensions × clusters
+ATTEMPTS_TO_GET_STUCK = 59
 
 
 def subject(data: Data, k: int | None) -> Work[Source]:
-    """With centroids that a run can reach: the true ones, or at another k than theirs, guided swap's best."""
-    if not isinstance(data, Source):
-        data = named(data) if isinstance(data, str | os.PathLike) else given(data)
-    k = validation.cluster_count("k", data.data.k if k is None else k, data.engine)
+    """Load the data of an experiment, with true centroids that a run can reach.
+
+    Args:
+        data: A name of the catalogue, a path, a `Source`, a `Dataset`, a DataFrame, or points of shape (n, d).
+        k: The number of clusters, or None for that of the data.
+
+    Returns:
+        The data. If they have no true centroids at this k, guided swap's best solution stands in for them.
+
+    Raises:
+        ValueError: If the data cannot be read, or k is below 2 or too large for them.
+    """
+    source = _as_source(data)
+    k = validation.cluster_count("k", source.data.k if k is None else k, source.engine)
     if k < 2:
         raise ValueError("k must be at least 2, or there is nothing to swap")
-    if k != data.data.k:
-        data = Source(replace(data.data, centroids=None, labels=None, k=k), title=data.title)
-    yield from warm_up([core.random_swap], data.d)  # or the first job would be timed with the compiler
-    return (yield from with_truth(data, k))
+    if k != source.data.k:
+        source = Source(replace(source.data, centroids=None, labels=None, k=k), title=source.title)
+    yield from warm_up([core.random_swap], source.d)  # or the first job would be timed with the compiler
+    return (yield from with_truth(source, k))
+
+
+def _as_source(data: Data) -> Source:
+    if isinstance(data, Source):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return named(data)
+    return given(data)
 
 
 def subjects(data: Data, k: int | None) -> Work[list[Source]]:
-    several = isinstance(data, list | tuple) and data and all(_is_a_set(one) for one in data)
+    """Like `subject`, for one set or a list of them. Each gets a title of its own, since results go by title."""
+    sets = data if _is_list_of_sets(data) else [data]
     sources = []
-    for one in data if several else [data]:
-        sources.append((yield from subject(one, k)))
-    if len({source.title for source in sources}) < len(sources):  # results go by title
+    for each_set in sets:
+        source = yield from subject(each_set, k)
+        sources.append(source)
+    if len({source.title for source in sources}) < len(sources):
         return [source.changed(title=f"{source.title} ({i})") for i, source in enumerate(sources, 1)]
     return sources
 
 
-def _is_a_set(data: Data) -> bool:
-    return isinstance(data, str | os.PathLike | Source | Dataset) or is_frame(data)
+def _is_list_of_sets(data: Data) -> bool:
+    """Tell a list of data sets from a list of points."""
+    if not isinstance(data, list | tuple) or not data:
+        return False
+    return all(isinstance(item, str | os.PathLike | Source | Dataset) or is_frame(item) for item in data)
 
 
 def caveats(sources: list[Source]) -> Work[str]:
-    """What CI means on these data, where that is not plain."""
-    said = ""
+    """Say what CI means on these data, where that is not plain. Each sentence begins with a space."""
+    about_stand_in = ""
     for source in sources:
         if source.stand_in:
-            said = " With no true clusters at this k, guided swap's best solution stands in for them."
-        elif ci := (yield from _best(source)).ci:
-            return f" On {source.title} a low MSE misses the true clusters: guided swap ends at CI = {ci}." + said
-    return said
+            about_stand_in = " With no true clusters at this k, guided swap's best solution stands in for them."
+            continue
+        truth: Any = source.data.centroids
+        best = yield from finished(core.guided_swap(source.engine, len(truth), init=truth, seed=1, truth=truth))
+        if best.ci:
+            misleading = f" On {source.title} a low MSE misses the true clusters: guided swap ends at CI = {best.ci}."
+            return misleading + about_stand_in
+    return about_stand_in
 
 
-def _best(source: Source) -> Work[Step]:
-    truth: Any = source.data.centroids
-    return finished(core.guided_swap(source.engine, len(truth), init=truth, seed=1, truth=truth))
-
-
-def size(source: Source) -> int:
+def k_of(source: Source) -> int:
+    """Return the number of clusters, which is always known once the data have been through `subject`."""
     return source.data.k or 1
 
 
-def seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 3) -> range:
-    """Run r has seed + r. Larger data than the default set get fewer runs than `usual`, by no clock."""
+def data_columns(source: Source) -> Work[dict[str, Any]]:
+    """Return the columns that say what was measured: `data`, `k` and `alpha`."""
+    alpha = yield from measure_alpha(source)
+    return {"data": source.title, "k": k_of(source), "alpha": alpha}
+
+
+def run_seeds(source: Source, seed: int, runs: int | None, usual: int, least: int = 3) -> range:
+    """Return the seed of each run, counting up from `seed`.
+
+    Without `runs`, there are `usual` runs on the default set, and fewer on larger data, down to `least`. No clock has
+    a say in that, so a table is the same on every machine.
+    """
     if runs is None:
-        runs = max(
-            round(usual / (1 if COMPILED else SLOWER) * min(150_000 / (source.n * source.d * size(source)), 1) ** 0.8),
-            least,
-        )
-    return range(first := validation.integer("seed", seed, 0, 2**62), first + validation.integer("runs", runs, 1))
-
-
-def facts(source: Source) -> Work[dict[str, Any]]:
-    """The columns that say what was measured."""
-    return {"data": source.title, "k": size(source), "alpha": (yield from measure_alpha(source))}
+        slowdown = 1 if COMPILED else BROWSER_SLOWDOWN
+        size = source.n * source.d * k_of(source)
+        share = min(DEFAULT_SET_SIZE / size, 1) ** 0.8
+        runs = max(round(usual / slowdown * share), least)
+    first = validation.integer("seed", seed, 0, 2**62)
+    return range(first, first + validation.integer("runs", runs, 1))
 
 
 def stuck(source: Source, ci: int, seed: int) -> Work[Floats | None]:
-    """Where k-means ends with this CI once so many true centroids are moved to random points, if it ever does."""
+    """Find a solution at which k-means is stuck with this CI, by moving so many true centroids to random points.
+
+    Returns:
+        The centroids, shape (k, d), or None if no attempt ends with this CI.
+    """
     engine = source.engine
-    k = size(source)
-    for attempt in range(1, 60):
+    k = k_of(source)
+    for attempt in range(1, ATTEMPTS_TO_GET_STUCK + 1):
         draws = uniforms(branch(seed, attempt), k + ci)
-        start = np.array(source.data.centroids)
+        moved = np.argsort(draws[:k])[:ci]
         places = engine.weighty[(draws[k:] * len(engine.weighty)).astype(int)]
-        start[np.argsort(draws[:k])[:ci]] = engine.points_at(places)
+        start = np.array(source.data.centroids)
+        start[moved] = engine.points_at(places)
         end = yield from finished(core.kmeans(engine, k, init=start, truth=source.data.centroids))
         if end.ci == ci:
             return end.centroids.copy()
     return None
-
-
-def descent(
-    source: Source, seed: int, init: Any = "random", choose: Choose | None = None
-) -> Work[tuple[list[tuple[int, int]], float]]:
-    """Random Swap until CI = 0 or a limit: (trial, CI) at its start, at each new low and at its end; and its time."""
-    limit = min(1000 + 20 * size(source) ** 2, 5000 if source.stand_in else 100_000)
-    run = core.random_swap(
-        source.engine, size(source), seed=seed, truth=source.data.centroids, swaps=limit, init=init, choose=choose
-    )
-    stepper = Stepper(run)
-    lows = list[tuple[int, int]]()
-    seconds = 0.0
-    while not lows or lows[-1][1]:
-        began = now()
-        step = stepper.advance()
-        seconds += now() - began
-        if step is None:
-            return [*lows, (run.finish().trials, lows[-1][1])], seconds
-        if isinstance(step, Step) and step.phase in (Phase.INIT, Phase.ACCEPT):
-            lows += [(step.trials, step.ci or 0)] * (not lows or (step.ci or 0) < lows[-1][1])
-        yield
-    return lows, seconds
-
-
-def ladder(last: int) -> list[int]:
-    """0, and some thirty whole numbers up to `last` that are even on a logarithmic scale."""
-    return [0, *np.unique(np.geomspace(1, last, 32).round().astype(int)).tolist()]
-
-
-def trace(run: Run, rounds: Iterable[int]) -> Work[Rows]:
-    """The kept solution after each of these rounds, and the processor time until then."""
-    stepper = Stepper(run)
-    kept = list[Step]()
-    clock = {0: 0.0}
-    seconds = 0.0
-    while True:
-        began = now()
-        step = stepper.advance()
-        clock[stepper.context.round] = seconds = seconds + now() - began
-        if step is None:
-            break
-        if isinstance(step, Step) and step.phase in (Phase.INIT, Phase.ACCEPT if step.trials else Phase.ASSIGN):
-            kept.append(step)
-        yield
-    rows = []
-    for round in rounds:
-        step = next(step for step in reversed(kept) if context_of(step).round <= round)
-        seconds = float(np.interp(round, list(clock), list(clock.values())))  # the engine runs trials in batches
-        yield rows.append({"round": round, "seconds": seconds, "mse": step.nmse, "ci": step.ci})
-    return rows
