@@ -4,103 +4,71 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core import Phase, Step, theory
+from ...core import Phase, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.operations.full_search import votes
-from ...core.evaluation.stability import Stability
-from ...core.evaluation.verdicts import Judgement
-from ...core.lazy import cached_property
 from ..algorithms.hartigan import distances
 from ..algorithms.narration import at_most, farthest
-from ..algorithms.run import AlgorithmRun
-from ..analysis import findings
-from ..analysis.clusters import Clusters
 from ..runs.long_work import complete
-from ..runs.moment import Moment
 from ..runs.notation import percent, plain
-from ..runs.true_neighbours import measure_alpha
+from .sight import Sight
 
-
-@dataclass(frozen=True)
-class Sight:
-    run: AlgorithmRun
-    moment: Moment
-    step: Step
-
-    @classmethod
-    def of(cls, run: AlgorithmRun, moment: Moment) -> "Sight":
-        return cls(run, moment, moment.step)
-
-    def having(self, name: str) -> Any:
-        if (found := getattr(self.run.source, name, getattr(self.run.source.data, name, None))) is None:
-            raise ValueError(f"{self.run.source.title} has no {name}")
-        return found
-
-    @property
-    def claims(self) -> np.ndarray:
-        return votes(self.step.centroids, self.having("centroids"))
-
-    @property
-    def alpha(self) -> float:
-        return complete(measure_alpha(self.run.source))
-
-    @cached_property
-    def _clusters(self) -> Clusters:
-        return Clusters(self.run.source, self.step, self.moment.labels(self.step))
-
-    @cached_property
-    def stability(self) -> Stability:
-        return complete(findings.resampled(self._clusters))
-
-    @cached_property
-    def _judgement(self) -> Judgement:
-        return complete(findings.judged(self._clusters, self.run.source.ranking.result))
-
-    def judged(self, name: str) -> int:
-        """How many clusters have this verdict."""
-        return sum(verdict.name == name for verdict in self._judgement.verdicts)
+RISK = 0.01  # of falling short, for the fact `needed`
+MSE_DIGITS = 5
 
 
 def _agreement(sight: Sight) -> float:
-    truth = sight.having("labels")
-    found = sight.moment.labels(sight.step)
-    np.add.at(shared := np.zeros((found.max() + 1, truth.max() + 2)), (found, truth + 1), 1)
-    return shared.max(axis=1).sum() / len(truth)
+    """Return the share of points that have the commonest true label of their cluster."""
+    true_labels = sight.require("labels") + 1  # an outlier's label is −1
+    labels = sight.moment.labels(sight.step)
+    in_common = np.zeros((labels.max() + 1, true_labels.max() + 1))
+    np.add.at(in_common, (labels, true_labels), 1)
+    return in_common.max(axis=1).sum() / len(true_labels)
 
 
 def _true_mse(sight: Sight) -> float:
-    """An outlier counts for its nearest centre."""
-    source = sight.run.source
-    labels = sight.having("labels")
-    centres = sight.having("centroids")
-    labels = np.where(labels < 0, Solution(source.engine, centres).labels(), labels)
-    return source.engine.nmse(Labelled(source.engine, centres, lambda: labels).error)
+    """Return the MSE of the true clusters, in which an outlier counts for its nearest centre."""
+    engine = sight.run.source.engine
+    true_labels = sight.require("labels")
+    centres = sight.require("centroids")
+    labels = np.where(true_labels < 0, Solution(engine, centres).labels(), true_labels)
+    return engine.nmse(Labelled(engine, centres, lambda: labels).error)
 
 
-def _holders(sight: Sight, end: str) -> int:
-    """How many centroids, before the swap, had the true cluster at that end of it."""
-    if not (swap := sight.moment.context.swap):
+def _centroids_at_swap(sight: Sight, end: str) -> int:
+    """Count the centroids that the true cluster at the swap's "origin" or "position" had before the swap."""
+    swap = sight.moment.context.swap
+    if not swap:
         raise ValueError("this step is in no trial")
-    truth = sight.having("centroids")
-    return votes(sight.moment.earlier[-1].step.centroids, truth)[votes(getattr(swap, end)[None], truth).argmax()]
+    cluster = sight.true_cluster_at(getattr(swap, end))
+    before_swap = sight.moment.earlier[-1].step.centroids
+    return votes(before_swap, sight.require("centroids"))[cluster]
 
 
 def _psnr(sight: Sight) -> float:
-    image = sight.having("image")
+    image = sight.require("image")
     return image.psnr(image.rebuilt(sight.step.centroids, sight.moment.labels(sight.step)))
 
 
+def _trials_needed(sight: Sight) -> int:
+    swaps = sight.step.ci or 1
+    return math.ceil(theory.trials_needed(sight.run.k, sight.alpha, RISK, swaps))
+
+
 class Fact(NamedTuple):
+    """Something that a lesson can quote or test."""
+
     name: str  # for the learner
     value: Callable[[Sight], Any]
     write: Callable[[Any], str] | None = "{:,}".format  # None for an MSE, which has the unit of its run
 
 
+# Teachers' lessons use these keys, so they must never change.
 FACTS = {
     "n": Fact("points", lambda s: s.run.source.n),
     "k": Fact("k", lambda s: len(s.step.centroids)),
@@ -111,10 +79,10 @@ FACTS = {
     "kept_mse": Fact("kept MSE", lambda s: s.moment.kept.nmse, None),
     "true_mse": Fact("MSE of the true clusters", _true_mse, None),
     "ci": Fact("CI", lambda s: s.step.ci),
-    "missed": Fact("missed", lambda s: int(np.sum(s.claims == 0))),
-    "crowded": Fact("crowded", lambda s: int(np.sum(s.claims > 1))),
-    "at_origin": Fact("centroids where the swap left", lambda s: _holders(s, "origin")),
-    "at_target": Fact("centroids where the swap landed", lambda s: _holders(s, "position")),
+    "missed": Fact("missed", lambda s: int(np.sum(s.centroids_per_cluster == 0))),
+    "crowded": Fact("crowded", lambda s: int(np.sum(s.centroids_per_cluster > 1))),
+    "at_origin": Fact("centroids where the swap left", lambda s: _centroids_at_swap(s, "origin")),
+    "at_target": Fact("centroids where the swap landed", lambda s: _centroids_at_swap(s, "position")),
     "changed": Fact("changed points", lambda s: int(s.moment.changed.sum())),
     "own_distance": Fact("distance to its own centroid", lambda s: distances(s.moment)[0], "{:.3g}".format),
     "new_distance": Fact("distance to its new centroid", lambda s: distances(s.moment)[1], "{:.3g}".format),
@@ -122,83 +90,123 @@ FACTS = {
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),
     "yours": Fact("your swaps", lambda s: sum(trial <= s.step.trials for trial in s.run.chosen)),
-    "drift": Fact("drift", lambda s: farthest(s.having("centroids"), s.step.centroids), at_most),
+    "drift": Fact("drift", lambda s: farthest(s.require("centroids"), s.step.centroids), at_most),
     "agreement": Fact("agreement", _agreement, lambda share: f"{share:.0%}"),
     "suggested": Fact("suggested k", lambda s: complete(s.run.source.ranking()).k),
     "silhouette": Fact("silhouette", lambda s: s.stability.silhouette, "{:.2f}".format),
     "recurrence": Fact("least recurrence", lambda s: float(np.nanmin(s.stability.recurrence)), "{:.0%}".format),
-    "real": Fact("real clusters", lambda s: s.judged("real")),
-    "slices": Fact("slices", lambda s: s.judged("slice")),
+    "real": Fact("real clusters", lambda s: s.clusters_judged("real")),
+    "slices": Fact("slices", lambda s: s.clusters_judged("slice")),
     "psnr": Fact("PSNR", _psnr, "{:.1f} dB".format),
     "alpha": Fact("α", lambda s: s.alpha, plain),
     "chance": Fact("chance of a good swap", lambda s: theory.chance(s.run.k, s.alpha), percent),
-    "needed": Fact("trials needed", lambda s: math.ceil(theory.trials_needed(s.run.k, s.alpha, 0.01, s.step.ci or 1))),
+    "needed": Fact("trials needed", _trials_needed),
 }
-WHOSE = ("", "before", "card", "other")
+PREFIXES = ("", "before", "card", "other")  # of a term such as `before.mse`, to say which step it is about
 _SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_CLAUSE = re.compile(r"\s*([\w.]+)\s*([<>!]?=|[<>])\s*(\d*\.?\d+|[\w.]+)\s*")
 
 
-class _Word(str):
-    """Stands for itself, and for no fact."""
-
-
-def fact(term: str) -> tuple[str, Fact]:
-    whose, _, name = term.rpartition(".")
-    if whose not in WHOSE or name not in FACTS:
+def parse_term(term: str) -> tuple[str, Fact]:
+    """Return the prefix and the fact of a term such as `ci` or `before.mse`, or raise ValueError."""
+    prefix, _, name = term.rpartition(".")
+    if prefix not in PREFIXES or name not in FACTS:
         raise ValueError(f"{term!r} is no fact; there are {', '.join(FACTS)}")
-    return whose, FACTS[name]
+    return prefix, FACTS[name]
 
 
-def clauses(condition: Any, custom: bool = True) -> list[tuple[str, str, Any]]:
-    """Each is a fact, a sign, and a number, a phase or another fact. A user's `custom` phase is any word."""
-    found = []
-    for clause in str(condition).split(" and "):
-        if not (match := re.fullmatch(r"\s*([\w.]+)\s*([<>!]?=|[<>])\s*(\d*\.?\d+|[\w.]+)\s*", clause)):
-            raise ValueError(f"{clause!r} is no condition; write one such as ci <= 2")
-        left, sign, right = match.groups()
-        if left.endswith("phase"):
-            right = _Word(right if custom else Phase(right))
-        elif re.fullmatch(r"[\d.]+", right):
-            right = float(right)
-        for term in [left, right][: 1 + (type(right) is str)]:
-            fact(str(term))
-        found.append((left, sign, right))
-    return found
+class Clause(NamedTuple):
+    """One comparison in a condition."""
+
+    left: str  # a term
+    sign: str
+    right: str | float  # a number, a phase or a term
+    right_is_term: bool = False
+
+
+def parse_condition(condition: Any, custom: bool = True) -> list[Clause]:
+    """Split a condition into its clauses.
+
+    Args:
+        condition: Comparisons joined by "and", such as `ci = 0 and mse < before.mse`.
+        custom: Whether any word may be a phase, as in a custom algorithm.
+
+    Raises:
+        ValueError: If it is no condition, or names a fact or a phase that does not exist.
+    """
+    return [_parse_clause(text, custom) for text in str(condition).split(" and ")]
+
+
+def _parse_clause(text: str, custom: bool) -> Clause:
+    match = _CLAUSE.fullmatch(text)
+    if not match:
+        raise ValueError(f"{text!r} is no condition; write one such as ci <= 2")
+    left, sign, right = match.groups()
+    if left.endswith("phase"):
+        clause = Clause(left, sign, right if custom else str(Phase(right)))
+    elif re.fullmatch(r"[\d.]+", right):
+        clause = Clause(left, sign, float(right))
+    else:
+        clause = Clause(left, sign, right, right_is_term=True)
+    parse_term(left)  # only to check it
+    if clause.right_is_term:
+        parse_term(right)
+    return clause
 
 
 class Facts(NamedTuple):
-    """The steps that a term can be about."""
+    """The steps that a card's terms can be about, and the values of those terms."""
 
-    here: Sight
-    card: Sight
-    other: Sight | None = None
+    here: Sight  # the step that is shown
+    card: Sight  # the step at which the card opened
+    other: Sight | None = None  # a step of the run that the card compares with
 
-    def _sight(self, whose: str) -> Sight:
-        before = replace(self.here, step=self.here.moment.before)
-        if (sight := {"": self.here, "before": before, "card": self.card, "other": self.other}[whose]) is None:
-            raise ValueError("a fact of `other` needs that setting")
-        return sight
+    def _sight(self, prefix: str) -> Sight:
+        if prefix == "before":
+            return replace(self.here, step=self.here.moment.before)
+        if prefix == "card":
+            return self.card
+        if prefix == "other":
+            if self.other is None:
+                raise ValueError("a fact of `other` needs that setting")
+            return self.other
+        return self.here
 
-    def value(self, term: Any) -> Any:
-        if type(term) is not str:
-            return term
-        whose, kind = fact(term)
-        return kind.value(self._sight(whose))
+    def value(self, term: str) -> Any:
+        """Return the value of a term such as `before.mse`."""
+        prefix, fact = parse_term(term)
+        return fact.value(self._sight(prefix))
 
     def written(self, term: str) -> str:
-        whose, kind = fact(term)
-        value = self.value(term)
-        return kind.write(value) if kind.write else self._sight(whose).run.unit.full(value, 5)
+        """Return a term's value as the learner reads it."""
+        prefix, fact = parse_term(term)
+        sight = self._sight(prefix)
+        value = fact.value(sight)
+        if fact.write is None:
+            return sight.run.unit.full(value, MSE_DIGITS)
+        return fact.write(value)
+
+    def _is_true(self, clause: Clause) -> bool:
+        left = self.value(clause.left)
+        right = self.value(str(clause.right)) if clause.right_is_term else clause.right
+        return _SIGNS[clause.sign](left, right)
 
     def hold(self, condition: str) -> bool:
-        return all(_SIGNS[sign](self.value(left), self.value(right)) for left, sign, right in clauses(condition))
+        """Tell whether a condition is true."""
+        return all(self._is_true(clause) for clause in parse_condition(condition))
 
     def overshoots(self, goal: str | None) -> bool:
-        """Whether the learner has made more swaps than the goal allows."""
-        limits = [clause for clause in (clauses(goal) if goal else []) if clause[0] == "yours" and "<" in clause[1]]
-        return not all(_SIGNS[sign](self.value(left), self.value(right)) for left, sign, right in limits)
+        """Tell whether the learner has made more swaps than the goal allows."""
+        if not goal:
+            return False
+        limits = [clause for clause in parse_condition(goal) if clause.left == "yours" and "<" in clause.sign]
+        return not all(self._is_true(limit) for limit in limits)
 
     def standing(self, condition: str) -> str:
-        """The values that a condition is about."""
-        terms = dict.fromkeys(left for left, _, _ in clauses(condition))
-        return " · ".join(f"{fact(term)[1].name} {self.written(term)}" for term in terms)
+        """Write out the values that a condition is about, as in "CI 2 · your swaps 1"."""
+        terms = dict.fromkeys(clause.left for clause in parse_condition(condition))
+        parts = []
+        for term in terms:
+            _, fact = parse_term(term)
+            parts.append(f"{fact.name} {self.written(term)}")
+        return " · ".join(parts)

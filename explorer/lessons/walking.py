@@ -1,11 +1,10 @@
-"""Cards without a page: the runs that they need, and a check of all that they say."""
+"""Going through a card without a page: the runs that it needs, and a check of all that it says."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from ...core.engine.operations.full_search import votes
 from ..algorithms import BY_HAND
 from ..algorithms.run import AlgorithmRun
 from ..messages.replies import Text
@@ -13,32 +12,39 @@ from ..runs.long_work import Work, complete
 from ..runs.stand_in import with_truth
 from ..settings.chosen_data import source_of
 from . import places
-from .facts import Facts, Sight
+from .card import LessonCard, changed_settings
+from .facts import Facts
 from .markdown import PLACEHOLDER, VERBATIM
-from .reading import LessonCard, changed
+from .sight import Sight
 
-MOST_HINTS = 20
+MOST_HINTS = 20  # swaps that a check makes to reach a goal
 
 
-def _looking(settings: dict[str, Any], place: str) -> Work[Sight]:
-    run = AlgorithmRun((yield from with_truth(source_of(settings), settings["k"])), settings["algorithm"], settings)
-    found = yield from places.find(place, run.recording)
+def _run_to(settings: dict[str, Any], place: str) -> Work[Sight]:
+    source = yield from with_truth(source_of(settings), settings["k"])
+    run = AlgorithmRun(source, settings["algorithm"], settings)
+    round, phase = yield from places.find(place, run.recording)
     if run.recording.mistake:
         raise run.recording.mistake
-    return Sight.of(run, run.recording.moment(*found))
+    return Sight.of(run, run.recording.moment(round, phase))
 
 
 def sight(settings: dict[str, Any], place: str) -> Sight:
-    return complete(_looking(settings, place))
+    """Make the run of these settings, as far as the step of this name."""
+    return complete(_run_to(settings, place))
 
 
 def other(card: LessonCard) -> Work[Sight | None]:
-    return (
-        (yield from _looking(changed(card.settings, card.other), card.other.get("show", "end"))) if card.other else None
-    )
+    """Make the run that a card compares with, if it has one."""
+    if not card.other:
+        return None
+    settings = changed_settings(card.settings, card.other)
+    return (yield from _run_to(settings, card.other.get("show", "end")))
 
 
 def filled(text: Text, facts: Facts) -> Text:
+    """Replace each placeholder in a text, such as `{ci}`, by its value."""
+
     def fill(words: str) -> str:
         return PLACEHOLDER.sub(lambda match: facts.written(match[1]), words)
 
@@ -46,49 +52,74 @@ def filled(text: Text, facts: Facts) -> Text:
 
 
 def good_swap(here: Sight) -> tuple[int, list[float]]:
-    """A centroid of a crowded cluster, and the centre of a missed one."""
-    truth = here.having("centroids")
-    centroids = here.step.centroids
-    owners = np.array([votes(c[None], truth).argmax() for c in centroids])
-    claims = here.claims
-    spares = np.flatnonzero(claims[owners] > 1)
-    missed = np.flatnonzero(claims == 0)
+    """Find a swap that should lower the CI.
+
+    Returns:
+        The index of a centroid in a crowded cluster, and the centre of a missed one.
+
+    Raises:
+        ValueError: If there are no such clusters.
+    """
+    counts = here.centroids_per_cluster
+    true_clusters = np.array([here.true_cluster_at(centroid) for centroid in here.step.centroids])
+    spares = np.flatnonzero(counts[true_clusters] > 1)
+    missed = np.flatnonzero(counts == 0)
     if not len(spares) or not len(missed):
         raise ValueError("there is no crowded cluster and missed one to swap between")
-    return int(spares[0]), truth[missed[0]].tolist()
+    return int(spares[0]), here.require("centroids")[missed[0]].tolist()
 
 
 def faults(card: LessonCard) -> Iterator[str]:
-    """What is untrue or cannot be done in a card. Its claim is about its last step: that of its answer or hint."""
+    """Go through a card as a learner would, and yield a few words on each thing that is untrue or cannot be done."""
     yield from card.complaints
     try:
-        facts = Facts(shown := sight(card.settings, card.show), shown, complete(other(card)))
-        for text in card.text, *(text for text, _ in card.options):
-            filled(text, facts)
-        if card.options:
-            facts = facts._replace(here=sight(card.settings, card.answer or "end"))
-            if (right := sum(facts.hold(condition) for _, condition in card.options)) != 1:
-                yield f"{right} of its answers are right, with {facts.standing(card.options[0][1])}"
-        if card.goal and facts.hold(card.goal):
-            yield "its goal is met from the start"
-        if card.goal and card.hint and not (facts := _hinted(card, card.goal, facts)).hold(card.goal):
-            yield f"its hint does not meet its goal, with {facts.standing(card.goal)}"
-        filled(card.outcome, facts)
-        if card.claim and not facts.hold(card.claim):
-            yield f"its claim `{card.claim}` fails, with {facts.standing(card.claim)}"
+        yield from _faults_in_its_runs(card)
     except (ValueError, OSError) as error:
         yield str(error)
 
 
-def _hinted(card: LessonCard, goal: str, facts: Facts) -> Facts:
+def _faults_in_its_runs(card: LessonCard) -> Iterator[str]:
+    opening = sight(card.settings, card.show)
+    facts = Facts(here=opening, card=opening, other=complete(other(card)))
+    filled(card.text, facts)  # this raises an error if a placeholder has no value
+    for text, _ in card.options:
+        filled(text, facts)
+
+    if card.options:
+        facts = facts._replace(here=sight(card.settings, card.answer or "end"))
+        conditions = [condition for _, condition in card.options]
+        right = sum(facts.hold(condition) for condition in conditions)
+        if right != 1:
+            yield f"{right} of its answers are right, with {facts.standing(conditions[0])}"
+
+    if card.goal and facts.hold(card.goal):
+        yield "its goal is met from the start"
+    if card.goal and card.hint:
+        facts = _after_hint(card, card.goal, facts)
+        if not facts.hold(card.goal):
+            yield f"its hint does not meet its goal, with {facts.standing(card.goal)}"
+
+    # The outcome and the claim are about the card's last step: that of its answer or its hint.
+    filled(card.outcome, facts)
+    if card.claim and not facts.hold(card.claim):
+        yield f"its claim `{card.claim}` fails, with {facts.standing(card.claim)}"
+
+
+def _after_hint(card: LessonCard, goal: str, facts: Facts) -> Facts:
+    """Follow a card's hint: take its settings, or make good swaps until the goal is met."""
     if card.hint != "swap":
-        return facts._replace(here=sight(changed(card.settings, card.hint), card.hint.get("show", card.show)))
+        settings = changed_settings(card.settings, card.hint)
+        return facts._replace(here=sight(settings, card.hint.get("show", card.show)))
+
     settings = card.settings
     if not facts.here.run.algorithm.resume:
-        settings = changed(settings, {"algorithm": BY_HAND.name, "start": facts.here.step.centroids.tolist()})
+        start = facts.here.step.centroids.tolist()
+        settings = changed_settings(settings, {"algorithm": BY_HAND.name, "start": start})
     for _ in range(MOST_HINTS):
-        swap = [trial := facts.here.step.trials + 1, *good_swap(facts.here)]
-        settings = settings | {"chosen": [*settings["chosen"], swap]}
-        if (facts := facts._replace(here=sight(settings, str(trial)))).hold(goal):
+        trial = facts.here.step.trials + 1
+        index, position = good_swap(facts.here)
+        settings = settings | {"chosen": [*settings["chosen"], [trial, index, position]]}
+        facts = facts._replace(here=sight(settings, str(trial)))
+        if facts.hold(goal):
             break
     return facts
