@@ -1,4 +1,4 @@
-"""The folder that a static host serves."""
+"""Making the files that a static host serves."""
 
 import gzip
 import hashlib
@@ -46,58 +46,103 @@ The photographs china.jpg and flower.jpg, by danielbuechele and vultilion, come 
 
 
 def site(course: dict[str, bytes]) -> dict[str, bytes]:
-    """Each file by its name. Those that end in .bin are gzipped, since not every host would compress them."""
-    parts = runtime.pyodide()
-    sources = {"libraries.zip": dict(runtime.libraries()), "randomswap.zip": dict(_package())}
-    compiled = headless.bytecode(archives())
-    standard = zipfile.ZipFile(io.BytesIO(parts["python_stdlib.zip"]))
-    sources["python_stdlib.zip"] = {name: standard.read(name) for name in standard.namelist()}
-    python = {f"{name}.bin": gzip.compress(part, 6, mtime=0) for name, part in parts.items() if name not in sources}
-    for archive, held in sources.items():  # bytecode takes the place of its source
-        python[archive] = _zipped({name + "c" * (name in compiled): compiled.get(name, held[name]) for name in held})
-    python["course.zip"] = _zipped(course | {"data/bokeh.min.js": (bokeh := bokeh_script().encode())})
-    files = python | {f"{name}.js": (STATIC / f"{name}.js").read_bytes() for name in ("site", "worker", "editor")}
+    """Make all the files of a site. The runtime must have been fetched: see `runtime.lacking`.
+
+    Args:
+        course: The owner's material, as `Gathering.files` has it.
+
+    Returns:
+        Each file's content, by its name. Those that end in .bin are gzipped, since not every host would compress them.
+
+    Raises:
+        ValueError: If the extra "site" is not installed, or the site could not open with this course.
+    """
+    python = _python_files()
+    bokeh = bokeh_script().encode()
+    python["course.zip"] = _zipped(course | {"data/bokeh.min.js": bokeh})
+
+    files = dict(python)
+    for script in "site.js", "worker.js", "editor.js":
+        files[script] = (STATIC / script).read_bytes()
     examples = {path.stem: path.read_text("utf-8") for path in sorted((STATIC / "examples").glob("*.py"))}
-    files |= {"bokeh.js": bokeh, "examples.json": json.dumps(examples).encode(), "LICENCES.txt": _LICENCES.encode()}
-    files["opening.bin"] = gzip.compress(_opening(course), mtime=0)
+    files["bokeh.js"] = bokeh
+    files["examples.json"] = json.dumps(examples).encode()
+    files["LICENCES.txt"] = _LICENCES.encode()
+    files["opening.bin"] = gzip.compress(_record_opening(course), mtime=0)
+
     version = hashlib.sha256(b"".join(files.values())).hexdigest()[:10]
-    page = _PAGE.format(policy=POLICY, version=version, size=sum(map(len, python.values())))
-    listing = f"self.FILES = {json.dumps([f'{name}?{version}' for name in files])};\n".encode()
-    return files | {"index.html": page.encode(), MARK: listing + (STATIC / MARK).read_bytes(), ".nojekyll": b""}
+    addresses = [f"{name}?{version}" for name in files]  # which the service worker keeps for visits offline
+    python_bytes = sum(len(content) for content in python.values())
+    files["index.html"] = _PAGE.format(policy=POLICY, version=version, size=python_bytes).encode()
+    files[MARK] = f"self.FILES = {json.dumps(addresses)};\n".encode() + (STATIC / MARK).read_bytes()
+    files[".nojekyll"] = b""
+    return files
+
+
+def _python_files() -> dict[str, bytes]:
+    """Pack Pyodide, its standard library, the other libraries and this package."""
+    pyodide = runtime.pyodide()
+    standard_library = zipfile.ZipFile(io.BytesIO(pyodide.pop("python_stdlib.zip")))
+    sources = _sources()
+    sources["python_stdlib.zip"] = {name: standard_library.read(name) for name in standard_library.namelist()}
+    bytecode = headless.bytecode(archives())
+    files = {f"{name}.bin": gzip.compress(part, compresslevel=6, mtime=0) for name, part in pyodide.items()}
+    for archive, members in sources.items():
+        files[archive] = _zipped(_with_bytecode(members, bytecode))
+    return files
+
+
+def _with_bytecode(members: dict[str, bytes], bytecode: dict[str, bytes]) -> dict[str, bytes]:
+    """Replace each .py file that has been compiled by its .pyc file."""
+    files = {}
+    for name, content in members.items():
+        if name in bytecode:
+            files[f"{name}c"] = bytecode[name]
+        else:
+            files[name] = content
+    return files
 
 
 def archives() -> dict[str, bytes]:
-    """For `headless.run`."""
-    return {
-        "libraries.zip": _zipped(dict(runtime.libraries()), False),
-        "randomswap.zip": _zipped(dict(_package()), False),
-    }
+    """Return the archives of the libraries and of this package, as `headless.run` needs them."""
+    return {archive: _zipped(members, small=False) for archive, members in _sources().items()}
 
 
-def _package() -> Iterator[tuple[str, bytes]]:
+def _sources() -> dict[str, dict[str, bytes]]:
+    return {"libraries.zip": dict(runtime.libraries()), "randomswap.zip": dict(_package_files())}
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    """Yield the name and the content of each file of this package that a browser needs."""
     from ... import core, datasets
 
-    for name, root in {"core": core.__path__[0], "datasets": datasets.__path__[0], "explorer": EXPLORER}.items():
-        for path in sorted(Path(root).rglob("*")):
+    roots = {"core": Path(core.__path__[0]), "datasets": Path(datasets.__path__[0]), "explorer": EXPLORER}
+    for package, root in roots.items():
+        for path in sorted(root.rglob("*")):
             inner = path.relative_to(root).as_posix()
             needed = path.suffix in (".py", ".md", ".txt", ".css", ".json") or inner == "files/static/exported.js"
             if needed and not inner.startswith(("views/", "cli/", "site/static/")):
-                yield f"randomswap/{name}/{inner}", path.read_bytes()
+                yield f"randomswap/{package}/{inner}", path.read_bytes()
 
 
 def _zipped(files: dict[str, bytes], small: bool = True) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    compression = zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
-            archive.writestr(
-                zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED * small
-            )  # with no date, so always the same
-    return file.getvalue()
+            undated = zipfile.ZipInfo(name)  # so that the same files always give the same bytes
+            archive.writestr(undated, content, compression)
+    return buffer.getvalue()
 
 
-def _opening(course: dict[str, bytes]) -> bytes:
+def _record_opening(course: dict[str, bytes]) -> bytes:
+    """Run `opening.py` on the course, and return the replies that it has recorded."""
     with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(_zipped(course, False))).extractall(folder)
-        command = [sys.executable, "-m", f"{__package__}.opening", folder, path := Path(folder, "opening")]
-        if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
-            raise ValueError(f"the site cannot open: {done.stderr.strip().splitlines()[-1]}")
-        return path.read_bytes()
+        zipfile.ZipFile(io.BytesIO(_zipped(course, small=False))).extractall(folder)
+        output = Path(folder, "opening")
+        command = [sys.executable, "-m", f"{__package__}.opening", folder, output]
+        process = subprocess.run(command, capture_output=True, text=True)
+        if process.returncode:
+            cause = process.stderr.strip().splitlines()[-1]
+            raise ValueError(f"the site cannot open: {cause}")
+        return output.read_bytes()

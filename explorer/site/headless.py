@@ -20,36 +20,60 @@ importlib.invalidate_caches()
 _COMPILING = """
 import marshal, re
 import numpy.ma, numpy.random, markdown_it, mdit_py_plugins.dollarmath, yaml, randomswap.explorer.site.host
+# These flags tell Python not to check a .pyc file against its source, which the site leaves out.
+header = importlib.util.MAGIC_NUMBER + b"\\1" + bytes(11)
 with zipfile.ZipFile("/work/result", "w") as result:
-    for module in [*sys.modules.values()]:
-        if (file := getattr(module, "__file__", None) or "").endswith(".py") and hasattr(module.__loader__, "get_data"):
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__file__", None) or ""
+        if file.endswith(".py") and hasattr(module.__loader__, "get_data"):
             code = compile(module.__loader__.get_data(file), file, "exec", dont_inherit=True)
             name = re.sub(r".*(site-packages|\\.zip)/", "", file)
             if name != file and name not in result.namelist():
-                result.writestr(name, importlib.util.MAGIC_NUMBER + b"\\1" + bytes(11) + marshal.dumps(code))
+                result.writestr(name, header + marshal.dumps(code))
 """
 
 
 def run(script: str, files: dict[str, bytes]) -> bytes:
-    """What it writes to /work/result. `files` lie beside that, and include libraries.zip and randomswap.zip."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, content in (runtime.pyodide() | files | {"main.py": (_PRELUDE + script).encode()}).items():
-            (folder / file).write_bytes(content)
+    """Run a script in Pyodide under Node.
+
+    Args:
+        script: Python code, which must write the file /work/result.
+        files: What it finds in /work, by name. They must include those of `building.archives`.
+
+    Returns:
+        The content of /work/result.
+
+    Raises:
+        ValueError: If the script fails, or Node is not installed.
+    """
+    all_files = runtime.pyodide() | files | {"main.py": (_PRELUDE + script).encode()}
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        for name, content in all_files.items():
+            (folder / name).write_bytes(content)
         runner = shutil.copy(Path(__file__).with_name("static") / "headless.js", folder / "headless.mjs")
-        arguments = [str(runner), name, (folder / "pyodide.mjs").as_uri()]
-        if (done := runtime.nodejs().node(arguments, True, capture_output=True, text=True)).returncode:
-            raise ValueError(f"the site's Python failed: {done.stderr.strip()[-3000:]}")
+        arguments = [str(runner), temporary, (folder / "pyodide.mjs").as_uri()]
+        process = runtime.nodejs().node(arguments, return_completed_process=True, capture_output=True, text=True)
+        if process.returncode:
+            raise ValueError(f"the site's Python failed: {process.stderr.strip()[-3000:]}")
         return (folder / "result").read_bytes()
 
 
 def bytecode(files: dict[str, bytes]) -> dict[str, bytes]:
-    """Of each module that a visit imports, by the name of its source. Compiling them would be most of the wait."""
+    """Compile each module that a visit imports, since doing that in the browser would be most of the wait.
+
+    Args:
+        files: Those of `building.archives`. The result for the latest ones is cached on disk.
+
+    Returns:
+        The content of each .pyc file, by the name of its .py file.
+    """
     key = hashlib.sha256(b"".join([*files.values(), _COMPILING.encode()])).hexdigest()[:16]
-    if not (kept := runtime.cache() / f"bytecode-{key}.zip").is_file():
+    cached = runtime.cache() / f"bytecode-{key}.zip"
+    if not cached.is_file():
         content = run(_COMPILING, files)
-        for old in runtime.cache().glob("bytecode-*.zip"):
-            old.unlink(missing_ok=True)
-        write({kept: content})
-    archive = zipfile.ZipFile(io.BytesIO(kept.read_bytes()))
+        for outdated in runtime.cache().glob("bytecode-*.zip"):
+            outdated.unlink(missing_ok=True)
+        write({cached: content})
+    archive = zipfile.ZipFile(io.BytesIO(cached.read_bytes()))
     return {name: archive.read(name) for name in archive.namelist()}

@@ -21,22 +21,32 @@ from ..session.scheduler import Sent, Urgency
 from ..session.session import Session
 from .course import ONLY_NUMPY, Course
 
-ROUNDS, SERIAL = 98, 1  # of the opening run, whose frames are recorded beforehand
-OPENING = Envelope(1, "explore", OpenView())
-FILE = "mine.py"
+# The opening run's first rounds are recorded when the site is built: see `opening.py`.
+OPENING_REQUEST = Envelope(1, "explore", OpenView())
+OPENING_ROUNDS = 98
+OPENING_SERIAL = 1
+
+EDITOR_FILE = "mine.py"
 ADVICE = {"ModuleNotFoundError": f". The {ONLY_NUMPY}", "EOFError": ". Use an option in place of input()"}
 
 
 class WorkerHost:
+    """Holds a visitor's session. `frontend/worker.ts` calls this class and its methods by their names.
+
+    Args:
+        folder: Where the course's files have been unpacked.
+        send: Takes each batch of encoded replies to the page.
+        blame: Is told of each mistake in the visitor's code, as JSON with its `line` and its `cause`.
+    """
+
     def __init__(self, folder: str, send: Callable[[bytes], object], blame: Callable[[str], object]) -> None:
-        """`blame` is told of each mistake in the visitor's code, as `_described` has it."""
         self._folder = Path(folder)
         self._send = send
         self._blame = blame
-        self._codes = dict[str, str]()  # by algorithm: the visitor's code that it came from
+        self._code_by_algorithm = dict[str, str]()  # the visitor's code that registered each
+        self._held_back: list[Sent] | None = None  # while this is a list, replies go into it and not to the page
         self.course = msgspec.json.decode((self._folder / "course.json").read_bytes(), type=Course)
         self.course.install(self._folder)
-        self.kept: list[Sent] | None = None  # replies that are not to be sent
         self.session = Session(self._pass_on)
         self.session.greet(self.course.opening, self.course.load_plugins(self._folder))
 
@@ -45,56 +55,78 @@ class WorkerHost:
         return cast(ExploreView, self.session.views["explore"])
 
     def open_quietly(self) -> list[Sent]:
-        """Come to where a page is that has played the recorded opening. Gives the replies that it has had."""
-        self.kept = replies = []
-        self.session.receive(OPENING)
-        while (rank := self.session.rank) and rank[0] != Urgency.IDLE:
+        """Catch up with a page that has played the recorded opening. Return the replies, and do not send them."""
+        replies = list[Sent]()
+        self._held_back = replies
+        self.session.receive(OPENING_REQUEST)
+        while self._has_urgent_work():
             self.session.work()
-        self.kept = None
-        self.explore.feed.serial = SERIAL
-        complete(self.explore.run.recording.reach(ROUNDS))
+        self._held_back = None
+        self.explore.feed.serial = OPENING_SERIAL
+        complete(self.explore.run.recording.reach(OPENING_ROUNDS))
         return replies
 
+    def _has_urgent_work(self) -> bool:
+        rank = self.session.rank
+        return rank is not None and rank[0] != Urgency.IDLE
+
     def receive(self, text: str) -> None:
+        """Take a request from the page, as JSON."""
         self.session.receive(msgspec.json.decode(text, type=Envelope))
 
     def work(self) -> bool:
-        """Whether there is more."""
+        """Do a slice of the session's work, and tell whether there is more."""
         self.session.work()
         return self.session.rank is not None
 
     def run(self, code: str) -> str:
-        """Register the editor's code. Gives the names of its algorithms, or its mistake, as JSON."""
-        for name in self.session.views.keys() & {"explore", "race"}:  # the earlier code is to print and say no more
-            self.session.receive(Envelope(0, cast(Any, name), Stop()))
-            self._send(encode([Sent(0, name, Notice())]))
-        (path := self._folder / FILE).write_text(code, "utf-8")
+        """Register the editor's code. Return JSON: the `names` of its algorithms, or a mistake's `line` and `cause`."""
+        for view in self.session.views.keys() & {"explore", "race"}:  # the earlier code is to print and say no more
+            self.session.receive(Envelope(0, cast(Any, view), Stop()))
+            self._send(encode([Sent(0, view, Notice())]))
+        path = self._folder / EDITOR_FILE
+        path.write_text(code, "utf-8")
         try:
-            self._codes |= dict.fromkeys(names := load(path), code)
+            names = load(path)
         except Mistake as mistake:
-            return _described(str(mistake))
+            return _mistake_as_json(str(mistake))
+        for name in names:
+            self._code_by_algorithm[name] = code
         return json.dumps({"names": names})
 
     def _pass_on(self, replies: list[Sent]) -> None:
-        if self.kept is not None:
-            self.kept += replies
+        if self._held_back is not None:
+            self._held_back += replies
             return
         for _, _, reply in replies:
-            if isinstance(reply, Link) and (code := self._codes.get(self.explore.run.algorithm.name)):
-                reply.text += "&code=" + base64.urlsafe_b64encode(zlib.compress(code.encode(), 9)).decode().rstrip("=")
-            text = (
-                reply.text
-                if isinstance(reply, Notice)
-                else reply.mistake[0]
-                if isinstance(reply, Outline) and reply.mistake
-                else ""
-            )
-            if f"{FILE}, line" in text or (text and isinstance(reply, Outline) and self._codes):
-                self._blame(_described(text))
+            if isinstance(reply, Link):
+                self._add_code(reply)
+            elif mistake := self._visitors_mistake(reply):
+                self._blame(_mistake_as_json(mistake))
         self._send(encode(replies))
 
+    def _add_code(self, link: Link) -> None:
+        """Make a link to a run of the visitor's algorithm carry that algorithm's code."""
+        if code := self._code_by_algorithm.get(self.explore.run.algorithm.name):
+            compressed = zlib.compress(code.encode(), level=9)
+            link.text += "&code=" + base64.urlsafe_b64encode(compressed).decode().rstrip("=")
 
-def _described(mistake: str) -> str:
-    mistake += "".join(advice for sign, advice in ADVICE.items() if sign in mistake)
-    found = re.search(rf"{FILE}, line (\d+): (.*)", mistake)
-    return json.dumps({"line": int(found[1]), "cause": found[2]} if found else {"line": 0, "cause": mistake})
+    def _visitors_mistake(self, reply: object) -> str | None:
+        """Return the message of a reply that reports a mistake in the editor's code."""
+        in_the_editor = f"{EDITOR_FILE}, line"
+        if isinstance(reply, Notice) and in_the_editor in reply.text:
+            return reply.text
+        if isinstance(reply, Outline) and reply.mistake:
+            message = reply.mistake[0]
+            if in_the_editor in message or self._code_by_algorithm:  # not every mistake in a run names a line
+                return message
+        return None
+
+
+def _mistake_as_json(message: str) -> str:
+    for error_name, advice in ADVICE.items():
+        if error_name in message:
+            message += advice
+    if match := re.search(rf"{EDITOR_FILE}, line (\d+): (.*)", message):
+        return json.dumps({"line": int(match[1]), "cause": match[2]})
+    return json.dumps({"line": 0, "cause": message})

@@ -1,4 +1,7 @@
-"""Writes the replies that a site plays while its Python loads. A process of its own, since a course changes limits."""
+"""Recording the replies that a site plays while its Python loads.
+
+This runs as a process of its own, since installing a course changes the limits and the catalogue for good.
+"""
 
 import sys
 from pathlib import Path
@@ -9,34 +12,46 @@ from ..messages.encoding import encode
 from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.replies import Frames, Notice, Outline, RunsReady
+from ..runs.recording import Place, Recording
 from ..session.scheduler import Sent
-from .host import OPENING, ROUNDS, SERIAL, WorkerHost
+from .host import OPENING_REQUEST, OPENING_ROUNDS, OPENING_SERIAL, WorkerHost
 
-MOST_FRAMES, MOST_LABELS = 800, 5_000_000  # the player keeps no more; and for the size of the file
+MOST_FRAMES = 800  # the player keeps no more
+MOST_LABELS = 5_000_000  # in all frames together, for the size of the file
 
 
-def recorded(folder: str) -> bytes:
+def record_replies(folder: str) -> bytes:
+    """Open the course in `folder` as a visitor would, and return the encoded replies with the first frames."""
     host = WorkerHost(folder, print, print)
-    replies = [sent.reply for sent in host.open_quietly()]
-    if said := [reply.text for reply in replies if isinstance(reply, Notice) and reply.text and not reply.busy]:
-        raise SystemExit(said[0])
+    replies = []
+    for _, _, reply in host.open_quietly():
+        if isinstance(reply, Notice) and reply.text and not reply.busy:
+            raise SystemExit(reply.text)
+        if isinstance(reply, RunsReady):
+            replies.append(structs.replace(reply, serial=OPENING_SERIAL))
+        elif not isinstance(reply, Outline | Frames):  # those are made below, for the recorded rounds
+            replies.append(reply)
+
     [painter] = host.explore.feed.painters
     recording = host.explore.run.recording
-    most = min(MOST_FRAMES, MOST_LABELS // len(painter.view.points))
-    places = []
-    for round in range(min(ROUNDS + 1, len(recording))):
-        if not places or len(places) + recording.count(round) <= most:
-            places += [(round, phase) for phase in range(recording.count(round))]
-    replies = [
-        structs.replace(reply, serial=SERIAL) if isinstance(reply, RunsReady) else reply
-        for reply in replies
-        if not isinstance(reply, Outline | Frames)
-    ]
-    so_far = outline(SERIAL, 0, recording, 0, places[-1][0])
+    places = _first_places(recording, most=min(MOST_FRAMES, MOST_LABELS // len(painter.view.points)))
+    last_round, _ = places[-1]
+    so_far = outline(OPENING_SERIAL, 0, recording, 0, last_round)
     replies.append(structs.replace(so_far, end=None, wait=None))  # Python will go on from there
-    replies.append(Frames(SERIAL, 0, batch([painter.frame(*place) for place in places])))
-    return encode([Sent(OPENING.id, OPENING.view, reply) for reply in replies])
+    replies.append(Frames(OPENING_SERIAL, 0, batch([painter.frame(*place) for place in places])))
+    return encode([Sent(OPENING_REQUEST.id, OPENING_REQUEST.view, reply) for reply in replies])
+
+
+def _first_places(recording: Recording, most: int) -> list[Place]:
+    """Return the steps of the first round, and of each further opening round that fits within `most` steps."""
+    places = []
+    for round in range(min(OPENING_ROUNDS + 1, len(recording))):
+        steps = recording.count(round)
+        if not places or len(places) + steps <= most:
+            places += [(round, phase) for phase in range(steps)]
+    return places
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_bytes(recorded(sys.argv[1]))
+    course_folder, output = sys.argv[1:]
+    Path(output).write_bytes(record_replies(course_folder))
