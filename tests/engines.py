@@ -1,6 +1,7 @@
-"""Runs whose every step is compared between the two engines."""
+"""Runs whose every step is compared between the two back ends."""
 
 import zlib
+from itertools import product
 
 import numpy as np
 
@@ -33,7 +34,7 @@ ALGORITHMS = {
     "tuned_swap": (core.tuned_swap, {}),
 }
 DATA = {"plane": (2, False), "weighted": (2, True), "line": (1, False), "5-D": (5, True), "35-D": (35, False)}
-CASES = [f"{algorithm} {data}" for algorithm in [*ALGORITHMS, "theory"] for data in DATA]
+CASES = [f"{algorithm} {data}" for algorithm, data in product([*ALGORITHMS, "theory"], DATA)]
 CASES += [f"ties {d}" for d in (2, 7)]
 
 
@@ -41,25 +42,48 @@ def answer(name):
     """What must be equal, and the errors, which may differ in their last digits."""
     algorithm, data = name.split()
     seed = zlib.crc32(name.encode())
-    if algorithm == "ties":  # and enough centroids for every shortcut
-        points = np.random.default_rng(seed).integers(0, round(900 ** (1 / int(data))), (500, int(data)))
-        steps = [*core.random_swap(points, 40, seed=seed, swaps=30)]
-        return [zlib.crc32(s.centroids.tobytes() + s.labels.tobytes()) for s in steps], [step.sse for step in steps]
-    d, weighted = DATA[data]
+    if algorithm == "ties":
+        return answer_on_a_grid(int(data), seed)
+    points, weights, truth = blobs(*DATA[data], seed)
+    if algorithm == "theory":
+        return answer_of_theory(points, weights, truth, seed)
+    function, options = ALGORITHMS[algorithm]
+    steps = list(function(points, 9, weights=weights, seed=seed, truth=truth, **options))
+    steps.append(function(points, 9, weights=weights, seed=seed, truth=truth, **options).finish())
+    precision = float
+    if algorithm == "genetic" and weights is not None:  # it merges by sums of weights, which round
+        precision = np.float32
+    return [fingerprint(step, precision) for step in steps], [step.sse for step in steps]
+
+
+def fingerprint(step, precision):
+    centroids = zlib.crc32(step.centroids.astype(precision).data)
+    labels = zlib.crc32(step.labels.data)
+    return str(step.phase), step.trials, step.ci, centroids, labels
+
+
+def blobs(d, weighted, seed):
     random = np.random.default_rng(seed)
     truth = random.uniform(-10, 10, (9, d))
     points = truth[random.integers(9, size=400)] + random.normal(size=(400, d)) * (1 + d / 8)
-    weights = random.uniform(size=400) * 9 * (random.uniform(size=400) < 0.8) if weighted else None
-    if algorithm == "theory":
-        touching = d == 2 and sorted(neighbours.voronoi(truth))
-        choice = core.choose_k(points, 10, weights=weights, seed=seed)
-        return [touching, core.theory.neighborhood_size(points, truth), choice.k], choice.scores["silhouette"][1:]
-    function, options = ALGORITHMS[algorithm]
-    steps = [*function(points, 9, weights=weights, seed=seed, truth=truth, **options)]
-    steps.append(function(points, 9, weights=weights, seed=seed, truth=truth, **options).finish())
-    kind = np.float32 if algorithm == "genetic" and weighted else float  # it merges by sums of weights, which round
-    exact = [
-        (str(s.phase), s.trials, s.ci, zlib.crc32(s.centroids.astype(kind).data), zlib.crc32(s.labels.data))
-        for s in steps
-    ]
+    if not weighted:
+        return points, None, truth
+    weights = random.uniform(size=400) * 9
+    weights[random.uniform(size=400) >= 0.8] = 0
+    return points, weights, truth
+
+
+def answer_on_a_grid(d, seed):
+    """Many ties, and enough centroids for every shortcut."""
+    side = round(900 ** (1 / d))
+    points = np.random.default_rng(seed).integers(0, side, (500, d))
+    steps = list(core.random_swap(points, 40, seed=seed, swaps=30))
+    exact = [zlib.crc32(step.centroids.tobytes() + step.labels.tobytes()) for step in steps]
     return exact, [step.sse for step in steps]
+
+
+def answer_of_theory(points, weights, truth, seed):
+    touching = sorted(neighbours.voronoi(truth)) if truth.shape[1] == 2 else None
+    choice = core.choose_k(points, 10, weights=weights, seed=seed)
+    exact = [touching, core.theory.neighborhood_size(points, truth), choice.k]
+    return exact, choice.scores["silhouette"][1:]

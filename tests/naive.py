@@ -20,8 +20,9 @@ def nearest(points, centroids):
 def means(points, weights, labels, centroids):
     result = centroids.copy()
     for j in range(len(centroids)):
-        if (weight := weights[labels == j]).sum() > 0:
-            result[j] = [fsum(column * weight) / fsum(weight) for column in points[labels == j].T]
+        members = labels == j
+        if weights[members].sum() > 0:
+            result[j] = [fsum(column * weights[members]) / fsum(weights[members]) for column in points[members].T]
     return result
 
 
@@ -34,8 +35,11 @@ def centroid_index(a, b):
 
     def orphans(voters, targets):
         same = distances(voters, targets) == 0
-        paired = {j for row in same for j in np.flatnonzero(row)[: same[:, row.argmax()].sum()]}
-        return len(targets) - len({*nearest(voters, targets), *paired})
+        chosen = set(nearest(voters, targets))
+        for is_twin in same:
+            voters_here = same[:, is_twin.argmax()].sum()
+            chosen.update(np.flatnonzero(is_twin)[:voters_here])
+        return len(targets) - len(chosen)
 
     return max(orphans(a, b), orphans(b, a))
 
@@ -47,7 +51,8 @@ def successor(points, weights, phase, centroids, labels, index):
     if phase == "reallocate":
         return centroids, np.where(labels == index, table.argmin(axis=1), labels)
     if phase == "attract":
-        own, new = table[rows, labels], table[:, index]
+        own = table[rows, labels]
+        new = table[:, index]
         return centroids, np.where((new < own) | ((new == own) & (index < labels)), index, labels)
     if phase == "update":
         return means(points, weights, labels, centroids), labels
@@ -94,8 +99,9 @@ def ball_passes(points, weights, centroids, trim, metric):
     while len(history) < 2 or (history[-1] != history[-2]).any():
         table = cdist(points, centroids, metric)
         radii = trim * np.sort(cdist(centroids, centroids, metric), axis=1)[:, 1]
-        history.append(labels := table.argmin(axis=1))
-        inside = weights * (table.min(axis=1) < radii[labels])
+        labels = table.argmin(axis=1)
+        history.append(labels)
+        inside = np.where(table.min(axis=1) < radii[labels], weights, 0.0)
         centroids = means(points, inside, labels, centroids)
         yield centroids, np.bincount(labels, inside, len(centroids))
 
@@ -116,15 +122,16 @@ def neighbourhood(points, centroids):
     pairs = 0
     for a in range(len(centroids)):
         for b in range(a):
-            own = points[labels == a]
-            other = points[labels == b]
+            points_a = points[labels == a]
+            points_b = points[labels == b]
             middle = (centroids[a] + centroids[b]) / 2
-            if len(own) and len(other) and nearest(middle[None], centroids)[0] in (a, b):
-                gaps = cdist(own, other)
+            if len(points_a) and len(points_b) and nearest(middle[None], centroids)[0] in (a, b):
+                gaps = cdist(points_a, points_b)
                 i, j = np.unravel_index(gaps.argmin(), gaps.shape)
-                pairs += gaps[i, j] < min(
-                    np.linalg.norm(own[i] - centroids[a]), np.linalg.norm(other[j] - centroids[b])
-                )
+                reach_a = np.linalg.norm(points_a[i] - centroids[a])
+                reach_b = np.linalg.norm(points_b[j] - centroids[b])
+                if gaps[i, j] < min(reach_a, reach_b):
+                    pairs += 1
     return 1 + 2 * pairs / len(centroids)
 
 
@@ -134,17 +141,24 @@ def hartigan_pass(points, weights, labels, centroids, batch=1, margin=1e-12):
 
     def costs(i):
         masses = np.bincount(labels, weights, len(centroids))
-        w = weights[i]
-        own = labels[i]
+        weight = weights[i]
+        source = labels[i]
         squares = distances(points[i : i + 1], centroids)[0]
-        join = squares * masses / (masses + w) if w else squares.copy()
-        alone = w and np.count_nonzero(weights[labels == own]) == 1
-        join[own] = np.inf
-        return join, 0 if alone else squares[own] * (masses[own] / (masses[own] - w) if w else 1)
+        join = squares * masses / (masses + weight) if weight else squares.copy()
+        join[source] = np.inf
+        if not weight:
+            return join, squares[source]
+        if np.count_nonzero(weights[labels == source]) == 1:
+            return join, 0
+        return join, squares[source] * (masses[source] / (masses[source] - weight))
 
     for start in range(0, len(points), batch):
-        wishes = [(i, *costs(i)) for i in range(start, min(start + batch, len(points)))]
-        for i, target in [(i, join.argmin()) for i, join, stay in wishes if join.min() < stay]:
+        targets = {}
+        for i in range(start, min(start + batch, len(points))):
+            join, stay = costs(i)
+            if join.min() < stay:
+                targets[i] = join.argmin()
+        for i, target in targets.items():
             join, stay = costs(i)
             if join[target] < stay * (1 - margin):
                 labels[i] = target
@@ -156,6 +170,7 @@ def greedy(points, weights, k, random):
     chosen = points[[random.choice(len(points), p=weights / weights.sum())]]
     while len(chosen) < k:
         odds = weights * distances(points, chosen).min(axis=1)
-        tried = [np.vstack([chosen, x]) for x in random.choice(points, 2 + int(np.log(k)), p=odds / odds.sum())]
+        candidates = random.choice(points, 2 + int(np.log(k)), p=odds / odds.sum())
+        tried = [np.vstack([chosen, candidate]) for candidate in candidates]
         chosen = min(tried, key=lambda centroids: weights @ distances(points, centroids).min(axis=1))
     return chosen

@@ -1,4 +1,4 @@
-"""The operations that algorithms are made of, and all that makes them fast. See docs/architecture.md."""
+"""The operations that algorithms are made of, and all that makes them fast. Start reading at `interface.py`."""
 
 from .engine import Engine
 from .solution import Labelled, Solution

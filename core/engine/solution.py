@@ -8,22 +8,21 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..lazy import cached_property
-from .backend import COMPILED
+from .common import IMPROVEMENT, SSE, Labelling
 from .engine import Engine
-from .jit import twinned
-from .lloyd import skip_trials
-from .lloyd.build_tree import by_row
-from .lloyd.exact_sums import means
-from .lloyd.tree import Partition
-from .operations import draws
-from .simd.vector_ops import WIDTH
-from .threads import interruptibly
+from .interface import Partition, TrialRunner
 
 
 class Solution:
-    """A value: each operation returns a new one, and nothing is computed until it is asked for.
+    """Centroids and their clusters. Each operation returns a new solution, and nothing is computed until asked for.
 
-    A point's label is its nearest site, but the points of cluster `released` have gone to their nearest centroid.
+    Args:
+        engine: The data.
+        centroids: Shape (k, d).
+        sites: The centroids as they stood when the points were assigned, shape (k, d). A point's label is its nearest
+            site. By default they are the centroids.
+        near: A partition by similar sites, from which this solution's is found sooner.
+        released: A cluster whose points have gone to their nearest centroid, whatever their nearest site is.
     """
 
     ids: Ints | None = None  # where centroids come and go: a number for each that it keeps from step to step
@@ -45,24 +44,30 @@ class Solution:
         self._tally: Floats | None = None
 
     def moved(self, index: int, position: Floats) -> "Solution":
+        """Put one centroid at a new position, shape (d,). No label changes."""
         centroids = self.centroids.copy()
         centroids[index] = position
         return Solution(self.engine, centroids, self.sites, self.partition)
 
     def reallocated(self, index: int) -> "Solution":
+        """Give the points of one cluster to their nearest centroids."""
         return Solution(self.engine, self.centroids, self.sites, self._near, released=index)
 
     def assigned(self) -> "Solution":
+        """Give every point to its nearest centroid."""
         return Solution(self.engine, self.centroids, near=self.partition)
 
     def updated(self) -> "Solution":
-        return Solution(self.engine, means(self.partition.sums, self.centroids), self.sites, self.partition)
+        """Move every centroid to the mean of its cluster. No label changes."""
+        partition = self.partition
+        return Solution(self.engine, self.engine.store.means(partition, self.centroids), self.sites, partition)
 
     def beats(self, other: "Solution") -> bool:
-        return self.error < other.error * (1 - skip_trials.IMPROVEMENT)
+        """Tell whether this SSE is lower than the other's by more than rounding."""
+        return self.error < other.error * (1 - IMPROVEMENT)
 
     def light(self) -> "Solution":
-        """The same solution without its partition, which may take memory for every point."""
+        """Return the same solution without its partition, which may take memory for every point."""
         copy = Solution(self.engine, self.centroids, self.sites, released=self.released)
         copy._tally = self._tally
         copy.ids = self.ids
@@ -71,67 +76,66 @@ class Solution:
 
     @property
     def partition(self) -> Partition:
-        if self._near is None or self._near.sites is not self.sites:
-            self._near = self.engine.partition(self.sites, self._near)
-        return self._near
+        """Every point with its nearest site."""
+        near = self._near
+        if near is not None and near.sites is self.sites:
+            return near
+        partition = self.engine.store.partition(self.sites, near)
+        self._near = partition
+        return partition
 
     @property
     def tally(self) -> Floats:
-        """Each cluster's SSE and weight, in the engine's scale."""
+        """Each cluster's SSE and weight, shape (2, k), in the engine's scale."""
         if self._tally is None:
-            if COMPILED and self.engine.walks and self.released is None:
-                self._tally = self.engine.survey(self.sites, self.centroids)
-            else:
-                self._tally = self.engine.tally(self.tree_labels(), self.centroids)
+            self._tally = self.engine.store.tally(self.labelling())
         return self._tally
 
     @cached_property
     def error(self) -> float:
         """The SSE, in the engine's scale."""
-        return float(self.tally[0].sum())
+        return float(self.tally[SSE].sum())
 
     def labels(self) -> Ints:
-        labels = self.light().tree_labels()
-        places = self.engine.rows.places
-        if len(self.centroids) >= 2**15:
-            return labels[places]
-        by_row(labels, places)
-        return labels[: len(places)]
+        """Work out each row's label, shape (n,). The solution holds on to nothing that this takes."""
+        return self.engine.store.labels(self.light().labelling())
 
-    @twinned
-    def tree_labels(self) -> Ints:
-        near = None if self.engine.walks else self.partition
-        labels = self.engine.labels(self.sites, near)
-        if self.released is None:
-            return labels
-        return np.where(labels == self.released, self.engine.labels(self.centroids, near), labels)
+    def labelling(self) -> Labelling:
+        """Describe the clusters as the engine's store wants them."""
+        partition = self.partition if self.engine.store.needs_partition else None
+        return Labelling(self.sites, self.centroids, self.released, partition)
 
     def random_swaps(self, seed: int, trial: int, count: int) -> Ints:
-        """A row for each trial from `trial` on: a centroid, and the place of a point that has none."""
-        swaps = np.empty((count, 2), np.int32)
-        draws.random_swaps(self.engine.tree, self.engine.rows, seed, self.centroids, trial, swaps)
-        return swaps
+        """Draw the swaps of `count` trials, from number `trial` on.
 
-    @twinned
+        Returns:
+            For each trial, a centroid and the place of a point that has no centroid on it, shape (count, 2).
+        """
+        return self.engine.store.random_swaps(seed, self.centroids, trial, count)
+
     def rejections(self, indices: Ints, positions: Floats, iterations: int, bar: float | None = None) -> Floats:
-        """The errors that these swaps lead to, up to the first that may beat `bar`, which is by default this one's."""
-        engine = self.engine
-        errors = np.empty(len(indices))
-        bar = self.error if bar is None else bar
-        swaps = indices, np.ascontiguousarray(positions)
-        given = engine.tree, self._outlook, *swaps, iterations, bar, engine.walks or None, errors
-        return errors[: interruptibly(engine.cost(self.sites), skip_trials.rejections, *given)]
+        """Try swaps on this solution, whose points must be assigned, and stop before the first that may succeed.
+
+        Args:
+            indices: The centroid that each trial moves, shape (m,).
+            positions: Where it moves to, shape (m, d).
+            iterations: Of k-means after each swap, at most.
+            bar: The SSE to beat, in the engine's scale. By default it is this solution's.
+
+        Returns:
+            The SSEs of the trials that surely fail, shape (at most m,). They may be close estimates.
+        """
+        if bar is None:
+            bar = self.error
+        return self._trial_runner.rejections(indices, positions, iterations, bar)
 
     @cached_property
-    def _outlook(self) -> tuple[Partition, ...]:
-        outlook = [self.partition._replace(estimate=self.error, slack=0.0)]
-        for _ in range(2):
-            outlook.append(self.engine.partition(means(outlook[-1].sums, outlook[-1].sites), outlook[-1]))
-        return tuple(outlook)
+    def _trial_runner(self) -> TrialRunner:
+        return self.engine.store.trial_runner(self.partition, self.error)
 
 
 class Labelled(Solution):
-    """Centroids whose labels are not a partition by nearest site. `make` gives them, in the order of the rows."""
+    """A solution whose labels need not be a partition by nearest site. `make` returns them, shape (n,), by row."""
 
     def __init__(
         self, engine: Engine, centroids: Floats, make: Callable[[], Ints], sites: Floats | None = None
@@ -151,7 +155,5 @@ class Labelled(Solution):
     @property
     def tally(self) -> Floats:
         if self._tally is None:
-            labels = np.zeros(self.engine.n + -self.engine.n % WIDTH * COMPILED, np.int32)  # whole tiles
-            labels[self.engine.rows.places] = self._make()
-            self._tally = self.engine.tally(labels, self.centroids)
+            self._tally = self.engine.store.tally_of_labels(self._make(), self.centroids)
         return self._tally

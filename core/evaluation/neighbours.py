@@ -1,16 +1,15 @@
 """Which clusters are near enough for k-means to move a centroid from one to the other."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..engine import Engine, Solution
-from ..engine.jit import twinned
+from ..engine.backend import BACKEND
 
-VORONOI_DIMENSIONS = 5  # beyond these, a Delaunay triangulation can take minutes
+ROUNDING_MARGIN = 1.000001
 
 
 class Pair(NamedTuple):
@@ -25,61 +24,77 @@ class Pair(NamedTuple):
 
     @property
     def neighbours(self) -> bool:
+        """Whether the two closest points are nearer to each other than to their centroids."""
         return self.gap < self.reach
 
 
 def size(found: Iterable[Pair], k: int) -> float:
+    """Return the mean size of a cluster's neighbourhood, itself included, from the `pairs` among k clusters."""
     return 1 + 2 * sum(pair.neighbours for pair in found) / k
 
 
 def pairs(engine: Engine, centroids: Floats) -> Iterator[Pair]:
-    """Empty clusters and points without weight take no part."""
-    places = engine.rows.places
-    labels = Solution(engine, centroids).labels()
-    labels = np.where(engine.weights_at(places) > 0, labels, len(centroids))
-    members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=len(centroids))))
-    squares = np.array([((centroids - one) ** 2).sum(axis=1) for one in centroids])
+    """Find the pairs of clusters that may be neighbours. Empty clusters and points without weight take no part.
+
+    Args:
+        engine: The data.
+        centroids: Shape (k, d).
+
+    Yields:
+        Each two clusters, with a < b, that have no other centroid nearer to their midpoint.
+    """
+    members = _members(engine, centroids)
+    squares = np.array([((centroids - centroid) ** 2).sum(axis=1) for centroid in centroids])
     for a in range(len(centroids)):
-        nearest = (squares[a] + squares[a + 1 :]).argmin(axis=1)  # which rises with the distance from the midpoint
-        for b, winner in enumerate(nearest.tolist(), a + 1):
-            if winner in (a, b) and len(members[a]) and len(members[b]):
-                own, other = (engine.points_at(places[members[j]]) - centroids[a] for j in (a, b))
-                i, j = _closest(own, other, way := centroids[b] - centroids[a])
-                gap, *reaches = np.linalg.norm([own[i] - other[j], own[i], other[j] - way], axis=1).tolist()
-                yield Pair(a, b, int(members[a][i]), int(members[b][j]), gap, min(reaches))
+        # The sum of the squared distances from a and from b rises with the distance from their midpoint.
+        nearest_to_midpoints = (squares[a] + squares[a + 1 :]).argmin(axis=1)
+        for b, nearest in enumerate(nearest_to_midpoints.tolist(), a + 1):
+            if nearest in (a, b) and len(members[a]) and len(members[b]):
+                yield _measure_pair(engine, centroids, members, a, b)
 
 
-def _closest(own: Floats, other: Floats, way: Floats) -> tuple[int, int]:
-    """Two points are at least as far apart as they are along the `way` between their clusters, which rules out most."""
-    here, there = (points @ (way / np.linalg.norm(way)) for points in (own, other))
-    bound = 1.000001 * np.linalg.norm(other - own[here.argmax()], axis=1).min()
-    near = np.flatnonzero(there.min() - here <= bound)
-    far = np.flatnonzero(there - here.max() <= bound)
-    gaps, partners = _nearest(own[near], other[far])
-    return int(near[best := gaps.argmin()]), int(far[partners[best]])
-
-
-@twinned
-def _nearest(points: Floats, others: Floats) -> Any:
-    """For each point, the distance to the nearest of the others, and which that is."""
-    from scipy.spatial import KDTree
-
-    return KDTree(others).query(points)
-
-
-@twinned
 def voronoi(centroids: Floats) -> set[tuple[int, int]] | None:
-    """The pairs whose cells touch, or None in too many dimensions."""
-    from scipy.spatial import Delaunay
+    """Find the centroids, shape (k, d), whose Voronoi cells touch.
 
-    rank = np.linalg.matrix_rank(spread := centroids - centroids[0])
-    flat = spread @ np.linalg.svd(spread, full_matrices=False).Vh[: max(rank, 1)].T
-    if rank == len(centroids) - 1:
-        cells = [range(len(centroids))]
-    elif rank <= 1:
-        cells = zip(order := np.argsort(flat[:, 0]).tolist(), order[1:])
-    elif rank <= VORONOI_DIMENSIONS:
-        cells = Delaunay(flat / np.abs(flat).max()).simplices.tolist()
-    else:
-        return None
-    return {pair for cell in cells for pair in combinations(sorted(cell), 2)}
+    Returns:
+        The pairs (a, b), with a < b. None in more than five dimensions, and in a browser in any but two.
+    """
+    return BACKEND.geometry.voronoi(centroids)
+
+
+def _members(engine: Engine, centroids: Floats) -> list[np.ndarray]:
+    """List the rows of each cluster. Those without weight come after the last cluster."""
+    k = len(centroids)
+    labels = Solution(engine, centroids).labels()
+    labels = np.where(engine.weights_at(engine.rows.places) > 0, labels, k)
+    ends = np.cumsum(np.bincount(labels, minlength=k))
+    return np.split(np.argsort(labels, kind="stable"), ends)
+
+
+def _measure_pair(engine: Engine, centroids: Floats, members: list[np.ndarray], a: int, b: int) -> Pair:
+    places = engine.rows.places
+    # Everything is measured from centroid a.
+    points_a = engine.points_at(places[members[a]]) - centroids[a]
+    points_b = engine.points_at(places[members[b]]) - centroids[a]
+    centroid_b = centroids[b] - centroids[a]
+    i, j = _closest(points_a, points_b, centroid_b)
+    offsets = [points_a[i] - points_b[j], points_a[i], points_b[j] - centroid_b]
+    gap, reach_a, reach_b = np.linalg.norm(offsets, axis=1).tolist()
+    return Pair(a, b, int(members[a][i]), int(members[b][j]), gap, min(reach_a, reach_b))
+
+
+def _closest(points_a: Floats, points_b: Floats, direction: Floats) -> tuple[int, int]:
+    """Find the closest two points across two clusters, of which the second lies in this direction from the first.
+
+    Two points are at least as far apart as they are along that direction, which rules out most of them.
+    """
+    unit = direction / np.linalg.norm(direction)
+    along_a = points_a @ unit
+    along_b = points_b @ unit
+    foremost = points_a[along_a.argmax()]
+    bound = ROUNDING_MARGIN * np.linalg.norm(points_b - foremost, axis=1).min()
+    candidates_a = np.flatnonzero(along_b.min() - along_a <= bound)
+    candidates_b = np.flatnonzero(along_b - along_a.max() <= bound)
+    gaps, partners = BACKEND.geometry.nearest_neighbours(points_a[candidates_a], points_b[candidates_b])
+    best = gaps.argmin()
+    return int(candidates_a[best]), int(candidates_b[partners[best]])

@@ -46,11 +46,13 @@ def test_starts_are_drawn_with_the_stated_odds(init):
     seen = Counter(tuple(start.centroids.ravel()) for start in starts)
     squares = naive.distances(points, points)
     odds = weights * (squares if init == "k-means++" else squares > 0)
-    chances = {
-        (points[a, 0], points[b, 0]): weights[a] / weights.sum() * odds[a, b] / odds[a].sum()
-        for a, b in permutations(range(4), 2)
-    }
-    assert chisquare([seen[pair] for pair in chances], np.array([*chances.values()]) * runs).pvalue > 0.001
+    observed = []
+    expected = []
+    for first, second in permutations(range(4), 2):
+        chance = weights[first] / weights.sum() * odds[first, second] / odds[first].sum()
+        observed.append(seen[points[first, 0], points[second, 0]])
+        expected.append(chance * runs)
+    assert chisquare(observed, expected).pvalue > 0.001
 
 
 def test_swaps_pick_any_centroid_and_a_free_point_by_weight():

@@ -31,11 +31,13 @@ def case(seed):
     d = [1, 2, 3, 5, 16, 37, 70][seed % 7]
     k = random.choice([1, 2, 7, 17, 40])
     points = random.normal(size=(n, d)) + 3 * random.normal(size=(6, d))[random.integers(6, size=n)]
-    points = [points, points.astype(np.float32), np.round(30 * points), points + 1e6, 1e-9 * points][seed % 5]
+    variants = [points, points.astype(np.float32), np.round(30 * points), points + 1e6, 1e-9 * points]
+    points = variants[seed % 5]
     if seed % 11 == 0:
         points[:3] *= 1e6  # so that float32 sees all the others as one point
     weights = [None, random.uniform(0.1, 9, n), 1.0 * random.integers(0, 4, n)][seed % 3]
-    return points, weights, min(k, len(np.unique(points if weights is None else points[weights > 0], axis=0)))
+    weighty = points if weights is None else points[weights > 0]
+    return points, weights, min(k, len(np.unique(weighty, axis=0)))
 
 
 def plain(points, weights):
@@ -75,7 +77,8 @@ def test_every_step_is_true_and_the_last_is_that_of_finishing(name, seed):
     done = steps[-1]
     squares = naive.distances(points, steps[-1].centroids)
     assert_allclose(squares[np.arange(len(points)), done.labels], squares.min(axis=1), rtol=1e-12)
-    assert same(done, solve(given).finish()) and same(done, solve(np.asfortranarray(points)).finish())
+    assert same(done, solve(given).finish())
+    assert same(done, solve(np.asfortranarray(points)).finish())
     assert same(done, solve(Engine(points, weights), weights=None).finish())
     assert same(done, pickle.loads(pickle.dumps(done)))
     if name != "fast":
@@ -86,7 +89,9 @@ def test_every_step_is_true_and_the_last_is_that_of_finishing(name, seed):
 def test_a_move_takes_the_point_that_kmeans_leaves():
     stuck = core.kmeans([0, 4, 7], 2, init=[2, 7]).finish()
     [moved] = (step for step in core.hartigan([0, 4, 7], 2, init=stuck.centroids) if step.phase == "move")
-    assert (stuck.sse, moved.sse, moved.labels.tolist(), moved.centroids.tolist()) == (8, 4.5, [0, 1, 1], [[0], [5.5]])
+    assert (stuck.sse, moved.sse) == (8, 4.5)
+    assert moved.labels.tolist() == [0, 1, 1]
+    assert moved.centroids.tolist() == [[0], [5.5]]
 
 
 @pytest.mark.parametrize("name", SOLVERS)
@@ -104,7 +109,11 @@ def test_greedy_seeds_have_the_odds_of_the_naive_draw():
     found = np.array([run.centroids[:, 0] for run in runs])
     random = np.random.default_rng(1)
     expected = np.array([naive.greedy(points, weights, 3, random)[:, 0] for _ in range(3000)])
-    assert_allclose(*((draws[..., None] == points[:, 0]).mean(axis=0) for draws in (found, expected)), atol=0.04)
+
+    def frequencies(draws):
+        return (draws[..., None] == points[:, 0]).mean(axis=0)
+
+    assert_allclose(frequencies(found), frequencies(expected), atol=0.04)
 
 
 @pytest.mark.parametrize("algorithm", [core.kmeans, core.random_swap, core.repeated_kmeans, core.ball_kmeans])
@@ -174,6 +183,7 @@ def test_ctrl_c_does_not_wait_for_a_long_trial(monkeypatch, request):
 
 def test_twin_centroids_agree_with_themselves():
     twins = [[0, 0], [0, 0], [5, 5]]
-    assert (core.centroid_index(twins, twins), core.centroid_index(twins, [[0, 0], [5, 5], [9, 9]])) == (0, 1)
+    assert core.centroid_index(twins, twins) == 0
+    assert core.centroid_index(twins, [[0, 0], [5, 5], [9, 9]]) == 1
     near = [[0, 0], [1, 0], [5, 5]]
     assert core.centroid_index(near, twins) == core.centroid_index(near[::-1], twins) == 1

@@ -1,4 +1,4 @@
-"""The NumPy form of the engine against the compiled one. It runs in a process that is kept from importing numba."""
+"""The NumPy back end against the compiled one. It runs in a process that is kept from importing numba."""
 
 import pickle
 import subprocess
@@ -21,12 +21,12 @@ sys.stdout.buffer.write(pickle.dumps({name: answer(name) for name in CASES}))
 @pytest.fixture(scope="module")
 def plain():
     folder = Path(__file__).parents[1]
-    return pickle.loads(subprocess.run([sys.executable, "-c", WITHOUT_NUMBA], cwd=folder, stdout=-1, check=True).stdout)
+    return pickle.loads(subprocess.check_output([sys.executable, "-c", WITHOUT_NUMBA], cwd=folder))
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_seed_gives_the_same_run_in_both_engines(plain, name):
+def test_a_seed_gives_the_same_run_in_both_back_ends(plain, name):
     exact, errors = answer(name)
-    other, their_errors = plain[name]
-    assert exact == other
-    assert np.allclose(errors, their_errors, rtol=1e-9, atol=0)
+    plain_exact, plain_errors = plain[name]
+    assert exact == plain_exact
+    assert np.allclose(errors, plain_errors, rtol=1e-9, atol=0)

@@ -8,76 +8,79 @@ Exact sums make the centroids those of the stepped trial, bit for bit; only the 
 from typing import Any
 
 import numpy as np
+from numba.core import types
+from numba.extending import overload
 
 from ...arrays import Floats, Ints
-from ..backend import COMPILED
-from ..jit import helper, kernel
+from ..common import IMPROVEMENT
+from ..compiled.jit import helper, kernel
 from . import activity, tree_walk
 from .exact_sums import move_to_means
-from .tree import Partition, Tree, differs
+from .tree import Tree, TreePartition, differs
 
-IMPROVEMENT = 1e-12  # the relative fall in SSE that is more than rounding
-
-
-def _repartition(tree: Tree, before: Partition, sites: Floats, sums: Floats, memo: Floats, memoless: Any) -> Any:
-    return (activity if memoless is None else tree_walk).repartition(tree, before, sites, sums, memo)
+PRECISION = 1e-6  # a trial whose estimate is less certain than this, relative to its size, is played in full
 
 
-def _compile_one_engine(tree: Any, before: Any, sites: Any, sums: Any, memo: Any, memoless: Any) -> Any:
-    repartition = activity.repartition if str(memoless) == "none" else tree_walk.repartition
-    return lambda tree, before, sites, sums, memo, memoless: repartition(tree, before, sites, sums, memo)
+@kernel
+def rejections(
+    tree: Tree,
+    lookahead: tuple[TreePartition, ...],
+    indices: Ints,
+    positions: Floats,
+    iterations: int,
+    bar: float,
+    walks: Any,
+    errors: Floats,
+) -> int:
+    """Count the trials before the first that may beat `bar`, and put their SSEs into `errors`.
 
-
-if COMPILED:
-    from numba.extending import overload
-
-    overload(_repartition, strict=False)(_compile_one_engine)
+    `lookahead` is the kept partition, and those that k-means would go on to. `walks` is True for the tree walk and None
+    for activity detection: as their types differ, numba compiles only the one that is needed.
+    """
+    kept = lookahead[0]
+    cache = np.empty_like(kept.point_cache)
+    spare_cache = np.empty_like(kept.point_cache)
+    for trial in range(len(indices)):
+        sites = kept.sites.copy()
+        for axis in range(sites.shape[1]):
+            sites[indices[trial], axis] = positions[trial, axis]
+        latest = kept
+        for iteration in range(iterations + 1):
+            if iteration:
+                sites = sites.copy()
+                move_to_means(latest.sums, sites)
+            moves = _count_differences(latest.sites, sites)
+            if moves == 0:
+                break
+            ahead = lookahead[min(iteration, len(lookahead) - 1)]
+            near = ahead if _count_differences(ahead.sites, sites) < moves else latest
+            sums = near.sums.copy()
+            cache, spare_cache = spare_cache, cache
+            estimate, uncertainty, changed = _repartition(tree, near, sites, sums, cache, walks)
+            latest = TreePartition(sites, sums, cache, estimate, uncertainty, changed)
+        surely_fails = latest.estimate - latest.uncertainty >= bar * (1 - IMPROVEMENT / 2)
+        is_precise = latest.uncertainty <= PRECISION * latest.estimate
+        if not (surely_fails and is_precise):
+            return trial
+        errors[trial] = latest.estimate
+    return len(indices)
 
 
 @helper
-def _differences(a: Floats, b: Floats) -> int:
+def _count_differences(a: Floats, b: Floats) -> int:
     count = 0
     for j in range(len(a)):
         count += differs(a, b, j)
     return count
 
 
-@kernel
-def rejections(
-    tree: Tree,
-    outlook: tuple[Partition, ...],
-    indices: Ints,
-    positions: Floats,
-    iterations: int,
-    bar: float,
-    memoless: Any,
-    results: Floats,
-) -> int:
-    """The number of trials before the first that may beat `bar`; their SSEs go into `results`.
+def _repartition(tree: Tree, before: TreePartition, sites: Floats, sums: Floats, cache: Floats, walks: Any) -> Any:
+    """Stands in a kernel for one of the two ways to repartition."""
+    raise NotImplementedError("only a kernel can call this")
 
-    `outlook` is the kept partition, and those that k-means would go on to.
-    """
-    kept = outlook[0]
-    memo = np.empty_like(kept.memo)
-    spare = np.empty_like(kept.memo)
-    for trial in range(len(indices)):
-        sites = kept.sites.copy()
-        for axis in range(sites.shape[1]):
-            sites[indices[trial], axis] = positions[trial, axis]
-        new = kept
-        for iteration in range(iterations + 1):
-            if iteration:
-                sites = sites.copy()
-                move_to_means(new.sums, sites)
-            moves = _differences(new.sites, sites)
-            ahead = outlook[min(iteration, len(outlook) - 1)]
-            if moves == 0:
-                break
-            near = ahead if _differences(ahead.sites, sites) < moves else new
-            sums, memo, spare = near.sums.copy(), spare, memo
-            estimate, slack, changed = _repartition(tree, near, sites, sums, memo, memoless)
-            new = Partition(sites, sums, memo, estimate, slack, changed)
-        if not (new.estimate - new.slack >= bar * (1 - IMPROVEMENT / 2) and new.slack <= 1e-6 * new.estimate):
-            return trial
-        results[trial] = new.estimate
-    return len(indices)
+
+@overload(_repartition, strict=False)
+def _choose_repartition(tree: Any, before: Any, sites: Any, sums: Any, cache: Any, walks: Any) -> Any:
+    """numba calls this with the types of the arguments, and compiles the function that it returns."""
+    repartition = activity.repartition if walks == types.none else tree_walk.repartition
+    return lambda tree, before, sites, sums, cache, walks: repartition(tree, before, sites, sums, cache)

@@ -1,44 +1,53 @@
-"""The arithmetic of ball k-means."""
+"""The arithmetic of ball k-means: `interface.BallArithmetic`."""
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .distances import blocks, squares
+from ..common import COSINE, EUCLIDEAN, MANHATTAN, SQUARED
+from .distances import blocks, squares, sum_in_order
 
-EUCLIDEAN, SQUARED, MANHATTAN, COSINE = range(4)
+
+def distances(points: Floats, centroids: Floats, metric: int) -> Floats:
+    table = _distance(points[:, None], centroids, metric)
+    return np.ascontiguousarray(table, np.float64)
+
+
+def nearest(points: Floats, centroids: Floats, metric: int) -> Ints:
+    if metric == EUCLIDEAN:
+        metric = SQUARED  # the root changes no order
+    labels = np.empty(len(points), np.int32)
+    for block in blocks(len(points), centroids.size):
+        labels[block] = _distance(points[block, None], centroids, metric).argmin(axis=1)
+    return labels
+
+
+def gaps(sites: Floats, metric: int) -> Floats:
+    result = np.empty(len(sites))
+    for i, site in enumerate(sites):
+        to_others = np.delete(_distance(sites, site, metric), i)
+        result[i] = to_others.min(initial=np.inf)
+    return result
+
+
+def own_distances(points: Floats, sites: Floats, labels: Ints, metric: int) -> Floats:
+    return _distance(points, sites[labels], metric)
+
+
+def means(points: Floats, weights: Floats, labels: Ints, sites: Floats) -> tuple[Floats, Floats]:
+    k = len(sites)
+    totals = np.bincount(labels, weights, k).astype(float)
+    offsets = points - sites[labels]
+    sums = np.column_stack([np.bincount(labels, weights * column, k) for column in offsets.T])
+    return sites + sums / np.where(totals > 0, totals, 1)[:, None], totals
 
 
 def _distance(a: Floats, b: Floats, metric: int) -> Floats:
-    def total(terms: Floats) -> Floats:
-        return np.cumsum(terms, axis=-1)[..., -1]  # which keeps their order
-
+    """Measure between points along the last axis, which are broadcast along the others."""
     if metric == COSINE:
-        lengths = np.sqrt(total(a * a)) * np.sqrt(total(b * b))
-        return np.maximum(1 - total(a * b) / np.where(lengths > 0, lengths, 1), 0)
-    return (
-        total(np.abs(a - b)) if metric == MANHATTAN else squares(a, b) if metric == SQUARED else np.sqrt(squares(a, b))
-    )
-
-
-def _table(points: Floats, centroids: Floats, metric: int, table: Floats) -> None:
-    table[:] = _distance(points[:, None], centroids, metric)
-
-
-def _nearest(points: Floats, centroids: Floats, metric: int, labels: Ints) -> None:
-    for some in blocks(len(points), centroids.size):
-        labels[some] = _distance(points[some, None], centroids, max(metric, SQUARED)).argmin(axis=1)
-
-
-def _nearest_other(sites: Floats, metric: int, gaps: Floats) -> None:
-    for i, site in enumerate(sites):
-        gaps[i] = np.delete(_distance(sites, site, metric), i).min(initial=np.inf)
-
-
-def _own(points: Floats, sites: Floats, labels: Ints, metric: int, result: Floats) -> None:
-    result[:] = _distance(points, sites[labels], metric)
-
-
-def _average(points: Floats, weights: Floats, labels: Ints, sites: Floats, means: Floats, totals: Floats) -> None:
-    totals[:] = np.bincount(labels, weights, len(sites))
-    offsets = [np.bincount(labels, weights * column, len(sites)) for column in (points - sites[labels]).T]
-    means[:] = sites + np.column_stack(offsets) / np.where(totals > 0, totals, 1)[:, None]
+        lengths = np.sqrt(sum_in_order(a * a)) * np.sqrt(sum_in_order(b * b))
+        return np.maximum(1 - sum_in_order(a * b) / np.where(lengths > 0, lengths, 1), 0)
+    if metric == MANHATTAN:
+        return sum_in_order(np.abs(a - b))
+    if metric == SQUARED:
+        return squares(a, b)
+    return np.sqrt(squares(a, b))

@@ -1,56 +1,56 @@
-"""Random choices, from SplitMix64."""
+"""Random choices from SplitMix64: `interface.RandomDraws`, and the draws of points that the store makes."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
+from ..common import BRANCH_STREAM, SPARE_ATTEMPTS, UNIFORM_STREAM
 
-START, TRIAL, BRANCH, ORDER = range(4)
-_BITS = 2**64 - 1
+_64_BITS = 2**64 - 1
 Chance = Callable[[int], float]  # that a row is taken, once it is drawn
 
 
 def mix(key: int, number: Any) -> Any:
-    """Of one number, or of an array of uint64."""
-    z = ((number + 1) * 0x9E3779B97F4A7C15 + int(key)) & _BITS
-    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _BITS
-    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _BITS
+    """Return output `number` of the generator that starts from `key`. The number may be an array of uint64."""
+    z = ((number + 1) * 0x9E3779B97F4A7C15 + int(key)) & _64_BITS
+    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _64_BITS
+    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _64_BITS
     return z ^ (z >> 31)
 
 
 def uniform(key: int, number: Any) -> Any:
+    """Turn the top 53 bits of that output into a float in [0, 1)."""
     return (mix(key, number) >> 11) / 2.0**53
 
 
 def branch(seed: int, number: int) -> int:
-    return mix(mix(seed, BRANCH), int(number)) & (2**63 - 1) if number else seed
+    if not number:
+        return seed
+    return mix(mix(seed, BRANCH_STREAM), int(number)) & (2**63 - 1)
 
 
-def _fill_uniforms(seed: int, numbers: Floats) -> None:
-    numbers[:] = uniform(mix(seed, ORDER), np.arange(len(numbers), dtype=np.uint64))
+def uniforms(seed: int, count: int) -> Floats:
+    return uniform(mix(seed, UNIFORM_STREAM), np.arange(count, dtype=np.uint64))
 
 
-def is_free(points: Floats, centroids: Floats) -> Chance:
-    return lambda row: not (centroids == points[row]).all(axis=1).any()
-
-
-def draw(flat: Any, rows: Any, key: int, chance: Chance) -> int:
-    """A row by weight × chance."""
-    n = len(rows.places)
-    totals = rows.cumulative
-    for attempt in range(n + 64):
-        u = uniform(key, 2 * attempt)
-        row = min(int(np.searchsorted(totals, u * totals[-1], "right")), n - 1) if len(totals) else int(u * n)
+def draw_row(weights: Floats, cumulative: Floats, key: int, chance: Chance) -> int:
+    """Draw a row by weight × chance. `cumulative` is the running total of the weights, or empty if all are 1."""
+    n = len(weights)
+    attempts = n + SPARE_ATTEMPTS
+    for attempt in range(attempts):
+        row = _weighted_row(n, cumulative, uniform(key, 2 * attempt))
         if uniform(key, 2 * attempt + 1) < chance(row):
             return row
-    masses = flat.weights * np.array([*map(chance, range(n))])  # those that have a chance weigh too little to be hit
-    hits = uniform(key, 2 * (n + 64) + np.arange(n, dtype=np.uint64)) * np.cumsum(masses) < masses
+    # The rows that have a chance weigh too little to be hit, so go through all of them, once.
+    masses = weights * np.array([chance(row) for row in range(n)])
+    draws = uniform(key, 2 * attempts + np.arange(n, dtype=np.uint64))
+    hits = draws * np.cumsum(masses) < masses
     return int(np.flatnonzero(hits).max(initial=0))
 
 
-def random_swaps(flat: Any, rows: Any, seed: int, centroids: Floats, trial: int, swaps: Ints) -> None:
-    for i in range(len(swaps)):
-        key = mix(mix(seed, TRIAL), trial + i)
-        swaps[i] = int(uniform(key, 0) * len(centroids)), draw(flat, rows, mix(key, 1), is_free(flat.points, centroids))
+def _weighted_row(n: int, cumulative: Floats, fraction: float) -> int:
+    if len(cumulative) == 0:
+        return int(fraction * n)
+    return min(int(np.searchsorted(cumulative, fraction * cumulative[-1], "right")), n - 1)

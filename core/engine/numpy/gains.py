@@ -1,29 +1,33 @@
-"""The sure gain of a new centroid, for global k-means."""
+"""The sure gain of a new centroid: `interface.GainSearch`."""
 
 from collections.abc import Generator
-from typing import Any
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from .distances import blocks, squares
 
 
-class Gains:
-    def __init__(self, solution: Any) -> None:
-        self._points, self._weights = solution.engine.tree[:2]
-        self._own = solution.centroids[solution.tree_labels()]
-        self._squares = squares(self._points, self._own)
+class FlatGainSearch:
+    """Measures every candidate against every point. `own_centroids` has each point's centroid, shape (n, d)."""
 
-    def free(self) -> Ints:
-        apart = (self._squares > 0) & (self._weights > 0)
-        apart = apart if apart.any() else (self._points != self._own).any(axis=1) & (self._weights > 0)
-        return np.flatnonzero(apart).astype(np.int32)
+    def __init__(self, points: Floats, weights: Floats, own_centroids: Floats) -> None:
+        self._points = points
+        self._weights = weights
+        self._own_centroids = own_centroids
+        self._own_squares = squares(points, own_centroids)
+
+    def free(self, places: Ints) -> Ints:
+        is_free = self._own_squares[places] > 0
+        if not is_free.any():  # any others are so near that their squares underflow
+            is_free = (self._points != self._own_centroids).any(axis=1)[places]
+        return places[is_free]
 
     def best(self, candidates: Ints) -> Generator[float, None, int]:
         gains = np.empty(len(candidates))
-        for some in blocks(len(candidates), len(self._points)):
-            won = self._squares - squares(self._points[candidates[some], None], self._points)
-            gains[some] = (np.maximum(won, 0, out=won) * self._weights).sum(axis=1)
-            yield some.start / len(candidates)
+        for block in blocks(len(candidates), len(self._points)):
+            falls = self._own_squares - squares(self._points[candidates[block], None], self._points)
+            np.maximum(falls, 0, out=falls)
+            gains[block] = (falls * self._weights).sum(axis=1)
+            yield block.start / len(candidates)
         return int(candidates[gains.argmax()])

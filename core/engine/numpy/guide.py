@@ -1,25 +1,35 @@
-"""Choosing swaps that are likely to help."""
-
-from functools import partial
-from typing import Any
+"""The arithmetic of guided swap: `interface.Guidance`."""
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ..common import REMOVAL, REMOVAL_DOUBT, SPLIT, SPLIT_DOUBT
 from .distances import squares
-from .draws import TRIAL, draw, mix
 
 
-def merge_costs(centroids: Floats, weights: Floats, costs: Floats) -> None:
-    (apart := squares(centroids[:, None], np.asfortranarray(centroids)))[np.diag_indices(len(centroids))] = np.nan
-    partners = weights[(filled := weights > 0), None]
-    np.fmin(costs, np.fmin.reduce(partners * weights / (partners + weights) * apart[filled]), out=costs)
+def removal_costs(centroids: Floats, weights: Floats) -> Floats:
+    table = squares(centroids[:, None], np.asfortranarray(centroids))
+    np.fill_diagonal(table, np.nan)  # which `fmin` passes over
+    has_weight = weights > 0
+    partner_weights = weights[has_weight, None]
+    costs = partner_weights * weights / (partner_weights + weights) * table[has_weight]
+    return np.fmin.reduce(costs, initial=np.inf)
 
 
-def aim(flat: Any, rows: Any, seed: int, centroids: Floats, trial: int, pairs: Ints) -> None:
-    def is_inside(cluster: int, row: int) -> bool:
-        apart = np.cumsum((centroids - flat.points[row]) ** 2, axis=1)[:, -1]  # in the order of `squares`
-        return apart.argmin() == cluster and apart[cluster] > 0
+def choose_pairs(costs: Floats, errors: Floats, doubts: Floats, count: int) -> Ints:
+    pairs = np.empty((count, 2), np.int32)
+    for i in range(count):
+        split = int((errors / doubts[SPLIT]).argmax())
+        removed = _cheapest_except(costs * doubts[REMOVAL], split)
+        doubts[REMOVAL, removed] += REMOVAL_DOUBT
+        doubts[SPLIT, split] += SPLIT_DOUBT
+        pairs[i] = removed, split
+    return pairs
 
-    for i, pair in enumerate(pairs):
-        pair[1] = draw(flat, rows, mix(mix(mix(seed, TRIAL), trial + i), 1), partial(is_inside, pair[1]))
+
+def _cheapest_except(costs: Floats, excluded: int) -> int:
+    """Return the index of the lowest cost but for one, or -1 if there is no other."""
+    others = np.flatnonzero(np.arange(len(costs)) != excluded)
+    if len(others) == 0:
+        return -1
+    return int(others[costs[others].argmin()])

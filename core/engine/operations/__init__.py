@@ -1,1 +1,1 @@
-"""What single algorithms ask of the engine. Each works on either back end."""
+"""What single algorithms ask of the engine. Each calls only the chosen back end, and so works on either."""

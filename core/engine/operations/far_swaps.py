@@ -6,6 +6,8 @@ from ...arrays import Ints
 from ..solution import Solution
 from .draws import branch, uniforms
 
+BRANCH_NUMBER = 2**32  # above the number of any round, each of which may branch the seed too
+
 
 class FarSwaps:
     """Draws a point by its weight times its squared distance from its centroid, as k-means++ does.
@@ -20,10 +22,14 @@ class FarSwaps:
         self._cumulative = np.cumsum(errors)
         self._places = engine.rows.places
         self._k = len(kept.centroids)
-        self._draws = uniforms(branch(seed, 2**32), last_trial + 1)
+        self._draws = uniforms(branch(seed, BRANCH_NUMBER), last_trial + 1)
 
     def swaps(self, trial: int, count: int) -> Ints:
-        """A row for each trial from `trial` on: a centroid, and the place of a point. The centroids take turns."""
+        """Draw the swaps of `count` trials, from number `trial` on. The centroids take turns.
+
+        Returns:
+            For each trial, a centroid and the place of a point, shape (count, 2).
+        """
         trials = np.arange(trial, trial + count)
         rows = np.searchsorted(self._cumulative, self._draws[trials] * self._cumulative[-1], side="right")
         places = self._places[rows.clip(max=len(self._places) - 1)]
