@@ -11,50 +11,67 @@ from ..core.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Dataset:
-    """Points, one per row. Whatever else is not known is None."""
+    """Points to cluster, as `read` and `load` return them. Whatever else is not known is None.
+
+    Attributes:
+        points: One point in each row, shape (n, d).
+        weights: The weight of each point, shape (n,).
+        labels: The true cluster of each point, shape (n,). They count from 0, and an outlier has −1.
+        centroids: The means of the true clusters, shape (k, d).
+        k: The number of true clusters. A picture and some sets that have none give a usual number to ask for.
+        columns: The name of each dimension.
+        skipped: The lines of its file that are rows of data and yet no points: totals, and rows that lack a number.
+        notes: Sentences on how its file was understood.
+    """
 
     points: Floats
     weights: Floats | None = None
-    labels: Ints | None = None  # the true cluster of each point, from 0; -1 for an outlier
-    centroids: Floats | None = None  # the true centroids
+    labels: Ints | None = None
+    centroids: Floats | None = None
     k: int | None = None
-    columns: tuple[str, ...] | None = None  # the name of each dimension
-    skipped: tuple[int, ...] = ()  # the lines of its file that are rows of data, and yet no points
-    notes: tuple[str, ...] = ()  # how its file was understood
-    _origin: Any = None  # the `Selection` or `Image` that the points come from
+    columns: tuple[str, ...] | None = None
+    skipped: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    _origin: Any = None  # the `Selection` or `ImagePoints` that the points come from
     _files: tuple[Any, ...] = ()  # and the `File`s that that comes from
 
     @property
     def set_aside(self) -> dict[int, str]:
-        """Each line of its file that is neither the header nor a point, with the reason."""
+        """The reason for each line of its file that is neither the header nor a point, by the line's number."""
         return self._origin.set_aside() if hasattr(self._origin, "set_aside") else {}
 
     def __repr__(self) -> str:
-        skipped = f", {len(self.skipped):,} skipped" * bool(self.skipped)
+        skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
         return f"Dataset({len(self.points):,} points, d={self.points.shape[1]}, k={self.k}{skipped})"
 
 
 def origin_of(data: Dataset) -> Any:
+    """Return the `Selection` of a table or the `ImagePoints` that the points come from, or None."""
     return data._origin
 
 
 def files_of(data: Dataset) -> tuple[Any, ...]:
+    """Return the `File`s that the points were read from."""
     return data._files
 
 
 def traced(data: Dataset, origin: Any, files: Iterable[Any]) -> Dataset:
-    """The same points, known to come from there."""
+    """Return the same data set, with this origin and these files."""
     return replace(data, _origin=origin, _files=tuple(files))
 
 
 def class_means(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
-    """Points labelled −1 belong to no class."""
-    masses = np.ones(len(points)) if weights is None else weights / weights.max()
-    sums = np.column_stack([np.bincount(labels + 1, masses * column)[1:] for column in (*points.T, 1.0)])
-    return sums[:, :-1] / sums[:, -1:]
+    """Return the weighted mean of each class, shape (k, d). Points labelled −1 belong to no class."""
+    masses = np.ones(len(points)) if weights is None else weights / weights.max()  # so that no sum overflows
+
+    def sum_by_class(values: Floats) -> np.ndarray:
+        return np.bincount(labels + 1, values)[1:]
+
+    sums = np.column_stack([sum_by_class(masses * column) for column in points.T])
+    return sums / sum_by_class(masses)[:, None]
 
 
 def labelled(points: Floats, labels: Ints) -> Dataset:
-    """A set whose true centroids are the means of its classes."""
+    """Make a data set whose true centroids are the means of its classes."""
     centroids = class_means(points, labels)
     return Dataset(points=points, labels=labels.astype(np.int32), centroids=centroids, k=len(centroids))

@@ -1,6 +1,6 @@
 """How much a file may hold. Each limit is checked before the work that it bounds."""
 
-MEGABYTES = 200
+MEGABYTES = 200  # of a file, packed or unpacked
 SAVED_MEGABYTES = 1500  # of a saved run
 ROWS = 5_000_000
 COLUMNS = 5_000
@@ -8,23 +8,32 @@ CELLS = 60_000_000
 PIXELS = 120_000_000
 CLUSTERS = 1000
 POINTS = 10**9  # that a page shows
-MEMORY, ALL_MEMORY = 4000, 8000  # MB for a picture, a table or the runs on screen; and for those of all visitors
+MEMORY = 4000  # MB for a picture, a table or the runs on screen
+ALL_MEMORY = 8000  # MB for those of all visitors
 
 
 class Exceeded(ValueError):
-    pass
+    """The data are past a limit."""
+
+
+def exceeded(limit: int, things: str) -> Exceeded:
+    """Make the error for data that have more than `limit` of some `things`."""
+    return Exceeded(f"it has more than the limit of {limit:,} {things}")
 
 
 def check(amount: float, limit: int, things: str) -> None:
+    """Raise `Exceeded` if an amount is over its limit. `things` names what is counted, such as "rows"."""
     if amount > limit:
-        raise Exceeded(f"it has more than the limit of {limit:,} {things}")
+        raise exceeded(limit, things)
 
 
 def check_bytes(size: int, remark: str = "") -> None:
+    """Raise `Exceeded` for a file of too many bytes. The `remark` ends the message."""
     check(size / 1e6, MEGABYTES, f"MB{remark}")
 
 
 def check_shape(rows: int, columns: int) -> None:
+    """Raise `Exceeded` for a table of too many rows, columns or cells."""
     check(rows, ROWS, "rows")
     check(columns, COLUMNS, "columns")
     check(rows * columns, CELLS, "cells")

@@ -14,10 +14,12 @@ from .dataset import Dataset
 from .images import pixel_points
 from .images.decoding import DecodedImage
 from .readers import data_frames, formats
-from .readers.formats import File
+from .readers.errors import blaming
+from .readers.file import File
 from .tables import selection
 from .tables.choices import SEPARATORS, AmbiguousDecimal, Choices
-from .tables.selection import Roles
+from .tables.classes import class_labels
+from .tables.roles import Roles, suggested
 from .tables.table import Table
 
 FilePath = str | os.PathLike[str]
@@ -85,11 +87,14 @@ def read(
 ) -> Dataset:
     """Read a table or a picture as points. Columns go by name, or by number from 1.
 
+    A file's format is told by its content. It may be text (CSV, TSV, columns parted by spaces, ARFF, TSPLIB), a
+    workbook, JSON, npy, Parquet, a gzip or zip file that holds one of these, or a picture.
+
     Args:
-        path: A file, a pair of pictures, a DataFrame or a sparse matrix.
+        path: A file, a pair of pictures, a data frame of pandas, polars or Arrow, or a SciPy sparse matrix.
         features: The columns to cluster. By default those of numbers, without IDs and codes.
         label: The column of known classes, or None. "auto" takes one that is named like a class.
-        weight: The column of weights.
+        weight: The column of weights. By default an ARFF file's own, and otherwise none.
         standardise: Whether each feature gets mean 0 and deviation 1.
         truth: A file of true centroids, or of a label for each row.
         decimal: The decimal mark, "." or ",". By default it is found from the numbers.
@@ -97,7 +102,7 @@ def read(
         quantise: What to cluster of a picture: "colours", "blocks" or "difference".
         header: The header's line, from 1, or None if there is no header.
         separator: The sign between cells, or "comma", "semicolon", "tab", "space" or "bar".
-        types: "number" or "text", for the columns whose type is not to be guessed.
+        types: "number" or "text", for the columns whose type is not to be guessed, as in `{"zip": "text"}`.
 
     Returns:
         The points, shape (n, d), in the table's own units unless they are standardised. A row that lacks a number
@@ -123,7 +128,7 @@ def read(
     opened = open_input(path, options)
     if isinstance(opened, Dataset):
         return opened
-    with formats.blaming(opened.name):
+    with blaming(opened.name):
         data = selection.dataset(opened.table, opened.roles, opened.truth)
     warn_of_skipped_rows(data)
     return replace(data, _files=opened.files)
@@ -139,16 +144,16 @@ def open_input(path: Any, options: ReadOptions) -> OpenedTable | Dataset:
     choices = options.choices(is_file)
     validation.flag("standardise", options.standardise)
     if not is_file:
-        with formats.blaming("the DataFrame"):
+        with blaming("the DataFrame"):
             table = data_frames.from_frame(path, choices)
         return with_roles("the DataFrame", table, options)
 
     paths = path if isinstance(path, tuple | list) else [path]
-    files = tuple(_load(one) for one in paths)
+    files = tuple(map(_load, paths))
     contents = [_decode(file, choices) for file in files]
     if len(contents) == 1 and isinstance(contents[0], Table):
         return with_roles(files[0].name, contents[0], options, files)
-    with formats.blaming(files[0].name if files else "the list of files"):
+    with blaming(files[0].name if files else "the list of files"):
         return replace(_image_points(contents, options), _files=files)
 
 
@@ -160,13 +165,13 @@ def with_roles(name: str, table: Table, options: ReadOptions, files: tuple[File,
         truth = _decode(truth_file, Choices(decimal=options.decimal))
         if files:
             files = (*files, truth_file)
-    with formats.blaming(name):
+    with blaming(name):
         if options.quantise or isinstance(truth, DecodedImage):
             raise ValueError(_NO_PAIR)
         if table.label and len(table.columns) == 1:  # a partition has no points
-            labels = selection.classes(table.columns[0])
+            labels = class_labels(table.columns[0])
             return Dataset(points=np.empty((len(labels), 0)), labels=labels, k=int(labels.max()) + 1)
-        roles = selection.suggested(table, options.label, options.weight, options.features)
+        roles = suggested(table, options.label, options.weight, options.features)
     return OpenedTable(name, table, roles._replace(standardise=bool(options.standardise)), truth, files)
 
 
@@ -218,6 +223,6 @@ def _load(path: Any) -> File:
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"path must name a file, or be a DataFrame, not {type(path).__name__}")
     path = Path(path).expanduser()
-    with formats.blaming(path.name), path.open("rb") as stream:
+    with blaming(path.name), path.open("rb") as stream:
         limits.check_bytes(path.stat().st_size)
         return File(path.name, stream.read(limits.MEGABYTES * 10**6 + 1))

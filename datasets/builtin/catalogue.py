@@ -7,21 +7,22 @@ from functools import partial
 from typing import Any
 
 from ...core import validation
-from .. import classics
 from ..dataset import Dataset
-from ..images import pixel_points
-from . import downloads, generators
+from . import downloads, generators, photographs
+from .classic_tables import classic_table
 from .downloads import Progress
 
+# The options that reshape a set of blobs, each with its least and its greatest value.
 SHAPES = {"n": (2, 10**6), "k": (1, 100), "overlap": (0.02, 0.6), "imbalance": (1, 100), "outliers": (0, 0.3)}
-TABLES = "Real tables"
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A set of the catalogue: what the menu says of it, and how it is made."""
+
     title: str
     teaches: str
-    make: Callable[..., Dataset]
+    make: Callable[..., Dataset]  # takes the options; or a `Progress`, if the set is downloaded
     counterpart: str | None = None  # only a downloaded set has one: the generated set that is most like it
     best_sse: float | None = None  # the lowest known, at the set's own k
     options: dict[str, Any] = field(default_factory=dict)  # what `load` may change, with the set's own values
@@ -29,24 +30,31 @@ class Entry:
 
 
 def _blobs(title: str, teaches: str, n: int, k: int, overlap: float, seed: int | None) -> Entry:
-    make = generators.opening if seed is None else partial(generators.blobs, seed)
+    make = generators.default_blobs if seed is None else partial(generators.blobs, seed)
     return Entry(title, teaches, make, options={"n": n, "k": k, "overlap": overlap, "imbalance": 1, "outliers": 0})
 
 
+def _two_gaussians(deviation: int, teaches: str) -> Entry:
+    return Entry(f"Two Gaussians, σ {deviation}", teaches, partial(generators.two_gaussians, deviation))
+
+
+def _separated(d: int) -> Entry:
+    teaches = "Clusters far apart have no neighbours to help."
+    return Entry(f"Separated, {d}-D", teaches, partial(generators.separated, d))
+
+
 def _photograph(title: str, teaches: str, file: str) -> Entry:
-    return Entry(
-        title, teaches, partial(pixel_points.photograph, file), options={"quantise": "colours"}, group="Photographs"
-    )
+    make = partial(photographs.photograph, file)
+    return Entry(title, teaches, make, options={"quantise": "colours"}, group="Photographs")
 
 
-def _table(name: str, teaches: str, label: str, **options: Any) -> dict[str, Entry]:
-    return {
-        name: Entry(name.capitalize(), teaches, partial(classics.table, name, label), options=options, group=TABLES)
-    }
+def _table(name: str, teaches: str, label: str, **options: Any) -> Entry:
+    make = partial(classic_table, name, label)
+    return Entry(name.capitalize(), teaches, make, options=options, group="Real tables")
 
 
-def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = None) -> dict[str, Entry]:
-    return {name: Entry(name.capitalize(), teaches, partial(downloads.suite, name), counterpart, best_sse)}
+def _suite(name: str, teaches: str, counterpart: str, best_sse: float | None = None) -> Entry:
+    return Entry(name.capitalize(), teaches, partial(downloads.suite, name), counterpart, best_sse)
 
 
 ENTRIES = {
@@ -66,20 +74,12 @@ ENTRIES = {
     "weighted": Entry("Weighted", "A few heavy strays drag as much as many light.", partial(generators.strays, True)),
     "grid": Entry("Grid", "Ten by ten: the last fault takes the longest to fix.", generators.grid),
     "sine": Entry("Sine curve", "With two neighbours each, a swap must hit its mark.", generators.sine),
-    **{
-        f"g2-{deviation}": Entry(f"Two Gaussians, σ {deviation}", teaches, partial(generators.two_gaussians, deviation))
-        for deviation, teaches in [
-            (30, "The G2 recipe: with two clusters, k-means is enough."),
-            (50, "The G2 recipe: the border cuts through the overlap."),
-            (70, "The G2 recipe: two clusters that look like one."),
-        ]
-    },
-    **{
-        f"separated-{d}": Entry(
-            f"Separated, {d}-D", "Clusters far apart have no neighbours to help.", partial(generators.separated, d)
-        )
-        for d in (32, 64, 128)
-    },
+    "g2-30": _two_gaussians(30, "The G2 recipe: with two clusters, k-means is enough."),
+    "g2-50": _two_gaussians(50, "The G2 recipe: the border cuts through the overlap."),
+    "g2-70": _two_gaussians(70, "The G2 recipe: two clusters that look like one."),
+    "separated-32": _separated(32),
+    "separated-64": _separated(64),
+    "separated-128": _separated(128),
     "million": _blobs("A million points", "A trial costs far less than a look at every point.", 10**6, 100, 0.19, 2),
     "moons": Entry("Moons", "No straight border can part two interlocking arcs.", generators.moons),
     "rings": Entry("Rings", "Three clusters with one mean: no centroids fit them.", generators.rings),
@@ -89,23 +89,23 @@ ENTRIES = {
     ),
     "cloud": Entry("One cloud", "One long Gaussian, whose slices look tidy and come back.", generators.cloud),
     "photo-blocks": Entry(
-        "Photo blocks", "A codebook has no clusters, and no one best answer.", pixel_points.sample_blocks
+        "Photo blocks", "A codebook has no clusters, and no one best answer.", photographs.sample_blocks
     ),
     "china": _photograph("Pagoda", "A few well-chosen colours carry a whole picture.", "china.jpg"),
     "flower": _photograph("Flower", "Smooth shades are the first to show their steps.", "flower.jpg"),
-    **_table("iris", "Three species of flower, of which two touch.", "species", standardise=False),
-    **_table("wine", "Three kinds of grape, measured in unlike units.", "cultivar", standardise=False),
-    **_table("digits", "Each row is a picture of 8×8, and so is each centroid.", "digit"),
-    **_suite("s1", "The classic test: clear clusters that k-means misses.", "overlap-1", 8.917616e12),
-    **_suite("s2", "The running example of the Random Swap papers.", "overlap-2", 1.327911e13),
-    **_suite("s3", "Overlap builds bridges that centroids can cross.", "overlap-3", 1.688959e13),
-    **_suite("s4", "The most overlap of the S sets, and the best k-means.", "overlap-4", 1.570316e13),
-    **_suite("a1", "More clusters give k-means more places to fail.", "many-20", 1.214626e10),
-    **_suite("a2", "The number of missed clusters grows with k.", "many-35", 2.028674e10),
-    **_suite("a3", "A good swap gets rarer with the square of k.", "many-50", 2.893742e10),
-    **_suite("unbalance", "Random starts land in the three dense clusters.", "dense-sparse", 2.144921e11),
-    **_suite("birch1", "Ten by ten: the last fault takes the longest to fix.", "grid", 9.277277e13),
-    **_suite("birch2", "With two neighbours each, a swap must hit its mark.", "sine", 4.567245e11),
+    "iris": _table("iris", "Three species of flower, of which two touch.", "species", standardise=False),
+    "wine": _table("wine", "Three kinds of grape, measured in unlike units.", "cultivar", standardise=False),
+    "digits": _table("digits", "Each row is a picture of 8×8, and so is each centroid.", "digit"),
+    "s1": _suite("s1", "The classic test: clear clusters that k-means misses.", "overlap-1", 8.917616e12),
+    "s2": _suite("s2", "The running example of the Random Swap papers.", "overlap-2", 1.327911e13),
+    "s3": _suite("s3", "Overlap builds bridges that centroids can cross.", "overlap-3", 1.688959e13),
+    "s4": _suite("s4", "The most overlap of the S sets, and the best k-means.", "overlap-4", 1.570316e13),
+    "a1": _suite("a1", "More clusters give k-means more places to fail.", "many-20", 1.214626e10),
+    "a2": _suite("a2", "The number of missed clusters grows with k.", "many-35", 2.028674e10),
+    "a3": _suite("a3", "A good swap gets rarer with the square of k.", "many-50", 2.893742e10),
+    "unbalance": _suite("unbalance", "Random starts land in the three dense clusters.", "dense-sparse", 2.144921e11),
+    "birch1": _suite("birch1", "Ten by ten: the last fault takes the longest to fix.", "grid", 9.277277e13),
+    "birch2": _suite("birch2", "With two neighbours each, a swap must hit its mark.", "sine", 4.567245e11),
     "dim032": Entry(
         "Dim032", "Clusters far apart have no neighbours to help.", downloads.dim032, "separated-32", 232535.1
     ),
@@ -116,45 +116,74 @@ ENTRIES = {
         "photo-blocks",
     ),
     "europe": Entry("Europe", "Real coordinates of very uneven density, with no truth.", downloads.europe, "grid"),
-    **_suite("r15", "A tight ring of clusters inside a loose one.", "blobs"),
-    **_suite("aggregation", "The lowest MSE splits big clusters and joins small ones.", "dense-sparse"),
-    **_suite("spiral", "The lowest MSE is not always the right answer.", "arms"),
-    **_suite("jain", "No straight border can part two interlocking arcs.", "moons"),
-    **_suite("flame", "One cluster cups the other, and borders are straight.", "moons"),
-    **_suite("compound", "Clusters inside clusters: no centroids fit them.", "rings"),
-    **_suite("pathbased", "A ring around two blobs gets cut into slices.", "rings"),
+    "r15": _suite("r15", "A tight ring of clusters inside a loose one.", "blobs"),
+    "aggregation": _suite("aggregation", "The lowest MSE splits big clusters and joins small ones.", "dense-sparse"),
+    "spiral": _suite("spiral", "The lowest MSE is not always the right answer.", "arms"),
+    "jain": _suite("jain", "No straight border can part two interlocking arcs.", "moons"),
+    "flame": _suite("flame", "One cluster cups the other, and borders are straight.", "moons"),
+    "compound": _suite("compound", "Clusters inside clusters: no centroids fit them.", "rings"),
+    "pathbased": _suite("pathbased", "A ring around two blobs gets cut into slices.", "rings"),
 }
 
-UNLISTED = set[str]()  # those that a static site does not have
+UNLISTED: set[str] = set()  # the names of the sets that a static site does not have
 
 
 def catalogue() -> dict[str, str]:
-    """The name of every set, with a line on what it teaches."""
+    """List the data sets that `load` knows.
+
+    Returns:
+        Each set's name, with a line on what it teaches.
+    """
     return {name: entry.teaches for name, entry in ENTRIES.items()}
 
 
 def load(name: str, *, progress: Progress | None = None, **options: Any) -> Dataset:
-    """Generate or download a set of the catalogue. A failed download raises an OSError.
+    """Generate or download a data set of the catalogue.
 
-    A download shows a progress bar, or else calls `progress(file, share_done)`. `options` reshape the sets of blobs,
-    say how to quantise a photograph, and standardise a table.
+    A generated set is the same on every machine. A benchmark set is downloaded on first use, to the folder that the
+    environment variable RANDOMSWAP_DATA names, or else to the user's cache.
+
+    Args:
+        name: A name from `catalogue()`, such as "blobs", "iris" or "s1". Its case does not matter.
+        progress: Called as `progress(file, share_done)` during a download, in place of showing a progress bar.
+        options: "blobs", "overlap-*", "many-*" and "million" take `n` (2 to 1,000,000 points), `k` (1 to 100
+            clusters), `overlap` (0.02 to 0.6: a cluster's standard deviation, divided by the least gap between two
+            centres), `imbalance` (1 to 100: the largest cluster's size, divided by the smallest's) and `outliers`
+            (a share from 0 to 0.3). "china" and "flower" take `quantise`, and "iris" and "wine" take `standardise`,
+            both as in `read`.
+
+    Returns:
+        The points, shape (n, d), with the true clusters if the set has them.
+
+    Raises:
+        ValueError: If the name is unknown, or an option is not one of the set's or is out of its range.
+        OSError: If a download fails. The message gives the file's address.
     """
-    entry = ENTRIES.get(str(name).lower())
-    if entry is None:
-        like = get_close_matches(str(name).lower(), ENTRIES) or ENTRIES
-        raise ValueError(f"name {name!r} is not in the catalogue; try {', '.join(like)}")
+    key = str(name).lower()
+    if key not in ENTRIES:
+        suggestions = get_close_matches(key, ENTRIES) or ENTRIES
+        raise ValueError(f"name {name!r} is not in the catalogue; try {', '.join(suggestions)}")
+    entry = ENTRIES[key]
     if unknown := [option for option in options if option not in entry.options]:
         raise ValueError(f"{name} has no option {unknown[0]!r}; it has {', '.join(entry.options) or 'none'}")
-    return entry.make(progress) if entry.counterpart else entry.make(**_checked(entry.options | options))
+    if entry.counterpart:
+        return entry.make(progress)
+    options = entry.options | options
+    _check_options(options)
+    return entry.make(**options)
 
 
-def _checked(options: dict[str, Any]) -> dict[str, Any]:
-    for name in SHAPES.keys() & options:
-        low, high = SHAPES[name]
-        if name in ("n", "k"):
-            validation.integer(name, options[name], int(low), int(high))
-        validation.real(name, options[name], lambda value: low <= value <= high, f"from {low} to {high}")  # noqa: B023
+def _check_options(options: dict[str, Any]) -> None:
+    for name in SHAPES:
+        if name in options:
+            _check_shape_option(name, options[name])
     validation.flag("standardise", options.get("standardise", False))
     if options.get("n", 1) < options.get("k", 1):
         raise ValueError(f"n = {options['n']} points are too few for k = {options['k']} clusters")
-    return options
+
+
+def _check_shape_option(name: str, value: Any) -> None:
+    low, high = SHAPES[name]
+    if name in ("n", "k"):
+        validation.integer(name, value, int(low), int(high))
+    validation.real(name, value, lambda number: low <= number <= high, f"from {low} to {high}")

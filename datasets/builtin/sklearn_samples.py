@@ -12,11 +12,12 @@ NAMES = ("iris", "wine", "digits", "china.jpg", "flower.jpg")
 
 
 def arrays(name: str) -> dict[str, Any]:
+    """Return a photograph's "pixels", or a table's "data", "columns" and "classes"."""
     if IN_BROWSER:
         return dict(np.load(Path(os.environ["RANDOMSWAP_DATA"]) / f"{name}.npz"))
     import sklearn.datasets
 
     if name.endswith(".jpg"):
         return {"pixels": sklearn.datasets.load_sample_image(name)}
-    found: Any = getattr(sklearn.datasets, f"load_{name}")()
-    return {"data": found.data, "columns": np.array(found.feature_names), "classes": found.target_names[found.target]}
+    table: Any = getattr(sklearn.datasets, f"load_{name}")()
+    return {"data": table.data, "columns": np.array(table.feature_names), "classes": table.target_names[table.target]}

@@ -1,1 +1,1 @@
-"""Image files as pixels, and pixels as points."""
+"""Image files as pixels, pixels as points, and quantised pixels as PNG files."""

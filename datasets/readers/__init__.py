@@ -1,1 +1,1 @@
-"""One file per format: bytes in, and a `Table` out. `formats.py` picks the reader."""
+"""One file per format: bytes in, and a `Table` out. `formats.py` picks the reader, and says how to add one."""

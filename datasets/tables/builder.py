@@ -1,238 +1,242 @@
-"""The rows of a table, sorted into data and what is set aside."""
+"""Making a `Table` of a file's rows: each one becomes data, or is set aside with a reason."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Floats
 from .. import limits
-from ..readers.text_rows import COMMENT
-from . import numerals
+from .bulk_rows import NumberGrid, RowBlock, merged_texts, rows_of_block
 from .choices import Choices, Misread
 from .header import Layout
-from .numerals import MISSING, is_number
-from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, titles
-from .totals import EDGE, WORD, totals
+from .number_columns import parse_columns
+from .numerals import MISSING, are_codes
+from .row_rules import BLANK, RowRules
+from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, unique_names
+from .totals import LAST_ROWS, SUMMARY_WORD, find_totals
 
-_MARKED = re.compile(r"\s*+(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # a comment, unless it fits the table; #DIV/0! is none
-BLANK = "blank"
-ABOVE = "above the table"
-COMMENTED = "a comment"
+_BATCH_ROWS = 200  # become an array at a time: so few that their lists never burden the garbage collector
+_FEW_ROWS = 10  # up to which a first row may equal the table's size by chance
 
-
-class Surprise(Exception):
-    """The rows show that blocks were read on a wrong assumption."""
-
-
-class Grid(NamedTuple):
-    places: list[int]  # of the columns that are, or may be, of numbers
-    numbers: Floats  # with a row for each line, from line 0
-
-
-class Block(NamedTuple):
-    """Rows of data that were read at once. Their numbers are in the `Grid`."""
-
-    lines: np.ndarray
-    kinds: dict[int, Any]  # a pandas Categorical, for the columns of text that repeat themselves
+Cells = dict[int, np.ndarray]  # by a column's place: its cells in the single rows
 
 
 class TableBuilder:
-    """`separator` is "" for a sheet."""
+    """Collects rows with `take`, and then makes a table of them with `table`.
 
-    def __init__(self, rows: Rows, layout: Layout, separator: str, choices: Choices, grid: Grid | None = None) -> None:
-        self._grid = grid or Grid([], np.empty((0, 0)))
-        self._rows = rows
+    Most readers give single rows, each a list of cells. The reader of long texts gives most of its rows in blocks.
+
+    Args:
+        rows: Gives the file's rows again, whenever the table's cells are wanted.
+        layout: Where the table begins, and what its columns are.
+        separator: The sign between cells, or "" where there is none, as in a sheet.
+        choices: What the user said of the decimal mark and the columns' types.
+        grid: The numbers of the blocks, if any will come.
+    """
+
+    def __init__(
+        self, rows: Rows, layout: Layout, separator: str, choices: Choices, grid: NumberGrid | None = None
+    ) -> None:
+        self._rules = RowRules(rows, layout, separator)
         self._layout = layout
         self._separator = separator
         self._choices = choices
         self._width = len(layout.names)
-        self._aside = defaultdict[str, list[int]](list)
-        self._lines, self._batches = list[int](), list[np.ndarray]()  # of the rows that come singly
-        self._misfits = dict[int, str]()
-        self._blocks = list[Block]()
-        self.marks = set[str]()  # the decimal marks that those rows have
+        self._grid = grid or NumberGrid([], np.empty((0, 0)))
+        self._blocks: list[RowBlock] = []
+        self._single_lines: list[int] = []
+        self._batches: list[np.ndarray] = []  # the cells of the single rows
+        self._misfits: list[int] = []  # the single rows whose cells may stand in the wrong columns
+        self._aside: dict[str, list[int]] = defaultdict(list)
+        self.decimal_marks: set[str] = set()  # that the single rows prove; `table` finds them
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A data set can be pickled, and a closure cannot."""
-        return vars(self) | ({} if isinstance(self._rows, partial) else {"_rows": partial(iter, [*self._rows()])})
+    def take(self, items: Iterable[Row | RowBlock]) -> None:
+        """Sort the file's rows into data and what is set aside.
 
-    def _reason(self, line: int, cells: list[str]) -> str | None:
-        layout = self._layout
-        if not cells or not (first := cells[0].strip()) and not "".join(cells).strip():
-            return BLANK
-        if first[:1] in "#%/`" and (COMMENT.match(first) or _MARKED.match(first)):
-            fits = len(cells) == self._width and layout.numeric[0] > 0 and line >= layout.start
-            if not fits or (COMMENT.match(first) and not any(is_number(cells[i]) for i in layout.numeric)):
-                return COMMENTED
-        if line < layout.start:
-            return ABOVE
-        if line in layout.units:
-            return "more of the header"
-        return "the header again" if first == layout.names[0] and [*map(str.strip, cells)] == layout.names else None
-
-    def _fitted(self, cells: list[str]) -> tuple[list[str], bool]:
-        """A row of the right width, and whether its cells are sure to stand in their own columns."""
-        width, separator = self._width, self._separator
-        if len(cells) <= width:
-            return cells + [""] * (width - len(cells)), len(cells) > self._layout.numeric[-1]
-        if not "".join(cells[width:]).strip():
-            return cells[:width], True
-        if separator == "\t" and len(filled := [cell for cell in cells if cell.strip()]) == width:  # tabs that align
-            return filled, True
-        return [*cells[: width - 1], separator.join(cells[width - 1 :])], False
-
-    def take(self, items: Iterable[Row | Block]) -> None:
-        batch = []
+        Raises:
+            ValueError: As soon as there are more than the limits allow.
+        """
+        rules = self._rules
         width = self._width
         header = self._layout.header
+        batch = []
         count = 0
         for item in items:
-            if isinstance(item, Block):
+            if isinstance(item, RowBlock):
                 self._blocks.append(item)
-                limits.check_shape(count := count + len(item.lines), width)
+                count += len(item.lines)
+                limits.check_shape(count, width)
                 continue
             line, cells = item
             if line == header:
                 continue
-            if (count := count + 1) % 200 == 0:  # so few that their lists never burden the garbage collector
-                limits.check_shape(max(count - self._layout.start - 200, 0), width)
-                self._batches.append(np.array(batch, TEXT).reshape(-1, width))
+            count += 1
+            if count % _BATCH_ROWS == 0:
+                # A lenient check, since not every line is data. `table` makes the exact one.
+                limits.check_shape(max(count - self._layout.start - _BATCH_ROWS, 0), width)
+                self._store(batch)
                 batch = []
-            if reason := self._reason(line, cells):
+            if reason := rules.reason_to_set_aside(line, cells):
                 self._aside[reason].append(line)
                 continue
             if len(cells) != width:
-                cells, fits = self._fitted(cells[:width] if cells[width:] and _MARKED.match(cells[width]) else cells)
+                cells, fits = rules.fit(rules.without_trailing_comment(cells))
                 if not fits:
-                    self._misfits[len(self._lines)] = f"not the {width} cells of the other rows"
-            self._lines.append(line)
+                    self._misfits.append(len(self._single_lines))
+            self._single_lines.append(line)
             batch.append(cells)
-        self._batches.append(np.array(batch, TEXT).reshape(-1, width))
+        self._store(batch)
 
-    def table(self, types: dict[int, str] | None = None) -> Table:
-        """`types` are those that the format declares, by place."""
-        if not self._lines:
+    def _store(self, batch: list[list[str]]) -> None:
+        self._batches.append(np.array(batch, TEXT).reshape(-1, self._width))
+
+    def table(self, declared_types: dict[int, str] | None = None) -> Table:
+        """Make the table of the rows that were taken. This can be done only once.
+
+        Args:
+            declared_types: "number" or "text", by place, where the format says which a column is.
+
+        Raises:
+            Misread: If there are no rows, or the decimal mark is in doubt.
+            BulkMismatch: If the blocks lack a column that proves to hold numbers.
+        """
+        if not self._single_lines:
             raise Misread("it has no rows below its header")
-        names = self._layout.names
-        blocks = self._blocks
-        own = np.array(self._lines)
-        lines = np.sort(np.concatenate([own, *(block.lines for block in blocks)]), kind="stable")
+        single_lines = np.array(self._single_lines)
+        lines = np.sort(np.concatenate([single_lines, *(block.lines for block in self._blocks)]), kind="stable")
         limits.check_shape(len(lines), self._width)
-        cells = {i: np.strings.strip(np.concatenate([b[:, i] for b in self._batches])) for i in range(self._width)}
-        self._batches = []
-        cells = {i: one for i, one in cells.items() if names[i] or np.any(one != "") or self._filled(i)}
-        title = dict(zip(cells, titles({i: names[i] for i in cells})))
-        told = {[*cells][place_of(name, [*title.values()])]: kind for name, kind in self._choices.types.items()}
-        types = (
-            {i: "number" for i in cells if i in self._layout.numeric and blocks or self._filled(i, len(own))}
-            | (types or {})
-            | told
-        )
-        found, notes, self.marks = numerals.parse(cells, own, self._choices.decimal, self._separator, types)
-        rows = np.searchsorted(lines, own)
-        spots = [_spot(lines, block.lines) for block in blocks]
-        places = [i for i, values in found.items() if values is not None]
-        matrix = self._matrix(lines, places) if blocks else np.empty((len(lines), len(places)))
-        matrix[rows] = np.array([found[i] for i in places]).reshape(len(places), len(own)).T
-        columns = []
-        numbers = dict(zip(places, matrix.T))
-        gaps = dict(zip(places, count_gaps(matrix)))
-        for i, values in found.items():
-            odd = [] if values is None else np.flatnonzero(~np.isfinite(values))
-            words = {int(rows[j]): cell for j in odd if (cell := cells[i][j]) not in MISSING}
-            coded = values is not None and numerals.are_codes(cells[i])
-            held = values is None and all(i in block.kinds for block in blocks)
-            texts = partial(_joined, cells[i], rows, [b.kinds[i] for b in blocks], spots) if held else None
-            texts = texts or partial(self._texts, i, lines)
-            column = Column(title[i], numbers.get(i), gaps.get(i, 0), texts, words, bool(names[i]), coded, i in told)
-            columns.append(column)
-        faults = {int(rows[j]): cause for j, cause in self._misfits.items()} | self._no_points(cells, rows, numbers)
-        self._blocks = []
-        self._lines = []
-        self._grid = Grid([], np.empty((0, 0)))
-        mark = self._choices.decimal or ("," if "," in self.marks else ".")
-        notes = [*filter(None, [self._layout.note]), *self._notes(lines), *notes]
-        written = partial(self._written, [*cells])
+        single_rows = np.searchsorted(lines, single_lines)
+
+        cells = self._cells_by_column()
+        places = list(cells)
+        names = unique_names({place: self._layout.names[place] for place in places})
+        user_types = {places[place_of(name, names)]: kind for name, kind in self._choices.types.items()}
+        types = self._types_of_blocks(places) | (declared_types or {}) | user_types
+        parsed = parse_columns(cells, single_lines, self._choices.decimal, self._separator, types)
+        self.decimal_marks = parsed.marks
+
+        single_numbers = {place: values for place, values in parsed.numbers.items() if values is not None}
+        matrix = self._matrix(lines, single_rows, single_numbers)
+        numbers = dict(zip(single_numbers, matrix.T))
+        gaps = dict(zip(single_numbers, count_gaps(matrix)))
+        texts = self._text_sources(cells, numbers, lines, single_rows)
+        columns = [
+            Column(
+                name=name,
+                numbers=numbers.get(place),
+                gaps=gaps.get(place, 0),
+                texts=texts[place],
+                words=_words_among_numbers(cells[place], single_numbers.get(place), single_rows),
+                named=bool(self._layout.names[place]),
+                coded=place in numbers and are_codes(cells[place]),
+                told=place in user_types,
+            )
+            for place, name in zip(places, names)
+        ]
         return Table(
-            columns, matrix, lines, written, self._choices, notes, faults, dict(self._aside), self._layout.header, mark
+            columns=columns,
+            matrix=matrix,
+            lines=lines,
+            rows=partial(self._rules.rows_as_written, places),
+            choices=self._choices,
+            notes=self._layout_notes(lines) + parsed.notes,
+            faults=self._faults(cells, numbers, single_rows),
+            aside=dict(self._aside),
+            header=self._layout.header,
+            mark=self._choices.decimal or ("," if "," in parsed.marks else "."),
         )
 
-    def _matrix(self, lines: np.ndarray, places: list[int]) -> Floats:
-        known, numbers = self._grid
-        if not {*places} <= {*known} or lines[-1] >= len(numbers):
-            raise Surprise
-        numbers = numbers[lines[0] : lines[-1] + 1] if lines[-1] - lines[0] + 1 == len(lines) else numbers[lines]
-        return numbers if places == known else numbers.take(np.searchsorted(known, places), axis=1)
+    def _cells_by_column(self) -> Cells:
+        """Turn the batches into columns. One that has no name and no value, as after a last comma, is left out."""
+        cells = {}
+        for place, name in enumerate(self._layout.names):
+            column = np.strings.strip(np.concatenate([batch[:, place] for batch in self._batches]))
+            if name or np.any(column != "") or self._grid.count_numbers(place, self._blocks):
+                cells[place] = column
+        self._batches = []  # frees their memory before the numbers take theirs
+        return cells
 
-    def _filled(self, place: int, least: int = 0) -> bool:
-        """Whether the blocks have more than so many numbers in a column."""
-        known, numbers = self._grid
-        blocks = self._blocks if place in known else []
-        return sum(np.isfinite(numbers[block.lines, known.index(place)]).sum() for block in blocks) > least
+    def _types_of_blocks(self, places: list[int]) -> dict[int, str]:
+        """Find the columns that the blocks show to be numbers. The few single rows must not outvote them."""
+        if not self._blocks:
+            return {}
+        single_count = len(self._single_lines)
+        return {
+            place: "number"
+            for place in places
+            if place in self._layout.numeric or self._grid.count_numbers(place, self._blocks) > single_count
+        }
 
-    def _no_points(self, cells: dict[int, np.ndarray], rows: np.ndarray, numbers: dict[int, Floats]) -> dict[int, str]:
-        """Totals, and the size of the data above them."""
-        n = int(rows[-1]) + 1
-        picks = {0, *range(max(len(rows) - EDGE, 0), len(rows))}
-        edges = {int(rows[j]): [cells[i][j] if i in cells else "" for i in range(self._width)] for j in picks}
-        for row, i in product(edges.values(), cells.keys() - numbers.keys()):  # "Average" may be one of several grades
-            row[i] = row[i] if WORD.match(row[i]) and np.count_nonzero(cells[i] == row[i]) == 1 else ""
-        found = dict.fromkeys(totals(edges, numbers), "totals")
-        if not self._layout.header and n > 10 and edges[0] == [str(n - 1), str(self._width)]:
-            found[0] = "the number of rows and columns"
-        return found
+    def _matrix(self, lines: np.ndarray, single_rows: np.ndarray, single_numbers: dict[int, Floats]) -> Floats:
+        """Put the numbers of the single rows among those of the blocks."""
+        places = list(single_numbers)
+        matrix = self._grid.matrix(lines, places) if self._blocks else np.empty((len(lines), len(places)))
+        by_column = np.array(list(single_numbers.values())).reshape(len(places), len(single_rows))
+        matrix[single_rows] = by_column.T
+        return matrix
 
-    def _notes(self, lines: np.ndarray) -> Iterator[str]:
-        for reason, aside in self._aside.items():
-            if named := [line for line in aside if reason != BLANK or lines[0] < line < lines[-1]]:
-                yield f"Left out ({reason}): line{'s' * (len(named) > 1)} {listed(named)}."
+    def _text_sources(
+        self, cells: Cells, numbers: dict[int, Floats], lines: np.ndarray, single_rows: np.ndarray
+    ) -> dict[int, Callable[[int | None], Any]]:
+        """Make each column's `texts`. Text that is at hand is kept, and the rest will be read from the file again."""
+        block_rows = [rows_of_block(block, lines) for block in self._blocks]
+        sources = {}
+        for place in cells:
+            if place not in numbers and all(place in block.categories for block in self._blocks):
+                categories = [block.categories[place] for block in self._blocks]
+                sources[place] = partial(merged_texts, cells[place], single_rows, categories, block_rows)
+            else:
+                sources[place] = partial(self._rules.column_texts, place, lines)
+        return sources
 
-    def _texts(self, place: int, lines: np.ndarray, count: int | None) -> np.ndarray:
-        data = (cells for line, cells in self._rows() if line != self._layout.header and not self._reason(line, cells))
-        return np.array([self._fitted(row)[0][place].strip() for row in islice(data, len(lines[:count]))], object)
+    def _faults(self, cells: Cells, numbers: dict[int, Floats], single_rows: np.ndarray) -> dict[int, str]:
+        """Find the rows that stand among the data and yet are no points, each with the reason."""
+        faults = {int(single_rows[i]): f"not the {self._width} cells of the other rows" for i in self._misfits}
+        edges = self._edge_rows(cells, numbers, single_rows)
+        for row in find_totals(edges, numbers):
+            faults[row] = "totals"
 
-    def _written(self, places: list[int]) -> Iterator[Row]:
-        blank = 0
-        width = self._width
-        start = self._layout.start
-        for line, cells in self._rows():
-            if line < start:
-                continue
-            if not cells:  # those at the end are no rows
-                blank += 1
-                continue
-            yield from ((line - back, []) for back in range(blank, 0, -1))
-            if len(cells) != width:
-                cells = self._fitted(cells)[0]
-            if len(places) < width:  # what stands in a column that is left out goes with the cell before it
-                ends = zip([0, *(place + 1 for place in places)], [*(place + 1 for place in places[:-1]), width])
-                cells = [(self._separator or " ").join(filter(str.strip, cells[a:b])) for a, b in ends]
-            blank = 0
-            yield line, cells
+        # Some benchmark files begin with their size, as "5000 2".
+        row_count = int(single_rows[-1]) + 1
+        if not self._layout.header and row_count > _FEW_ROWS and edges[0] == [str(row_count - 1), str(self._width)]:
+            faults[0] = "the number of rows and columns"
+        return faults
+
+    def _edge_rows(self, cells: Cells, numbers: dict[int, Floats], single_rows: np.ndarray) -> dict[int, list[str]]:
+        """Return the cells of the first row and the last few, by row. Text is blanked unless it may mean totals."""
+        count = len(single_rows)
+        edges = {}
+        for index in {0, *range(max(count - LAST_ROWS, 0), count)}:
+            row_cells = [""] * self._width
+            for place, column in cells.items():
+                if place in numbers or _announces_totals(column[index], column):
+                    row_cells[place] = column[index]
+            edges[int(single_rows[index])] = row_cells
+        return edges
+
+    def _layout_notes(self, lines: np.ndarray) -> list[str]:
+        """Tell the user of a doubtful header, and of the lines that were set aside."""
+        notes = [self._layout.note] if self._layout.note else []
+        for reason, left_out in self._aside.items():
+            if reason == BLANK:  # those above and below the data are not worth a word
+                left_out = [line for line in left_out if lines[0] < line < lines[-1]]
+            if left_out:
+                noun = "line" if len(left_out) == 1 else "lines"
+                notes.append(f"Left out ({reason}): {noun} {listed(left_out)}.")
+        return notes
 
 
-def _spot(lines: np.ndarray, some: np.ndarray) -> Any:
-    first, last = np.searchsorted(lines, some[[0, -1]])
-    return slice(first, last + 1) if last - first + 1 == len(some) else np.searchsorted(lines, some)
+def _announces_totals(cell: str, column: np.ndarray) -> bool:
+    """Tell whether a cell is a word such as "Average" that its column has only once, and so is not a grade."""
+    return bool(SUMMARY_WORD.match(cell)) and np.count_nonzero(column == cell) == 1
 
 
-def _joined(cells: np.ndarray, rows: np.ndarray, kinds: list[Any], spots: list[Any], count: int | None) -> Any:
-    if not kinds:
-        return cells[:count].astype(object)
-    import pandas as pd
-
-    codes = np.empty(len(cells) + sum(map(len, kinds)), np.int32)
-    known = dict[str, int]()
-
-    def coded(texts: Iterable[str]) -> np.ndarray:
-        return np.array([known.setdefault(text.strip(), len(known)) for text in texts], np.int32)
-
-    codes[rows] = coded(cells.tolist())
-    for one, spot in zip(kinds, spots):
-        codes[spot] = coded([*one.categories, ""])[one.codes]
-    return pd.Categorical.from_codes(codes[:count], pd.Index([*known], object))
+def _words_among_numbers(cells: np.ndarray, values: Floats | None, rows: np.ndarray) -> dict[int, str]:
+    """Find the cells in a column of numbers that are neither numbers nor missing, by row."""
+    if values is None:
+        return {}
+    gaps = np.flatnonzero(~np.isfinite(values))
+    return {int(rows[i]): cell for i in gaps if (cell := cells[i]) not in MISSING}

@@ -6,11 +6,13 @@ from ...core import validation
 
 TYPES = ("number", "text")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+OUTLINE_LINES = 100  # that a header can be picked from
+OUTLINE_WIDTH = 80  # characters that are kept of each
 
 
 @dataclass(frozen=True)
 class Choices:
-    """What is None is guessed."""
+    """The user's word on a table's layout. Whatever is None is guessed."""
 
     header: int | None = None  # its line; 0 for a table without one
     separator: str | None = None
@@ -23,14 +25,20 @@ class Choices:
             validation.integer("header", self.header, 0)
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {self.decimal!r}")
-        mark = self.separator
-        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n\0' or mark.isalnum()):
-            raise ValueError(f"separator must be one sign, or one of {', '.join(SEPARATORS)}, not {mark!r}")
+        if self.separator is not None and not _can_separate(self.separator):
+            raise ValueError(f"separator must be one sign, or one of {', '.join(SEPARATORS)}, not {self.separator!r}")
         if not isinstance(self.types, dict) or any(kind not in TYPES for kind in self.types.values()):
             raise ValueError(f"types must give each column as 'number' or 'text', not {self.types!r}")
 
     def made(self) -> dict[str, object]:
+        """Return the choices that the user has made, by name."""
         return {name: value for name, value in vars(self).items() if value not in (None, {})}
+
+
+def _can_separate(sign: object) -> bool:
+    if not isinstance(sign, str) or len(sign) != 1:
+        return False
+    return sign not in '"\r\n\0' and not sign.isalnum()
 
 
 @dataclass(frozen=True)

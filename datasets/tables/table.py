@@ -11,6 +11,7 @@ from ...core.arrays import Floats
 from ...core.lazy import cached_property
 from ..browser import IN_BROWSER
 from .choices import Choices, FileOutline
+from .comments import COMMENT_SIGNS
 
 TEXT = np.dtypes.StringDType()
 
@@ -19,85 +20,113 @@ Rows = Callable[[], Iterator[Row]]  # from the beginning, as often as it is call
 
 
 class Column(NamedTuple):
+    """One column of a table. Its numbers are kept, and its cells are fetched when they are wanted."""
+
     name: str
     numbers: Floats | None  # NaN where a cell has none; None in a column of text
-    gaps: int  # how many of them are not finite
+    gaps: int  # how many of the numbers are not finite
     texts: Callable[[int | None], Any]  # its first so many cells, or all; this may read the file again
     words: Mapping[int, str]  # by row: the cells among its numbers that are neither numbers nor missing
-    named: bool = True
+    named: bool = True  # whether the file gives it a name
     coded: bool = False  # whether its digits are too many for a float, or begin with zeros
     told: bool = False  # whether the user gave its type
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """What every reader returns. A line is a place in the file, from 1; a row is a place in the data, from 0."""
+
     columns: list[Column]
-    matrix: Floats  # the columns of numbers side by side; theirs are views of it
-    lines: np.ndarray  # where each row of data stands, from 1
+    matrix: Floats  # the columns of numbers side by side; each `Column.numbers` is a view of it
+    lines: np.ndarray  # the line of each row
     rows: Rows  # all that is below the header, data or not, with a cell for each column; a blank line has none
     choices: Choices
     notes: list[str] = field(default_factory=list)
-    faults: dict[int, str] = field(default_factory=dict)  # by row of data: why it is no point, whatever the columns
+    faults: dict[int, str] = field(default_factory=dict)  # by row: why it is no point, whatever the columns
     aside: dict[str, list[int]] = field(default_factory=dict)  # by reason: the lines that are neither header nor data
     header: int = 0  # its line, if it has one
     mark: str = "."  # the decimal mark
     outline: FileOutline | None = None  # of a text or a sheet, whose layout is guessed
-    label: str | None = None  # the columns that the format means as the class and the weight
-    weight: str | None = None
-    line: str = "line"  # what `lines` counts
+    label: str | None = None  # the column that the format means as the class
+    weight: str | None = None  # the column that the format means as the weight
+    line: str = "line"  # what messages call a line: "line", "row" or "record"
 
     def column(self, name: str | int) -> Column:
-        return self._by_name.get(str(name)) or self.columns[place_of(name, [*self._by_name])]
+        """Find a column by its name, or by its number from 1.
+
+        Raises:
+            ValueError: If there is none.
+        """
+        if str(name) in self._by_name:
+            return self._by_name[str(name)]
+        return self.columns[place_of(name, list(self._by_name))]
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
     def numbers(self, names: list[str], rows: np.ndarray) -> Floats:
-        """Of these columns, in the rows that a mask picks."""
-        slots = {name: i for i, name in enumerate(c.name for c in self.columns if c.numbers is not None)}
+        """Return the numbers of these columns, in the rows that a mask picks. The whole matrix is not copied."""
+        numeric_names = [column.name for column in self.columns if column.numbers is not None]
         picked = self.matrix if rows.all() else self.matrix[rows]
-        return picked if names == [*slots] else picked.take([slots[name] for name in names], axis=1)
+        if names == numeric_names:
+            return picked
+        places = {name: i for i, name in enumerate(numeric_names)}
+        return picked.take([places[name] for name in names], axis=1)
 
 
 def count_gaps(matrix: Floats) -> list[int]:
+    """Count the numbers in each column that are not finite."""
     finite = np.isfinite(matrix)
-    return [0] * matrix.shape[1] if finite.all() else (len(matrix) - finite.sum(axis=0)).tolist()
+    if finite.all():  # far quicker than a sum for each column
+        return [0] * matrix.shape[1]
+    return (len(matrix) - finite.sum(axis=0)).tolist()
 
 
 def place_of(name: str | int, names: list[str]) -> int:
-    """By name, with or without a comment sign before it, or by number from 1."""
-    for spelled in names, [one.lstrip("#%/ ") for one in names]:
-        if str(name) in spelled:
-            return spelled.index(str(name))
-    if str(name).isdecimal() and 1 <= int(name) <= len(names):
+    """Find a column's index by its name, with or without a comment sign before it, or by its number from 1."""
+    wanted = str(name)
+    if wanted in names:
+        return names.index(wanted)
+    bare_names = [other.lstrip(COMMENT_SIGNS) for other in names]
+    if wanted in bare_names:
+        return bare_names.index(wanted)
+    if wanted.isdecimal() and 1 <= int(name) <= len(names):
         return int(name) - 1
     raise ValueError(f"it has no column “{name}”, only {listed(names, 20)}")
 
 
-def titles(names: Mapping[int, str]) -> list[str]:
-    """A name of its own for each column, from its place and its heading."""
-    found = []
-    seen = Counter[str]()
-    for i, name in names.items():
-        title = " ".join(name.split()) or f"Column {i + 1}"
-        while (seen.update([title]) or seen[title]) > 1:
-            title = f"{title} ({seen[title]})"
-        found.append(title)
-    return found
+def unique_names(headings: Mapping[int, str]) -> list[str]:
+    """Name each column from its place and its heading: "Column 3" if it has none, and "x (2)" for a second "x"."""
+    names = []
+    uses = Counter[str]()
+    for place, heading in headings.items():
+        name = " ".join(heading.split()) or f"Column {place + 1}"
+        uses[name] += 1
+        while uses[name] > 1:
+            name = f"{name} ({uses[name]})"
+            uses[name] += 1
+        names.append(name)
+    return names
 
 
 def listed(items: Sequence[Any], most: int = 8) -> str:
-    words = [str(item) for item in items[:most]] + [f"{len(items) - most:,} more"] * (len(items) > most)
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    """Write items as "a, b and c". Those after the first `most` are only counted."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    if not words:
+        return ""
+    parts = [", ".join(words[:-1]), words[-1]]
+    return " and ".join(part for part in parts if part)
 
 
 def factorized(values: Any) -> tuple[np.ndarray, Any]:
-    """Each one's place among the distinct values, and those in the order of their coming."""
-    if IN_BROWSER:
-        places = dict[Any, int]()
-        codes = [places.setdefault(value, len(places)) for value in values.tolist()]
-        return np.array(codes, int), np.array([*places], values.dtype)
+    """Return each value's index among the distinct values, and those values in the order of their first use."""
+    if IN_BROWSER:  # which has no pandas
+        indices: dict[Any, int] = {}
+        codes = [indices.setdefault(value, len(indices)) for value in values.tolist()]
+        return np.array(codes, int), np.array(list(indices), values.dtype)
     import pandas as pd
 
     return pd.factorize(values, use_na_sentinel=False)

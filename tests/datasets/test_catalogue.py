@@ -39,9 +39,8 @@ def test_on_the_default_set_kmeans_fails_and_random_swap_does_not():
 
 def test_overlap_helps_kmeans_as_the_catalogue_says():
     def mean_ci(data):
-        return np.mean(
-            [s.ci for s in core.run_many(core.kmeans, data.points, 15, seeds=range(100), truth=data.centroids)]
-        )
+        results = core.run_many(core.kmeans, data.points, 15, seeds=range(100), truth=data.centroids)
+        return np.mean([result.ci for result in results])
 
     missed = [mean_ci(datasets.load(f"overlap-{level}")) for level in (1, 2, 3, 4)]
     assert missed == sorted(missed, reverse=True)

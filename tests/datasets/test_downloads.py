@@ -60,7 +60,14 @@ def test_a_missing_file_says_where_to_get_it(site):
 def test_a_busy_server_is_asked_three_times_and_then_quoted(site, monkeypatch, failures):
     answer = SimpleHTTPRequestHandler.do_GET
     left = [503] * failures
-    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda h: h.send_error(left.pop()) if left else answer(h))
+
+    def answer_when_not_busy(handler):
+        if left:
+            handler.send_error(left.pop())
+        else:
+            answer(handler)
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", answer_when_not_busy)
     if failures == 2:
         assert datasets.load("s1").k == 2
     else:

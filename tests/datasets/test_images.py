@@ -16,7 +16,9 @@ PIXELS = np.random.default_rng(1).integers(0, 256, (2, 10, 13, 3), np.uint8)  # 
 @pytest.fixture
 def saved(tmp_path):
     def save(image, name="a.png", **options):
-        (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(tmp_path / name, **options)
+        if not isinstance(image, Image.Image):
+            image = Image.fromarray(image)
+        image.save(tmp_path / name, **options)
         return tmp_path / name
 
     return save
@@ -91,9 +93,11 @@ def quantised(path, k):
 @pytest.mark.parametrize("working", [40, 999])
 def test_exif_turns_every_mode(saved, monkeypatch, mode, name, working):
     monkeypatch.setattr(decoding, "WORKING_PIXELS", working)
-    (exif := Image.Exif())[274] = 6
+    exif = Image.Exif()
+    exif[274] = 6  # held upright
     top_is_white = np.repeat([255, 0], 64).reshape(8, 16).astype(np.uint8)
-    turned = np.asarray(quantised(saved(Image.fromarray(top_is_white).convert(mode), name, exif=exif), 2).convert("L"))
+    path = saved(Image.fromarray(top_is_white).convert(mode), name, exif=exif)
+    turned = np.asarray(quantised(path, 2).convert("L"))
     np.testing.assert_array_equal(turned > 128, np.rot90(top_is_white, -1) > 128)
 
 
@@ -101,14 +105,16 @@ def test_exif_turns_every_mode(saved, monkeypatch, mode, name, working):
 def test_transparency_is_kept_and_takes_no_colour(saved, kind):
     places = np.arange(12, dtype=np.uint8).reshape(3, 4) % 3
     colours = np.array([[9, 9, 9, 0], [200, 0, 0, 255], [0, 0, 200, 100 if kind == "soft" else 255]], np.uint8)
-    (indexed := Image.fromarray(places)).putpalette(colours[:, :3].tobytes())
+    indexed = Image.fromarray(places)
+    indexed.putpalette(colours[:, :3].tobytes())
     image, clear = {
         "palette": (indexed, 0),
         "RGB": (colours[places, :3], (9, 9, 9)),
         "grey": (100 * places, 0),
         "16 bits": (25700 * places.astype(np.uint16), 0),
     }.get(kind, (colours[places], None))
-    output = quantised(saved(image, **({} if clear is None else {"transparency": clear})), 2)
+    options = {} if clear is None else {"transparency": clear}
+    output = quantised(saved(image, **options), 2)
     if kind in ("grey", "16 bits"):
         colours[1:, :3] = [[100], [200]]
     pixels = np.asarray(output.convert("RGBA"))
@@ -125,17 +131,20 @@ def test_transparency_is_kept_and_takes_no_colour(saved, kind):
 )
 def test_a_deep_tiff_keeps_its_tones(tmp_path, kind, black, white, channels):
     ramp = np.linspace(black, white, 16).astype(kind).reshape(2, 8, 1).repeat(channels, 2).squeeze()
-    tifffile.imwrite(path := tmp_path / "a.tif", ramp, photometric="rgb" if channels == 3 else "minisblack")
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(path, ramp, photometric="rgb" if channels == 3 else "minisblack")
     np.testing.assert_allclose(datasets.read(path).points[:, 0], np.linspace(0, 255, 16), atol=1)
 
 
 @pytest.mark.parametrize("name", ["a.heic", "a.avif", "a.webp"])
 def test_newer_formats_open_and_a_cut_one_is_called_damaged(saved, name):
     pillow_heif.register_heif_opener()
-    path = saved(pixels := np.kron(PIXELS[0, :2, :2], np.ones((32, 32, 1), np.uint8)), name, quality=95)
+    pixels = np.kron(PIXELS[0, :2, :2], np.ones((32, 32, 1), np.uint8))
+    path = saved(pixels, name, quality=95)
     assert np.abs(datasets.read(path).points - pixels.reshape(-1, 3)).mean() < 6
+    cut = path.with_stem("cut")
     for size in 40, path.stat().st_size - 30:
-        (cut := path.with_stem("cut")).write_bytes(path.read_bytes()[:size])
+        cut.write_bytes(path.read_bytes()[:size])
         with pytest.raises(ValueError, match="this picture is damaged"):
             datasets.read(cut)
 

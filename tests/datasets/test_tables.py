@@ -184,7 +184,8 @@ def test_a_column_that_is_only_named_like_a_counter_is_a_feature():
 
 def test_our_own_labels_are_a_truth_and_no_feature(tmp_path):
     frame = pd.DataFrame(ROWS, columns=["x", "y"]).assign(species=list("aaabbb"))
-    frame.assign(cluster=[0, 1, 2] * 2).to_csv(path := tmp_path / "labels.csv", index=False)
+    path = tmp_path / "labels.csv"
+    frame.assign(cluster=[0, 1, 2] * 2).to_csv(path, index=False)
     assert datasets.read(frame, truth=path).labels.tolist() == [0, 1, 2] * 2
     assert datasets.read(path).columns == ("x", "y")
 

@@ -1,0 +1,104 @@
+"""Making a `Table` of columns that have their types already, as those of an array or a data frame do."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from .choices import Choices
+from .number_columns import parse_columns
+from .numerals import MISSING, are_codes
+from .table import TEXT, Column, Row, Table, count_gaps, place_of, unique_names
+
+_CELLS_AT_ONCE = 20_000  # that are turned into text
+
+
+class TypedColumn(NamedTuple):
+    """A column as its source has it."""
+
+    name: str  # "" if it has none
+    cells: np.ndarray  # of numbers, or of `TEXT`
+    numbers: np.ndarray | None  # None in a column of text
+
+
+def from_columns(columns: dict[str, np.ndarray], first: int) -> Table:
+    """Make a table of named arrays, each of numbers or of `TEXT`. Its rows count from `first`."""
+    typed = [TypedColumn(name, cells, None if cells.dtype == TEXT else cells) for name, cells in columns.items()]
+    return from_typed_columns(typed, Choices(), first)
+
+
+def from_matrix(array: np.ndarray, choices: Choices, first: int, prefix: str = "") -> Table:
+    """Make a table of an array of real numbers, of shape (n, d) or (n,).
+
+    Its rows count from `first`. Its columns have names only with a `prefix`: "x" gives x1, x2 and so on.
+    """
+    if array.ndim not in (1, 2) or array.dtype.kind not in "biuf" or not array.size:
+        raise ValueError(f"it must hold rows of real numbers, not {array.dtype} of shape {array.shape}")
+    array = array.reshape(len(array), -1)
+    limits.check_shape(*array.shape)
+    typed = []
+    for number, cells in enumerate(array.T, 1):
+        name = f"{prefix}{number}" if prefix else ""
+        typed.append(TypedColumn(name, cells, cells))
+    return from_typed_columns(typed, choices, first)
+
+
+def from_typed_columns(typed: list[TypedColumn], choices: Choices, first: int) -> Table:
+    """Make a table whose rows count from `first`. A column keeps its type, unless the user gives it another."""
+    names = unique_names({place: column.name for place, column in enumerate(typed)})
+    lines = np.arange(len(typed[0].cells)) + first
+    user_types = {place_of(name, names): kind for name, kind in choices.types.items()}
+
+    numeric = _numeric_columns(typed, user_types, lines, choices.decimal)
+    no_columns = np.empty((len(lines), 0))  # so that there is something to stack, and the result is of floats
+    matrix = np.ascontiguousarray(np.column_stack([no_columns, *numeric.values()]))
+    numbers = dict(zip(numeric, matrix.T))
+    gaps = dict(zip(numeric, count_gaps(matrix)))
+    columns = [
+        Column(
+            name=names[place],
+            numbers=numbers.get(place),
+            gaps=gaps.get(place, 0),
+            texts=partial(_texts, column.cells),
+            words=_words_among_numbers(column.cells, numeric[place]) if gaps.get(place) else {},
+            named=bool(column.name),
+            coded=place in numeric and are_codes(column.cells),
+            told=place in user_types,
+        )
+        for place, column in enumerate(typed)
+    ]
+    rows = partial(_rows, [column.cells for column in typed], first)
+    return Table(columns, matrix, lines, rows, choices, line="row")
+
+
+def _numeric_columns(
+    typed: list[TypedColumn], user_types: dict[int, str], lines: np.ndarray, decimal: str | None
+) -> dict[int, np.ndarray]:
+    """Return the values of the columns of numbers, by place, once the user's types have been applied."""
+    retyped = {
+        place: typed[place].cells.astype(TEXT)
+        for place, kind in user_types.items()
+        if kind == "text" or typed[place].numbers is None
+    }
+    numbers = {place: column.numbers for place, column in enumerate(typed)}
+    numbers |= parse_columns(retyped, lines, decimal, "", user_types).numbers
+    return {place: values for place, values in numbers.items() if values is not None}
+
+
+def _words_among_numbers(cells: np.ndarray, values: np.ndarray) -> dict[int, str]:
+    gaps = np.flatnonzero(~np.isfinite(values)).tolist()
+    return {row: word for row in gaps if (word := str(cells[row])) not in MISSING}
+
+
+def _texts(cells: np.ndarray, count: int | None) -> np.ndarray:
+    return cells[:count].astype(TEXT).astype(object)
+
+
+def _rows(columns: list[np.ndarray], first: int) -> Iterator[Row]:
+    step = 1 + _CELLS_AT_ONCE // len(columns)
+    for start in range(0, len(columns[0]), step):
+        texts = [column[start : start + step].astype(TEXT).tolist() for column in columns]
+        rows = map(list, zip(*texts))
+        yield from enumerate(rows, start + first)
