@@ -13,6 +13,8 @@ __all__ = ["Explorer", "Race", "cluster", "load_model", "prepare", "register"]
 _HOMES = {  # each is imported when it is first used, since the views need Panel
     "Explorer": ".views.notebook",
     "Race": ".views.notebook",
+    "cluster": ".python_api",
+    "load_model": ".python_api",
     "prepare": ".analysis.inputs",
     "register": ".algorithms.custom",
 }
@@ -21,4 +23,5 @@ _HOMES = {  # each is imported when it is first used, since the views need Panel
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, ".python_api"), __name__), name)
+    module = import_module(_HOMES[name], __name__)
+    return getattr(module, name)

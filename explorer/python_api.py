@@ -22,12 +22,12 @@ from .analysis.findings import Findings
 from .analysis.inputs import array_table, is_table, prepare
 from .analysis.preparation.fitted import Preparation
 from .analysis.study import Study
-from .analysis.texts import texts
+from .analysis.texts import read_texts
 from .files import report
 from .files.model import ModelFile
-from .files.tables import fresh
+from .files.tables import unused_name
 from .files.writing import write
-from .results import words
+from .results import traits
 from .results.document import Document
 from .runs import loading
 from .runs.long_work import complete
@@ -42,15 +42,20 @@ def cluster(
     """Find the clusters of a table. Its columns are prepared first, and k is chosen unless it is given.
 
     Args:
-        data: A file, a DataFrame, a `Dataset` or an array.
-        k: The number of clusters, or "auto".
-        k_max: The highest k that "auto" may choose.
-        effort: That of `core.tuned_swap`.
-        seed: For the solver. The choice of k does not depend on it.
-        options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, and those of `datasets.read`.
+        data: The path of a file, a DataFrame, a `Dataset`, or an array of shape (n, d).
+        k: The number of clusters, or "auto" for the suggested one, which is 1 if the table has no structure.
+        k_max: The highest k that "auto" may choose. By default the search goes on while a higher k promises more.
+        effort: How hard `core.tuned_swap` looks for the best solution.
+        seed: The seed of that solver. The choice of k does not depend on it.
+        **options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, which `explorer.prepare` explains;
+            and those of `datasets.read`, such as `features`, `label` and `weight`.
+
+    Returns:
+        Each row's cluster, what the clusters are like, and whether they are real. It can also assign new rows.
 
     Raises:
         ValueError: If the data cannot be read or clustered, or an argument is unfit.
+        OSError: If a file cannot be opened.
     """
     if k != "auto":
         if isinstance(k, str):
@@ -58,102 +63,128 @@ def cluster(
         k = validation.integer("k", k, 1)
     seed = validation.seed(seed)
     source = loading.from_dataset(prepare(data, **options))
-    ranking = complete(source.ranked(k_max)) if k == "auto" or k_max is not None else None
-    step = source.solver(ranking.suggested if ranking and k == "auto" else int(k), seed, effort).finish()
-    rows = len(source.selection.used) if source.selection else source.n
+
+    ranking = None
+    if k == "auto" or k_max is not None:
+        ranking = complete(source.ranked(k_max))
+        if k == "auto":
+            k = ranking.suggested
+    step = source.solver(int(k), seed, effort).finish()
+
+    row_count = len(source.selection.used) if source.selection else source.n
     method = f"Tuned swap ({effort}) found the clusters, from seed {seed}."
-    return Result(source, Clusters(source, step), ranking, _index(data, rows), method)
+    return Result(source, Clusters(source, step), ranking, _index_of(data, row_count), method)
 
 
-def _index(data: Any, rows: int) -> pd.Index:
-    return data.index if isinstance(data, pd.DataFrame | pd.Series) else pd.RangeIndex(rows)
+def load_model(path: FilePath) -> "Model":
+    """Read a saved model, to give new rows their clusters.
 
+    Args:
+        path: A JSON file from `Result.save`, from `randomswap cluster --save-model`, or from the explorer's page.
 
-def _spread(values: Any, used: np.ndarray, index: pd.Index, kind: str) -> pd.Series:
-    """The values of the rows that are used, among all the rows."""
-    return pd.Series(values, np.flatnonzero(used), kind).reindex(range(len(used))).set_axis(index)
+    Returns:
+        The model, with the names that its clusters had.
 
-
-def _in_own_units(values: np.ndarray, preparation: Preparation) -> pd.DataFrame:
-    """A row for each cluster, with dates as dates."""
-    frame = pd.DataFrame(values, columns=preparation.titles).rename_axis("cluster")
-    for title, kind in zip(preparation.titles, preparation.kinds):
-        if kind == "date":
-            frame[title] = pd.to_datetime(frame[title], unit="D").dt.round("s")
-    return frame
+    Raises:
+        ValueError: If the file is no model, is damaged, or was made by a later release.
+        OSError: If it cannot be opened.
+    """
+    return Model(ModelFile.read(Path(path).expanduser()))
 
 
 class Model:
-    """Gives new rows their clusters. `names` can be changed: it has a name for each cluster's number."""
+    """Clusters that new rows can be given to. `load_model` returns one, and a `Result` is one.
+
+    Attributes:
+        k: The number of clusters, which are numbered from 0.
+        names: A dict of names by cluster, for you to fill or replace. A name has up to 80 letters.
+    """
 
     def __init__(self, stored: ModelFile) -> None:
         self._stored = stored
         self.k = len(stored.clusters)
-        self.names = {j: one.name for j, one in enumerate(stored.clusters) if one.name}
+        self.names = {j: cluster.name for j, cluster in enumerate(stored.clusters) if cluster.name}
 
-    def _names(self) -> list[str]:
-        if not isinstance(self.names, dict) or not self.names.keys() <= {*range(self.k)}:
+    def _checked_names(self) -> list[str]:
+        """Return each cluster's name, or "" if it has none. The user may have put anything in `names`."""
+        if not isinstance(self.names, dict) or not set(self.names) <= set(range(self.k)):
             raise ValueError(f"names must be a dict whose keys are clusters, from 0 to {self.k - 1}")
         return [checked_name(self.names.get(j, "")) for j in range(self.k)]
 
     @property
     def preparation(self) -> Preparation:
-        """What is done to each column. It prints as sentences."""
+        """What is done to each column of new rows. Print it to read it as sentences."""
         return self._stored.preparation
 
     @property
     def centroids(self) -> pd.DataFrame:
-        """In the table's own units."""
-        return _in_own_units(np.array([one.centroid for one in self._stored.clusters]), self.preparation)
+        """The centre of each cluster in the table's own units, shape (k, d). A category has the share of each value."""
+        centroids = np.array([cluster.centroid for cluster in self._stored.clusters])
+        return _frame_by_cluster(centroids, self.preparation)
 
     def assign(self, rows: Any, **options: Any) -> pd.DataFrame:
-        """For each row its `cluster`, that one's `name`, its `distance`, and whether it is `far` from every cluster.
+        """Give new rows their clusters. They are prepared as the first table was.
 
-        `options` say how a file is laid out, as for `datasets.read`. A row that is skipped gets none of these.
+        Args:
+            rows: The path of a file, a DataFrame, a `Dataset` or an array. Columns are found by name, in any order.
+                Rows without column names must have just the model's columns, in order.
+            **options: How a file is laid out: `header`, `separator`, `decimal`, `sheet` and `types`, as for
+                `datasets.read`.
+
+        Returns:
+            A frame with a row for each of `rows`, and the index of a DataFrame. It has the row's `cluster`; that
+            one's `name`; the `distance` to its centroid, among the prepared points; and `far`, which is true if the
+            row resembles no cluster. A row that is skipped has none of these.
+
+        Raises:
+            ValueError: If the rows cannot be read, lack a column or have no values, or if `names` is unfit.
+            OSError: If a file cannot be opened.
         """
-        table = _table(rows, options)
-        with formats.blaming(Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"):
-            found = self._stored.assign(table)
-        names = np.array([name or None for name in self._names()], object)[found.labels]
-        columns = {"cluster": (found.labels, "Int64"), "name": (names, "string")}
-        columns |= {"distance": (found.distances, "float64"), "far": (found.far, "boolean")}
-        index = _index(rows, len(found.used))
-        plain = pd.RangeIndex(len(found.used))
-        assigned = {name: _spread(values, found.used, plain, kind) for name, (values, kind) in columns.items()}
-        return pd.DataFrame(assigned).set_axis(index)
+        table = _as_table(rows, options)
+        title = Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"
+        with formats.blaming(title):
+            assigned = self._stored.assign(table)
+
+        names = np.array([name or None for name in self._checked_names()], object)
+        used = assigned.used
+        columns = {
+            "cluster": _among_all_rows(assigned.labels, used, "Int64"),
+            "name": _among_all_rows(names[assigned.labels], used, "string"),
+            "distance": _among_all_rows(assigned.distances, used, "float64"),
+            "far": _among_all_rows(assigned.far, used, "boolean"),
+        }
+        return pd.DataFrame(columns).set_axis(_index_of(rows, len(used)))
 
     def save(self, path: FilePath) -> None:
-        """As JSON, for `load_model` and for `randomswap assign`."""
-        write({Path(path).expanduser(): self._stored.named(self._names()).written()})
+        """Write the model, with its names, for `load_model` and for `randomswap assign`.
+
+        Args:
+            path: The JSON file to write. One that is there is replaced.
+
+        Raises:
+            ValueError: If `names` is unfit.
+            OSError: If the file cannot be written.
+        """
+        content = self._stored.named(self._checked_names()).written()
+        write({Path(path).expanduser(): content})
 
     def __repr__(self) -> str:
         return f"Model(k={self.k}, features={[feature.name for feature in self.preparation.features]})"
 
 
-def _table(rows: Any, options: dict[str, Any]) -> Table:
-    if isinstance(rows, Dataset):
-        if chosen := Study(rows).selection:
-            return chosen.table
-        rows = pd.DataFrame(rows.points, columns=[*rows.columns]) if rows.columns else rows.points
-    rows = rows.to_frame() if isinstance(rows, pd.Series) else rows
-    return read_table(rows, **options) if is_table(rows) else array_table(rows, Choices())
-
-
-def load_model(path: FilePath) -> Model:
-    """Of `Result.save`, of `randomswap cluster --save-model`, or from the page."""
-    return Model(ModelFile.read(Path(path).expanduser()))
-
-
 class Result(Model):
-    """What `cluster` found. What takes long is measured when it is first asked for."""
+    """What `cluster` found in a table. As the last line of a notebook cell, it shows a summary.
+
+    What takes long, such as `stability`, is measured when it is first asked for.
+    """
 
     def __init__(
-        self, source: Source, clusters: Clusters, ranking: Ranking | None, rows: pd.Index, method: str
+        self, source: Source, clusters: Clusters, ranking: Ranking | None, index: pd.Index, method: str
     ) -> None:
         super().__init__(ModelFile.of(clusters))
         self._source = source
         self._clusters = clusters
-        self._rows = rows
+        self._index = index  # of all the table's rows, the skipped ones too
         self._method = method
         self._known_ranking = ranking
 
@@ -176,78 +207,146 @@ class Result(Model):
 
     @property
     def preparation(self) -> Preparation:
-        """What was done to each column, and to which rows. It prints as sentences."""
+        """What was done to each column, and to which rows. Print it to read it as sentences."""
         return self._source.preparation
 
     @property
     def labels(self) -> pd.Series:
-        """Each row's cluster, or <NA> for one that was skipped."""
-        used = np.isin(np.arange(len(self._rows)), self._source.table_rows)
-        return _spread(self._clusters.labels, used, self._rows, "Int64").rename("cluster")
+        """Each row's cluster, or <NA> for a row that was skipped.
+
+        It has the index of your DataFrame. The rows of a file or an array count from 0.
+        """
+        used = np.isin(np.arange(len(self._index)), self._source.table_rows)
+        labels = _among_all_rows(self._clusters.labels, used, "Int64")
+        return labels.set_axis(self._index).rename("cluster")
 
     @property
     def scores(self) -> pd.DataFrame:
-        """A row for each k, as `core.choose_k` has them."""
+        """The scores by which k is chosen, with a row for each k. They are those of `core.choose_k`."""
         return pd.DataFrame(self._ranking.scores).set_index("k")
 
     @property
     def profiles(self) -> pd.DataFrame:
-        """Each cluster's size, traits, most typical and farthest row, its means, and its share of each text."""
+        """What each cluster is like, with a row for each.
+
+        The first columns are its `name`, its `size` in rows, its `share` of the weight, a `description`, and the index
+        of its most `typical` and its `farthest` row. Then come its means in the table's own units, its share of each
+        value in the columns of categories, and its telling words in the columns of sentences.
+        """
         clusters = self._clusters
-        described = complete(texts(clusters))
-        rows = self._rows[self._source.table_rows]
-        typical = [rows[clusters.ends(j)[0][0]] if size else None for j, size in enumerate(clusters.sizes)]
-        ours = {
-            "name": self._names(),
+        texts = complete(read_texts(clusters))
+        typical, farthest = self._typical_and_farthest()
+        facts = {
+            "name": self._checked_names(),
             "size": clusters.sizes,
             "share": clusters.shares,
-            "description": [words.description(clusters, j, described) for j in range(self.k)],
+            "description": [traits.description(clusters, j, texts) for j in range(self.k)],
             "typical": typical,
-            "farthest": [rows[members[-1]] if len(members) else None for members in clusters.members],
+            "farthest": farthest,
         }
-        columns = {fresh(name, self._source.columns): values for name, values in ours.items()}
-        columns |= dict(_in_own_units(clusters.means, self.preparation).items())
-        for mix in described.mixes:
-            columns |= {f"{mix.column}: {value}": part[:-1] for value, part in zip(mix.values, mix.shares.T)}
-        for telling in described.words:
-            columns[f"{telling.column}: words"] = [", ".join(found) for found in telling.words]
+        columns = {unused_name(name, self._source.columns): values for name, values in facts.items()}
+        columns |= dict(_frame_by_cluster(clusters.means, self.preparation).items())
+        for mix in texts.mixes:
+            for i, value in enumerate(mix.values):
+                columns[f"{mix.column}: {value}"] = mix.shares[: self.k, i]
+        for telling in texts.words:
+            columns[f"{telling.column}: words"] = [", ".join(words) for words in telling.words]
         return pd.DataFrame(columns).rename_axis("cluster")
+
+    def _typical_and_farthest(self) -> tuple[list[Any], list[Any]]:
+        """Return the index of each cluster's most typical row, and of its farthest. An empty cluster has None."""
+        index_of_point = self._index[self._source.table_rows]
+        typical: list[Any] = [None] * self.k
+        farthest: list[Any] = [None] * self.k
+        for j, members in enumerate(self._clusters.members):
+            if len(members):
+                typical_points, _ = self._clusters.ends(j)
+                typical[j] = index_of_point[typical_points[0]]
+                farthest[j] = index_of_point[members[-1]]
+        return typical, farthest
 
     @cached_property
     def stability(self) -> pd.DataFrame:
-        """Whether each cluster is real, and the measures of how firm it is."""
+        """Whether each cluster is real and how firm it is, with a row for each.
+
+        The `verdict` is "real", "slice", "too few" or "whole". It rests on `valley`: by how many standard errors the
+        rows thin out towards the `neighbour` where that is least certain. When the rows are drawn anew and clustered,
+        `jaccard` is the mean share of rows that the cluster has in common with its best match, and `recurrence` is
+        how often that share is at least 0.75. The `silhouette` runs from −1 to 1.
+        """
         verdicts = self._judgement.verdicts
+        valleys = [verdict.valley for verdict in verdicts]
         firmness = complete(findings.resampled(self._clusters))
         columns = {
             "verdict": [verdict.name for verdict in verdicts],
             "recurrence": firmness.recurrence,
             "jaccard": firmness.jaccard,
             "silhouette": firmness.silhouettes,
-            "neighbour": pd.array([one.valley.neighbour if one.valley else None for one in verdicts], "Int64"),
-            "valley": [one.valley.evidence if one.valley else np.nan for one in verdicts],
+            "neighbour": pd.array([valley.neighbour if valley else None for valley in valleys], "Int64"),
+            "valley": [valley.evidence if valley else np.nan for valley in valleys],
         }
         return pd.DataFrame(columns).rename_axis("cluster")
 
     @property
     def classes(self) -> pd.DataFrame | None:
-        """How many rows of each cluster are in each known class, if there are any."""
+        """How many rows of each cluster are in each known class, shape (k, classes). Without classes, it is None."""
         counts = self._clusters.against_classes
-        return None if counts is None else pd.DataFrame(counts, columns=self._source.classes).rename_axis("cluster")
+        if counts is None:
+            return None
+        return pd.DataFrame(counts, columns=self._source.classes).rename_axis("cluster")
 
     @property
     def ari(self) -> float | None:
-        """The adjusted Rand index against those classes."""
+        """The adjusted Rand index against the known classes, or None. It is 1 for the same groups, and 0 for chance."""
         return self._clusters.ari
 
     def report(self, path: FilePath) -> None:
-        """All the results as one HTML file, which needs no network and prints well."""
+        """Write all the results as one HTML file, which needs no network and prints well.
+
+        Args:
+            path: The file to write. One that is there is replaced.
+
+        Raises:
+            ValueError: If `names` is unfit.
+            OSError: If the file cannot be written.
+        """
         write({Path(path).expanduser(): report.report(self._document(), self._method)})
 
     def _repr_html_(self) -> str:
         return report.summary(self._document())
 
     def _document(self) -> Document:
-        return Document(self._source, self._findings, self._names())
+        return Document(self._source, self._findings, self._checked_names())
 
     def __repr__(self) -> str:
         return f"Result(k={self.k}, kind={self.kind!r}, sizes={self._clusters.sizes.tolist()})"
+
+
+def _as_table(rows: Any, options: dict[str, Any]) -> Table:
+    """Make a table of whatever `Model.assign` takes."""
+    if isinstance(rows, Dataset):
+        if selection := Study(rows).selection:
+            return selection.table
+        rows = pd.DataFrame(rows.points, columns=list(rows.columns)) if rows.columns else rows.points
+    if isinstance(rows, pd.Series):
+        rows = rows.to_frame()
+    return read_table(rows, **options) if is_table(rows) else array_table(rows, Choices())
+
+
+def _index_of(data: Any, row_count: int) -> pd.Index:
+    return data.index if isinstance(data, pd.DataFrame | pd.Series) else pd.RangeIndex(row_count)
+
+
+def _among_all_rows(values: Any, used: np.ndarray, dtype: str) -> pd.Series:
+    """Spread the values of the rows that are used over all the rows, so that the others have a missing value."""
+    of_used_rows = pd.Series(values, index=np.flatnonzero(used), dtype=dtype)
+    return of_used_rows.reindex(range(len(used)))
+
+
+def _frame_by_cluster(values: np.ndarray, preparation: Preparation) -> pd.DataFrame:
+    """Make a frame of values in the table's own units, shape (k, d), in which dates are dates again."""
+    frame = pd.DataFrame(values, columns=preparation.titles).rename_axis("cluster")
+    for title, kind in zip(preparation.titles, preparation.kinds):
+        if kind == "date":
+            frame[title] = pd.to_datetime(frame[title], unit="D").dt.round("s")
+    return frame

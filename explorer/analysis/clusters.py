@@ -13,10 +13,17 @@ from .study import Study
 Anchors = list[list[Any]]  # each a row of the table, and a name for whichever cluster holds that row
 LONGEST_NAME = 80
 EXAMPLES = 3  # of each kind in each cluster
+NUMBERS_AT_ONCE = 10**6  # in a temporary array
 
 
 class Clusters:
+    """A solution together with its data. Each measure of it is worked out when it is first asked for.
+
+    `sizes` counts the points of each cluster. `masses` and `shares` go by their weights.
+    """
+
     def __init__(self, study: Study, step: Step, labels: Ints | None = None) -> None:
+        """Take the solution of a step. `labels`, shape (n,), saves asking the step for them."""
         self.study = study
         self.step = step
         self.k = len(step.centroids)
@@ -27,7 +34,7 @@ class Clusters:
         self.shares = self.masses / self.masses.sum()
 
     def _means_of(self, column: Floats) -> Floats:
-        """Each cluster's mean of a column, and then that of all rows. NaN counts for nothing."""
+        """Return each cluster's mean of a column, and then that of all rows. NaN counts for nothing."""
         is_known = ~np.isnan(column)
         weights = np.where(is_known, self.weights / self.weights.max(), 0)
         origin = column[is_known.argmax()]  # sums of small offsets keep their digits
@@ -38,7 +45,8 @@ class Clusters:
         return origin + sums / np.where(masses > 0, masses, np.nan)
 
     @cached_property
-    def _own_means(self) -> Floats:
+    def _ordinary_means(self) -> Floats:
+        """The means of each cluster and then of all rows, without gaps and extreme values, shape (k + 1, d)."""
         values = self.study.values
         is_extreme = self.study.preparation.extremes(values)
         columns = (np.where(extreme, np.nan, column) for column, extreme in zip(values.T, is_extreme.T))
@@ -46,82 +54,103 @@ class Clusters:
 
     @property
     def means(self) -> Floats:
-        """In the table's own units, without gaps and extreme values. NaN where a cluster has no other value."""
-        return self._own_means[:-1]
+        """Each cluster's means in the table's own units, shape (k, d).
+
+        Gaps and extreme values are left out. A mean is NaN where the cluster has no other value.
+        """
+        return self._ordinary_means[:-1]
 
     @property
     def overall(self) -> Floats:
-        """The same of all rows."""
-        return self._own_means[-1]
+        """The means of all rows, taken as `means` are, shape (d,)."""
+        return self._ordinary_means[-1]
 
     @property
     def centroids(self) -> Floats:
-        """In the table's own units. After a logarithm or the like a centroid is no mean, and the means stand for it."""
+        """The centroids in the table's own units, shape (k, d).
+
+        After a logarithm or the like, a centroid is no mean of its rows, and so the means stand for it.
+        """
         preparation = self.study.preparation
         unscaled = preparation.in_own_units(self.step.centroids)
-        return unscaled if preparation.is_linear else np.where(np.isnan(self.means), unscaled, self.means)
+        if preparation.is_linear:
+            return unscaled
+        return np.where(np.isnan(self.means), unscaled, self.means)
 
     @cached_property
     def deviations(self) -> Floats:
         """How far each cluster lies from the mean of all points, in standard deviations of each coordinate."""
-        found = np.zeros((self.k, self.study.d))
+        deviations = np.zeros((self.k, self.study.d))
         for i, column in enumerate(self.study.data.points.T):
             if self.study.filled is not None:
                 column = np.where(self.study.filled[:, i], np.nan, column)
             means = self._means_of(column)
             variance = self._means_of((column - means[-1]) ** 2)[-1]
             if variance > 0:
-                found[:, i] = np.nan_to_num((means[:-1] - means[-1]) / np.sqrt(variance))
+                deviations[:, i] = np.nan_to_num((means[:-1] - means[-1]) / np.sqrt(variance))
         # On a logarithmic scale, a cluster can be high whose plain mean is not.
-        return np.where(np.sign(found) == np.sign(self.means - self.overall), found, 0)
+        agrees_with_mean = np.sign(deviations) == np.sign(self.means - self.overall)
+        return np.where(agrees_with_mean, deviations, 0)
 
     @cached_property
     def distances(self) -> Floats:
-        """From each point to its own centroid."""
+        """The distance from each prepared point to its centroid, shape (n,)."""
         points = self.study.data.points
         centroids = self.step.centroids
-        size = 1 + 10**6 // self.study.d
+        size = 1 + NUMBERS_AT_ONCE // self.study.d
         parts = (slice(first, first + size) for first in range(0, len(points), size))
         return np.concatenate([np.linalg.norm(points[part] - centroids[self.labels[part]], axis=1) for part in parts])
 
     @cached_property
     def members(self) -> list[np.ndarray]:
         """The points of each cluster, from the nearest to the farthest."""
-        return np.split(np.lexsort((self.distances, self.labels)), np.cumsum(self.sizes)[:-1])
+        by_cluster_and_distance = np.lexsort((self.distances, self.labels))
+        return np.split(by_cluster_and_distance, np.cumsum(self.sizes)[:-1])
 
     def ends(self, cluster: int) -> tuple[list[int], list[int]]:
-        """The most typical points of a cluster, and the farthest of the others. A typical one has no filled gap."""
+        """Return a cluster's most typical points, and the farthest of the others. Points with a gap come last."""
         members = self.members[cluster]
         count = min(EXAMPLES, (len(members) + 1) // 2)
         by_merit = members
         if self.study.filled is not None:
-            by_merit = members[np.argsort(self.study.filled[members].any(axis=1), kind="stable")]
+            has_gap = self.study.filled[members].any(axis=1)
+            by_merit = members[np.argsort(has_gap, kind="stable")]
         typical = by_merit[:count].tolist()
-        farthest = [point for point in members[::-1][: 2 * count].tolist() if point not in typical]
+        farthest_first = members[::-1]
+        farthest = [point for point in farthest_first[: 2 * count].tolist() if point not in typical]
         return typical, farthest[:count]
 
     @cached_property
     def against_classes(self) -> np.ndarray | None:
         """How many points of each cluster are in each class. Those that have no class are left out."""
-        if (classes := self.study.data.labels) is None:
+        classes = self.study.data.labels
+        if classes is None:
             return None
-        np.add.at(table := np.zeros((self.k, classes.max() + 2), int), (self.labels, classes + 1), 1)
-        return table[:, 1:]
+        counts = np.zeros((self.k, classes.max() + 2), int)  # the first column is for −1, which is no class
+        np.add.at(counts, (self.labels, classes + 1), 1)
+        return counts[:, 1:]
 
     @property
     def ari(self) -> float | None:
+        """The adjusted Rand index against the known classes, if there are any."""
         return None if self.against_classes is None else scores.adjusted_rand(self.against_classes)
 
     def names(self, anchors: Anchors) -> list[str]:
-        """Empty for a cluster that has none. One that has taken in several has them all."""
-        found = [dict[str, None]() for _ in range(self.k)]
+        """Return each cluster's name, or "" if it has none. One that holds several anchors has all their names."""
+        by_cluster: list[list[str]] = [[] for _ in range(self.k)]
         for (_, name), j in zip(anchors, self._holders(anchors)):
-            if j is not None:
-                found[j][name] = None
-        return [" + ".join(names) for names in found]
+            if j is not None and name not in by_cluster[j]:
+                by_cluster[j].append(name)
+        return [" + ".join(names) for names in by_cluster]
 
     def renamed(self, anchors: Anchors, cluster: int, name: str) -> Anchors:
-        """The name goes with the cluster's most typical row, so that it outlasts another seed, k or algorithm."""
+        """Return the anchors with a new name for one cluster, or with none for it if the name is empty.
+
+        The name goes with the cluster's most typical row, so that it outlasts another seed, k or algorithm.
+
+        Raises:
+            ValueError: If the cluster has no points, or the name is unfit.
+        """
         if not self.sizes[cluster]:
             raise ValueError(f"cluster {cluster} has no points, and so nothing to name")
         others = [anchor for anchor, j in zip(anchors, self._holders(anchors)) if j != cluster]
@@ -130,12 +159,15 @@ class Clusters:
         return [*others, [row, name]] if name else others
 
     def _holders(self, anchors: Anchors) -> list[int | None]:
+        """Find the cluster of each anchor's row, or None if that row is no point."""
         rows = self.study.table_rows
-        points = np.searchsorted(rows, [row for row, _ in anchors]).clip(max=len(rows) - 1)
-        return [int(self.labels[i]) if rows[i] == row else None for i, (row, _) in zip(points, anchors)]
+        wanted = [row for row, _ in anchors]
+        points = np.searchsorted(rows, wanted).clip(max=len(rows) - 1)
+        return [int(self.labels[point]) if rows[point] == row else None for point, row in zip(points, wanted)]
 
 
 def checked_name(name: object) -> str:
+    """Return a cluster's name with its spaces tidied, or raise ValueError if it is no short text."""
     if not isinstance(name, str) or len(name) > LONGEST_NAME:
         raise ValueError(f"a cluster's name must be text of up to {LONGEST_NAME} letters")
     return " ".join(name.split())

@@ -8,11 +8,13 @@ from ...core.evaluation.stability import Stability
 from ...core.evaluation.verdicts import Judgement
 from ...core.run.protocol import Work
 from .clusters import Clusters
-from .examples import Examples, examples
-from .texts import Texts, texts
+from .examples import Examples, look_up_examples
+from .texts import Texts, read_texts
 
 
 class Findings(NamedTuple):
+    """All that the results tell of one solution."""
+
     clusters: Clusters
     ranking: Ranking
     judgement: Judgement
@@ -37,14 +39,20 @@ def judged(clusters: Clusters, ranking: Ranking | None = None) -> Work[Judgement
 
 
 def resampled(clusters: Clusters) -> Work[Stability]:
+    """Measure how firm each cluster is, by drawing the rows anew and clustering them again."""
     sample = clusters.study.judge.sample
     return stability.measured(sample.points, clusters.labels[sample.rows], clusters.k)
 
 
 def findings(clusters: Clusters, ranking: Ranking) -> Work[Findings]:
-    """Judge and describe a solution."""
+    """Judge and describe a solution. This is long work, which pauses often.
+
+    Args:
+        clusters: The solution.
+        ranking: The search for k on the same data.
+    """
     judgement = yield from judged(clusters, ranking)
     firmness = yield from resampled(clusters)
-    described = yield from texts(clusters)
-    rows = yield from examples(clusters)
-    return Findings(clusters, ranking, judgement, firmness, described, rows)
+    texts = yield from read_texts(clusters)
+    examples = yield from look_up_examples(clusters)
+    return Findings(clusters, ranking, judgement, firmness, texts, examples)

@@ -16,40 +16,53 @@ from ...datasets.reading import OpenedTable, ReadOptions, open_input, warn_of_sk
 from ...datasets.tables.choices import Choices
 from ...datasets.tables.selection import Roles, Selection, assembled
 from ...datasets.tables.table import Table
-from .preparation.dataset import Prepared, prepared
-from .preparation.options import NAMES, Options
+from .preparation.dataset import Prepared, prepare_table
+from .preparation.options import OPTION_NAMES, Options
 
 
 def prepare(data: Any, **options: Any) -> Dataset:
     """Prepare a table as `explorer.cluster` does, for any algorithm to run on.
 
     Args:
-        data: A file, a DataFrame, a `Dataset` or an array.
-        options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, and those of `datasets.read`.
+        data: The path of a file, a DataFrame, a `Dataset`, or an array of shape (n, d).
+        **options: Those of `datasets.read`, unless `data` is a `Dataset`; and these, which overrule the preparation.
+            standardise: True for plain z-scores, or False for the values as they are. By default the columns are
+                scaled unless they share a unit.
+            logarithm: Whether a long tail is evened out. By default it is, if the table itself calls for scaling.
+            cap: Whether an extreme value counts as the nearest ordinary one. By default it does, unless
+                `standardise` is False or is left open with cosine distance.
+            damp: Whether a column of noise counts a quarter as much, as it does by default.
+            fill: Whether gaps are filled from similar rows, as they are by default. Or else their rows are skipped.
+            distance: "euclidean", or "cosine" to compare rows by their direction alone.
 
     Returns:
-        The prepared points. A picture's are left as they are.
+        A data set whose `points` are prepared, with a row for each row that is not skipped. A category has a column
+        for each of its values. A picture's points are left as they are.
 
     Raises:
-        ValueError: If the data cannot be read, or have nothing to cluster.
+        ValueError: If the data cannot be read or have nothing to cluster, or an option does not fit them.
+        OSError: If a file cannot be opened.
     """
-    wishes = Options(**{name: options.pop(name) for name in NAMES if name in options})
+    wishes = Options(**{name: value for name, value in options.items() if name in OPTION_NAMES})
+    read_options = {name: value for name, value in options.items() if name not in OPTION_NAMES}
     if isinstance(data, Dataset):
-        if options:
-            raise ValueError(f"a Dataset has been read already, and has no {min(options)} to choose")
+        if read_options:
+            raise ValueError(f"a Dataset has been read already, and has no {min(read_options)} to choose")
         if isinstance(origin_of(data), Prepared) and not wishes.changed():
             return data
-        return _prepared_points(data, wishes) if _has_replaced_facts(data) else prepared_again(data, wishes)
+        if _has_replaced_facts(data):
+            return _prepare_bare_points(data, wishes)
+        return prepared_again(data, wishes)
 
-    opened = _open(data, options)
+    opened = _open(data, read_options)
     if isinstance(opened, Dataset):
         if isinstance(origin_of(opened), ImagePoints) and wishes.changed():
             raise ValueError("a picture has no columns or truth to choose")
         return opened
     with blaming(opened.name):
-        points = prepared(opened.table, opened.roles, opened.truth, wishes)
-    warn_of_skipped_rows(points)
-    return traced(points, origin_of(points), opened.files)
+        result = prepare_table(opened.table, opened.roles, opened.truth, wishes)
+    warn_of_skipped_rows(result)
+    return traced(result, origin_of(result), opened.files)
 
 
 def _open(data: Any, options: dict[str, Any]) -> OpenedTable | Dataset:
@@ -67,8 +80,8 @@ def _open(data: Any, options: dict[str, Any]) -> OpenedTable | Dataset:
 
 
 def is_table(data: Any) -> bool:
-    """Whether `read` takes it."""
-    is_pair = isinstance(data, tuple) and all(isinstance(one, str | os.PathLike) for one in data)
+    """Tell whether `datasets.read` takes the data: a path, a pair of paths, or a frame."""
+    is_pair = isinstance(data, tuple) and all(isinstance(item, str | os.PathLike) for item in data)
     return isinstance(data, str | os.PathLike) or is_pair or is_frame(data)
 
 
@@ -81,33 +94,36 @@ def array_table(data: Any, choices: Choices, prefix: str = "") -> Table:
 
 
 def prepared_again(data: Dataset, options: Options) -> Dataset:
-    """The table of a data set, prepared with these options. Bare points are taken as a table."""
+    """Prepare the table of a data set with these options. Bare points are taken as a table, and a picture stays."""
     origin = origin_of(data)
     if isinstance(origin, ImagePoints):
         return data
     if not isinstance(origin, Selection) or not _is_intact(data, origin):
-        return _prepared_points(data, options)
+        return _prepare_bare_points(data, options)
     if origin.roles.standardise and options.standardise is None:
         options = replace(options, standardise=True)
-    found = prepared(origin.table, origin.roles._replace(standardise=False), origin.truth, options)
-    return traced(found, origin_of(found), files_of(data))
+    result = prepare_table(origin.table, origin.roles._replace(standardise=False), origin.truth, options)
+    return traced(result, origin_of(result), files_of(data))
 
 
 def _is_intact(data: Dataset, origin: Selection) -> bool:
-    """Whether the points and weights are still those of their table. A program may have replaced them."""
+    """Tell whether the points and weights are still those of their table. A program may have replaced them."""
     if (data.weights is None) != (origin.roles.weight is None):
         return False
     return np.array_equal(data.points, origin.placed(origin.values()))
 
 
 def _has_replaced_facts(data: Dataset) -> bool:
-    """Whether a program has put weights, classes or true centroids in place of those that the table gives."""
+    """Tell whether a program has put weights, classes or true centroids in place of those that the table gives."""
     origin = origin_of(data)
     if not isinstance(origin, Selection) or not _is_intact(data, origin):
         return False
-    own = assembled(origin, data.points)
-    pairs = (data.weights, own.weights), (data.labels, own.labels), (data.centroids, own.centroids)
-    return not all(_are_alike(given, read) for given, read in pairs)
+    as_read = assembled(origin, data.points)
+    return not (
+        _are_alike(data.weights, as_read.weights)
+        and _are_alike(data.labels, as_read.labels)
+        and _are_alike(data.centroids, as_read.centroids)
+    )
 
 
 def _are_alike(a: np.ndarray | None, b: np.ndarray | None) -> bool:
@@ -116,27 +132,32 @@ def _are_alike(a: np.ndarray | None, b: np.ndarray | None) -> bool:
     return np.shape(a) == b.shape and np.allclose(a, b, rtol=1e-9, atol=1e-12 * np.abs(b).max())
 
 
-def _prepared_points(data: Dataset, options: Options) -> Dataset:
+def _prepare_bare_points(data: Dataset, options: Options) -> Dataset:
+    """Prepare a data set's points as a table of their own, and carry its classes and true centroids over."""
     points = validation.table("points", data.points)
-    names = [*(data.columns or default_columns(points.shape[1]))]
+    d = points.shape[1]
+    names = list(data.columns or default_columns(d))
     columns = dict(zip(names, points.T))
-    weight = None
+    weight_column = None
     weights = validation.weights(data.weights, len(points))
     if weights is not None:
-        weight = "weight" if "weight" not in columns else "weight of the row"
-        columns[weight] = weights
+        weight_column = "weight of the row" if "weight" in columns else "weight"
+        columns[weight_column] = weights
     table = from_columns(columns, first=0)
     features = [column.name for column in table.columns[: len(names)]]
-    found = prepared(table, Roles(features, None, weight), None, options)
+    result = prepare_table(table, Roles(features, None, weight_column), None, options)
 
+    origin = origin_of(result)
     centroids = data.centroids
-    if centroids is not None and not origin_of(found).preparation.changes_nothing:
-        centroids = origin_of(found).placed(validation.centroids("truth", centroids, points.shape[1]))
+    if centroids is not None and not origin.preparation.changes_nothing:
+        centroids = origin.placed(validation.centroids("truth", centroids, d))
     elif centroids is None and data.labels is not None:
-        centroids = class_means(found.points, data.labels, weights)
-    return replace(found, labels=data.labels, centroids=centroids, k=data.k, notes=data.notes)
+        centroids = class_means(result.points, data.labels, weights)
+    return replace(result, labels=data.labels, centroids=centroids, k=data.k, notes=data.notes)
 
 
 def default_columns(d: int) -> list[str]:
-    """The names of columns that have none."""
-    return [*"xy"[:d]] if d <= 2 else [f"x{i + 1}" for i in range(d)]
+    """Name d columns that have no names: x and y, or else x1, x2 and so on."""
+    if d <= 2:
+        return ["x", "y"][:d]
+    return [f"x{i + 1}" for i in range(d)]

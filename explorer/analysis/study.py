@@ -24,7 +24,7 @@ RANKING_SEED = 1  # whatever the solver's is, so that a table has one suggested 
 
 
 class Study:
-    """Nothing in one changes, so threads and visitors can share it."""
+    """A data set with what the analysis works out of it once. It never changes, so threads can share it."""
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
@@ -39,7 +39,7 @@ class Study:
 
     @property
     def prepared(self) -> Prepared | None:
-        """The same, if the points have been through the preparation."""
+        """The table and its preparation, if the points have been through one."""
         origin = origin_of(self.data)
         return origin if isinstance(origin, Prepared) else None
 
@@ -75,32 +75,38 @@ class Study:
     @cached_property
     def classes(self) -> list[str]:
         """The name of each true class."""
-        labels, chosen = self.data.labels, self.selection
-        present, firsts = np.unique([] if labels is None else labels, return_index=True)
-        if not chosen or not chosen.roles.label or chosen.truth or not len(present):
-            return [f"Class {i + 1}" for i in range(int(present.max(initial=-1)) + 1)]
-        rows = self.table_rows[firsts[present >= 0]]
-        return chosen.table.column(chosen.roles.label).texts(int(rows.max()) + 1)[rows].tolist()
+        labels = self.data.labels
+        if labels is None or not len(labels):
+            return []
+        present, first_points = np.unique(labels, return_index=True)
+        selection = self.selection
+        if not selection or not selection.roles.label or selection.truth:  # no column of the table names them
+            return [f"Class {i + 1}" for i in range(int(present.max()) + 1)]
+        first_rows = self.table_rows[first_points[present >= 0]]
+        cells = selection.table.column(selection.roles.label).texts(int(first_rows.max()) + 1)
+        return cells[first_rows].tolist()
 
     @cached_property
     def engine(self) -> Any:
         """What the algorithms take in place of the points, so as not to prepare them again."""
         with self._building:
-            if "engine" not in vars(self):
+            if "engine" not in vars(self):  # or another thread has built it while this one waited
                 vars(self)["engine"] = self.new_engine()
             return self.engine
 
     def new_engine(self) -> Engine:
+        """Build the engine. Its tree is left until an algorithm needs it."""
         return Engine(self.data.points, self.data.weights, lazy=True)
 
     @cached_property
     def judge(self) -> Judge:
+        """What tests whether clusters of these points are real."""
         return Judge(self.engine, Makeup(self.filled, self.preparation.categories))
 
     def ranked(self, k_max: int | None = None) -> Work[Ranking]:
-        """Choose k."""
+        """Score each k up to `k_max`, and suggest one. With None, the data decide how far the search goes."""
         return ranked(self.engine, self.judge, k_max, RANKING_SEED)
 
     def solver(self, k: int, seed: int, effort: str = "fast") -> core.Run:
-        """The run that gives the answer for a k."""
+        """Return the run of tuned swap that gives the answer for a k."""
         return core.tuned_swap(self.engine, k, seed=seed, effort=effort, truth=self.data.centroids)

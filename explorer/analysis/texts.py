@@ -14,10 +14,18 @@ from ...datasets.tables.selection import is_coded_category
 from ...datasets.tables.table import Column, factorized
 from .clusters import Clusters
 
-COLUMNS, VALUES = 8, 6  # at most; rarer values are counted together
-OTHERS, NO_VALUE = "(others)", "(missing)"
+COLUMNS = 8  # at most
+FIRST_ROWS = 2000  # from which it is judged what a column holds
+
+VALUES = 6  # of a column of categories at most; rarer ones are counted together
+OTHERS = "(others)"
+NO_VALUE = "(missing)"
+MOSTLY_OTHERS = 0.9  # the share of rare values from which a column is of dates or the like, and is not shown
+
 SENTENCE = 4  # words in a cell, on average, from which a column holds sentences
-WORDS, WORD_ROWS = 6, 20_000  # of a cluster at most, and the rows that are read for them
+WORDS = 6  # of a cluster, at most
+WORD_ROWS = 20_000  # that are read for words, at most
+LEAST_USES = 3  # rows of a cluster that must have a word
 TELLING = 3.5  # standard errors by which a word is commoner in a cluster than elsewhere
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]+)?")
 
@@ -31,79 +39,113 @@ class Mix(NamedTuple):
 
 
 class TellingWords(NamedTuple):
-    """Of a column of sentences."""
+    """The words that mark each cluster, in one column of sentences."""
 
     column: str
     words: list[list[str]]  # for each cluster, the most telling first
 
 
 class Texts(NamedTuple):
+    """What all the columns that were not clustered say of the clusters."""
+
     mixes: list[Mix]
     words: list[TellingWords]
 
 
-def texts(clusters: Clusters) -> Work[Texts]:
-    """Of the columns in which values or words recur, so not of names. The known class has a table of its own."""
-    found = Texts([], [])
-    chosen = clusters.study.selection
-    if not chosen:
-        return found
-    taken = {*chosen.roles.features, chosen.roles.label, chosen.roles.weight}
-    for column in chosen.table.columns:
-        if len(found.mixes) + len(found.words) == COLUMNS:
+def read_texts(clusters: Clusters) -> Work[Texts]:
+    """Describe the clusters by the other columns of their table.
+
+    Only columns in which values or words recur are read, and so not those of names. The known class is left out,
+    since it has a table of its own.
+    """
+    texts = Texts([], [])
+    selection = clusters.study.selection
+    if not selection:
+        return texts
+    roles = selection.roles
+    have_roles = {*roles.features, roles.label, roles.weight}
+    for column in selection.table.columns:
+        if len(texts.mixes) + len(texts.words) == COLUMNS:
             break
-        if column.name in taken or (column.numbers is not None and not is_coded_category(column)):
+        if column.name in have_roles or _holds_measures(column):
             continue
-        first = [text for text in column.texts(2000) if text not in MISSING]
-        distinct = len({*first})
-        if distinct > 2 * VALUES and sum(len(_WORD.findall(text)) for text in first) >= SENTENCE * len(first):
-            found.words.append(_telling_words(clusters, column, chosen.used))
-        elif first and 2 * distinct <= len(first):
-            mix = _mix(clusters, column, chosen.used)
-            if mix.values[-1] != OTHERS or mix.shares[-1, -1] < 0.9:  # or it is of dates, or the like
-                found.mixes.append(mix)
+        first_cells = [text for text in column.texts(FIRST_ROWS) if text not in MISSING]
+        if _are_sentences(first_cells):
+            texts.words.append(_telling_words(clusters, column, selection.used))
+        elif _are_categories(first_cells):
+            mix = _mix(clusters, column, selection.used)
+            share_of_others = mix.shares[-1, -1] if mix.values[-1] == OTHERS else 0
+            if share_of_others < MOSTLY_OTHERS:
+                texts.mixes.append(mix)
         yield
-    return found
+    return texts
+
+
+def _holds_measures(column: Column) -> bool:
+    return column.numbers is not None and not is_coded_category(column)
+
+
+def _are_sentences(cells: list[str]) -> bool:
+    if len(set(cells)) <= 2 * VALUES:
+        return False
+    words = sum(len(_WORD.findall(cell)) for cell in cells)
+    return words >= SENTENCE * len(cells)
+
+
+def _are_categories(cells: list[str]) -> bool:
+    """Tell whether each value comes at least twice, on average."""
+    return 0 < 2 * len(set(cells)) <= len(cells)
 
 
 def _mix(clusters: Clusters, column: Column, used: np.ndarray) -> Mix:
-    codes, spellings = factorized(column.texts(None)[used])
-    merged, values = factorized(np.array([NO_VALUE if text in MISSING else text for text in spellings], object))
-    codes = merged[codes]
+    """Work out each cluster's share, by weight, of a column's commonest values."""
+    spelling_of_point, spellings = factorized(column.texts(None)[used])
+    with_gaps_alike = np.array([NO_VALUE if text in MISSING else text for text in spellings], object)
+    value_of_spelling, values = factorized(with_gaps_alike)
+    value_of_point = value_of_spelling[spelling_of_point]
     weights = clusters.weights / clusters.weights.max()
 
-    shown = VALUES + 1 if len(values) == VALUES + 1 else VALUES
-    common = np.argsort(-np.bincount(codes, weights), kind="stable")[:shown]
-    names = [*values[common], OTHERS] if len(values) > shown else [*values[common]]
-    places = np.full(len(values), len(common))
-    places[common] = range(len(common))
+    shown = VALUES + 1 if len(values) == VALUES + 1 else VALUES  # a single other may as well be named
+    common = np.argsort(-np.bincount(value_of_point, weights), kind="stable")[:shown]
+    names = list(values[common])
+    if len(values) > shown:
+        names.append(OTHERS)
+    place_of_value = np.full(len(values), len(common))
+    place_of_value[common] = range(len(common))
 
     masses = np.zeros((clusters.k, len(names)))
-    np.add.at(masses, (clusters.labels, places[codes]), weights)
+    np.add.at(masses, (clusters.labels, place_of_value[value_of_point]), weights)
     masses = np.vstack([masses, masses.sum(axis=0)])
-    return Mix(column.name, names, masses / np.maximum(masses.sum(axis=1, keepdims=True), 1e-300))
+    totals = np.maximum(masses.sum(axis=1, keepdims=True), 1e-300)  # a cluster may be empty
+    return Mix(column.name, names, masses / totals)
 
 
 def _telling_words(clusters: Clusters, column: Column, used: np.ndarray) -> TellingWords:
+    """Find the words that are much commoner in each cluster than in the others, in a sample of the rows."""
     rows = some_rows(len(clusters.labels), WORD_ROWS)
     labels = clusters.labels[rows]
-    counts = [Counter[str]() for _ in range(clusters.k)]  # of the rows that have a word
+    counts_by_cluster = [Counter[str]() for _ in range(clusters.k)]  # of the rows that have each word
     for label, text in zip(labels.tolist(), column.texts(None)[used][rows]):
-        counts[label].update({*_WORD.findall(text.casefold())})
+        counts_by_cluster[label].update(set(_WORD.findall(text.casefold())))
     totals = Counter[str]()
-    for own in counts:
-        totals.update(own)
+    for counts in counts_by_cluster:
+        totals.update(counts)
 
+    sizes = np.bincount(labels, minlength=clusters.k).tolist()
     words = []
-    for own, size in zip(counts, np.bincount(labels, minlength=clusters.k).tolist()):
-        leads = {word: _lead(count, size, totals[word], len(rows)) for word, count in own.items() if count >= 3}
+    for counts, size in zip(counts_by_cluster, sizes):
+        used_enough = [word for word, count in counts.items() if count >= LEAST_USES]
+        leads = {word: _lead(counts[word], size, totals[word], len(rows)) for word in used_enough}
         best = sorted(leads, key=lambda word: (-leads[word], word))[:WORDS]
         words.append([word for word in best if leads[word] >= TELLING])
     return TellingWords(column.name, words)
 
 
 def _lead(count: int, size: int, total: int, n: int) -> float:
-    """By how many standard errors `count` of a cluster's `size` rows is more than `total` of all n would give."""
+    """Measure how much commoner a word is in a cluster than chance would make it, in standard errors.
+
+    It is in `count` of the cluster's `size` rows, and in `total` of all n rows.
+    """
     share = total / n
     variance = size * share * (1 - share) * (n - size) / n
     return (count - size * share) / math.sqrt(variance) if variance else 0.0

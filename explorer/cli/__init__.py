@@ -1,4 +1,7 @@
-"""The `randomswap` command."""
+"""The `randomswap` command.
+
+Each subcommand has a module, in which `declare` adds its flags to a parser and `run` does its work.
+"""
 
 import argparse
 import warnings
@@ -6,11 +9,23 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...core.custom.mistakes import Mistake
-from . import assign, cluster, download, experiment, export, plugins, race, site
-from .lessons import copy_or_check
+from . import assign, cluster, download, experiment, export, lessons, plugins, race, site
+
+_SUBCOMMANDS = [
+    ("download", download, "fetch the benchmark sets, for use offline"),
+    ("cluster", cluster, "cluster a table or a picture, without a browser"),
+    ("assign", assign, "give new rows the clusters of a saved model"),
+    ("export", export, "write a run as one web page that needs no server"),
+    ("experiment", experiment, "run an experiment, and write its table"),
+    ("lessons", lessons, "copy the lessons to a new folder, or check those that are there"),
+    ("site", site, "write the whole explorer as a static site"),
+    ("race", race, "rank files of algorithms against the built-in ones"),
+]
+_INTERRUPTED = 130  # the status that a shell gives to a command that Ctrl-C ends
 
 
 def make_parser() -> argparse.ArgumentParser:
+    """Declare all the flags. The parsed arguments have, as `work`, the function to call with them."""
     parser = argparse.ArgumentParser(prog="randomswap", description="Open the explorer in a browser.")
     add = parser.add_argument
     add("--version", action="version", version=f"randomswap {version('randomswap')}")
@@ -20,50 +35,45 @@ def make_parser() -> argparse.ArgumentParser:
     add("--lessons", type=Path, metavar="FOLDER", help="your own lessons, in place of the usual ones")
     plugins.declare(parser)
     parser.set_defaults(work=_serve)
-    commands = parser.add_subparsers(dest="command")
 
-    def add_command(name: str, work: object, help: str) -> argparse.ArgumentParser:
-        (own := commands.add_parser(name, help=help, description=help)).set_defaults(work=work)
-        return own
-
-    add_command("download", download.download, "fetch the benchmark sets, for use offline")
-    cluster.declare(add_command("cluster", cluster.cluster, "cluster a table or a picture, without a browser"))
-    assign.declare(add_command("assign", assign.assign, "give new rows the clusters of a saved model"))
-    export.declare(add_command("export", export.export, "write a run as one web page that needs no server"))
-    experiment.declare(add_command("experiment", experiment.experiment, "run an experiment, and write its table"))
-    lessons = "copy the lessons to a new folder, or check those that are there"
-    (checking := add_command("lessons", _lessons, lessons)).add_argument("folder", type=Path)
-    plugins.declare(checking)
-    site.declare(add_command("site", site.site, "write the whole explorer as a static site"))
-    race.declare(add_command("race", race.race, "rank files of algorithms against the built-in ones"))
+    subparsers = parser.add_subparsers(dest="command")
+    for name, module, purpose in _SUBCOMMANDS:
+        subparser = subparsers.add_parser(name, help=purpose, description=purpose)
+        subparser.set_defaults(work=module.run)
+        module.declare(subparser)
     return parser
 
 
-def _lessons(given: argparse.Namespace) -> None:
-    plugins.loaded(given)
-    copy_or_check(given.folder)
-
-
-def _serve(given: argparse.Namespace) -> None:
+def _serve(arguments: argparse.Namespace) -> None:
     from ..views.server import serve  # the other commands need no Panel
 
-    serve(given.port, not given.no_browser, given.room or [], given.lessons, plugins.paths(given))
+    opens_browser = not arguments.no_browser
+    serve(arguments.port, opens_browser, arguments.room or [], arguments.lessons, plugins.paths(arguments))
 
 
 def main() -> None:
-    arguments = (parser := make_parser()).parse_args()
-    if not 0 < arguments.port < 2**16:
+    """Do what the command line asks. A user's error ends in a message and a status, and not in a traceback."""
+    parser = make_parser()
+    arguments = parser.parse_args()
+    if not 1 <= arguments.port <= 65535:
         parser.error("--port must be from 1 to 65535")
     warnings.filterwarnings("ignore", ".* skipped: ")  # a command prints all of a file's notes
     try:
         arguments.work(arguments)
     except KeyboardInterrupt:
-        parser.exit(130, "\n")
+        parser.exit(_INTERRUPTED, "\n")
     except argparse.ArgumentError as error:
         parser.error(str(error))
     except ValueError as error:
         code = f"    {error.code}\n" if isinstance(error, Mistake) and error.code else ""
         parser.exit(1, f"randomswap: {error}\n{code}")
     except OSError as error:
-        cause = error if arguments.command else f"port {arguments.port}: {error.strerror}; choose another with --port"
-        parser.exit(1, f"randomswap: {f'{error.filename}: {error.strerror}' if error.filename else cause}\n")
+        parser.exit(1, f"randomswap: {_explain(error, arguments)}\n")
+
+
+def _explain(error: OSError, arguments: argparse.Namespace) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if arguments.command:
+        return str(error)
+    return f"port {arguments.port}: {error.strerror}; choose another with --port"

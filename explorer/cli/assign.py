@@ -20,20 +20,29 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("model", type=Path, metavar="MODEL", help="as `randomswap cluster --save-model` or the page writes it")
     add("file", type=Path, metavar="FILE", help="a table that has the model's columns, in any order")
     add(
-        "-o", "--output", type=Path, help="its rows with their cluster, distance and whether they are far; else printed"
+        "-o",
+        "--output",
+        type=Path,
+        help="its rows with their cluster, distance and whether they are far; else printed",
     )
     reading.declare(parser, roles=False)
 
 
-def assign(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> None:
+    """Write a table's rows, each with its cluster, its distance, and whether it is far."""
     check_outputs([(arguments.output, CSV)], [arguments.model, arguments.file])
     model = ModelFile.read(arguments.model)
-    table = reading.as_told(read_table, arguments.file, arguments)
+    table = reading.read_with(read_table, arguments.file, arguments)
     with formats.blaming(arguments.file.name):
-        found = model.assign(table)
+        assigned = model.assign(table)
+
     names = np.array([cluster.name for cluster in model.clusters], object)
-    added = {"cluster": found.labels.astype(str)} | ({"cluster_name": names[found.labels]} if any(names) else {})
-    added["distance"] = np.array([f"{x:.6g}".replace(".", table.mark) for x in found.distances.tolist()])
-    added["far"] = np.where(found.far, "true", "false")
-    write({arguments.output: tables.beside(table, found.used, added)})
-    say(*found.notes, f"{count(len(found.labels), 'row')} assigned; {found.far.sum():,} far from every cluster.")
+    added = {"cluster": assigned.labels.astype(str)}
+    if any(names):
+        added["cluster_name"] = names[assigned.labels]
+    added["distance"] = np.array([f"{x:.6g}".replace(".", table.mark) for x in assigned.distances.tolist()])
+    added["far"] = np.where(assigned.far, "true", "false")
+    write({arguments.output: tables.with_added_columns(table, assigned.used, added)})
+
+    say(*assigned.notes)
+    say(f"{count(len(assigned.labels), 'row')} assigned; {assigned.far.sum():,} far from every cluster.")

@@ -16,7 +16,7 @@ from ..algorithms import ALGORITHMS, SOLVER
 from ..algorithms.run import AlgorithmRun
 from ..analysis import findings
 from ..analysis.clusters import Clusters
-from ..analysis.texts import texts
+from ..analysis.texts import read_texts
 from ..files import tables
 from ..files.model import ModelFile
 from ..files.report import report
@@ -29,7 +29,7 @@ from ..runs.notation import count
 from ..runs.source import Source
 from ..settings.declarations import MAX_K
 from . import plugins, reading
-from .terminal import CSV, check_outputs, say
+from .terminal import CSV, HTML, check_outputs, say
 
 DESCRIBED_ROWS = 100_000  # up to which the summary reads the text columns too
 
@@ -39,7 +39,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", type=Path, metavar="FILE", help="a table, a picture, or two frames")
     add(
         "-k",
-        type=_count,
+        type=_parse_k,
         help="the number of clusters, or 'auto'; by default auto, or the number in --label or --truth",
     )
     add("--k-max", type=int, metavar="K", help="the highest k that 'auto' and the report try")
@@ -54,67 +54,93 @@ def declare(parser: argparse.ArgumentParser) -> None:
     reading.declare(parser, prepares=True)
 
 
-def _count(text: str) -> int | str:
+def _parse_k(text: str) -> int | str:
     try:
         return text if text == "auto" else int(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"give a whole number or 'auto', and not {text!r}") from None
 
 
-def cluster(arguments: argparse.Namespace) -> None:
-    algorithm = plugins.chosen(arguments) or SOLVER.name
-    if arguments.effort and algorithm != SOLVER.name:
-        raise ValueError(f"--effort is for {SOLVER.name}, and not for {algorithm}")
-    outputs = [
-        (arguments.output, (*CSV, ".png")),
-        (arguments.centroids, CSV),
-        (arguments.set_aside, CSV),
-        (arguments.report, (".html", ".htm")),
-        (arguments.save_model, (".json",)),
-    ]
-    check_outputs(outputs, reading.inputs(arguments.files, arguments))
-    validation.seed(arguments.seed)
-    if arguments.k not in (None, "auto"):
-        validation.integer("k", arguments.k, 1, MAX_K)
-    if arguments.k_max is not None:
-        validation.integer("--k-max", arguments.k_max, 1, MAX_K)
-
-    source = Source(reading.prepared_files(tuple(arguments.files), arguments), title=arguments.files[0].name)
+def run(arguments: argparse.Namespace) -> None:
+    """Cluster a table or a picture, write the files that were asked for, and say what was found."""
+    algorithm = plugins.choose_algorithm(arguments) or SOLVER.name
+    _check(arguments, algorithm)
+    data = reading.read_prepared(tuple(arguments.files), arguments)
+    source = Source(data, title=arguments.files[0].name)
     if source.image:
         _cluster_picture(source, source.image, algorithm, arguments)
     else:
         _cluster_table(source, algorithm, arguments)
 
 
+def _check(arguments: argparse.Namespace, algorithm: str) -> None:
+    """Refuse what is wrong with the flags, before any time is spent on reading."""
+    if arguments.effort and algorithm != SOLVER.name:
+        raise ValueError(f"--effort is for {SOLVER.name}, and not for {algorithm}")
+    outputs = [
+        (arguments.output, (*CSV, ".png")),
+        (arguments.centroids, CSV),
+        (arguments.set_aside, CSV),
+        (arguments.report, HTML),
+        (arguments.save_model, (".json",)),
+    ]
+    check_outputs(outputs, reading.input_files(arguments.files, arguments))
+    validation.seed(arguments.seed)
+    if arguments.k not in (None, "auto"):
+        validation.integer("k", arguments.k, 1, MAX_K)
+    if arguments.k_max is not None:
+        validation.integer("--k-max", arguments.k_max, 1, MAX_K)
+
+
 def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [])
     say(*summary.preparation(source))
-    names_truth = arguments.truth or arguments.label not in ("auto", "")
-    k = arguments.k or (names_truth and source.data.k) or "auto"
-    ranking = complete(source.ranked(arguments.k_max)) if k == "auto" or arguments.report else None
-    step, method = _solved(source, algorithm, ranking.suggested if ranking and k == "auto" else int(k), arguments)
+    wanted_k = _wanted_k(source, arguments)
+    ranking = None
+    if wanted_k == "auto" or arguments.report:
+        ranking = complete(source.ranked(arguments.k_max))
+    k = ranking.suggested if ranking and wanted_k == "auto" else int(wanted_k)
+    step = _solve(source, algorithm, k, arguments)
     clusters = Clusters(source, step)
 
     files = _side_files(clusters, arguments)
     if arguments.save_model:
         files[arguments.save_model] = ModelFile.of(clusters).written()
     if arguments.report and ranking:
-        found = complete(findings.findings(clusters, ranking))
-        files[arguments.report] = report(Document(source, found, [""] * clusters.k), method)
-        judgement = found.judgement
-        described = found.texts
+        all_findings = complete(findings.findings(clusters, ranking))
+        document = Document(source, all_findings, names=[""] * clusters.k)
+        method = f"{ALGORITHMS[algorithm].title} found the clusters, from seed {arguments.seed}."
+        files[arguments.report] = report(document, method)
+        judgement = all_findings.judgement
+        texts = all_findings.texts
     else:
         judgement = complete(findings.judged(clusters, ranking))
-        described = complete(texts(clusters)) if source.n <= DESCRIBED_ROWS else None
-    would_flood = arguments.output is None and (arguments.report or arguments.save_model) and sys.stdout.isatty()
-    if not would_flood:
+        texts = complete(read_texts(clusters)) if source.n <= DESCRIBED_ROWS else None
+    if _wants_labels(arguments):
         files = {arguments.output: tables.labels(source, step.labels)} | files
     write(files)
 
     say("")
-    if arguments.k is None and k != "auto":
+    if arguments.k is None and wanted_k != "auto":
         say(f"k is {k}, the number of known classes. With -k auto, the rows decide it.")
-    say(*summary.answer(clusters, judgement, ranking, described))
+    say(*summary.answer(clusters, judgement, ranking, texts))
+
+
+def _wanted_k(source: Source, arguments: argparse.Namespace) -> int | str:
+    """Take -k if it is given; else the number of true clusters, if the user has named those; else "auto"."""
+    if arguments.k:
+        return arguments.k
+    names_truth = arguments.truth or arguments.label not in ("auto", "")
+    if names_truth and source.data.k:
+        return source.data.k
+    return "auto"
+
+
+def _wants_labels(arguments: argparse.Namespace) -> bool:
+    """Tell whether to write the labels. They are not to flood a terminal when a report or a model is asked for."""
+    if arguments.output is None and (arguments.report or arguments.save_model):
+        return not sys.stdout.isatty()
+    return True
 
 
 def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, arguments: argparse.Namespace) -> None:
@@ -125,15 +151,16 @@ def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, argumen
     wants_picture = arguments.output and arguments.output.suffix.lower() == ".png"
     if wants_picture and image.scaled and image.way == "colours":  # every colour of the file, weighed by its pixels
         image = image.whole()
-        colours, counts = image.colours
-        source = Source(Dataset(points=colours.astype(np.float64), weights=1.0 * counts, columns=source.data.columns))
-        notes = notes[:-1]
+        colours, pixels = image.colours
+        weights = pixels.astype(np.float64)
+        source = Source(Dataset(points=colours.astype(np.float64), weights=weights, columns=source.data.columns))
+        notes = notes[:-1]  # the last says that it was scaled down
     say(f"{count(source.n, 'point')} in {count(source.d, 'dimension')}.", *notes)
     distinct = validation.distinct(source.engine, k)
     if distinct < k:
         say(image.too_few(distinct))
 
-    step, _ = _solved(source, algorithm, distinct, arguments)
+    step = _solve(source, algorithm, distinct, arguments)
     figures = [count(len(step.centroids), "cluster"), f"MSE {step.nmse:.6g}"]
     if wants_picture:
         content, psnr = image.quantised(step.centroids, step.labels if image is source.image else None)
@@ -145,7 +172,8 @@ def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, argumen
 
 
 def _side_files(clusters: Clusters, arguments: argparse.Namespace) -> dict[Path | None, bytes]:
-    files = dict[Path | None, bytes]()
+    """Make the files that can be asked for of both a table and a picture."""
+    files: dict[Path | None, bytes] = {}
     if arguments.centroids:
         files[arguments.centroids] = tables.centroids(clusters)
     if arguments.set_aside:
@@ -153,23 +181,23 @@ def _side_files(clusters: Clusters, arguments: argparse.Namespace) -> dict[Path 
     return files
 
 
-def _solved(source: Source, name: str, k: int, arguments: argparse.Namespace) -> tuple[Step, str]:
-    """The last step, and a sentence on the method."""
+def _solve(source: Source, name: str, k: int, arguments: argparse.Namespace) -> Step:
+    """Run the named algorithm to its end, and return its last step."""
     algorithm = ALGORITHMS[name]
     if algorithm is SOLVER:
-        run = source.solver(k, arguments.seed, arguments.effort or "fast")
+        steps = source.solver(k, arguments.seed, arguments.effort or "fast")
     else:
-        run = AlgorithmRun(source, name, {"k": k, algorithm.finds_k: k, "seed": arguments.seed, "threads": None}).steps
-    method = f"{algorithm.title} found the clusters, from seed {arguments.seed}."
-    return _finished(run, algorithm.title, algorithm.round), method
+        settings = {"k": k, algorithm.finds_k: k, "seed": arguments.seed, "threads": None}
+        steps = AlgorithmRun(source, name, settings).steps
+    return _finish_with_progress(steps, algorithm.title, algorithm.round)
 
 
-def _finished(run: Run, title: str, round_name: str) -> Step:
-    stepper = Stepper(run)
+def _finish_with_progress(steps: Run, title: str, round_name: str) -> Step:
+    stepper = Stepper(steps)
     with tqdm(desc=title, unit=f" {round_name}s", leave=False, delay=0.5) as bar:
         while item := stepper.advance():
             bar.total = stepper.planned or None
             if isinstance(item, Step) and role(item) in GAINS:
                 bar.set_postfix_str(f"MSE {item.nmse:.6g}", refresh=False)
             bar.update(stepper.context.round - bar.n)
-    return run.finish()
+    return steps.finish()

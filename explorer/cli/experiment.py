@@ -4,10 +4,12 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
 from ..algorithms import BY_HAND, named
+from ..algorithms.entry import CustomCode
 from ..experiments.jobs import SoFar, at_full_speed
 from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subjects
@@ -18,7 +20,7 @@ from ..runs.notation import count
 from . import plugins, reading
 from .terminal import CSV, check_outputs, say
 
-_OPTIONS = {
+_OPTIONS = {  # the type and the help of each flag that goes to the experiment as it is
     "seed": (int, "of the first run (default: 1)"),
     "runs": (int, "by default fewer the larger the data are"),
     "trials": (int, "of each run"),
@@ -48,41 +50,66 @@ def declare(parser: argparse.ArgumentParser) -> None:
     reading.declare(parser)
 
 
-def experiment(arguments: argparse.Namespace) -> None:
-    entry = EXPERIMENTS[arguments.name]
-    data = arguments.data
-    options = {name: value for name in ("k", *_OPTIONS) if (value := getattr(arguments, name)) is not None}
-    if unknown := [name for name in options if name not in entry.options]:
-        raise ValueError(f"{arguments.name} has no option --{unknown[0]}")
-    if (name := plugins.chosen(arguments)) not in (None, BY_HAND.name):
-        if not (own := named(name).custom) or own.kind != "rule":
-            raise ValueError(f"experiments measure swaps, and {name} is no swap rule; try `randomswap race`")
-        if "choose" not in entry.options:
-            takers = ", ".join(other for other, one in EXPERIMENTS.items() if "choose" in one.options)
-            raise ValueError(f"{arguments.name} does not depend on a swap rule; these do: {takers}")
-        options["choose"] = own.thing
-        say(f"{name} chooses the swaps. The predictions are those for random ones.")
-    if len(data) > 1 and not entry.suites:
+def run(arguments: argparse.Namespace) -> None:
+    """Run an experiment, write its table, and say what it found."""
+    experiment = EXPERIMENTS[arguments.name]
+    options = _given_options(arguments)
+    if rule := _swap_rule(arguments):
+        options["choose"] = rule.thing
+    if len(arguments.data) > 1 and not experiment.suites:
         raise ValueError(f"{arguments.name} takes one data set")
-    check_outputs([(arguments.output, CSV)], reading.inputs(data, arguments))
-    sources = complete(subjects([reading.source(name, arguments) for name in data], arguments.k))
+    check_outputs([(arguments.output, CSV)], reading.input_files(arguments.data, arguments))
+
+    sources = [reading.load_source(name, arguments) for name in arguments.data]
+    sources = complete(subjects(sources, arguments.k))
     for source in sources:
-        say(
-            f"{source.title}: {source.n:,} points in {count(source.d, 'dimension')}, k = {source.data.k}.",
-            *source.data.notes,
-        )
-    bar = tqdm(desc=entry.question, total=100, bar_format="{l_bar}{bar}| {remaining}", leave=False)
-    work = entry.function(sources if entry.suites else sources[0], **options)
-    with bar, _cluster(arguments.scheduler):
-        table = at_full_speed(
-            mapped(work, lambda so: isinstance(so, SoFar) and bar.update(int(100 * so.share) - bar.n))
-        )
+        say(f"{source.title}: {source.n:,} points in {count(source.d, 'dimension')}, k = {source.data.k}.")
+        say(*source.data.notes)
+
+    bar = tqdm(desc=experiment.question, total=100, bar_format="{l_bar}{bar}| {remaining}", leave=False)
+
+    def show_progress(pause: object) -> None:
+        if isinstance(pause, SoFar):
+            bar.update(int(100 * pause.share) - bar.n)
+
+    work = experiment.function(sources if experiment.suites else sources[0], **options)
+    with bar, _on_dask(arguments.scheduler):
+        table = at_full_speed(mapped(work, show_progress))
     write({arguments.output: tables.records(table.rows, table.columns)})
-    say(entry.report(table, complete(caveats(sources))).sentence)
+    say(experiment.report(table, complete(caveats(sources))).sentence)
+
+
+def _given_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Collect the options that the flags set, and refuse one that the experiment does not have."""
+    options = {}
+    for name in "k", *_OPTIONS:
+        value = getattr(arguments, name)
+        if value is None:
+            continue
+        if name not in EXPERIMENTS[arguments.name].options:
+            raise ValueError(f"{arguments.name} has no option --{name}")
+        options[name] = value
+    return options
+
+
+def _swap_rule(arguments: argparse.Namespace) -> CustomCode | None:
+    """Load the custom swap rule that is to be measured in place of random swaps, if there is one."""
+    name = plugins.choose_algorithm(arguments)
+    if name is None or name == BY_HAND.name:
+        return None
+    custom = named(name).custom
+    if not custom or custom.kind != "rule":
+        raise ValueError(f"experiments measure swaps, and {name} is no swap rule; try `randomswap race`")
+    takers = [title for title, experiment in EXPERIMENTS.items() if "choose" in experiment.options]
+    if arguments.name not in takers:
+        raise ValueError(f"{arguments.name} does not depend on a swap rule; these do: {', '.join(takers)}")
+    say(f"{name} chooses the swaps. The predictions are those for random ones.")
+    return custom
 
 
 @contextmanager
-def _cluster(address: str | None) -> Iterator[None]:
+def _on_dask(address: str | None) -> Iterator[None]:
+    """Send parallel work to the Dask cluster at an address, if there is one."""
     if address is None:
         yield
         return

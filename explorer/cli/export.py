@@ -15,7 +15,7 @@ from ..runs.long_work import complete, mapped
 from ..runs.stand_in import with_truth
 from ..settings.declarations import Settings
 from . import plugins, reading
-from .terminal import check_outputs, say
+from .terminal import HTML, check_outputs, say
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -30,17 +30,25 @@ def declare(parser: argparse.ArgumentParser) -> None:
     reading.declare(parser)
 
 
-def export(arguments: argparse.Namespace) -> None:
-    check_outputs([(arguments.output, (".html", ".htm"))], reading.inputs([arguments.data], arguments))
-    algorithm = plugins.chosen(arguments) or BY_HAND.name
+def run(arguments: argparse.Namespace) -> None:
+    """Record a run, and write it as a web page."""
+    check_outputs([(arguments.output, HTML)], reading.input_files([arguments.data], arguments))
+    algorithm = plugins.choose_algorithm(arguments) or BY_HAND.name
     rounds = ROUNDS if arguments.swaps is None else arguments.swaps
-    (chosen := Settings()).take({name: getattr(arguments, name) for name in ("k", "seed", "init")} | {"swaps": rounds})
-    source = reading.source(arguments.data, arguments)
-    settings = chosen.values()
+    settings = Settings()
+    settings.take({"k": arguments.k, "seed": arguments.seed, "init": arguments.init, "swaps": rounds})
+    values = settings.values()
+
+    source = reading.load_source(arguments.data, arguments)
     say(*source.data.notes)
-    run = AlgorithmRun(complete(with_truth(source, arguments.k)), algorithm, settings)
+    algorithm_run = AlgorithmRun(complete(with_truth(source, arguments.k)), algorithm, values)
     with tqdm(total=100, bar_format="{l_bar}{bar}|", leave=False) as bar:
-        work = page(Painter(run, source.viewpoints.chosen()), settings, rounds, fit=arguments.swaps is None)
-        content, note = complete(mapped(work, lambda share: bar.update(int(100 * (share or 0)) - bar.n)))
+
+        def show_progress(share: float | None) -> None:
+            bar.update(int(100 * (share or 0)) - bar.n)
+
+        painter = Painter(algorithm_run, source.viewpoints.chosen())
+        work = page(painter, values, rounds, fit=arguments.swaps is None)
+        content, note = complete(mapped(work, show_progress))
     write({arguments.output: content})
-    say(f"{arguments.output} shows k = {run.k}, and has {len(content) / 1e6:.1f} MB. {note}".strip())
+    say(f"{arguments.output} shows k = {algorithm_run.k}, and has {len(content) / 1e6:.1f} MB. {note}".strip())

@@ -8,13 +8,13 @@ from ..algorithms.plugins import load
 
 
 def declare(parser: argparse.ArgumentParser, default: str | None = None) -> None:
-    """With a `default`, there is an algorithm to choose."""
+    """Add --plugin. With the name of a `default` algorithm, add --algorithm too."""
     add = parser.add_argument
     add(
         "--plugin",
         type=Path,
         action="append",
-        default=argparse.SUPPRESS,
+        default=argparse.SUPPRESS,  # or a subcommand's default would hide a --plugin that comes before it
         metavar="FILE",
         help="Python with your own algorithms",
     )
@@ -27,18 +27,26 @@ def declare(parser: argparse.ArgumentParser, default: str | None = None) -> None
         )
 
 
-def paths(given: argparse.Namespace) -> list[Path]:
-    return getattr(given, "plugin", [])
+def paths(arguments: argparse.Namespace) -> list[Path]:
+    """Return the files that were given as --plugin."""
+    return getattr(arguments, "plugin", [])
 
 
-def loaded(given: argparse.Namespace) -> list[str]:
-    return [name for path in paths(given) for name in load(path)]
+def load_all(arguments: argparse.Namespace) -> list[str]:
+    """Run the plugins, and return the names of the algorithms that they have."""
+    names = []
+    for path in paths(arguments):
+        names += load(path)
+    return names
 
 
-def chosen(given: argparse.Namespace) -> str | None:
-    names = loaded(given)
-    if given.algorithm not in (None, *ALGORITHMS):
-        raise argparse.ArgumentError(
-            None, f"--algorithm: invalid choice: {given.algorithm!r} (choose from {', '.join(ALGORITHMS)})"
-        )
-    return given.algorithm or next(iter(names), None)
+def choose_algorithm(arguments: argparse.Namespace) -> str | None:
+    """Run the plugins, and return the name in --algorithm, or else that of their first algorithm, or else None."""
+    custom_names = load_all(arguments)
+    name = arguments.algorithm
+    if name is None:
+        return custom_names[0] if custom_names else None
+    if name not in ALGORITHMS:
+        choices = ", ".join(ALGORITHMS)
+        raise argparse.ArgumentError(None, f"--algorithm: invalid choice: {name!r} (choose from {choices})")
+    return name

@@ -9,19 +9,27 @@ from ...datasets import Dataset, read
 from ...datasets.images import pixel_points
 from ...datasets.tables.choices import SEPARATORS, AmbiguousDecimal
 from ..analysis.inputs import prepare
-from ..analysis.preparation.options import DISTANCES, NAMES
+from ..analysis.preparation.options import DISTANCES, OPTION_NAMES
 from ..runs import loading
 from ..runs.source import Source
 
 Read = TypeVar("Read")
 
+# The flags whose values `read` takes as they are.
 _PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator"
 
 
 def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool = False) -> None:
-    """With `prepares`, the command prepares a table by itself, and has flags to undo that."""
-    add = parser.add_argument_group("reading a file", "Columns go by name, or by number from 1.").add_argument
-    add("--header", type=_line, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
+    """Add the flags for reading.
+
+    Args:
+        parser: The parser of a subcommand.
+        roles: Whether the user can give the columns their roles, and not only say how the file is laid out.
+        prepares: Whether the command prepares a table by itself, and so has flags to undo that.
+    """
+    group = parser.add_argument_group("reading a file", "Columns go by name, or by number from 1.")
+    add = group.add_argument
+    add("--header", type=_parse_header, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
     add("--separator", metavar="SIGN", help=f"any one sign, or {', '.join(SEPARATORS)}")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
     add("--sheet", metavar="NAME", help="of a workbook")
@@ -41,7 +49,8 @@ def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool 
 
 
 def _declare_preparation(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("preparing a table", "Without these, each is decided from the table.").add_argument
+    group = parser.add_argument_group("preparing a table", "Without these, each is decided from the table.")
+    add = group.add_argument
     switch = argparse.BooleanOptionalAction
     add("--standardise", action=switch, help="give each column the same spread, or leave all values as they are")
     add("--logarithm", action=switch, help="even out columns that have a long tail")
@@ -51,48 +60,68 @@ def _declare_preparation(parser: argparse.ArgumentParser) -> None:
     add("--distance", choices=DISTANCES, help="cosine compares rows by their direction, as suits embeddings")
 
 
-def _line(text: str) -> int | str | None:
-    if text.lower() not in ("none", "auto") and not (text.isdecimal() and int(text)):
-        raise argparse.ArgumentTypeError(f"give a line's number, from 1, or 'none', and not {text!r}")
-    return {"none": None, "auto": "auto"}[text.lower()] if text.isalpha() else int(text)
+def _parse_header(text: str) -> int | str | None:
+    if text.lower() == "none":
+        return None
+    if text.lower() == "auto":
+        return "auto"
+    if text.isdecimal() and int(text) > 0:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"give a line's number, from 1, or 'none', and not {text!r}")
 
 
-def options(given: argparse.Namespace) -> dict[str, Any]:
-    """Those of `read` that the flags set."""
-    if both := {*given.numbers} & {*given.text}:
-        raise ValueError(f"“{both.pop()}” cannot be both numbers and text")
-    types = dict.fromkeys(given.numbers, "number") | dict.fromkeys(given.text, "text")
-    chosen = {name: value for name, value in vars(given).items() if name in _PASSED_ON and value}
-    unlike_auto = {name: one or None for name in ("label", "header") if (one := getattr(given, name, "auto")) != "auto"}
-    return chosen | unlike_auto | ({"types": types} if types else {})
+def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the options of `read` that the flags set."""
+    if in_conflict := set(arguments.numbers) & set(arguments.text):
+        raise ValueError(f"“{in_conflict.pop()}” cannot be both numbers and text")
+    options = {name: value for name, value in vars(arguments).items() if name in _PASSED_ON and value}
+    for name in "label", "header":
+        value = getattr(arguments, name, "auto")
+        if value != "auto":
+            options[name] = value or None  # an empty --label means none
+    if types := dict.fromkeys(arguments.numbers, "number") | dict.fromkeys(arguments.text, "text"):
+        options["types"] = types
+    return options
 
 
-def inputs(names: list[Any], given: argparse.Namespace) -> list[Path]:
-    return [path for name in [*names, given.truth] if name and (path := Path(name)).exists()]
+def input_files(names: list[Any], arguments: argparse.Namespace) -> list[Path]:
+    """Return the files that a command will read: those of `names` that exist, and that of --truth."""
+    paths = [Path(name) for name in [*names, arguments.truth] if name]
+    return [path for path in paths if path.exists()]
 
 
-def as_told(reader: Callable[..., Read], paths: Any, given: argparse.Namespace) -> Read:
+def read_with(reader: Callable[..., Read], paths: Any, arguments: argparse.Namespace) -> Read:
+    """Call a reader with the options that the flags set. Advice on the decimal mark then names the flag."""
     try:
-        return reader(paths, **options(given))
+        return reader(paths, **read_options(arguments))
     except AmbiguousDecimal as error:
-        raise ValueError(f"{str(error).rpartition('; ')[0]}; give the decimal mark, as --decimal . or ,") from None
+        problem, _, _advice_for_python = str(error).rpartition("; ")
+        raise ValueError(f"{problem}; give the decimal mark, as --decimal . or ,") from None
 
 
-def prepared_files(paths: Any, given: argparse.Namespace) -> Dataset:
-    wishes = {name: value for name in NAMES if (value := getattr(given, name)) is not None}
-    return read_files(paths, given, lambda paths, **told: prepare(paths, **told | wishes))
-
-
-def read_files(paths: Any, given: argparse.Namespace, reader: Callable[..., Dataset] = read) -> Dataset:
-    if not (data := as_told(reader, paths, given)).points.size:
+def read_points(paths: Any, arguments: argparse.Namespace, reader: Callable[..., Dataset] = read) -> Dataset:
+    """Read a file, or two frames, as a data set that has something to cluster."""
+    data = read_with(reader, paths, arguments)
+    if not data.points.size:
         raise ValueError("this file holds only labels; give it as --truth")
     return data
 
 
-def source(name: str, given: argparse.Namespace) -> Source:
-    """A set of the catalogue, or a file."""
+def read_prepared(paths: Any, arguments: argparse.Namespace) -> Dataset:
+    """Read as `read_points` does, and prepare a table as the flags say."""
+    overruled = {name: getattr(arguments, name) for name in OPTION_NAMES if getattr(arguments, name) is not None}
+
+    def reader(paths: Any, **options: Any) -> Dataset:
+        return prepare(paths, **(options | overruled))
+
+    return read_points(paths, arguments, reader)
+
+
+def load_source(name: str, arguments: argparse.Namespace) -> Source:
+    """Load a set of the catalogue, or read a file."""
     if not loading.is_a_name(name):
-        return loading.given(read_files(name, given))
-    if flags := options(given):
-        raise ValueError(f"{name} is a set of the catalogue, and has no {next(iter(flags))} to choose")
+        return loading.given(read_points(name, arguments))
+    if options := read_options(arguments):
+        first_option = next(iter(options))
+        raise ValueError(f"{name} is a set of the catalogue, and has no {first_option} to choose")
     return loading.named(name)

@@ -4,27 +4,41 @@ import os
 import sys
 from pathlib import Path
 
+# The endings that a file of each kind may have.
 CSV = (".csv", ".txt")
+HTML = (".html", ".htm")
 
 
 def check_outputs(outputs: list[tuple[Path | None, tuple[str, ...]]], inputs: list[Path]) -> None:
-    """Each output comes with the endings that fit its content. Call this before the work, and not after it."""
+    """Make sure that a command can write its files. Call this before the work, and not after it.
+
+    Args:
+        outputs: Each path with the endings that fit its content. A path of None was not asked for.
+        inputs: The files that the command reads.
+
+    Raises:
+        ValueError: If an output is also an input or another output, cannot be written, or has the wrong ending.
+    """
     taken = inputs.copy()
     for path, endings in outputs:
         if path is None:
             continue
-        if any(
-            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
-            for other in taken
-        ):
+        if any(_is_same_file(path, other) for other in taken):
             raise ValueError(f"{path} would be overwritten; choose another name")
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
             raise ValueError(f"{path} cannot be written")
-        if path.suffix.lower() not in ("", *endings):
+        if path.suffix and path.suffix.lower() not in endings:
             raise ValueError(f"{path.name} would not hold what its name says; end it in {' or '.join(endings)}")
         taken.append(path)
 
 
+def _is_same_file(path: Path, other: Path) -> bool:
+    if path.resolve() == other.resolve():
+        return True
+    return path.exists() and other.exists() and path.samefile(other)  # as two hard links are
+
+
 def say(*lines: str) -> None:
+    """Print lines for the user on the standard error, which leaves the standard output to the results."""
     for line in lines:  # a file's own text must not steer the terminal
         print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)

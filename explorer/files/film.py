@@ -5,20 +5,44 @@ import numpy as np
 from ..runs.moment import Kind
 from ..runs.recording import Place, Recording
 
-STEPS = 60
+STEPS = 60  # at most, but for the last one
 
 
 def places(recording: Recording, first: int, last: int) -> list[Place]:
-    """All steps of a short stretch, else those of the rounds that changed the solution, else their ends."""
-    rounds = list(range(min(first, len(recording) - 1), min(last + 1, len(recording))))
-    for least in (None, Kind.ACCEPTED, Kind.SUCCESSFUL):
-        chosen = [r for r in rounds if least is None or r == rounds[0] or recording.kinds[r] >= least]
-        found = [(r, phase) for r in chosen[:STEPS] for phase in range(recording.count(r))]
-        if len(found) <= STEPS and (len(chosen) > 1 or least is None):
-            break
-    else:
-        ends = sorted({rounds[0], *(kept.round for kept in recording.kept if rounds[0] <= kept.round <= rounds[-1])})
-        even = np.unique(np.linspace(0, len(ends) - 1, STEPS, dtype=int))
-        found = [(ends[i], recording.count(ends[i]) - 1) for i in even]
-    ending = rounds[-1], recording.count(rounds[-1]) - 1
-    return found + [ending] * (ending not in found)
+    """Choose the steps of a film of the rounds from `first` to `last`.
+
+    Returns:
+        The round and phase of each step, in order. The film always ends at the last step of those rounds.
+    """
+    rounds = range(min(first, len(recording) - 1), min(last + 1, len(recording)))
+    chosen = _fullest_choice(recording, rounds)
+    ending = _end_of(recording, rounds[-1])
+    if ending not in chosen:
+        chosen.append(ending)
+    return chosen
+
+
+def _fullest_choice(recording: Recording, rounds: range) -> list[Place]:
+    """Take all steps if they fit; else those of the rounds that changed the solution; else only the ends of those."""
+    steps = _steps_of(recording, list(rounds))
+    if len(steps) <= STEPS:
+        return steps
+
+    for least in Kind.ACCEPTED, Kind.SUCCESSFUL:
+        notable = [round for round in rounds[1:] if recording.kinds[round] >= least]
+        steps = _steps_of(recording, [rounds[0], *notable])
+        if notable and len(steps) <= STEPS:
+            return steps
+
+    changes = sorted({rounds[0]} | {kept.round for kept in recording.kept if kept.round in rounds})
+    evenly_spaced = np.unique(np.linspace(0, len(changes) - 1, STEPS, dtype=int))
+    return [_end_of(recording, changes[i]) for i in evenly_spaced]
+
+
+def _steps_of(recording: Recording, rounds: list[int]) -> list[Place]:
+    """List the steps of some rounds, and look at no more rounds than a film could hold."""
+    return [(round, phase) for round in rounds[:STEPS] for phase in range(recording.count(round))]
+
+
+def _end_of(recording: Recording, round: int) -> Place:
+    return round, recording.count(round) - 1

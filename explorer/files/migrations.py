@@ -45,7 +45,7 @@ class _ClusterInFormat1(msgspec.Struct):
 
 
 class _ModelInFormat1(msgspec.Struct):
-    """It scales a row to (row − centre) / spread, and fills no gaps."""
+    """A model that scales a row to (row − centre) / spread, and fills no gaps."""
 
     features: list[str]
     centre: list[float]
@@ -63,7 +63,8 @@ def model(stored: dict[str, Any], format: int) -> dict[str, Any]:
         return stored
     old = msgspec.convert(stored, _ModelInFormat1)
     rows = [old.centre, old.spread, *(cluster.centroid for cluster in old.clusters)]
-    if {*map(len, rows)} != {len(old.features)} or min(old.spread, default=0) <= 0:
+    rows_fit = all(len(row) == len(old.features) for row in rows)
+    if not rows_fit or min(old.spread, default=0) <= 0:
         raise ValueError("each feature needs a centre, a spread above 0 and a coordinate")
 
     preparation = Preparation.linear(old.features, old.centre, old.spread)
@@ -82,6 +83,8 @@ _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*+@attribute\s++('[^']*+'|"[^"]*+"|\S++)\
 _DEBT = re.compile(r"\(.*\d.*\)|[-−][$€£¥].*|.*\d-")
 _OTHER_HEADERS = 4  # lines that are tried as the header
 _LONG_TABLE = 100_000  # rows, from which the file is not read again for each
+_TOTAL_ROWS = 3  # at the end of a table, among which it looked for totals
+_QUOTE_SEARCH = 10_000  # characters of ARFF, in which it looked for the kind of quotes
 
 
 def misread_tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
@@ -104,16 +107,16 @@ def misread_tables(file: File, table: Table, features: list[str]) -> Iterator[Ta
 
 
 def _lost_rows(table: Table, features: list[str]) -> dict[int, str]:
-    """Find the rows that it took for totals or comments, or whose negative amounts it could not read."""
+    """Find the rows that the first release took for totals or comments, or whose negative amounts it could not read."""
     row_of_line = {line: row for row, line in enumerate(table.lines.tolist())}
-    places = [i for i, column in enumerate(table.columns) if column.name in features]
+    feature_places = [i for i, column in enumerate(table.columns) if column.name in features]
     lost = {}
     for line, cells in table.rows():
         if line not in row_of_line:
             continue
         row = row_of_line[line]
-        is_total = row >= len(row_of_line) - 3 and any(map(_TOTAL.fullmatch, cells))
-        if is_total or COMMENT.match(cells[0]) or any(_DEBT.fullmatch(cells[i].strip()) for i in places):
+        is_total = row >= len(row_of_line) - _TOTAL_ROWS and any(_TOTAL.fullmatch(cell) for cell in cells)
+        if is_total or COMMENT.match(cells[0]) or any(_DEBT.fullmatch(cells[i].strip()) for i in feature_places):
             lost[row] = "left out when the link was made"
     return lost
 
@@ -121,12 +124,14 @@ def _lost_rows(table: Table, features: list[str]) -> dict[int, str]:
 def _arff_as_csv(text: str) -> Table:
     """Read ARFF with no escapes, trailing comments or weights."""
     parts = re.split(r"(?i)@data", text, maxsplit=1)
-    top, data = parts if len(parts) == 2 else ("", text)
-    quote = "'" if "'" in data[:10_000] else '"'
+    top = parts[0] if len(parts) == 2 else ""
+    data = parts[-1]
+    quote = "'" if "'" in data[:_QUOTE_SEARCH] else '"'
     first_line = top.count("\n") + 1
     rows = list(enumerate(csv.reader(data.splitlines(), quotechar=quote), first_line))
     names = [name.strip("'\"") for name in _ATTRIBUTE.findall(top + "@")]
-    builder = TableBuilder(lambda: iter(rows), layout(iter(rows), ",", None, names), ",", Choices(decimal="."))
+    table_layout = layout(iter(rows), ",", None, names)
+    builder = TableBuilder(lambda: iter(rows), table_layout, ",", Choices(decimal="."))
     builder.take(rows)
     return builder.table()
 
@@ -140,7 +145,7 @@ def misread_image(image: DecodedImage) -> DecodedImage:
     frames = []
     with decoding.unpacking:
         for frame in decoding.first_frames(image.content):
-            if frame.mode.startswith("I"):
+            if frame.mode.startswith("I"):  # greys of 16 bits
                 frame = Image.fromarray((np.asarray(frame) // 257).astype(np.uint8))
             if frame.mode != "RGB":
                 frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))

@@ -26,9 +26,13 @@ from . import migrations
 
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
+DISTANCES_AT_ONCE = 10**6
+NAMED_COLUMNS = 20  # at most, in a message
 
 
 class Cluster(msgspec.Struct):
+    """One cluster of a model."""
+
     name: str
     centroid: list[float]  # in the table's own units
     point: list[float]  # the centroid among the prepared points, where distances are measured
@@ -36,14 +40,18 @@ class Cluster(msgspec.Struct):
 
 
 class Assigned(NamedTuple):
+    """The clusters that a model gives to the rows of a table."""
+
     used: np.ndarray  # which rows of the table have the values below
     labels: Ints
-    distances: Floats
-    far: np.ndarray
+    distances: Floats  # to the row's centroid, among the prepared points
+    far: np.ndarray  # whether the row is beyond the reach of every cluster
     notes: list[str]
 
 
 class ModelFile(msgspec.Struct):
+    """A model as its JSON file has it: a preparation, and the clusters among the prepared points."""
+
     randomswap: Literal["model"]
     format: int
     preparation: Preparation
@@ -51,59 +59,60 @@ class ModelFile(msgspec.Struct):
 
     @classmethod
     def of(cls, clusters: Clusters) -> Self:
-        owns = [clusters.distances[members[clusters.weights[members] > 0]] for members in clusters.members]
-        usual = _fence(np.concatenate(owns))
-        reaches = [max(_fence(own), usual) if len(own) < FEW else _fence(own) for own in owns]
-        found = map(Cluster, [""] * clusters.k, clusters.centroids.tolist(), clusters.step.centroids.tolist(), reaches)
+        """Make the model of a solution. Its clusters have no names yet, and it tells of no single row."""
+        centroids = clusters.centroids.tolist()
+        points = clusters.step.centroids.tolist()
+        reaches = _reaches(clusters)
+        stored = [Cluster("", centroids[j], points[j], reaches[j]) for j in range(clusters.k)]
 
         study = clusters.study
         preparation = study.preparation
         if study.prepared and study.prepared.options.fill and not preparation.donors:  # new rows may have gaps
             preparation = with_donors(preparation, study.values, study.data.weights)
         decisions = [replace(decision, rows="") for decision in preparation.decisions]
-        return cls("model", FORMAT, replace(preparation, decisions=decisions), [*found])
+        return cls("model", FORMAT, replace(preparation, decisions=decisions), stored)
 
     def named(self, names: list[str]) -> Self:
+        """Return the same model with a name for each cluster."""
         return replace(self, clusters=[replace(cluster, name=name) for name, cluster in zip(names, self.clusters)])
 
     def written(self) -> bytes:
+        """Return the content of the model's file."""
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read a model that this release or an earlier one wrote.
+
+        Raises:
+            ValueError: If the file is no model, is damaged, or is of a later release.
+            OSError: If it cannot be opened.
+        """
         with formats.blaming(path.name):
             limits.check_bytes(path.stat().st_size)
-            return cls._parsed(path.read_bytes())
+            return cls._parse(path.read_bytes())
 
     @classmethod
-    def _parsed(cls, content: bytes) -> Self:
+    def _parse(cls, content: bytes) -> Self:
+        model = None
         try:
-            found = json.loads(content)
-            version = msgspec.convert(found, _Stamp).format
-            self = msgspec.convert(migrations.model(found, version), cls) if version <= FORMAT else None
+            stored = json.loads(content)
+            version = msgspec.convert(stored, _Stamp).format
+            if version <= FORMAT:
+                model = msgspec.convert(migrations.model(stored, version), cls)
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ValueError(f"it is no model of randomswap, or is damaged ({error})") from None
-        if self is None:
+        if model is None:
             raise ValueError("it was made by a newer randomswap; upgrade to open it")
-        if not self._is_whole:
+        if not _is_sound(model):
             raise ValueError("it is damaged: it needs a cluster, and a sound scale and coordinate for each feature")
-        return self
-
-    @property
-    def _is_whole(self) -> bool:
-        preparation = self.preparation
-        rows = [*preparation.donors, *(row for one in self.clusters for row in (one.centroid, one.point))]
-        if not self.clusters or {*map(len, rows), len(preparation.scales)} != {len(preparation.titles)}:
-            return False
-        numbers = [x or 0 for scale in preparation.scales for x in msgspec.structs.astuple(scale)]
-        numbers += [cluster.reach for cluster in self.clusters]
-        names = {feature.name for feature in preparation.features}
-        is_finite = np.isfinite(rows).all() and np.isfinite(numbers).all()
-        spreads = [scale.spread for scale in preparation.scales]
-        return bool(is_finite) and min(spreads, default=0) > 0 and len(names) == len(preparation.features)
+        return model
 
     def assign(self, table: Table) -> Assigned:
         """Give each row of a table its cluster.
+
+        Args:
+            table: A table that has the model's columns, in any order.
 
         Raises:
             ValueError: If it lacks a column, or no row has values.
@@ -117,25 +126,32 @@ class ModelFile(msgspec.Struct):
         values = values[used]
 
         centroids = validation.table("the model", [cluster.point for cluster in self.clusters])
-        labels = Solution(Engine(validation.table("points", preparation.points(values))), centroids).labels()
-        points = validation.table(
-            "points", preparation.points(values, capped=False)
-        )  # a typing error is to show as far
-        distances = np.linalg.norm(points - centroids[labels], axis=1)
-        reaches = np.array([cluster.reach for cluster in self.clusters]) + 1e-12 * np.abs(centroids).max()
-        far = distances > reaches[labels]
-        for rows in np.array_split(np.flatnonzero(far), 1 + int(far.sum()) * len(centroids) // 10**6):
-            far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
+        labels = _nearest(preparation.points(values), centroids)
+        # Distances are measured without the caps, so that a typing error shows as far.
+        uncapped = validation.table("points", preparation.points(values, capped=False))
+        distances = np.linalg.norm(uncapped - centroids[labels], axis=1)
+        far = self._are_far(uncapped, centroids, labels, distances)
 
         notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
-        if gaps := int(np.isnan(values).any(axis=1).sum()):
-            notes.append(f"Gaps were filled from similar rows in {count(gaps, 'row')}.")
+        if rows_with_gaps := int(np.isnan(values).any(axis=1).sum()):
+            notes.append(f"Gaps were filled from similar rows in {count(rows_with_gaps, 'row')}.")
         if strange := strange_cells(table, preparation.features, names):
             notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
         return Assigned(used, labels, distances, far, notes)
 
+    def _are_far(self, points: Floats, centroids: Floats, labels: Ints, distances: Floats) -> np.ndarray:
+        """Find the points that are beyond the reach of their cluster, and of every other one too."""
+        rounding = 1e-12 * np.abs(centroids).max()
+        reaches = np.array([cluster.reach for cluster in self.clusters]) + rounding
+        far = distances > reaches[labels]
+        suspects = np.flatnonzero(far)
+        batches = 1 + len(suspects) * len(centroids) // DISTANCES_AT_ONCE
+        for rows in np.array_split(suspects, batches):
+            far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
+        return far
+
     def _columns_in(self, table: Table) -> list[str]:
-        """Columns go by name. A table that has no names must have just the model's columns, in order."""
+        """Find each feature's column by name. A table that has no names must have just those columns, in order."""
         present = [column.name for column in table.columns]
         needed = [feature.name for feature in self.preparation.features]
         missing = [name for name in needed if name not in present]
@@ -149,15 +165,60 @@ class ModelFile(msgspec.Struct):
 
 
 class _Stamp(msgspec.Struct):
+    """The keys that a model has in every format."""
+
     randomswap: Literal["model"]
     format: int
 
 
-def _fence(distances: Floats) -> float:
-    """Tukey's, for values that are far out."""
-    low, high = np.percentile(distances, [25, 75]) if len(distances) else (0, 0)
-    return float(high + 3 * (high - low))
+def _is_sound(model: ModelFile) -> bool:
+    """Tell whether the parts of a model that was read fit each other, and its numbers can be worked with."""
+    preparation = model.preparation
+    rows = list(preparation.donors)
+    for cluster in model.clusters:
+        rows += [cluster.centroid, cluster.point]
+    d = len(preparation.titles)
+    if not model.clusters or len(preparation.scales) != d or any(len(row) != d for row in rows):
+        return False
+
+    numbers = [cluster.reach for cluster in model.clusters]
+    for scale in preparation.scales:
+        numbers += [number for number in msgspec.structs.astuple(scale) if number is not None]
+    if not (np.isfinite(rows).all() and np.isfinite(numbers).all()):
+        return False
+
+    least_spread = min((scale.spread for scale in preparation.scales), default=0)
+    distinct_names = {feature.name for feature in preparation.features}
+    return least_spread > 0 and len(distinct_names) == len(preparation.features)
+
+
+def _nearest(points: Floats, centroids: Floats) -> Ints:
+    engine = Engine(validation.table("points", points))
+    return Solution(engine, centroids).labels()
+
+
+def _reaches(clusters: Clusters) -> list[float]:
+    """Work out how far from its centroid each cluster reaches. Rows without weight play no part."""
+    by_cluster = []
+    for members in clusters.members:
+        counted = members[clusters.weights[members] > 0]
+        by_cluster.append(clusters.distances[counted])
+
+    usual_reach = _outer_fence(np.concatenate(by_cluster))
+    reaches = []
+    for distances in by_cluster:
+        reach = _outer_fence(distances)
+        reaches.append(max(reach, usual_reach) if len(distances) < FEW else reach)
+    return reaches
+
+
+def _outer_fence(distances: Floats) -> float:
+    """Return Tukey's limit for values that are far out: three interquartile ranges above the upper quartile."""
+    if not len(distances):
+        return 0.0
+    lower_quartile, upper_quartile = np.percentile(distances, [25, 75])
+    return float(upper_quartile + 3 * (upper_quartile - lower_quartile))
 
 
 def _quoted(names: list[str]) -> str:
-    return listed([f"“{name}”" for name in names], 20)
+    return listed([f"“{name}”" for name in names], NAMED_COLUMNS)

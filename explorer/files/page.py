@@ -13,13 +13,16 @@ from ..messages.encoding import encode
 from ..messages.frames import batch
 from ..messages.outline import outline
 from ..messages.painter import Painter
-from ..messages.replies import Field, Form, Frames, RunsReady, Section
+from ..messages.replies import Field, Form, Frame, Frames, Reply, RunsReady, Section
 from ..messages.scene import run_info, scene
 from ..runs.long_work import Work
+from ..runs.recording import Place, Recording
 from ..settings.groups import LAYERS, Values
 
 ROUNDS = 300  # by default
-MOST_STEPS, MOST_LABELS = 20_000, 3 * 10**8  # the second is steps × points
+MOST_STEPS = 20_000
+MOST_LABELS = 3 * 10**8  # steps × points
+LABELS_PER_COORDINATE = 5  # that take as much room as one coordinate of a centroid
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -38,56 +41,87 @@ style-src 'unsafe-inline'; img-src data:">
 
 
 def bokeh_script() -> str:
-    """A static site has no Bokeh in its Python, and brings the script to a folder instead."""
-    folder = (
-        os.environ["RANDOMSWAP_DATA"] if IN_BROWSER else distribution("bokeh").locate_file("bokeh/server/static/js")
-    )
-    return Path(str(folder), "bokeh.min.js").read_text("utf-8")
+    """Return the source of BokehJS. A static site has no Bokeh in its Python, and brings the script to a folder."""
+    if IN_BROWSER:
+        folder = os.environ["RANDOMSWAP_DATA"]
+    else:
+        folder = str(distribution("bokeh").locate_file("bokeh/server/static/js"))
+    return Path(folder, "bokeh.min.js").read_text("utf-8")
 
 
 def page(painter: Painter, settings: Values, last: int, fit: bool) -> Work[tuple[bytes, str]]:
-    """The rounds up to `last`, and the run's end if that comes next. Yields the share that is done.
+    """Record a run, and write it as one web page. This is long work, which yields the share that is done.
 
-    If they are too many, it takes those that `fit`, and gives a note of that; or else it refuses.
+    Args:
+        painter: The painter of the run.
+        settings: The value of each setting, of which the page takes the layers that are shown.
+        last: The last round to record. If the run's end comes next, that is recorded too.
+        fit: Whether fewer rounds will do, if a page cannot hold these.
+
+    Returns:
+        The HTML, and a note for the user if it ends early.
+
+    Raises:
+        ValueError: If the rounds are too many, and `fit` is false or not even the first one fits.
     """
     run = painter.run
-    recording = painter.run.recording
-    places = []
-    note = ""
-    most = min(MOST_STEPS, MOST_LABELS // max(run.source.n, 5 * run.k * run.source.d))
-    for round in count():
-        for _ in recording.reach(round + 1):
-            yield 0.0
-        is_end = recording.complete and round == len(recording) - 1
-        if round > last and not (is_end and recording.done):
-            break
-        if len(places) + recording.count(round) > most:
-            note = f"a page of these data holds {most:,} steps, which is up to round {max(round - 1, 0):,}"
-            if not (fit and places):
-                raise ValueError(note)
-            break
-        yield places.extend((round, phase) for phase in range(recording.count(round)))
-        if is_end:
-            break
+    recording = run.recording
+    labels_per_step = max(run.source.n, LABELS_PER_COORDINATE * run.k * run.source.d)
+    most_steps = min(MOST_STEPS, MOST_LABELS // labels_per_step)
+    places, shortfall = yield from _record(recording, last, most_steps)
+    if shortfall and not (fit and places):
+        raise ValueError(shortfall)
+
     frames = []
     for place in places:
         frames.append(painter.frame(*place))
         yield len(frames) / len(places)
-    layers: list[Field] = [
-        {"name": name, "label": "", "value": settings[name]} for name in (*LAYERS, "worksheet", "classes")
-    ]
-    replies = [
-        Form([Section("", layers)]),
-        scene(run.source, painter.view),
-        RunsReady(0, [run_info(run, painter.view)], (0, 0)),
-        outline(0, 0, recording, 0, places[-1][0]),
-        Frames(0, 0, batch(frames)),
-    ]
+
+    last_round = places[-1][0]
+    replies = _replies(painter, settings, frames, last_round)
     text = _PAGE.format(
         title=html.escape(f"{run.algorithm.title} on {run.source.title}, k = {run.k}, seed {run.seed}"),
         run=base64.b64encode(gzip.compress(encode(replies), mtime=0)).decode(),
         bokeh=bokeh_script(),
         script=(Path(__file__).parent / "static" / "exported.js").read_text("utf-8"),
     )
-    mistake = f"The run ends early, at a mistake in {recording.mistake}" if recording.mistake else ""
-    return text.encode(), f"{note.capitalize()}." if note else mistake
+    note = ""
+    if shortfall:
+        note = f"{shortfall.capitalize()}."
+    elif recording.mistake:
+        note = f"The run ends early, at a mistake in {recording.mistake}"
+    return text.encode(), note
+
+
+def _record(recording: Recording, last: int, most_steps: int) -> Work[tuple[list[Place], str]]:
+    """Run up to round `last`. Return the steps of the whole rounds that fit, and a message if not all do."""
+    places: list[Place] = []
+    for round in count():
+        for _ in recording.reach(round + 1):
+            yield 0.0
+        is_end = recording.complete and round == len(recording) - 1
+        if round > last and not (is_end and recording.done):
+            break
+        phases = recording.count(round)
+        if len(places) + phases > most_steps:
+            last_to_fit = max(round - 1, 0)
+            return places, f"a page of these data holds {most_steps:,} steps, which is up to round {last_to_fit:,}"
+        places += [(round, phase) for phase in range(phases)]
+        yield
+        if is_end:
+            break
+    return places, ""
+
+
+def _replies(painter: Painter, settings: Values, frames: list[Frame], last_round: int) -> list[Reply]:
+    """Make the replies that a server would send to show these frames."""
+    run = painter.run
+    layer_names = [*LAYERS, "worksheet", "classes"]
+    layers: list[Field] = [{"name": name, "label": "", "value": settings[name]} for name in layer_names]
+    return [
+        Form([Section("", layers)]),
+        scene(run.source, painter.view),
+        RunsReady(0, [run_info(run, painter.view)], (0, 0)),
+        outline(0, 0, run.recording, 0, last_round),
+        Frames(0, 0, batch(frames)),
+    ]

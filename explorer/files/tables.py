@@ -1,122 +1,169 @@
-"""Results as files."""
+"""Results as CSV files. Each public function but `unused_name` returns the content of one."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Ints
-from ...datasets.tables.numerals import is_number
 from ...datasets.tables.table import Table
 from ..algorithms.run import AlgorithmRun
 from ..analysis.clusters import Clusters
 from ..analysis.preparation import dates
 from ..runs.moment import Kind
 from ..runs.source import Source
+from .csv_writer import to_csv
 
-# A spreadsheet may split a cell at another separator than ours, so a formula can begin after any of them.
-_FORMULA = re.compile(r"""[;,\t\r\n](?:"*+(?=[+@-][^;,\t\r\n])|[ "]*+(?==))""")
-_SUSPECT = re.compile(r"[=@+-](?<!\w.)(?![\d.]++(?:e[+-]\d++)?(?:\0|$))")
-_PIECE = re.compile(r"[^;,\t\r\n]{0,500}")
+CELLS_AT_ONCE = 200_000  # that are turned into Python's numbers
 
 
-def _guarded(cell: str) -> str:
-    """An apostrophe keeps text that begins like a formula from being run."""
-
-    def mark(match: re.Match[str]) -> str:
-        return match[0] + "'" * (not is_number(next(_PIECE.finditer(cell, match.end()))[0]))
-
-    begins = cell.lstrip().lstrip('"').startswith(("=", "+", "-", "@")) and len(cell) > 1
-    return cell if is_number(cell) else "'" * begins + _FORMULA.sub(mark, cell)
+def unused_name(name: str, taken: list[str]) -> str:
+    """Return a name for a column of ours that none of the user's columns has."""
+    while name in taken:
+        name = f"new_{name}"
+    return name
 
 
-def _csv(rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:
-    texts = (["" if cell is None else str(cell) for cell in row] for row in rows)
-    safe = (map(_guarded, row) if _SUSPECT.search("\0".join(row)) else row for row in texts)
-    csv.writer(text := io.StringIO(), delimiter=separator).writerows(safe)
-    written = text.getvalue()
-    return written.encode("utf-8" if written.isascii() else "utf-8-sig")  # Excel needs the BOM
-
-
-def _rows(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:
-    for first in range(0, len(columns[0]), size := 1 + 200_000 // len(columns)):
-        yield from zip(*(column[first : first + size].tolist() for column in columns))
-
-
-def _separator(own: Table) -> str:
-    return ";" if own.outline and own.outline.separator == ";" else ","
-
-
-def fresh(name: str, taken: list[str]) -> str:
-    return fresh(f"new_{name}", taken) if name in taken else name
-
-
-def table(own: Table) -> bytes:
-    return _csv(chain([[column.name for column in own.columns]], (cells for _, cells in own.rows())))
+def table(user_table: Table) -> bytes:
+    """Write a table as it was read."""
+    header = [column.name for column in user_table.columns]
+    rows = (cells for _, cells in user_table.rows())
+    return to_csv(chain([header], rows))
 
 
 def set_aside(reasons: dict[int, str]) -> bytes:
-    return _csv([("line", "reason"), *reasons.items()])
+    """Write each line that is no point, with the reason."""
+    return to_csv([("line", "reason"), *reasons.items()])
 
 
 def records(rows: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> bytes:
-    """What a row lacks, or has as NaN, is left empty."""
-    columns = columns or [*dict.fromkeys(name for row in rows for name in row)]
-    return _csv([columns, *([cell if (cell := row.get(name)) == cell else None for name in columns] for row in rows)])
+    """Write dicts as rows. What a row lacks, or has as NaN, is left empty.
+
+    Args:
+        rows: The values of each row, by column.
+        columns: The columns to write. By default all that any row has.
+    """
+    if not columns:
+        columns = list(dict.fromkeys(chain.from_iterable(rows)))
+    lines: list[Sequence[Any]] = [columns]
+    for row in rows:
+        lines.append([_none_if_nan(row.get(name)) for name in columns])
+    return to_csv(lines)
 
 
-def labels(source: Source, found: Ints, names: Sequence[str] = ()) -> bytes:
-    """The user's own rows and columns, and each row's cluster, with its name if any cluster has one."""
-    added = {"cluster": np.array([*map(str, range(found.max() + 1))], object)[found]}
-    added |= {"cluster_name": np.array(names, object)[found]} if any(names) else {}
-    if chosen := source.selection:
-        return beside(chosen.table, chosen.used, added)
-    weights = {} if source.data.weights is None else {"weight": source.data.weights}
-    columns = [*source.data.points.T, *weights.values(), *added.values()]
-    return _csv(chain([[*source.columns, *weights, *added]], _rows(columns)))
+def _none_if_nan(value: Any) -> Any:
+    is_nan = value != value  # which holds for numbers of any type, and does not fail on text
+    return None if is_nan else value
 
 
-def beside(own: Table, used: np.ndarray, added: dict[str, np.ndarray]) -> bytes:
-    """A table with more columns, which have a value for each row that is used. Other lines have none."""
-    names = [column.name for column in own.columns]
-    by_line = np.full((len(added), own.lines[-1] + 2), "", object)
-    by_line[:, own.lines[used]] = [*added.values()]
+def labels(source: Source, point_labels: Ints, names: Sequence[str] = ()) -> bytes:
+    """Write the user's own rows and columns, and each row's cluster.
+
+    Args:
+        source: The data.
+        point_labels: The cluster of each point, shape (n,).
+        names: The name of each cluster. If all are empty, the file has no column for them.
+    """
+    numerals = np.array([str(j) for j in range(point_labels.max() + 1)], object)
+    added = {"cluster": numerals[point_labels]}
+    if any(names):
+        added["cluster_name"] = np.array(names, object)[point_labels]
+    if source.selection:
+        return with_added_columns(source.selection.table, source.selection.used, added)
+
+    if source.data.weights is not None:
+        added = {"weight": source.data.weights} | added
+    header = [*source.columns, *added]
+    columns = [*source.data.points.T, *added.values()]
+    return to_csv(chain([header], _rows_of(columns)))
+
+
+def _rows_of(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows of some columns, without ever holding all their cells as Python's objects."""
+    size = 1 + CELLS_AT_ONCE // len(columns)
+    for first in range(0, len(columns[0]), size):
+        parts = [column[first : first + size].tolist() for column in columns]
+        yield from zip(*parts)
+
+
+def with_added_columns(user_table: Table, used: np.ndarray, added: dict[str, np.ndarray]) -> bytes:
+    """Write a table with more columns.
+
+    Args:
+        user_table: The table.
+        used: Which of its rows have values in the new columns. On all other lines those are empty.
+        added: The new columns by name, each with a value for each row that is used.
+    """
+    names = [column.name for column in user_table.columns]
+    header = names + [unused_name(name, names) for name in added]
+
+    past_the_rows = int(user_table.lines[-1]) + 1  # stands for every line after the last row, such as a footer
+    by_line = np.full((len(added), past_the_rows + 1), "", object)
+    by_line[:, user_table.lines[used]] = list(added.values())
     columns = by_line.tolist()
-    last = by_line.shape[1] - 1
-    rows = (cells and [*cells, *[column[min(line, last)] for column in columns]] for line, cells in own.rows())
-    return _csv(chain([[*names, *(fresh(name, names) for name in added)]], rows), _separator(own))
+
+    def rows() -> Iterator[Sequence[Any]]:
+        yield header
+        for line, cells in user_table.rows():
+            if cells:
+                place = min(line, past_the_rows)
+                yield [*cells, *[column[place] for column in columns]]
+            else:
+                yield []
+
+    return to_csv(rows(), _separator(user_table))
+
+
+def _separator(user_table: Table) -> str:
+    """Keep a file's semicolons, which its user's spreadsheet expects. Any other file gets commas."""
+    return ";" if user_table.outline and user_table.outline.separator == ";" else ","
 
 
 def centroids(clusters: Clusters, names: Sequence[str] = ()) -> bytes:
-    """In the table's own units, with the separator and the decimal mark of the labels."""
-    columns = clusters.study.columns
-    chosen = clusters.study.selection
-    mark = chosen.table.mark if chosen else "."
-    kinds = clusters.study.preparation.kinds
-    headings = ["cluster", "cluster_name"] if any(names) else ["cluster"]
-    rows: list[list[Any]] = [[*(fresh(name, columns) for name in headings), *columns]]
+    """Write the centroids in the table's own units, with the separator and the decimal mark of the labels.
+
+    Args:
+        clusters: The solution.
+        names: The name of each cluster. If all are empty, the file has no column for them.
+    """
+    study = clusters.study
+    mark = study.selection.table.mark if study.selection else "."
+    separator = _separator(study.selection.table) if study.selection else ","
+    kinds = study.preparation.kinds
+    has_names = any(names)
+
+    headings = ["cluster", "cluster_name"] if has_names else ["cluster"]
+    header = [unused_name(name, study.columns) for name in headings] + study.columns
+    rows: list[list[Any]] = [header]
     for j, centroid in enumerate(clusters.centroids.tolist()):
-        cells = [dates.written(x) if kind == "date" else str(x).replace(".", mark) for x, kind in zip(centroid, kinds)]
-        rows.append([j, names[j], *cells] if any(names) else [j, *cells])
-    return _csv(rows, _separator(chosen.table) if chosen else ",")
+        row: list[Any] = [j, names[j]] if has_names else [j]
+        for value, kind in zip(centroid, kinds):
+            row.append(dates.written(value) if kind == "date" else str(value).replace(".", mark))
+        rows.append(row)
+    return to_csv(rows, separator)
 
 
 def history(run: AlgorithmRun, last: int) -> bytes:
-    """A row for each round up to `last`."""
+    """Write a row for each round up to `last`: its outcome, and the solution that was kept after it."""
     recording = run.recording
-    kept = {entry.round: entry.step for entry in run.recording.kept}
-    rows: list[list[Any]] = [["round", "outcome", "by_hand", "mse", "kept_mse", "k", "ci", "accepted", "successful"]]
-    step = kept[0]
-    for round in range(min(last + 1, len(recording) - recording.done)):
-        step = kept.get(round, step)
-        kind = Kind(recording.kinds[round])
-        outcome = "start" if not round else "" if kind == Kind.PLAIN else kind.name.lower()
-        standing = [step.nmse, len(step.centroids), step.ci, step.accepted, step.successful]
-        rows.append([round, outcome, int(round in run.chosen), recording.results[round], *standing])
-    if run.source.stand_in:
-        rows[0][6] = "ci_against_guided_swap"
-    return _csv(rows)
+    kept_in_round = {entry.round: entry.step for entry in recording.kept}
+    rounds = len(recording) - 1 if recording.done else len(recording)  # the run's last step is no round of work
+    ci_heading = "ci_against_guided_swap" if run.source.stand_in else "ci"
+
+    header = ["round", "outcome", "by_hand", "mse", "kept_mse", "k", ci_heading, "accepted", "successful"]
+    rows: list[list[Any]] = [header]
+    kept = kept_in_round[0]
+    for round in range(min(last + 1, rounds)):
+        kept = kept_in_round.get(round, kept)
+        outcome = _outcome(round, Kind(recording.kinds[round]))
+        by_hand = int(round in run.chosen)
+        standing = [kept.nmse, len(kept.centroids), kept.ci, kept.accepted, kept.successful]
+        rows.append([round, outcome, by_hand, recording.results[round], *standing])
+    return to_csv(rows)
+
+
+def _outcome(round: int, kind: Kind) -> str:
+    if round == 0:
+        return "start"
+    return "" if kind == Kind.PLAIN else kind.name.lower()

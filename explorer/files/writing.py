@@ -8,23 +8,27 @@ from pathlib import Path
 
 
 def write(contents: dict[Path | None, bytes]) -> None:
-    """Each beside its place, and renamed once all are whole, so that a failure costs no file. None is printed."""
-    drafts = dict[Path, Path]()
+    """Write several files, so that a failure spoils none that was there.
+
+    Each is first written as a draft beside its place. The drafts are renamed once all of them are whole.
+
+    Args:
+        contents: The content for each path. That of None goes to the standard output.
+
+    Raises:
+        OSError: If one cannot be written. The error names it, and not its draft.
+    """
+    drafts: dict[Path, Path] = {}
     path = None
     try:
         for path, content in contents.items():
             if path is None:
                 sys.stdout.buffer.write(content)
-            elif path.exists() and not (path.is_file() and os.access(path.resolve().parent, os.W_OK)):  # as /dev/null
+            elif path.exists() and not _can_be_replaced(path):
                 path.write_bytes(content)
             else:
-                drafts[path] = draft = path.resolve().with_name(f".randomswap-{secrets.token_hex(4)}")
-                with draft.open("xb") as file:
-                    if path.exists():
-                        shutil.copymode(path, draft)
-                    file.write(content)
-                    file.flush()
-                    os.fsync(file.fileno())
+                drafts[path] = path.resolve().with_name(f".randomswap-{secrets.token_hex(4)}")
+                _write_draft(drafts[path], content, path)
         for path, draft in drafts.items():
             draft.replace(path.resolve())
     except OSError as error:
@@ -32,3 +36,17 @@ def write(contents: dict[Path | None, bytes]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def _can_be_replaced(path: Path) -> bool:
+    """Tell whether a draft can take the place of what is there. It cannot take that of /dev/null, for one."""
+    return path.is_file() and os.access(path.resolve().parent, os.W_OK)
+
+
+def _write_draft(draft: Path, content: bytes, target: Path) -> None:
+    with draft.open("xb") as file:
+        if target.exists():
+            shutil.copymode(target, draft)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

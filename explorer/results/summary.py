@@ -1,18 +1,18 @@
 """The results as lines for a terminal."""
 
 from ...core.evaluation.choose_k import Ranking
-from ...core.evaluation.verdicts import Judgement
+from ...core.evaluation.verdicts import Judgement, Verdict
 from ..analysis.clusters import Clusters
 from ..analysis.study import Study
 from ..analysis.texts import Texts
 from ..runs.notation import count
-from . import words
+from . import formatting, traits, words
 
 LISTED = 20  # clusters, at most
 
 
 def preparation(study: Study) -> list[str]:
-    """What was read and what was done to it, with the flag that undoes each decision."""
+    """Tell what was read and what was done to it, with the flag that undoes each decision."""
     lines = [words.facts(study), *study.data.notes]
     for decision in study.preparation.decisions:
         undoing = f" (To change this: {words.flag_for(decision)})" if decision.option else ""
@@ -21,41 +21,59 @@ def preparation(study: Study) -> list[str]:
 
 
 def answer(clusters: Clusters, judgement: Judgement, ranking: Ranking | None, texts: Texts | None) -> list[str]:
-    """The headline, a line for each cluster, and how well they fit."""
-    lines = [" ".join(words.suggestion(ranking, judgement))] if ranking else []
+    """Give the headline, a line for each cluster, and how well they fit.
+
+    Args:
+        clusters: The solution.
+        judgement: Its verdicts.
+        ranking: The search for k, if there was one.
+        texts: What the other columns say of the clusters, if they were read.
+    """
+    lines = []
+    if ranking:
+        headline, remark = words.suggestion(ranking, judgement)
+        lines.append(f"{headline} {remark}")
     is_suggested = ranking is not None and ranking.suggested == clusters.k
     if not is_suggested:
         lines.append(f"{count(clusters.k, 'cluster')}. {words.standing(judgement)}")
     if clusters.k > 1:
-        lines += _clusters(clusters, judgement, texts)
-    return lines + _fit(clusters)
+        lines += _cluster_lines(clusters, judgement, texts)
+    return lines + _fit_lines(clusters)
 
 
-def _clusters(clusters: Clusters, judgement: Judgement, texts: Texts | None) -> list[str]:
+def _cluster_lines(clusters: Clusters, judgement: Judgement, texts: Texts | None) -> list[str]:
     largest = sorted(range(clusters.k), key=lambda j: -clusters.masses[j])[:LISTED]
     by_weight = "" if clusters.study.data.weights is None else " by weight"
     lines = ["What sets each apart, with its mean in brackets:"]
     for j in sorted(largest):
-        size = f"{count(clusters.sizes[j], 'row')} ({words.share(clusters.shares[j])}{by_weight})"
-        verdict = judgement.verdicts[j]
-        standing = {"real": "stands apart", "too few": "too few to judge"}.get(verdict.name, "no clear gap around it")
-        if verdict.name == "slice" and verdict.valley:
-            standing = f"runs into cluster {verdict.valley.neighbour}"
-        lines.append(f"  Cluster {j}: {size}, {standing}; {words.description(clusters, j, texts)}.")
+        size = f"{count(clusters.sizes[j], 'row')} ({formatting.share(clusters.shares[j])}{by_weight})"
+        standing = _standing(judgement.verdicts[j])
+        lines.append(f"  Cluster {j}: {size}, {standing}; {traits.description(clusters, j, texts)}.")
     if clusters.k > LISTED:
         lines.append(f"  These are the {LISTED} largest.")
     return lines
 
 
-def _fit(clusters: Clusters) -> list[str]:
-    step, lines = clusters.step, []
-    if clusters.study.preparation.changes_nothing:  # or else it would be in no unit of the user's
+def _standing(verdict: Verdict) -> str:
+    if verdict.name == "real":
+        return "stands apart"
+    if verdict.name == "too few":
+        return "too few to judge"
+    if verdict.name == "slice" and verdict.valley:
+        return f"runs into cluster {verdict.valley.neighbour}"
+    return "no clear gap around it"
+
+
+def _fit_lines(clusters: Clusters) -> list[str]:
+    step = clusters.step
+    lines = []
+    if clusters.study.preparation.changes_nothing:  # or else the error would be in no unit of the user's
         lines.append(
             f"MSE {step.nmse:.6g}: that is the mean squared error, from rows to the centres of their clusters."
         )
         if step.ci is not None:
             lines.append(f"CI {step.ci}: that is the centroid index, which counts the known classes that were missed.")
     if clusters.ari is not None:
-        score = words.number(clusters.ari)
+        score = formatting.score(clusters.ari)
         lines.append(f"Agreement with the known classes: {score}, where 1 is the same groups and 0 is chance.")
     return lines

@@ -7,12 +7,12 @@ import numpy as np
 
 from ....core.arrays import Floats
 from . import gaps
-from .features import Feature
+from .features import Feature, owners_of
 from .scales import Scale
 
 
 class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One thing that was done, or could be."""
+    """One thing that was done to a table, or could be, in words for its user."""
 
     text: str
     option: str = ""  # the one of `Options` that changes it, if any
@@ -21,11 +21,12 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def sentences(self) -> str:
+        """The text, and then the rows that it is about."""
         return f"{self.text} {self.rows}".strip()
 
 
 class Preparation(msgspec.Struct, frozen=True):
-    """Turns rows into points. It prints as sentences."""
+    """What turns the rows of a table into points. Printed, it tells each of its decisions in a sentence."""
 
     features: list[Feature]
     scales: list[Scale]  # one for each coordinate
@@ -35,31 +36,36 @@ class Preparation(msgspec.Struct, frozen=True):
 
     @classmethod
     def linear(cls, names: list[str], centre: Floats | list[float], spread: Floats | list[float]) -> Self:
-        """One that makes (row − centre) / spread of a row."""
+        """Make a preparation that only turns a row into (row − centre) / spread."""
         scales = [Scale(centre=float(middle), spread=float(width)) for middle, width in zip(centre, spread)]
         return cls([Feature(name) for name in names], scales)
 
     @property
     def titles(self) -> list[str]:
-        """Of the coordinates."""
+        """The names of the coordinates."""
         return [title for feature in self.features for title in feature.titles]
 
     @property
     def owners(self) -> list[Feature]:
         """The feature of each coordinate."""
-        return [feature for feature in self.features for _ in feature.titles]
+        return owners_of(self.features)
 
     @property
     def kinds(self) -> list[str]:
-        """Of each coordinate's feature."""
+        """The kind of each coordinate's feature: "number", "date" or "category"."""
         return [feature.kind for feature in self.owners]
 
     @property
     def categories(self) -> tuple[range, ...]:
         """The coordinates of each feature that has several."""
-        ends = np.cumsum([len(feature.titles) for feature in self.features]).tolist()
-        spans = map(range, [0, *ends], ends)
-        return tuple(span for span in spans if len(span) > 1)
+        spans = []
+        first = 0
+        for feature in self.features:
+            width = len(feature.titles)
+            if width > 1:
+                spans.append(range(first, first + width))
+            first += width
+        return tuple(spans)
 
     @property
     def is_linear(self) -> bool:
@@ -69,6 +75,7 @@ class Preparation(msgspec.Struct, frozen=True):
 
     @property
     def changes_nothing(self) -> bool:
+        """Whether the points are the rows as they are."""
         return self.distance == "euclidean" and not self.donors and all(scale == Scale() for scale in self.scales)
 
     def scaled(self, values: Floats, capped: bool = True) -> Floats:
@@ -89,7 +96,7 @@ class Preparation(msgspec.Struct, frozen=True):
         return points
 
     def points(self, values: Floats, capped: bool = True) -> Floats:
-        """The points of rows in the table's own units."""
+        """Turn rows in the table's own units into points, shape (n, d). Unless `capped`, extreme values stay."""
         return self.completed(self.scaled(values, capped))
 
     def in_own_units(self, points: Floats) -> Floats:
@@ -97,12 +104,12 @@ class Preparation(msgspec.Struct, frozen=True):
         return np.stack([scale.unscaled(points[..., i]) for i, scale in enumerate(self.scales)], axis=-1)
 
     def extremes(self, values: Floats) -> np.ndarray:
-        """Which cells are beyond their caps."""
-        found = np.zeros(values.shape, bool)
+        """Find the cells that are beyond their caps, among rows in the table's own units, shape (n, d)."""
+        is_extreme = np.zeros(values.shape, bool)
         for i, scale in enumerate(self.scales):
             if scale.has_caps:
-                found[:, i] = np.abs(scale.capped(values[:, i]) - values[:, i]) > 0
-        return found
+                is_extreme[:, i] = np.abs(scale.capped(values[:, i]) - values[:, i]) > 0  # false for a gap
+        return is_extreme
 
     def __str__(self) -> str:
         return "\n".join(decision.sentences for decision in self.decisions)

@@ -10,7 +10,7 @@ DISTANCES = ("euclidean", "cosine")
 
 @dataclass(frozen=True)
 class Options:
-    """What is None is decided from the table."""
+    """The options of `explorer.prepare`. One that is None is decided from the table."""
 
     standardise: bool | None = None  # True for plain z-scores, False for the values as they are
     logarithm: bool | None = None  # by default only if the columns are found to need scaling
@@ -41,15 +41,15 @@ class Options:
         return self.is_automatic or bool(self.standardise)
 
     def switched(self, name: str, on: bool) -> Self:
-        """With one decision made by the user."""
+        """Return these options with one decision made by the user."""
         if name == "distance":
             return replace(self, distance="cosine" if on else "euclidean")
         return replace(self, **{name: on})
 
     def changed(self) -> dict[str, object]:
-        """Those that differ from the defaults."""
+        """Return the options that differ from the defaults, by name."""
         usual = vars(Options())
         return {name: value for name, value in vars(self).items() if value != usual[name]}
 
 
-NAMES = tuple(vars(Options()))
+OPTION_NAMES = tuple(vars(Options()))

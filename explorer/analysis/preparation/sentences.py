@@ -11,14 +11,25 @@ from .options import Options
 from .plan import Plan
 
 EMBEDDING = 32  # columns, from which a series with negative numbers may be one
-NAMED_ROWS, EXPLAINED_ROWS = 20, 5  # at most; the worst few come with their value
+SIGN_ROWS = 100  # in which negative numbers are looked for
+EXPLAINED_ROWS = 5  # at most, that are named with their value
+NAMED_ROWS = 20  # more, at most, that are named without
 
 
 def decisions(
     preparation: Preparation, plan: Plan, options: Options, table: Table, values: Floats, used: np.ndarray
 ) -> list[Decision]:
-    """All that matters for this table. `values` has each of its rows, and `used` says which get a cluster."""
-    found = [
+    """Put into words each decision that matters for this table.
+
+    Args:
+        preparation: What was fitted to the table.
+        plan: The findings behind that.
+        options: What the user has overruled.
+        table: The table.
+        values: The coordinates of all its rows in its own units, with NaN for a gap, shape (rows, d).
+        used: Which of those rows get a cluster.
+    """
+    candidates = [
         *_kinds(preparation),
         _scaling(plan, options),
         _noise(preparation, plan, options),
@@ -28,31 +39,32 @@ def decisions(
         _constant(preparation, plan),
         _distance(plan, options, values),
     ]
-    return [decision for decision in found if decision]
+    return [decision for decision in candidates if decision]
 
 
 def axis_title(preparation: Preparation, coordinate: int, name: str) -> str:
-    """What a coordinate measures before it is scaled. `name` is that of its column."""
+    """Say what a coordinate measures before it is scaled. `name` is that of its column."""
     scale = preparation.scales[coordinate]
     if preparation.distance == "cosine":
         return f"{name}, in a row of length 1"
     if preparation.kinds[coordinate] == "date":
         return f"{name}, in days since 1970"
     if scale.tail > 0:
-        return f"log₁₀({name} {'−' if scale.shift < 0 else '+'} {abs(scale.shift):.6g})"
+        sign = "−" if scale.shift < 0 else "+"
+        return f"log₁₀({name} {sign} {abs(scale.shift):.6g})"
     if scale.tail < 0:
         return f"−log₁₀({scale.shift:.6g} − {name})"
     return name
 
 
 def _kinds(preparation: Preparation) -> list[Decision]:
-    found = []
+    kinds = []
     for feature in preparation.features:
         if feature.kind == "date":
-            found.append(Decision(f"“{feature.name}” counts as a date."))
+            kinds.append(Decision(f"“{feature.name}” counts as a date."))
         if feature.kind == "category":
-            found.append(Decision(f"“{feature.name}” counts by its categories: {listed(feature.categories)}."))
-    return found
+            kinds.append(Decision(f"“{feature.name}” counts by its categories: {listed(feature.categories)}."))
+    return kinds
 
 
 def _scaling(plan: Plan, options: Options) -> Decision | None:
@@ -74,7 +86,9 @@ def _scaling(plan: Plan, options: Options) -> Decision | None:
 def _noise(preparation: Preparation, plan: Plan, options: Options) -> Decision | None:
     if not plan.noise:
         return None
-    verb, subject = ("shows", "it counts") if len(plan.noise) == 1 else ("show", "they count")
+    is_single = len(plan.noise) == 1
+    verb = "shows" if is_single else "show"
+    subject = "it counts" if is_single else "they count"
     finding = f"{_names(preparation, plan.noise)} {verb} no groups and no link to another column"
     if options.damp:
         return Decision(f"{finding}, so {subject} for less.", "damp", True)
@@ -84,46 +98,64 @@ def _noise(preparation: Preparation, plan: Plan, options: Options) -> Decision |
 def _logarithm(preparation: Preparation, plan: Plan) -> Decision | None:
     if not plan.skewed:
         return None
-    finding = f"{_names(preparation, plan.skewed)} {'has' if len(plan.skewed) == 1 else 'have'} a long tail"
+    verb = "has" if len(plan.skewed) == 1 else "have"
+    finding = f"{_names(preparation, plan.skewed)} {verb} a long tail"
     if any(scale.tail for scale in plan.scales):
         return Decision(f"{finding}, which a logarithm evens out.", "logarithm", True)
     return Decision(f"{finding}, which is left as it is.", "logarithm", False)
 
 
 def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, used: np.ndarray) -> Decision | None:
-    coded = [f"{one.gap_code:.15g} in “{one.name}”" for one in preparation.features if one.gap_code is not None]
-    on_codes = f"{listed(coded)} {'is' if len(coded) == 1 else 'are'} taken for a gap." if coded else ""
+    on_codes = _gap_codes(preparation)
     is_extreme = preparation.extremes(values) & used[:, None]
-    if not is_extreme.any():
-        if coded:
-            return Decision(on_codes, "cap", True)
+    rows = np.flatnonzero(np.any(is_extreme, axis=1))
+    if len(rows):
+        effect = "which counts as the nearest ordinary one and is left out of means"
+        text = f"{on_codes} {_rows_have(len(rows))} an extreme value, {effect}.".strip()
+        return Decision(text, "cap", True, _name_extreme_rows(preparation, table, values, rows))
+    if on_codes:
+        return Decision(on_codes, "cap", True)
+    if plan.extreme:
         text = f"The extreme values in {_names(preparation, plan.extreme)} are left as they are."
-        return Decision(text, "cap", False) if plan.extreme else None
+        return Decision(text, "cap", False)
+    return None
 
-    rows = np.flatnonzero(is_extreme.any(axis=1))
+
+def _gap_codes(preparation: Preparation) -> str:
+    """Say which numbers are taken for gaps, if any are."""
+    coded = [feature for feature in preparation.features if feature.gap_code is not None]
+    if not coded:
+        return ""
+    codes = [f"{feature.gap_code:.15g} in “{feature.name}”" for feature in coded]
+    verb = "is" if len(codes) == 1 else "are"
+    return f"{listed(codes)} {verb} taken for a gap."
+
+
+def _name_extreme_rows(preparation: Preparation, table: Table, values: Floats, rows: np.ndarray) -> str:
+    """Name the worst of these rows with their most extreme value, and the others by their lines alone."""
     excess = np.abs(preparation.scaled(values[rows], capped=False) - preparation.scaled(values[rows]))
     excess = np.nan_to_num(excess)
-    names = []
     worst_first = np.argsort(-excess.max(axis=1), kind="stable")
+
+    worst = []
     for place in worst_first[:EXPLAINED_ROWS]:
         row = rows[place]
         i = int(excess[place].argmax())
         value = dates.written(values[row, i]) if preparation.kinds[i] == "date" else f"{values[row, i]:.10g}"
-        names.append(f"{table.line} {table.lines[row]} (“{preparation.titles[i]}” is {value})")
-    naming = f"Check {listed(names)}."
-    others = np.sort(table.lines[rows[worst_first[EXPLAINED_ROWS:]]]).tolist()
-    if others:
-        naming += f" Also {table.line if len(others) == 1 else table.line + 's'} {listed(others, NAMED_ROWS)}."
-    text = (
-        f"{_rows_have(len(rows))} an extreme value, which counts as the nearest ordinary one and is left out of means."
-    )
-    return Decision(f"{on_codes} {text}".strip(), "cap", True, naming)
+        worst.append(f"{table.line} {table.lines[row]} (“{preparation.titles[i]}” is {value})")
+    text = f"Check {listed(worst)}."
+
+    other_rows = rows[worst_first[EXPLAINED_ROWS:]]
+    if other_lines := np.sort(table.lines[other_rows]).tolist():
+        noun = table.line if len(other_lines) == 1 else f"{table.line}s"
+        text += f" Also {noun} {listed(other_lines, NAMED_ROWS)}."
+    return text
 
 
 def _gaps(preparation: Preparation, options: Options, table: Table, values: Floats) -> Decision | None:
     is_gap = np.isnan(values)
     is_gap[list(table.faults)] = False
-    is_gap[is_gap.all(axis=1)] = False
+    is_gap[is_gap.all(axis=1)] = False  # a row with no value at all is skipped, and not filled
     rows = int(is_gap.any(axis=1).sum())
     if not rows:
         return None
@@ -131,9 +163,10 @@ def _gaps(preparation: Preparation, options: Options, table: Table, values: Floa
         return Decision("Rows with a gap get no cluster, as you asked.", "fill", False)
     columns = _names(preparation, np.flatnonzero(is_gap.any(axis=0)).tolist())
     text = f"{_rows_have(rows)} a gap, in {columns}. Gaps are filled from similar rows."
-    names = [feature.name for feature in preparation.features if feature.kind != "category"]
-    strange = strange_cells(table, [feature for feature in preparation.features if feature.name in names], names)
-    return Decision(text, "fill", True, f"What cannot be read is a gap too: {listed(strange, 5)}." if strange else "")
+    measures = [feature for feature in preparation.features if feature.kind != "category"]
+    strange = strange_cells(table, measures, [feature.name for feature in measures])
+    on_rows = f"What cannot be read is a gap too: {listed(strange, EXPLAINED_ROWS)}." if strange else ""
+    return Decision(text, "fill", True, on_rows)
 
 
 def _constant(preparation: Preparation, plan: Plan) -> Decision | None:
@@ -146,15 +179,17 @@ def _constant(preparation: Preparation, plan: Plan) -> Decision | None:
 def _distance(plan: Plan, options: Options, values: Floats) -> Decision | None:
     if options.distance == "cosine":
         return Decision("Rows are compared by their direction alone: that is cosine distance.", "distance", True)
-    if plan.likeness == "series" and len(plan.scales) >= EMBEDDING and np.any(values[:100] < 0):
+    if plan.likeness == "series" and len(plan.scales) >= EMBEDDING and np.any(values[:SIGN_ROWS] < 0):
         text = "If the rows are embeddings, cosine distance may suit them better. It compares their directions alone."
         return Decision(text, "distance", False)
     return None
 
 
 def _names(preparation: Preparation, coordinates: list[int]) -> str:
+    """List the columns of some coordinates, each once."""
     owners = preparation.owners
-    return listed([*dict.fromkeys(f"“{owners[i].name}”" for i in coordinates)])
+    distinct_names = dict.fromkeys(owners[i].name for i in coordinates)
+    return listed([f"“{name}”" for name in distinct_names])
 
 
 def _rows_have(count: int) -> str:
