@@ -6,17 +6,18 @@ from .entry import Algorithm
 
 
 class NotLoaded(ValueError):
-    pass
+    """No algorithm has the name that was asked for."""
 
 
 class _Loaded(dict[str, Algorithm]):
-    """A page may still name one that an edit of its plugin has removed."""
+    """The entries by name. A page may still ask for one that an edit of its plugin has removed."""
 
     def __missing__(self, name: str) -> Algorithm:
         advice = "Run its code under Write your own" if IN_BROWSER else "Load its file with --plugin, or register it"
         raise NotLoaded(f"the algorithm “{name[:60]}” is not loaded here. {advice}")
 
 
+# In the order of the menus.
 ALGORITHMS = _Loaded(
     (entry.name, entry)
     for entry in (
@@ -42,5 +43,10 @@ PLAIN = kmeans.PLAIN  # the one that others are compared with
 
 
 def named(name: object) -> Algorithm:
-    """A name only ever picks among what the owner has loaded."""
-    return ALGORITHMS[name] if isinstance(name, str) else ALGORITHMS.__missing__(str(name))
+    """Return the entry with this name, or raise `NotLoaded`.
+
+    The name may be anything that a visitor sent: it only ever picks among what the owner has loaded.
+    """
+    if not isinstance(name, str):
+        return ALGORITHMS.__missing__(str(name))
+    return ALGORITHMS[name]

@@ -15,25 +15,34 @@ from .narration import error_change, standing
 from .overlay import Overlay, Shape
 
 
-def _pair(moment: Moment) -> list[int] | None:
-    """If this step is a single merge: its two clusters, as the step before numbers them."""
-    old: Any = solution_of(moment.before).ids
-    if len(old) != len(moment.step.centroids) + 1:
+def _merged_pair(moment: Moment) -> list[int] | None:
+    """Return the two clusters that this step merges, as the step before numbers them, or None if it merges more."""
+    old_ids: Any = solution_of(moment.before).ids
+    if len(old_ids) != len(moment.step.centroids) + 1:
         return None
-    gone = int(np.flatnonzero(~np.isin(old, np.asarray(moment.solution.ids)))[0])
-    before = moment.labels(moment.before)
-    after = moment.labels(moment.step)
-    weights = moment.solution.engine.weights_at(moment.solution.engine.rows.places)
-    joint = after[np.argmax((before == gone) * weights)]
-    return np.unique(before[(after == joint) & (weights > 0)]).tolist()
+    survives = np.isin(old_ids, np.asarray(moment.solution.ids))
+    gone = int(np.flatnonzero(~survives)[0])
+    old_labels = moment.labels(moment.before)
+    new_labels = moment.labels(moment.step)
+    engine = moment.solution.engine
+    weights = engine.weights_at(engine.rows.places)
+    # Only points that have weight are sure to follow their cluster.
+    heaviest_member = np.argmax(np.where(old_labels == gone, weights, 0))
+    in_merged = (new_labels == new_labels[heaviest_member]) & (weights > 0)
+    return np.unique(old_labels[in_merged]).tolist()
+
+
+def _init(run: Setup, moment: Moment) -> str:
+    return f"Each of {count(len(moment.step.centroids), 'point')} is a cluster of its own."
 
 
 def _merge(run: Setup, moment: Moment) -> str:
-    if not (pair := _pair(moment)):
+    pair = _merged_pair(moment)
+    if not pair:
         merges = len(moment.before.centroids) - len(moment.step.centroids)
         return f"Over {merges:,} merges of the cheapest pair, {error_change(run, moment)}."
-    a, b = np.bincount(moment.labels(moment.before))[pair]
-    return f"The cheapest pair has {a:,} and {count(b, 'point')}: {error_change(run, moment)}."
+    first_size, second_size = np.bincount(moment.labels(moment.before))[pair]
+    return f"The cheapest pair has {first_size:,} and {count(second_size, 'point')}: {error_change(run, moment)}."
 
 
 def _assign(run: Setup, moment: Moment) -> str:
@@ -42,8 +51,10 @@ def _assign(run: Setup, moment: Moment) -> str:
 
 
 def _picture(run: Setup, moment: Moment) -> Overlay:
-    pair = _pair(moment) if moment.step.phase == Phase.MERGE else None
-    return Overlay([Shape(moment.before.centroids[pair], ends=True)] if pair else [], relabels=bool(pair))
+    pair = _merged_pair(moment) if moment.step.phase == Phase.MERGE else None
+    if not pair:
+        return Overlay()
+    return Overlay(shapes=[Shape(moment.before.centroids[pair], ends=True)], relabels=True)
 
 
 ENTRY = Algorithm(
@@ -60,9 +71,7 @@ ENTRY = Algorithm(
         "assign each point to its nearest": "assign",
     },
     sentences={
-        Phase.INIT: lambda run, moment: (
-            f"Each of {count(len(moment.step.centroids), 'point')} is a cluster of its own."
-        ),
+        Phase.INIT: _init,
         Phase.MERGE: _merge,
         Phase.ASSIGN: _assign,
         Phase.DONE: lambda run, moment: f"Merging down to {count(run.k, 'cluster')} gives {standing(run, moment)}.",

@@ -13,47 +13,74 @@ from ...core.run.driver import solution_of
 from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
-from .entry import START, Algorithm
+from .entry import START_LINE, Algorithm
 from .narration import error_change, standing
-from .overlay import Overlay, Shape, best_so_far
+from .overlay import FADED, Overlay, Shape, best_so_far
+
+_DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])  # a Manhattan ball of radius 1
 
 
 def _inside(moment: Moment) -> np.ndarray:
-    return moment.context.detail.inside(moment.solution.sites, moment.labels(moment.step))
+    """Return which points are in their cluster's ball."""
+    balls: Balls = moment.context.detail
+    return balls.inside(moment.solution.sites, moment.labels(moment.step))
 
 
-def _outline(metric: str, site: Floats, radius: float, j: int, far: float) -> list[Shape]:
-    if metric.endswith("euclidean"):
-        return [Shape(site[None], j, radius=math.sqrt(radius) if metric == "sqeuclidean" else radius)]
-    if len(site) != 2:
+def _count_outside(moment: Moment) -> int:
+    """Count the points that are outside their ball, without those that are held out."""
+    balls: Balls = moment.context.detail
+    return int((balls.fitted & ~_inside(moment)).sum())
+
+
+def _outlines(balls: Balls, sites: Floats) -> list[Shape]:
+    """Return the edge of each ball. One that is not round is drawn only in two dimensions."""
+    if len(sites) < 2:
         return []
-    if metric == "manhattan":
-        return [Shape(site + radius * np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]]), j)]
-    angles = math.atan2(site[1], site[0]) + math.acos(max(1 - radius, -1)) * np.array([-1, 0, 1])
-    return [Shape(far * np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0], [1]], j)]  # a wedge
+    radii = balls.radii(sites)
+    if balls.metric == "euclidean":
+        return [Shape(sites[j][None], j, radius) for j, radius in enumerate(radii)]
+    if balls.metric == "sqeuclidean":
+        return [Shape(sites[j][None], j, math.sqrt(radius)) for j, radius in enumerate(radii)]
+    if sites.shape[1] != 2:
+        return []
+    if balls.metric == "manhattan":
+        return [Shape(sites[j] + radius * _DIAMOND, j) for j, radius in enumerate(radii)]
+    beyond_all_points = 4 * float(np.abs(balls.points).max())
+    return [Shape(_wedge(sites[j], radius, beyond_all_points), j) for j, radius in enumerate(radii)]
+
+
+def _wedge(site: Floats, radius: float, length: float) -> Floats:
+    """Return the edge of a ball of cosine distance: a line in to the origin, and out again."""
+    direction = math.atan2(site[1], site[0])
+    half_width = math.acos(max(1 - radius, -1))
+    angles = direction + half_width * np.array([-1, 0, 1])
+    lengths = np.array([[length], [0], [length]])
+    return lengths * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def _picture(run: Setup, moment: Moment) -> Overlay:
     balls: Balls = moment.context.detail
-    hollow = ~balls.fitted if len(balls.held_out) else None
-    sites = moment.solution.sites
-    picture = Overlay(hollow=hollow, insets=best_so_far(moment) if run.options["runs"] > 1 else {})
-    picture.legend = "" if hollow is None else "Hollow points are held out"
-    if moment.step.phase not in (Phase.SEED, Phase.INIT, Phase.RESTART):
-        far = 4 * float(np.abs(balls.points).max()) if balls.metric == "cosine" else 0.0
-        for j, radius in enumerate(balls.radii(sites) if len(sites) > 1 else []):
-            picture.shapes += _outline(balls.metric, sites[j], radius, j, far)
-        picture.opacity = np.where(_inside(moment) | ~balls.fitted, 1.0, 0.3)
-        picture.legend = "Faded points are outside their ball" + (
-            "" if hollow is None else "; hollow ones are held out"
-        )
+    holds_out = len(balls.held_out) > 0
+    picture = Overlay()
+    if run.options["runs"] > 1:
+        picture.insets = best_so_far(moment)
+    if holds_out:
+        picture.hollow = ~balls.fitted
+        picture.legend = "Hollow points are held out"
+    if moment.step.phase in (Phase.SEED, Phase.INIT, Phase.RESTART):  # there are no balls yet
+        return picture
+    picture.shapes = _outlines(balls, moment.solution.sites)
+    picture.opacity = np.where(_inside(moment) | ~balls.fitted, 1.0, FADED)
+    picture.legend = "Faded points are outside their ball"
+    if holds_out:
+        picture.legend += "; hollow ones are held out"
     return picture
 
 
 def _trim(run: Setup, moment: Moment) -> str:
-    outside = (moment.context.detail.fitted & ~_inside(moment)).sum()
+    outside = count(_count_outside(moment), "point")
     reach = f"{run.options['trim_fraction']:g} times the distance to the next centroid"
-    return f"Each ball reaches {reach}, which leaves out {count(outside, 'point')}."
+    return f"Each ball reaches {reach}, which leaves out {outside}."
 
 
 def _update(run: Setup, moment: Moment) -> str:
@@ -66,14 +93,17 @@ def _assign(run: Setup, moment: Moment) -> str:
 
 def _verdict(run: Setup, moment: Moment) -> str:
     balls: Balls = moment.context.detail
-    tried = moment.step if moment.step.phase == Phase.KEEP else moment.so_far[-2]
+    is_kept = moment.step.phase == Phase.KEEP
+    tried = moment.step if is_kept else moment.so_far[-2]
     cost = balls.cost(solution_of(tried)) * balls.engine.scale
-    judged = f"the sum of distances{' of the held-out points' if len(balls.held_out) else ''} is {cost:,.6g}"
-    return f"Kept: {judged}, the lowest so far." if moment.step.phase == Phase.KEEP else f"Dropped: {judged}."
+    measure = "the sum of distances of the held-out points" if len(balls.held_out) else "the sum of distances"
+    if is_kept:
+        return f"Kept: {measure} is {cost:,.6g}, the lowest so far."
+    return f"Dropped: {measure} is {cost:,.6g}."
 
 
 def _done(run: Setup, moment: Moment) -> str:
-    outside = count((moment.context.detail.fitted & ~_inside(moment)).sum(), "point")
+    outside = count(_count_outside(moment), "point")
     return f"With {outside} outside the balls, all points together have {standing(run, moment)}."
 
 
@@ -90,7 +120,7 @@ ENTRY = Algorithm(
     function=core.ball_kmeans,
     round="round",
     code={
-        next(iter(START)): "seed init restart",
+        START_LINE: "seed init restart",
         "repeat": "",
         "  draw a ball around each centroid": "trim",
         "  move each to the mean inside its ball": "update",

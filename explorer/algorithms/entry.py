@@ -1,4 +1,7 @@
-"""The form of an entry."""
+"""The form of an entry: all that the explorer knows about one algorithm.
+
+To add a built-in algorithm, fill in an `Algorithm`, and list it in `__init__.py`. `kmeans.py` has simple ones to copy.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,102 +14,147 @@ import param
 from ...core import Run, Step, random_swap
 from ..runs.moment import Moment
 from ..runs.setup import Setup
+from .controls import current_value
 from .narration import Sentence
 from .overlay import Overlay
 
-START = {"place k centroids, assign the points": "seed init"}
-INSTEAD_OF = " instead of"  # after the name of a chosen option: the default that it had then
+START_LINE = "place k centroids, assign the points"
+START = {START_LINE: "seed init"}  # how the `code` of most algorithms begins
+
+Button = tuple[str, dict[str, Any]]  # its label, and the settings that it changes
+CustomKind = Literal["algorithm", "rule", "estimator"]
+
+# The parameters of an algorithm's function that the explorer fills in itself.
+_SUPPLIED = ("points", "k", "weights", "seed", "truth", "chosen", "choose", "custom_options", "threads")
 
 
 @dataclass(frozen=True)
 class CustomCode:
-    """What an entry has when it is made of a user's own code."""
+    """What an entry has when it is made of a user's code."""
 
     thing: Any  # a decorated algorithm, a swap rule or an estimator
-    kind: Literal["algorithm", "rule", "estimator"]
+    kind: CustomKind
     file: str
     first: int  # the number of its first line there, or 0
-    lines: list[str]
+    lines: list[str]  # its source, which is shown in place of pseudocode
     controls: dict[str, param.Parameter]  # by option. Their settings are called “algorithm.option”
 
     def values(self, name: str, chosen: dict[str, Any]) -> dict[str, Any]:
-        """Of each option. An edit of the code that changes its default, or leaves no room for its value, resets it."""
+        """Return the value of each option, given the algorithm's name and the setting `options`."""
+        return {option: current_value(control, f"{name}.{option}", chosen) for option, control in self.controls.items()}
 
-        def value(setting: str, control: param.Parameter) -> Any:
-            wanted, default = (chosen.get(setting + ending, control.default) for ending in ("", INSTEAD_OF))
-            return control.default if default != control.default or misfit(control, wanted) else wanted
-
-        return {option: value(f"{name}.{option}", control) for option, control in self.controls.items()}
-
-
-def misfit(setting: Any, value: Any) -> str | None:
-    """What is allowed, if this value is not."""
-    if value is None and setting.allow_None:
+    def line_index(self, number: int | None) -> int | None:
+        """Return where the line with this number in the file is among `lines`, if it is one of them."""
+        if number and 0 <= number - self.first < len(self.lines):
+            return number - self.first
         return None
-    if isinstance(setting, param.Number):
-        (low, high), whole = getattr(setting, "bounds"), isinstance(setting, param.Integer)  # noqa: B009
-        if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
-            return f"{setting.label} must be a {'whole ' * whole}number from {low:,} to {high:,}."
-    elif type(setting) is param.Selector and value not in (allowed := list(setting.objects)):
-        return f"{setting.label} must be one of {', '.join(map(str, allowed))}."
-    elif type(setting) is param.Boolean and not isinstance(value, bool):
-        return f"{setting.label} must be true or false."
-    return None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Algorithm:
+    """An algorithm's entry in the menus. The first seven fields are needed, and the others may be left out.
+
+    A run is a sequence of steps, each with a *phase* such as "update". The steps are grouped into *rounds*: the start,
+    then each attempt or iteration, and at last the "done" step. Several fields are functions of a `Setup`, which is
+    what the run was asked to do, and of a `Moment`, which is the step on screen with what led up to it.
+
+    Attributes:
+        name: Its key in links, lessons, saved runs and commands, such as "random_swap". It must never change.
+        title: What the menus call it, such as "Random Swap".
+        initials: Two characters that mark it in charts.
+        about: One short sentence, which is shown below the menu.
+        function: The algorithm. It is called as `function(points, k, seed=..., truth=..., **options)`, with an
+            engine for the points, and returns a `core.Run`. Its other parameters are its `options`.
+        round: What one of its rounds is called, in the singular and in lower case, such as "trial".
+        code: Its pseudocode. Each key is a line, and its value lists the phases that light that line, with spaces
+            between them, or is "". During a swap the phases begin with "trial-", as in "trial-update".
+
+        settings: A control for each option, by the name of the function's parameter, with the same default. Give it
+            a label, a doc and, for a number, bounds. All algorithms share these names, so leave out an option that
+            is declared already, such as `init`.
+        fixed: Options that the visitor cannot choose, with their values. None stands for the setting of that name.
+
+        sentences: The caption for each phase, as a function of the setup and the moment that returns a sentence.
+            A phase that is left out gets the usual one from `narration.SENTENCES`, or else one on how the error
+            changed. The key "" serves every phase that is not a member of `core.Phase`.
+        lead: Returns the words before a caption, such as "Pass 3". By default they count trials, attempts or
+            iterations. The first round is always "Start", and the last "Done".
+        counters: Returns the numbers to show beside the error, by their names in the plural. By default that is the
+            number of rounds, or with `swaps` the three counts of swaps.
+        picture: Returns what to draw on the stage besides the points and the centroids.
+
+        swaps: Whether it makes trial swaps, which end in "accept" or "reject". The page then counts and marks them.
+        judges: Whether its rounds end in "keep" or "discard", so that the page offers to go to the next that is
+            kept. If that depends on the options, give a function of the setup.
+        badges: What the stage says at a "keep" and at a "discard".
+        planned: The name of the option that is its number of rounds, if it has one. The timeline then knows its
+            length from the start.
+        finds_k: If it chooses k itself, the name of the option that is the upper limit. The function gets that
+            limit as its `k`, and where it is None, twice the visitor's k.
+        follows_kmeans: Whether to offer "After k-means", which passes the centroids where k-means got stuck as `init`.
+        draws_own_start: Whether it draws other starting centroids than k-means does from the same seed. In a race it
+            is then given those of k-means as `init`, so that all begin alike.
+        resume: Returns a run that goes on from the last step of a round. With it the visitor can swap centroids by
+            hand: the function must then take these swaps as `chosen`, and `planned` must be set.
+        onward: Returns a button to offer at this step, as its label and the settings that it changes, or None.
+        custom: The user's code, in an entry that `register` has made. `function` then takes the values of its
+            controls as `custom_options`. A built-in algorithm leaves this out.
+    """
+
     name: str
     title: str
-    initials: str  # which mark it in charts
+    initials: str
     about: str
     function: Callable[..., Run]
-    round: str  # what one of its rounds is called
-    code: dict[str, str]  # lines of pseudocode, and the phases that light them; those of a swap begin with `trial-`
-    settings: dict[str, param.Parameter] = field(default_factory=dict)  # controls for options that only it has
-    fixed: dict[str, Any] = field(default_factory=dict)  # options that are not for the visitor to choose
-    sentences: dict[str, Sentence] = field(default_factory=dict)  # for its own phases, or instead of the usual
-    lead: Callable[[Moment], str] | None = None  # what a caption begins with
-    counters: Callable[[Moment], dict[str, int]] | None = None  # by default its rounds, or the three kinds of swap
+    round: str
+    code: dict[str, str]
+
+    settings: dict[str, param.Parameter] = field(default_factory=dict)
+    fixed: dict[str, Any] = field(default_factory=dict)
+
+    sentences: dict[str, Sentence] = field(default_factory=dict)
+    lead: Callable[[Moment], str] | None = None
+    counters: Callable[[Moment], dict[str, int]] | None = None
     picture: Callable[[Setup, Moment], Overlay] | None = None
+
     swaps: bool = False
-    judges: bool | Callable[[Setup], bool] = False  # whether its rounds end in `keep` or `discard`
-    badges: tuple[str, str] = ("best so far", "not the best")  # what the stage calls these
-    planned: str = ""  # the option that is its number of rounds, if any
-    finds_k: str = ""  # if it chooses k: the option that is its upper limit, and by default twice the visitor's k
-    follows_kmeans: bool = False  # whether it can begin where k-means got stuck
-    draws_own_start: bool = False  # whether its starts differ from those that k-means draws from the same seed
-    resume: Callable[[Setup, Step], Run] | None = None  # goes on from a round's end; with it, it takes swaps by hand
-    onward: Callable[[Setup, Moment], tuple[str, dict[str, Any]] | None] | None = None  # a button, and what it sets
-    custom: CustomCode | None = None  # then `function` takes the values of its controls as `custom_options`
+    judges: bool | Callable[[Setup], bool] = False
+    badges: tuple[str, str] = ("best so far", "not the best")
+    planned: str = ""
+    finds_k: str = ""
+    follows_kmeans: bool = False
+    draws_own_start: bool = False
+    resume: Callable[[Setup, Step], Run] | None = None
+    onward: Callable[[Setup, Moment], Button | None] | None = None
+    custom: CustomCode | None = None
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        """The function's parameters that the visitor may choose, with their defaults."""
+        options = {}
+        for name, parameter in signature(self.function).parameters.items():
+            if parameter.kind == parameter.VAR_KEYWORD or name in _SUPPLIED or name in self.fixed:
+                continue
+            options[name] = None if parameter.default is parameter.empty else parameter.default
+        return options
 
     @property
     def kernels(self) -> Callable[..., Run]:
-        """A function that has what it needs compiled, and runs no user's code."""
+        """An algorithm that needs the same compiled kernels as this one, and runs no user's code."""
         return random_swap if self.custom else self.function
 
     @property
     def controls(self) -> dict[str, param.Parameter]:
-        return {f"{self.name}.{option}": one for option, one in self.custom.controls.items()} if self.custom else {}
+        """The controls of a custom algorithm, by the names of their settings: “algorithm.option”."""
+        if not self.custom:
+            return {}
+        return {f"{self.name}.{option}": control for option, control in self.custom.controls.items()}
 
     def qualified(self, settings: dict[str, Any]) -> dict[str, Any]:
-        """With the plain names of its own options spelled out."""
-        return {full if (full := f"{self.name}.{name}") in self.controls else name: v for name, v in settings.items()}
-
-    @cached_property
-    def options(self) -> dict[str, Any]:
-        """Those that the visitor may choose, with their defaults."""
-        named = (p for p in signature(self.function).parameters.values() if p.kind != p.VAR_KEYWORD)
-        skipped = (
-            "points",
-            "k",
-            "weights",
-            "seed",
-            "truth",
-            "chosen",
-            "choose",
-            "custom_options",
-            "threads",
-            *self.fixed,
-        )
-        return {p.name: None if p.default is p.empty else p.default for p in named if p.name not in skipped}
+        """Return these settings, with “algorithm.option” in place of the plain name of each custom option."""
+        controls = self.controls
+        renamed = {}
+        for name, value in settings.items():
+            full_name = f"{self.name}.{name}"
+            renamed[full_name if full_name in controls else name] = value
+        return renamed

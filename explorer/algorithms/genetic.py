@@ -14,14 +14,13 @@ from .overlay import Overlay, best_so_far
 
 
 def _family(moment: Moment) -> Family:
-    return moment.context.detail or Family(0)
+    return moment.context.detail or Family(generation=0)
 
 
 def _pool(run: Setup, moment: Moment) -> str:
-    a, b = (rank + 1 for rank in _family(moment).ranks)
-    return (
-        f"The solutions ranked {a} and {b} pool their centroids, and each point joins the nearest of the {2 * run.k}."
-    )
+    first, second = _family(moment).ranks
+    parents = f"The solutions ranked {first + 1} and {second + 1}"
+    return f"{parents} pool their centroids, and each point joins the nearest of the {2 * run.k}."
 
 
 def _merge(run: Setup, moment: Moment) -> str:
@@ -30,8 +29,8 @@ def _merge(run: Setup, moment: Moment) -> str:
 
 
 def _discard(run: Setup, moment: Moment) -> str:
-    own, best = run.unit.pair(moment.tried, moment.step.nmse)
-    return f"It joins the population with an MSE of {own}, no lower than the best, {best}."
+    tried, best = run.unit.pair(moment.tried, moment.step.nmse)
+    return f"It joins the population with an MSE of {tried}, no lower than the best, {best}."
 
 
 def _picture(run: Setup, moment: Moment) -> Overlay:

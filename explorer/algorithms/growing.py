@@ -13,14 +13,14 @@ from ..runs.notation import count
 from ..runs.setup import Setup
 from .entry import Algorithm
 from .narration import error_change, standing
-from .overlay import Overlay, Shape
+from .overlay import FADED, Overlay, Shape
 
 
 def _init(run: Setup, moment: Moment) -> str:
     return f"One centroid stands at the mean of all the points: {standing(run, moment)}."
 
 
-def _centroids(moment: Moment) -> dict[str, int]:
+def _centroid_counter(moment: Moment) -> dict[str, int]:
     return {"Centroids": len(moment.step.centroids)}
 
 
@@ -29,7 +29,7 @@ def _add(run: Setup, moment: Moment) -> str:
     return f"Of {count(moment.context.detail, 'candidate')}, {why}: {error_change(run, moment)}."
 
 
-def _newest(run: Setup, moment: Moment) -> Overlay:
+def _newest_in_focus(run: Setup, moment: Moment) -> Overlay:
     focus = None if moment.step.phase == Phase.DONE else len(moment.step.centroids) - 1
     return Overlay(focus=focus, relabels=moment.step.phase == Phase.ADD)
 
@@ -64,13 +64,15 @@ GLOBAL = Algorithm(
         Phase.DONE: lambda run, moment: f"Growing to {count(run.k, 'centroid')} gives {standing(run, moment)}.",
     },
     lead=lambda moment: f"Centroid {len(moment.step.centroids) - 1}",
-    counters=_centroids,
-    picture=_newest,
+    counters=_centroid_counter,
+    picture=_newest_in_focus,
 )
 
 
-def _score(value: float) -> str:
-    return f"{value:,.1f}".replace("-", "−") if math.isfinite(value) else "a perfect fit" if value > 0 else "no value"
+def _write_bic(value: float) -> str:
+    if math.isfinite(value):
+        return f"{value:,.1f}".replace("-", "−")
+    return "a perfect fit" if value > 0 else "no value"
 
 
 def _split(run: Setup, moment: Moment) -> str:
@@ -81,25 +83,34 @@ def _split(run: Setup, moment: Moment) -> str:
 
 def _verdict(run: Setup, moment: Moment) -> str:
     split: Split = moment.context.detail
-    change = f"the BIC of its points goes from {_score(split.before)} to {_score(split.after)}"
+    change = f"the BIC of its points goes from {_write_bic(split.before)} to {_write_bic(split.after)}"
     if split.forced:
         return f"Split anyway, to look further, as no cluster wanted to: {change}."
     return f"Split: {change}, which is higher." if moment.step.phase == Phase.KEEP else f"Left whole: {change}."
 
 
 def _done(run: Setup, moment: Moment) -> str:
-    score = _score(bic(moment.solution.light()))
-    found = count(len(moment.step.centroids), "cluster")
-    found += ", the most that it may use" * (len(moment.step.centroids) == (run.options["k_max"] or 2 * run.k))
-    return f"The best BIC seen, {score}, came with {found}: {standing(run, moment)}."
+    score = _write_bic(bic(moment.solution.light()))
+    k = len(moment.step.centroids)
+    k_max = run.options["k_max"] or 2 * run.k
+    clusters = count(k, "cluster")
+    if k == k_max:
+        clusters += ", the most that it may use"
+    return f"The best BIC seen, {score}, came with {clusters}: {standing(run, moment)}."
 
 
 def _split_picture(run: Setup, moment: Moment) -> Overlay:
-    if not isinstance(split := moment.context.detail, Split) or moment.step.phase == Phase.DONE:
+    """Join the two halves of the cluster that is being tried, and fade the points of all others."""
+    split = moment.context.detail
+    if not isinstance(split, Split) or moment.step.phase == Phase.DONE:
         return Overlay()
     halves = moment.so_far[0].centroids[[split.cluster, -1]]
-    opacity = np.where(moment.labels(moment.earlier[-1].step) == split.cluster, 1.0, 0.3)
-    return Overlay([Shape(halves, ends=True)], opacity, relabels=moment.step.phase == Phase.SPLIT)
+    is_member = moment.labels(moment.earlier[-1].step) == split.cluster
+    return Overlay(
+        shapes=[Shape(halves, ends=True)],
+        opacity=np.where(is_member, 1.0, FADED),
+        relabels=moment.step.phase == Phase.SPLIT,
+    )
 
 
 def _xmeans_lead(moment: Moment) -> str:
@@ -139,7 +150,7 @@ XMEANS = Algorithm(
         Phase.DONE: _done,
     },
     lead=_xmeans_lead,
-    counters=_centroids,
+    counters=_centroid_counter,
     picture=_split_picture,
     badges=("split", "left whole"),
     finds_k="k_max",

@@ -5,7 +5,7 @@ import param
 
 from ... import core
 from ...core import Phase
-from ...core.algorithms.hartigan import MAX_PASSES
+from ...core.algorithms.hartigan import MAX_PASSES, PointMove
 from ...core.arrays import Floats
 from ...core.run.driver import context_of
 from ..runs.moment import Moment
@@ -16,38 +16,45 @@ from .narration import Sentence, error_change, standing
 from .overlay import Overlay, Shape
 
 
-def mover(moment: Moment) -> tuple[Floats, int, int]:
-    """The point of a `move` step, the cluster that it left and the one that it joined."""
+def _moved_point(moment: Moment) -> tuple[Floats, int, int]:
+    """Return the point of a `move` step, the cluster that it left and the one that it joined."""
     if moment.step.phase != Phase.MOVE:
         raise ValueError("this step moves no single point")
     row = moment.context.detail.row
-    source, target = (int(moment.labels(step)[row]) for step in (moment.before, moment.step))
-    return moment.solution.engine.points.values[row], source, target
+    left = int(moment.labels(moment.before)[row])
+    joined = int(moment.labels(moment.step)[row])
+    return moment.solution.engine.points.values[row], left, joined
 
 
 def distances(moment: Moment) -> list[float]:
-    """From that point to both centroids, as they stood before its move."""
-    point, *clusters = mover(moment)
-    return np.linalg.norm(moment.before.centroids[clusters] - point, axis=1).tolist()
+    """Return how far the point of a `move` step was from its old centroid and from its new one, before it moved."""
+    point, left, joined = _moved_point(moment)
+    return np.linalg.norm(moment.before.centroids[[left, joined]] - point, axis=1).tolist()
 
 
 def _move(run: Setup, moment: Moment) -> str:
-    _, source, target = mover(moment)
-    own, other = distances(moment)
-    why = "although its own centroid was nearer" if own < other else "whose centroid was at least as near"
-    move = f"A point leaves cluster {source} for cluster {target}, {why}."
+    _, left, joined = _moved_point(moment)
+    to_old, to_new = distances(moment)
+    why = "although its own centroid was nearer" if to_old < to_new else "whose centroid was at least as near"
+    move = f"A point leaves cluster {left} for cluster {joined}, {why}."
     return f"{move} Both means shift, and {error_change(run, moment)}."
 
 
 def _pass(run: Setup, moment: Moment) -> str:
-    moved, shown, _, among = moment.context.detail
-    asked = f"Of the {among:,} points nearest to a border, " if among else ""
-    if moved == shown:
-        return f"{asked + 'none' if asked else 'No other point' if shown else 'No point'} lowers the MSE by moving."
-    points = f"{moved - shown:,}" if asked else count(moved - shown, "more point" if shown else "point")
-    return (
-        f"{asked}{points} {'moves' if moved - shown == 1 else 'move'}, one at a time, and {error_change(run, moment)}."
-    )
+    """Tell of the moves of a pass that were not shown as steps of their own."""
+    detail: PointMove = moment.context.detail
+    unshown = detail.moves - detail.shown
+    if detail.among:
+        how_many = f"{unshown:,}" if unshown else "none"
+        subject = f"Of the {detail.among:,} points nearest to a border, {how_many}"
+    elif detail.shown:
+        subject = count(unshown, "more point") if unshown else "No other point"
+    else:
+        subject = count(unshown, "point") if unshown else "No point"
+    if not unshown:
+        return f"{subject} lowers the MSE by moving."
+    verb = "moves" if unshown == 1 else "move"
+    return f"{subject} {verb}, one at a time, and {error_change(run, moment)}."
 
 
 def _split(run: Setup, moment: Moment) -> str:
@@ -72,8 +79,8 @@ def _lead(moment: Moment) -> str:
 def _picture(run: Setup, moment: Moment) -> Overlay:
     if moment.step.phase != Phase.MOVE:
         return Overlay(relabels=moment.step.phase in (Phase.PASS, Phase.SPLIT))
-    point, source, target = mover(moment)
-    lines = [Shape(np.array([point, moment.before.centroids[j]]), j, ends=True) for j in (source, target)]
+    point, left, joined = _moved_point(moment)
+    lines = [Shape(np.array([point, moment.before.centroids[j]]), j, ends=True) for j in (left, joined)]
     return Overlay(lines, relabels=True, legend="Lines join the point to where both centroids stood")
 
 

@@ -1,7 +1,5 @@
 """k-means: plain, from k-means++, and repeated."""
 
-from typing import Any
-
 import param
 
 from ... import core
@@ -11,7 +9,7 @@ from ..runs.moment import Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
 from ..runs.source import OWN
-from .entry import START, Algorithm
+from .entry import START, Algorithm, Button
 from .narration import standing
 from .overlay import Overlay, best_so_far
 from .swaps import RANDOM
@@ -26,16 +24,27 @@ def _done(run: Setup, moment: Moment) -> str:
         return f"k-means converges after {iterations}, with {result}."
     if moment.step.ci == 0:
         return f"From this start k-means misses no cluster: after {iterations} it has {result}."
-    truth = run.source.data.centroids  # with another number of centroids than these, some CI is inevitable
-    misplaced = truth is not None and (moment.step.ci or 0) > abs(len(moment.step.centroids) - len(truth))
-    return f"k-means {'is stuck' if misplaced else 'can do no more'} after {iterations}, with {result}."
+    outcome = "is stuck" if _has_misplaced_centroids(run, moment) else "can do no more"
+    return f"k-means {outcome} after {iterations}, with {result}."
 
 
-def _onward(run: Setup, moment: Moment) -> tuple[str, dict[str, Any]] | None:
+def _has_misplaced_centroids(run: Setup, moment: Moment) -> bool:
+    """Tell whether CI is higher than it must be with this number of centroids."""
+    truth = run.source.data.centroids
+    if truth is None or moment.step.ci is None:
+        return False
+    inevitable = abs(len(moment.step.centroids) - len(truth))
+    return moment.step.ci > inevitable
+
+
+def _onward(run: Setup, moment: Moment) -> Button | None:
+    """Offer Random Swap where k-means is stuck."""
     if not moment.converged or moment.step.ci == 0 or run.k == 1:
         return None
-    start = {} if run.options["init"] == OWN else {"init": run.options["init"]}
-    return f"Continue with {RANDOM.title}", {"algorithm": RANDOM.name, "kmeans_first": True, **start}
+    changes = {"algorithm": RANDOM.name, "kmeans_first": True}
+    if run.options["init"] != OWN:
+        changes["init"] = run.options["init"]
+    return f"Continue with {RANDOM.title}", changes
 
 
 def _best_of_all(run: Setup, moment: Moment) -> str:

@@ -1,78 +1,103 @@
-"""One sentence on what just happened."""
+"""The usual caption for each phase: one sentence on what just happened. An entry may have others."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from ...core import Phase
+from ...core.arrays import Floats
 from ...core.engine.operations.full_search import votes
 from ..runs.moment import Kind, Moment
 from ..runs.notation import count
 from ..runs.setup import Setup
+from ..runs.source import OWN
 
 Sentence = Callable[[Setup, Moment], str]
 
 
 def error_change(run: Setup, moment: Moment) -> str:
+    """Say what a step did to the error, as in “the MSE falls from 3.2 to 2.9”."""
     old, new = run.unit.pair(moment.before.nmse, moment.step.nmse)
     if old == new:
         return f"the MSE stays at {new}"
-    return f"the MSE {'falls' if moment.step.nmse < moment.before.nmse else 'rises'} from {old} to {new}"
+    verb = "falls" if moment.step.nmse < moment.before.nmse else "rises"
+    return f"the MSE {verb} from {old} to {new}"
 
 
 def standing(run: Setup, moment: Moment) -> str:
+    """Say how good a step is, as in “MSE 2.9134 and CI 1”."""
     step = moment.step
-    return f"MSE {run.unit.full(step.nmse, 5)}" + (
-        "" if step.ci is None or not run.tells_ci else f" and {run.index} {step.ci}"
-    )
+    error = f"MSE {run.unit.full(step.nmse, 5)}"
+    if step.ci is None or not run.tells_ci:
+        return error
+    return f"{error} and {run.index} {step.ci}"
 
 
-def farthest(truth: np.ndarray, centroids: np.ndarray) -> float:
-    """The largest distance from a true centre to its nearest centroid."""
-    return np.linalg.norm(centroids[:, None] - truth, axis=2).min(axis=0).max()
+def farthest(truth: Floats, centroids: Floats) -> float:
+    """Return the largest distance from a true centre to its nearest centroid."""
+    distances = np.linalg.norm(centroids[:, None] - truth, axis=2)
+    return distances.min(axis=0).max()
 
 
 def at_most(distance: float) -> str:
-    return f"{max(np.ceil(10 * distance), 1) / 10:g}"
+    """Write a distance, rounded up to a tenth."""
+    tenths = max(np.ceil(10 * distance), 1)
+    return f"{tenths / 10:g}"
 
 
 def drift(run: Setup, moment: Moment) -> str:
-    """With outliers the lowest MSE is not at the true centres, so the distance from them is worth a sentence."""
+    """Say how near a result is to the true centres, if the data have outliers, which pull the lowest MSE off them."""
     data = run.source.data
-    if data.labels is None or data.centroids is None or data.labels.min() >= 0 or moment.step.ci:
+    has_outliers = data.labels is not None and data.labels.min() < 0
+    if not has_outliers or data.centroids is None or moment.step.ci:
         return ""
     gap = farthest(data.centroids, moment.step.centroids)
     return f" The centroids are within {at_most(gap)} of the true centres."
 
 
 def against_best(run: Setup, moment: Moment) -> str:
-    """Without true clusters, a result can only agree with the best known solution or differ from it."""
+    """Say how a result compares with the best known solution, if that stands in for true clusters."""
     if not run.source.stand_in or len(moment.step.centroids) != run.source.data.k:
         return ""
-    verb = "beats" if run.beats_stand_in(moment.step) else "differs from" if moment.step.ci else "agrees with"
-    return f" It {verb} the best known solution."
+    if run.beats_stand_in(moment.step):
+        return " It beats the best known solution."
+    if moment.step.ci:
+        return " It differs from the best known solution."
+    return " It agrees with the best known solution."
 
 
 def unexplained(run: Setup, moment: Moment) -> str:
-    """For a phase that has no sentence."""
+    """Write a caption for a phase that has no sentence."""
     return f"After “{moment.step.phase}”, {error_change(run, moment)}."
 
 
 def _seed(run: Setup, moment: Moment) -> str:
     placed = len(moment.step.centroids)
-    where = "a random point" if placed == 1 else "a point drawn by its squared distance from the others"
-    if placed > 1 and run.options.get("init") == "greedy":
+    if placed == 1:
+        where = "a random point"
+    elif run.options.get("init") == "greedy":
         where = "the best of several points drawn by their squared distance from the others"
+    else:
+        where = "a point drawn by its squared distance from the others"
     return f"Centroid {placed - 1} starts on {where}; that makes {placed} of {run.k}."
 
 
 def _init(run: Setup, moment: Moment) -> str:
-    places = {"random": "on random points", "corner": "in one corner", "k-means++": "where k-means++ put them"}
-    places["greedy"] = "where greedy k-means++ put them"
-    places["own"] = "where you put them" if run.k > 1 else "where you put it"
-    place = "where k-means got stuck" if run.kmeans_first else places.get(run.options.get("init", ""), "in place")
-    place = place.replace("random points", "a random point") if run.k == 1 else place
-    return f"With {count(run.k, 'centroid')} {place}, every point joins its nearest: {standing(run, moment)}."
+    centroids = count(run.k, "centroid")
+    return f"With {centroids} {_starting_place(run)}, every point joins its nearest: {standing(run, moment)}."
+
+
+def _starting_place(run: Setup) -> str:
+    if run.kmeans_first:
+        return "where k-means got stuck"
+    places = {
+        "random": "on a random point" if run.k == 1 else "on random points",
+        "corner": "in one corner",
+        "k-means++": "where k-means++ put them",
+        "greedy": "where greedy k-means++ put them",
+        OWN: "where you put it" if run.k == 1 else "where you put them",
+    }
+    return places.get(run.options.get("init", ""), "in place")
 
 
 def _swap(run: Setup, moment: Moment) -> str:
@@ -81,16 +106,18 @@ def _swap(run: Setup, moment: Moment) -> str:
     assert swap and truth is not None
     if run.source.stand_in:
         return f"Centroid {swap.centroid} jumps. Its points stay behind, and {error_change(run, moment)}."
-    claims = votes(moment.kept.centroids, truth)
-    left, reached = (claims[votes(place[None], truth).argmax()] for place in (swap.origin, swap.position))
-    origin = "a crowded cluster" if left > 1 else "a cluster of its own"
-    target = "one that has a centroid" if reached else "a missed one"
+    claims = votes(moment.kept.centroids, truth)  # how many centroids each true cluster has
+    old_cluster = votes(swap.origin[None], truth).argmax()
+    new_cluster = votes(swap.position[None], truth).argmax()
+    origin = "a crowded cluster" if claims[old_cluster] > 1 else "a cluster of its own"
+    target = "one that has a centroid" if claims[new_cluster] else "a missed one"
     move = f"Centroid {swap.centroid} leaves {origin} for {target}."
     return f"{move} Its points stay behind, and {error_change(run, moment)}."
 
 
 def _reallocate(run: Setup, moment: Moment) -> str:
-    if not (moved := moment.changed.sum()):
+    moved = moment.changed.sum()
+    if not moved:
         return "Its old points go to their nearest centroid, and none of them changes cluster."
     return f"Its old cluster hands {count(moved, 'point')} to other centroids, and {error_change(run, moment)}."
 
@@ -111,7 +138,8 @@ def _update(run: Setup, moment: Moment) -> str:
 
 
 def _assign(run: Setup, moment: Moment) -> str:
-    if not (moved := moment.changed.sum()):
+    moved = moment.changed.sum()
+    if not moved:
         if moment.before.phase != Phase.UPDATE:
             return "Every point is with its nearest centroid already."
         return "No point has a nearer centroid to go to, so k-means has converged."
@@ -120,15 +148,15 @@ def _assign(run: Setup, moment: Moment) -> str:
 
 
 def _accept(run: Setup, moment: Moment) -> str:
-    old, new = moment.before.ci, moment.step.ci
-    if moment.kind == Kind.SUCCESSFUL and run.tells_ci:
-        return f"Successful: {error_change(run, moment)}, and {run.index} from {old} to {new}."
-    ci = (
-        ""
-        if new is None or not run.tells_ci
-        else f", while {run.index} {'stays at' if new == old else 'rises to'} {new}"
-    )
-    return f"Accepted: {error_change(run, moment)}{ci}."
+    change = error_change(run, moment)
+    old_ci = moment.before.ci
+    new_ci = moment.step.ci
+    if new_ci is None or not run.tells_ci:
+        return f"Accepted: {change}."
+    if moment.kind == Kind.SUCCESSFUL:
+        return f"Successful: {change}, and {run.index} from {old_ci} to {new_ci}."
+    verb = "stays at" if new_ci == old_ci else "rises to"
+    return f"Accepted: {change}, while {run.index} {verb} {new_ci}."
 
 
 def _reject(run: Setup, moment: Moment) -> str:
@@ -156,10 +184,10 @@ def _done(run: Setup, moment: Moment) -> str:
     result = standing(run, moment)
     if not step.trials:
         return f"The run ends with {result}."
-    kept = f"{step.accepted:,} of {count(step.trials, 'swap')} {'was' if step.accepted == 1 else 'were'} kept"
-    return (
-        f"{kept}, which leaves {result}{': no cluster is missed' if step.ci == 0 and not run.source.stand_in else ''}."
-    )
+    if step.ci == 0 and not run.source.stand_in:
+        result += ": no cluster is missed"
+    verb = "was" if step.accepted == 1 else "were"
+    return f"{step.accepted:,} of {count(step.trials, 'swap')} {verb} kept, which leaves {result}."
 
 
 SENTENCES: dict[str, Sentence] = {

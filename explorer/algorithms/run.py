@@ -6,136 +6,227 @@ from typing import Any
 from ... import core
 from ...core import Phase
 from ...core.algorithms.kmeans import MAX_ITERATIONS
+from ...core.arrays import Floats
 from ...core.lazy import cached_property
 from ..runs.long_work import complete
 from ..runs.moment import Moment, role
 from ..runs.notation import plural, singular
-from ..runs.recording import LAST, Recording
+from ..runs.recording import LAST, Place, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
 from ..runs.true_neighbours import good_solution
 from . import named, saved_solutions
+from .entry import Algorithm, Button
 from .narration import SENTENCES, against_best, drift, unexplained
 from .overlay import Overlay, Shape, seeding_odds
 
-MOST_ROUNDS = 20_000  # of a user's own algorithm
+MOST_ROUNDS = 20_000  # of a custom algorithm
+_RELABELLING = (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)  # phases in which points change cluster
 
 
 class AlgorithmRun(Setup):
-    """A setting that is missing or None has the algorithm's default. With `shared_start`, all get one start."""
+    """A run with its recording, which also says what to write and to draw at each of its steps.
+
+    Args:
+        source: The data.
+        name: The algorithm's key in `ALGORITHMS`.
+        settings: Values of `Settings`, by name. Only "seed" is needed: a missing one has the algorithm's default.
+        shared_start: Whether to begin from the same centroids as any other algorithm with these settings, for a race.
+
+    Attributes:
+        algorithm: Its entry.
+        start: The centroids that were placed by hand, or else the name of the way to draw them.
+        size: The k that the algorithm's function gets. For one that finds its own, that is the upper limit.
+        arguments: The keyword arguments that repeat this run, besides the seed, the truth and the `custom_options`.
+        steps: The core's run, which does no work until it is asked for steps.
+        recording: What keeps those steps.
+
+    Raises:
+        ValueError: If the algorithm is not loaded, or the settings do not fit it or the data.
+    """
 
     def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
-        algorithm = self.algorithm = saved_solutions.ENTRY if settings.get("solutions") else named(name)
-        defaults = algorithm.options | ({"init": "random"} if shared_start else {})
+        algorithm = saved_solutions.ENTRY if settings.get("solutions") else named(name)
+        self.algorithm = algorithm
+        defaults = dict(algorithm.options)
+        if shared_start:
+            defaults["init"] = "random"
         options = {option: settings.get(option, defaults[option]) for option in algorithm.options}
         self.start = settings.get("start") or options.get("init") or defaults.get("init")
         if "init" in options:
             options["init"] = OWN if settings.get("start") else self.start
-        options |= {name: settings[name] if value is None else value for name, value in algorithm.fixed.items()}
-        chosen = {trial: (index, place) for trial, index, place in settings.get("chosen", []) if algorithm.resume}
+        options |= _fixed_options(algorithm, settings)
+        chosen = _swaps_by_hand(algorithm, settings)
         if chosen:  # one may come after the last trial
             options[algorithm.planned] = max(options[algorithm.planned], *chosen)
-        k = settings.get("k") or source.data.k or 1
-        kmeans_first = settings.get("kmeans_first", False)
-        super().__init__(source, k, settings["seed"], options, chosen, kmeans_first and algorithm.follows_kmeans)
-        self.tells_ci = settings.get("tell_ci", True)
-        self._links = settings.get("neighbours", False)
 
-        self.arguments = options | ({"chosen": chosen} if chosen else {})
-        if options.get("init") == OWN:
-            self.arguments["init"] = self.start
-        if self.kmeans_first or (shared_start and algorithm.draws_own_start):
-            limit = MAX_ITERATIONS * self.kmeans_first
-            first = core.kmeans(source.engine, k, seed=self.seed, init=self.start or "random", max_iterations=limit)
-            self.arguments["init"] = first.finish().centroids
-        self.size = (self.arguments.pop(algorithm.finds_k) or 2 * k) if algorithm.finds_k else k
-        shares = "threads" in signature(algorithm.function).parameters  # a visitor gets one
-        given = self.arguments | ({"threads": settings.get("threads", 1)} if shares else {})
-        if algorithm.custom:
-            self.custom_options = given["custom_options"] = algorithm.custom.values(name, settings.get("options", {}))
-        self.steps = algorithm.function(source.engine, self.size, seed=self.seed, truth=source.data.centroids, **given)
-        self.recording = Recording(self.steps, MOST_ROUNDS if algorithm.custom and not algorithm.planned else LAST)
+        super().__init__(
+            source=source,
+            k=settings.get("k") or source.data.k or 1,
+            seed=settings["seed"],
+            options=options,
+            chosen=chosen,
+            kmeans_first=settings.get("kmeans_first", False) and algorithm.follows_kmeans,
+            tells_ci=settings.get("tell_ci", True),
+            custom_options=algorithm.custom.values(name, settings.get("options", {})) if algorithm.custom else {},
+        )
+        self._shows_neighbours = settings.get("neighbours", False)
+        self.size = self._k_to_pass()
+        self.arguments = self._arguments_to_pass(shared_start)
+        self.steps = self._begin(threads=settings.get("threads", 1))  # a visitor gets one
+        may_be_endless = algorithm.custom and not algorithm.planned
+        self.recording = Recording(self.steps, MOST_ROUNDS if may_be_endless else LAST)
+
+    def _k_to_pass(self) -> int:
+        if self.algorithm.finds_k:
+            return self.options[self.algorithm.finds_k] or 2 * self.k
+        return self.k
+
+    def _arguments_to_pass(self, shared_start: bool) -> dict[str, Any]:
+        arguments = dict(self.options)
+        if self.algorithm.finds_k:
+            del arguments[self.algorithm.finds_k]  # it is passed as k
+        if self.chosen:
+            arguments["chosen"] = self.chosen
+        if self.kmeans_first:
+            arguments["init"] = self._kmeans_centroids(MAX_ITERATIONS)
+        elif shared_start and self.algorithm.draws_own_start:
+            arguments["init"] = self._kmeans_centroids(0)
+        elif self.options.get("init") == OWN:
+            arguments["init"] = self.start
+        return arguments
+
+    def _kmeans_centroids(self, max_iterations: int) -> Floats:
+        """Return where k-means from this run's start and seed has got after at most so many iterations."""
+        init = self.start or "random"
+        run = core.kmeans(self.source.engine, self.k, seed=self.seed, init=init, max_iterations=max_iterations)
+        return run.finish().centroids
+
+    def _begin(self, threads: int | None) -> core.Run:
+        function = self.algorithm.function
+        arguments = dict(self.arguments)
+        if "threads" in signature(function).parameters:
+            arguments["threads"] = threads
+        if self.algorithm.custom:
+            arguments["custom_options"] = self.custom_options
+        return function(self.source.engine, self.size, seed=self.seed, truth=self.source.data.centroids, **arguments)
 
     @property
     def method(self) -> str:
-        """For a report."""
+        """A sentence for a report, on how the clusters were found."""
         return f"{self.algorithm.title} found the clusters, from seed {self.seed}."
 
     def branch_from(self, other: "AlgorithmRun") -> None:
         """Take over what another run has recorded, which differs from this one only in its swaps by hand."""
         assert self.algorithm.resume
-        differing = [t for t in {*self.chosen, *other.chosen} if self.chosen.get(t) != other.chosen.get(t)]
-        with other.recording.lock:
-            last = min([*differing, len(other.recording) - other.recording.done]) - 1
-            self.steps = self.algorithm.resume(self, other.recording.moment(last, LAST).step)
-            self.recording = other.recording.branch(last, self.steps)
+        by_hand = {*self.chosen, *other.chosen}
+        differing = [trial for trial in by_hand if self.chosen.get(trial) != other.chosen.get(trial)]
+        recording = other.recording
+        with recording.lock:
+            usable_rounds = len(recording) - 1 if recording.done else len(recording)
+            last_shared = min([*differing, usable_rounds]) - 1
+            self.steps = self.algorithm.resume(self, recording.moment(last_shared, LAST).step)
+            self.recording = recording.branch(last_shared, self.steps)
 
-    def held(self, moment: Moment) -> tuple[int, int]:
-        """Where a swap by hand would start from: in a trial, the solution before it.
-
-        A trial of the visitor's own is seen through instead, so that the next swap does not wipe it out.
-        """
+    def held(self, moment: Moment) -> Place:
+        """Return the place that a swap by hand would start from. In a trial, that is the solution before it."""
         if role(moment.step) == Phase.SEED:
             return 0, LAST
-        if self.algorithm.resume and not moment.ends_round:
-            return moment.round - (moment.round not in self.chosen), LAST
-        return moment.place
+        if not self.algorithm.resume or moment.ends_round:
+            return moment.place
+        if moment.round in self.chosen:  # the visitor's own trial is seen through, lest the next swap wipe it out
+            return moment.round, LAST
+        return moment.round - 1, LAST
 
     def caption(self, moment: Moment) -> tuple[str, str]:
-        """Where the run stands, and what just happened."""
+        """Return a few words on where the run stands, and a sentence on what just happened."""
+        return self._lead(moment), self._sentence(moment)
+
+    def _lead(self, moment: Moment) -> str:
         step = moment.step
-        if moment.round == 0 or step.phase == Phase.DONE:
-            lead = "Done" if moment.round else "Start"
-        elif step.trials in self.chosen:
-            lead = f"Trial {step.trials:,}, yours"
-        elif self.algorithm.lead:
-            lead = self.algorithm.lead(moment)
-        elif moment.context.swap:
-            lead = f"Trial {step.trials:,}"
-        elif moment.context.attempt:
-            lead = f"{self.algorithm.round.capitalize()} {moment.round:,}"
-        else:
-            lead = f"Iteration {moment.context.iteration:,}"
-        own = self.algorithm.sentences  # the one for “” serves every phase that is not ours
-        sentence = own.get(role(step)) or own.get(step.phase) or SENTENCES.get(role(step), unexplained)
-        return lead, sentence(self, moment) + (
-            drift(self, moment) + against_best(self, moment) if step.phase == Phase.DONE else ""
-        )
+        if moment.round == 0:
+            return "Start"
+        if step.phase == Phase.DONE:
+            return "Done"
+        if step.trials in self.chosen:
+            return f"Trial {step.trials:,}, yours"
+        if self.algorithm.lead:
+            return self.algorithm.lead(moment)
+        if moment.context.swap:
+            return f"Trial {step.trials:,}"
+        if moment.context.attempt:
+            return f"{self.algorithm.round.capitalize()} {moment.round:,}"
+        return f"Iteration {moment.context.iteration:,}"
+
+    def _sentence(self, moment: Moment) -> str:
+        step = moment.step
+        step_role = role(step)
+        special = self.algorithm.sentences
+        write = special.get(step_role) or special.get(step.phase) or SENTENCES.get(step_role, unexplained)
+        sentence = write(self, moment)
+        if step.phase == Phase.DONE:
+            sentence += drift(self, moment) + against_best(self, moment)
+        return sentence
 
     def line(self, moment: Moment) -> int | None:
-        """Which line of the pseudocode is at work."""
-        key = f"trial-{moment.step.phase}" if moment.context.swap else moment.step.phase
-        own = self.algorithm.custom
-        detail = moment.context.detail
-        if own and (own.kind != "rule" or (key == "trial-swap" and moment.step.trials not in self.chosen)):
-            number = detail.line(moment.step.trials) if own.kind == "rule" else detail
-            return number - own.first if number and 0 <= number - own.first < len(own.lines) else None
-        keyed = enumerate(self.algorithm.code.values(), len(own.lines) if own else 0)
-        return next((i for i, keys in keyed if key in keys.split()), None)
+        """Return which line of the code on screen is at work, if any. A user's source comes before the pseudocode."""
+        step = moment.step
+        context = moment.context
+        phase = f"trial-{step.phase}" if context.swap else step.phase
+        custom = self.algorithm.custom
+        if custom and custom.kind != "rule":
+            return custom.line_index(context.detail)
+        if custom and phase == "trial-swap" and step.trials not in self.chosen:
+            return custom.line_index(context.detail.line(step.trials))
+        first = len(custom.lines) if custom else 0
+        for index, phases in enumerate(self.algorithm.code.values(), first):
+            if phase in phases.split():
+                return index
+        return None
 
     def counters(self, moment: Moment) -> dict[str, int]:
-        usual = {} if self.algorithm.swaps else {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
-        counts = self.algorithm.counters(moment) if self.algorithm.counters else usual
+        """Return the numbers to show beside the error, by name. With none, the page shows the counts of swaps."""
+        if self.algorithm.counters:
+            counts = self.algorithm.counters(moment)
+        elif self.algorithm.swaps:
+            return {}
+        else:
+            counts = {plural(self.algorithm.round).capitalize(): moment.rounds_begun}
         return {singular(name) if number == 1 else name: number for name, number in counts.items()}
 
-    def onward(self, moment: Moment) -> tuple[str, dict[str, Any]] | None:
-        """A button for what might come next, and the settings that it changes."""
+    def onward(self, moment: Moment) -> Button | None:
+        """Return a button for what might come next, if there is one."""
         if moment.step.phase == Phase.DONE and self.beats_stand_in(moment.step):
             return "Make it the best known", {"best": moment.step.centroids.tolist()}
         return self.algorithm.onward(self, moment) if self.algorithm.onward else None
 
-    @cached_property
-    def _neighbourhoods(self) -> list[Shape]:
-        good, pairs = complete(good_solution(self.source))
-        return [Shape(good[[pair.a, pair.b]], ends=True) for pair in pairs if pair.neighbours]
-
     def picture(self, moment: Moment) -> Overlay:
+        """Return what to add to the stage: the algorithm's own picture, and what all algorithms have in common."""
         picture = self.algorithm.picture(self, moment) if self.algorithm.picture else Overlay()
-        picture.relabels |= role(moment.step) in (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)
-        if role(moment.step) == Phase.SEED and len(moment.step.centroids) < self.k:
-            picture.opacity = 0.1 + 1.3 * seeding_odds(moment, None if picture.hollow is None else ~picture.hollow)
+        step_role = role(moment.step)
+        if step_role in _RELABELLING:
+            picture.relabels = True
+        if step_role == Phase.SEED and len(moment.step.centroids) < self.k:
+            fitted = None if picture.hollow is None else ~picture.hollow
+            picture.opacity = 0.1 + 1.3 * seeding_odds(moment, fitted)  # from faint to stronger than usual
             picture.legend = "The stronger a point, the likelier it is to be the next centroid"
-        if self._links:
-            picture.shapes += self._neighbourhoods
-            picture.legend = picture.legend or "A line joins two clusters that are neighbours"
+        if self._shows_neighbours:
+            picture.shapes += self._neighbour_lines
+            if not picture.legend:
+                picture.legend = "A line joins two clusters that are neighbours"
         return picture
+
+    @cached_property
+    def _neighbour_lines(self) -> list[Shape]:
+        centroids, pairs = complete(good_solution(self.source))
+        return [Shape(centroids[[pair.a, pair.b]], ends=True) for pair in pairs if pair.neighbours]
+
+
+def _fixed_options(algorithm: Algorithm, settings: dict[str, Any]) -> dict[str, Any]:
+    return {option: settings[option] if value is None else value for option, value in algorithm.fixed.items()}
+
+
+def _swaps_by_hand(algorithm: Algorithm, settings: dict[str, Any]) -> dict[int, tuple[int, list[float]]]:
+    if not algorithm.resume:
+        return {}
+    return {trial: (centroid, position) for trial, centroid, position in settings.get("chosen", [])}

@@ -5,21 +5,32 @@ from typing import Any
 from ...core import Phase, Run, validation
 from ...core.engine import Solution
 from ...core.run.protocol import Steps, Task
+from ..runs.moment import Moment
+from ..runs.setup import Setup
 from .entry import Algorithm
 from .narration import standing
 
 
-def _solutions(points: Any, k: int, *, seed: int, truth: Any, solutions: list[tuple[int, Any]]) -> Run:
+def _show_solutions(points: Any, k: int, *, seed: int, truth: Any, solutions: list[tuple[int, Any]]) -> Run:
+    """Make a run with one step for each solution, which is a round of the saved run and its centroids."""
     task = Task.checked(points, k, None, seed, truth)
-    kept = [Solution(task.engine, validation.centroids("a solution", found, task.engine.d)) for _, found in solutions]
+    checked = []
+    for saved_round, centroids in solutions:
+        centroids = validation.centroids("a solution", centroids, task.engine.d)
+        checked.append((saved_round, Solution(task.engine, centroids)))
 
     def steps() -> Steps:
-        for i, ((round, _), solution) in enumerate(zip(solutions, kept)):
-            task.note(round=i, detail=round)
-            yield task.step(Phase.KEEP if i else Phase.INIT, solution)
-        return kept[-1]
+        for number, (saved_round, solution) in enumerate(checked):
+            task.note(round=number, detail=saved_round)
+            yield task.step(Phase.KEEP if number else Phase.INIT, solution)
+        _, last = checked[-1]
+        return last
 
     return Run(task, steps())
+
+
+def _as_saved(run: Setup, moment: Moment) -> str:
+    return f"As saved, from round {moment.context.detail:,}: {standing(run, moment)}."
 
 
 ENTRY = Algorithm(
@@ -27,14 +38,11 @@ ENTRY = Algorithm(
     title="Saved solutions",
     initials="SS",
     about="",
-    function=_solutions,
+    function=_show_solutions,
     round="solution",
     code={"show each solution that the run kept": "init keep done"},
     fixed={"solutions": None},
-    sentences=dict.fromkeys(
-        (Phase.INIT, Phase.KEEP, Phase.DONE),
-        lambda run, moment: f"As saved, from round {moment.context.detail:,}: {standing(run, moment)}.",
-    ),
+    sentences={Phase.INIT: _as_saved, Phase.KEEP: _as_saved, Phase.DONE: _as_saved},
     lead=lambda moment: f"Solution {moment.round:,}",
     badges=("as saved", ""),
 )

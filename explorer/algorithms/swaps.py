@@ -4,7 +4,16 @@ import param
 
 from ... import core
 from ...core.algorithms.random_swap import resumed
+from ...core.custom.swap_rules import Choose
+from ..runs.setup import Setup
 from .entry import START, Algorithm
+
+
+def resume(run: Setup, step: core.Step, choose: Choose | None = None) -> core.Run:
+    """Go on with Random Swap from the last step of a round. A rule may `choose` the swaps that are not by hand."""
+    truth = run.source.data.centroids
+    return resumed(step, run.seed, truth, run.options["swaps"], run.options["iterations"], run.chosen, choose)
+
 
 _REPAIR = {
     "  hand its old points to their nearest": "trial-reallocate",
@@ -34,9 +43,7 @@ RANDOM = Algorithm(
     swaps=True,
     planned="swaps",
     follows_kmeans=True,
-    resume=lambda run, step: resumed(
-        step, run.seed, run.source.data.centroids, run.options["swaps"], run.options["iterations"], run.chosen
-    ),
+    resume=resume,
 )
 
 GUIDED = Algorithm(

@@ -1,12 +1,18 @@
 """What is drawn and written for one step. Places are the stage's, of the order of 1."""
 
+import numpy as np
 from msgspec import structs
-from numpy import flatnonzero, uint16
 
 from .encoding import Float64s, Int32s, Part, Places, Uint8s, Uint16s
 
+# In `Drawing.looks`.
+USUAL_OPACITY = 80
+HOLLOW = 128
+
 
 class DrawnPartition(Part):
+    """The centroids, and the cells that divide the stage among them."""
+
     centroids: Places
     sites: Places | None  # whose cells hold the labels
     released: int | None  # the cell whose points have gone to their nearest centroid
@@ -26,13 +32,15 @@ class Drawing(Part):
     relabelled: tuple[Uint16s, Uint16s] | None = None  # in place of `labels`: which differ from the last, and how
     before: DrawnPartition | None = None  # without labels, the cells that tell which points have changed
     stride: int = 1  # between the points that are drawn
-    looks: Uint8s | None = None  # seven bits of opacity, where 80 is the usual, and one for hollow
+    looks: Uint8s | None = None  # of each dot: seven bits of opacity, and one for hollow
     claims: Int32s | None = None  # how many centroids have each true cluster as their nearest
     spare: list[int] = []  # centroids to ring
     legend: str = ""
 
 
 class DrawnSwap(Part):
+    """The jump of a centroid in a trial."""
+
     centroid: int
     origin: tuple[float, float]
     position: tuple[float, float]
@@ -52,26 +60,30 @@ class Marks(Part):
 
 
 class Numbers(Part):
+    """What is written beside the stage."""
+
     mse: str  # of the kept solution, in the run's unit
     ci: int | None
     trials: int
     accepted: int
     successful: int | None
-    trial_mse: str | None = None
+    trial_mse: str | None = None  # of the attempt under way
     trial_ci: int | None = None
     counters: dict[str, int] = {}  # in place of the swaps
 
 
 class Worksheet(Part):
-    columns: str
+    """The arithmetic of a step, written out for a few points."""
+
+    columns: str  # the heading of the points
     weights: list[str] | None
     points: list[str]
-    squares: list[list[str]]
+    squares: list[list[str]]  # the squared distance from each point to each centroid
     labels: list[int]
     nearest: list[int]
     changed: list[bool]
-    clusters: list[tuple[str, str, str]]
-    sum: str
+    clusters: list[tuple[str, str, str]]  # the centroid of each, the mean of its points, and its SSE
+    sum: str  # how these add up to the MSE
 
 
 class Frame(Part):
@@ -81,7 +93,7 @@ class Frame(Part):
     phase: int
     phases: int
     nmse: float
-    caption: tuple[str, str]
+    caption: tuple[str, str]  # where the run stands, and what just happened
     line: int | None  # of the pseudocode
     numbers: Numbers
     marks: Marks
@@ -93,20 +105,27 @@ class Frame(Part):
 
 
 def batch(frames: list[Frame]) -> list[Frame]:
-    """Each frame with only what differs from the drawing before it. `frontend/player/recording.ts` undoes this."""
-    packed, last = [], None
+    """Leave in each frame only what differs from the drawing before it. `frontend/player/recording.ts` undoes this."""
+    packed = []
+    previous = None
     for frame in frames:
-        new, drawing = frame.drawing, frame.drawing
-        if new is last:
-            drawing = None
-        elif (
-            new and last and new.labels is not None and last.labels is not None and len(new.labels) == len(last.labels)
-        ):
-            which = flatnonzero(new.labels != last.labels).astype(uint16)
-            if 2 * len(which) < len(new.labels):
-                values = new.labels[which]
-                which[1:] -= which[:-1].copy()  # gaps compress better, in an exported page
-                drawing = structs.replace(new, labels=None, relabelled=(which, values))
-        packed.append(structs.replace(frame, drawing=drawing))
-        last = new
+        packed.append(structs.replace(frame, drawing=_difference(frame.drawing, previous)))
+        previous = frame.drawing
     return packed
+
+
+def _difference(drawing: Drawing | None, previous: Drawing | None) -> Drawing | None:
+    """Return None for the same drawing, and else one with only the labels that changed, if that is smaller."""
+    if drawing is previous:
+        return None
+    if drawing is None or previous is None:
+        return drawing
+    labels = drawing.labels
+    if labels is None or previous.labels is None or len(labels) != len(previous.labels):
+        return drawing
+    changed = np.flatnonzero(labels != previous.labels)
+    if 2 * len(changed) >= len(labels):
+        return drawing
+    gaps = changed.astype(np.uint16)  # which compress better than the indices, in an exported page
+    gaps[1:] = changed[1:] - changed[:-1]
+    return structs.replace(drawing, labels=None, relabelled=(gaps, labels[changed]))

@@ -1,5 +1,7 @@
 """How a step becomes a frame."""
 
+import math
+
 import numpy as np
 
 from ...core import Phase, Step
@@ -12,13 +14,15 @@ from ..algorithms.run import AlgorithmRun
 from ..runs.moment import LOSSES, VERDICTS, Moment, role
 from ..runs.projection import MAX_DOTS, Projection
 from ..settings.declarations import MAX_K
-from .frames import Drawing, DrawnPartition, DrawnSwap, Frame, Marks, Numbers
+from .frames import HOLLOW, USUAL_OPACITY, Drawing, DrawnPartition, DrawnSwap, Frame, Marks, Numbers
 from .scene import marked_truth
+from .trails import trails
 from .worksheet import worksheet
 
-PICTURED = 50  # centroids at most
-TRAIL_ROUNDS = 1000
-TRAIL_POINTS = 3000  # in all, so that many centroids get short trails
+MOST_DRAWN = 2 * MAX_K  # centroids. More than these are a crowd, which is not drawn
+CROWD_TINTS = 997  # as in `frontend/stage/stage.ts`
+MOST_PICTURED = 50  # centroids that are drawn as small pictures
+PICTURE_SIDE = 40  # pixels. A larger picture is thinned out to below this
 
 
 class Painter:
@@ -30,133 +34,196 @@ class Painter:
         self._restored: tuple[Step, Drawing] | None = None  # what the last rejection went back to
 
     def frame(self, round: int, phase: int) -> Frame:
+        """Make the frame of a step that has been recorded.
+
+        Args:
+            round: The number of its round. One past those that are recorded means the last of them.
+            phase: Its number within the round. One past the round's end means the last step.
+        """
         run = self.run
-        moment = self.run.recording.moment(round, phase)
-        step = moment.step
+        moment = run.recording.moment(round, phase)
         picture = run.picture(moment)
-        hold = run.held(moment)
-        if role(step) == Phase.REJECT and not run.algorithm.picture:  # most steps on screen are these
-            if not (restored := self._restored) or restored[0] is not moment.before:
-                restored = self._restored = moment.before, self._main(moment, picture)
-            step = moment.before
-            kept = moment.before
-            drawing = restored[1]
+        if role(moment.step) == Phase.REJECT and not run.algorithm.picture:
+            # Most steps on screen are these. All that they show was worked out for the solution that they go back to.
+            shown = kept = moment.before
+            drawing = self._restored_drawing(moment, picture)
         else:
+            shown = moment.step
             kept = moment.kept
-            drawing = self._main(moment, picture)
-        counts = moment.step.trials, step.accepted, step.successful
-        trial_mse = None if kept is step else run.unit.bare(step.nmse)
-        trial_ci = None if kept is step or moment.context.swap else step.ci  # wherever the rings are the attempt's
+            drawing = self._main_drawing(moment, picture)
+        hold = run.held(moment)
         return Frame(
-            *moment.place,
-            moment.phases,
-            step.nmse,
-            run.caption(moment),
-            run.line(moment),
-            Numbers(run.unit.bare(kept.nmse), kept.ci, *counts, trial_mse, trial_ci, run.counters(moment)),
-            self._marks(moment, picture),
-            drawing,
-            insets=dict(self._inset(moment, *inset) for inset in picture.insets.items()),
+            round=moment.round,
+            phase=moment.phase,
+            phases=moment.phases,
+            nmse=shown.nmse,
+            caption=run.caption(moment),
+            line=run.line(moment),
+            numbers=self._numbers(moment, shown, kept),
+            marks=self._marks(moment, picture),
+            drawing=drawing,
+            insets=self._insets(moment, picture),
             worksheet=worksheet(run.source, moment, picture.relabels),
             hold=None if hold == moment.place else hold,
             onward=run.onward(moment),
         )
 
+    def _numbers(self, moment: Moment, shown: Step, kept: Step) -> Numbers:
+        unit = self.run.unit
+        numbers = Numbers(
+            mse=unit.bare(kept.nmse),
+            ci=kept.ci,
+            trials=moment.step.trials,
+            accepted=shown.accepted,
+            successful=shown.successful,
+            counters=self.run.counters(moment),
+        )
+        if shown is not kept:
+            numbers.trial_mse = unit.bare(shown.nmse)
+            if not moment.context.swap:  # during a swap the rings are the kept solution's, and CI goes with them
+                numbers.trial_ci = shown.ci
+        return numbers
+
     def _marks(self, moment: Moment, picture: Overlay) -> Marks:
         view = self.view
-        phase = role(moment.step)
+        marks = Marks(
+            focus=picture.focus,
+            jumps=picture.jumps,
+            trails=[view(centroids) for centroids in trails(moment)],
+            shapes=[
+                (view(shape.places), shape.cluster, shape.radius / view.scale, shape.ends) for shape in picture.shapes
+            ],
+        )
+        step_role = role(moment.step)
+        is_loss = step_role in LOSSES
         swap = moment.context.swap
-        marks = Marks(focus=picture.focus, jumps=picture.jumps, trails=[view(places) for places in _trails(moment)])
-        marks.shapes = [(view(s.places), s.cluster, s.radius / view.scale, s.ends) for s in picture.shapes]
-        if phase in VERDICTS:
+        if step_role in VERDICTS:
             marks.verdict = moment.kind.name.lower()
-            marks.badge = marks.verdict if swap else self.run.algorithm.badges[phase in LOSSES]
+            if swap:
+                marks.badge = marks.verdict
+            else:
+                gain_badge, loss_badge = self.run.algorithm.badges
+                marks.badge = loss_badge if is_loss else gain_badge
         if swap:
-            marks.swap = DrawnSwap(swap.centroid, *view(np.array([swap.origin, swap.position])).tolist())
-            marks.focus = None if phase in LOSSES else swap.centroid
-            marks.flyer = None if moment.phase else swap.centroid
+            origin, position = view(np.array([swap.origin, swap.position])).tolist()
+            marks.swap = DrawnSwap(swap.centroid, origin, position)
+            marks.focus = None if is_loss else swap.centroid
+            marks.flyer = swap.centroid if moment.phase == 0 else None
         return marks
 
-    def _main(self, moment: Moment, picture: Overlay) -> Drawing:
+    def _restored_drawing(self, moment: Moment, picture: Overlay) -> Drawing:
+        """Return the drawing of a rejection, which is one object for all that go back to the same solution."""
+        restored = self._restored
+        if restored is None or restored[0] is not moment.before:
+            restored = moment.before, self._main_drawing(moment, picture)
+            self._restored = restored
+        return restored[1]
+
+    def _main_drawing(self, moment: Moment, picture: Overlay) -> Drawing:
         step = moment.step
-        truth = marked_truth(self.run)
         drawn = moment.before if role(step) == Phase.REJECT else step  # the same solution, whose labels are at hand
         drawing = self._drawing(moment, solution_of(drawn), tally_of(drawn), picture)
-        judged = moment.kept if moment.context.swap else step
-        # While their number is on its way to k, nearly every cluster is missed or crowded, and rings would say nothing.
-        settled = step.phase == Phase.DONE or (len(judged.centroids) == self.run.k and role(step) != Phase.SEED)
-        if truth is not None and settled:
-            claims = votes(judged.centroids, truth)
-            spare = np.flatnonzero(votes(truth, judged.centroids) == 0)
-            decisive = len(spare) > np.sum(claims == 0) and len(judged.centroids) <= len(truth)
-            drawing.claims = claims.astype(np.int32)
-            drawing.spare = spare.tolist() * bool(decisive and judged is step)
+        truth = marked_truth(self.run)
+        if truth is not None:
+            self._add_rings(drawing, moment, truth)
         return drawing
 
-    def _inset(self, moment: Moment, title: str, solution: Solution) -> tuple[str, Drawing]:
-        tally = solution.light().tally
-        mse = self.run.unit.full(solution.engine.nmse(float(tally[0].sum())))
-        return f"{title}: MSE {mse}", self._drawing(moment, solution, tally, Overlay())
+    def _add_rings(self, drawing: Drawing, moment: Moment, truth: Floats) -> None:
+        """Mark the true clusters that are missed or crowded, and the centroids that are spare."""
+        step = moment.step
+        judged = moment.kept if moment.context.swap else step
+        centroids = judged.centroids
+        # While their number is on its way to k, nearly every cluster is missed or crowded, and rings would say nothing.
+        is_on_its_way = len(centroids) != self.run.k or role(step) == Phase.SEED
+        if is_on_its_way and step.phase != Phase.DONE:
+            return
+        claims = votes(centroids, truth)
+        drawing.claims = claims.astype(np.int32)
+        if judged is step and len(centroids) <= len(truth):
+            spare = np.flatnonzero(votes(truth, centroids) == 0)  # no true cluster has these as its nearest
+            if len(spare) > np.sum(claims == 0):  # then it is they that decide CI
+                drawing.spare = spare.tolist()
+
+    def _insets(self, moment: Moment, picture: Overlay) -> dict[str, Drawing]:
+        insets = {}
+        for title, solution in picture.insets.items():
+            tally = solution.light().tally
+            errors, _ = tally
+            mse = self.run.unit.full(solution.engine.nmse(float(errors.sum())))
+            insets[f"{title}: MSE {mse}"] = self._drawing(moment, solution, tally, Overlay())
+        return insets
 
     def _drawing(self, moment: Moment, solution: Solution, tally: Floats, picture: Overlay) -> Drawing:
-        view = self.view
-        scale = solution.engine.scale
-        image = self.run.source.image
-        crowd = len(solution.centroids) > 2 * MAX_K
-        notes = [picture.legend] * bool(picture.legend)
-        drawing = Drawing(self._partition(solution, crowd))
-        if crowd:
+        """Draw a solution. Its `tally` is each cluster's error and weight, shape (2, k)."""
+        is_crowd = len(solution.centroids) > MOST_DRAWN
+        drawing = Drawing(self._partition(solution, is_crowd))
+        notes = [picture.legend] if picture.legend else []
+        if is_crowd:
             notes.append(f"{len(solution.centroids):,} centroids are too many to draw")
         else:
-            drawing.errors, drawing.sizes = tally * scale
-            drawing.weights = None if solution.weights is None else solution.weights * scale
-            drawing.ids = None if solution.ids is None else solution.ids.astype(np.int32)
-            if image and image.way == "colours":  # short of white and black, the stage's own
-                drawing.colours = np.rint(30 + 0.76 * solution.centroids).astype(int).tolist()
-            if not image and (squares := self.run.source.pictures) and len(solution.centroids) <= PICTURED:
-                shades = squares.shades(self.run.source.preparation.in_own_units(solution.centroids))
-                drawing.pictures = shades[:, :: (skip := 1 + squares.side // 40), ::skip].ravel()
-        looks = picture.opacity is not None or picture.hollow is not None
-        if view.binned and not looks and not isinstance(solution, Labelled):  # the cells tell every label
-            if picture.relabels and not isinstance(before := solution_of(moment.before), Labelled):
-                drawing.before = self._partition(before, False)
-        else:
-            drawing.stride = -(-len(view.points) // MAX_DOTS)
-            notes += [f"A sample: one point in {drawing.stride}"] * (drawing.stride > 1)
-            self._dots(drawing, moment, solution, picture, crowd)
+            self._add_clusters(drawing, solution, tally)
+
+        has_looks = picture.opacity is not None or picture.hollow is not None
+        cells_tell_labels = self.view.binned and not has_looks and not isinstance(solution, Labelled)
+        if not cells_tell_labels:
+            drawing.stride = math.ceil(len(self.view.points) / MAX_DOTS)
+            if drawing.stride > 1:
+                notes.append(f"A sample: one point in {drawing.stride}")
+            drawing.labels = self._dot_labels(moment, solution, picture.relabels, is_crowd, drawing.stride)
+            if has_looks:
+                drawing.looks = self._dot_looks(picture, len(drawing.labels), drawing.stride)
+        elif picture.relabels:
+            before = solution_of(moment.before)
+            if not isinstance(before, Labelled):
+                drawing.before = self._partition(before, is_crowd=False)
         drawing.legend = ". ".join(notes)
         return drawing
 
-    def _dots(self, drawing: Drawing, moment: Moment, solution: Solution, picture: Overlay, crowd: bool) -> None:
-        def shown(values: np.ndarray) -> np.ndarray:
-            return values[self.view.rows][:: drawing.stride]
+    def _partition(self, solution: Solution, is_crowd: bool) -> DrawnPartition:
+        centroids = solution.centroids[:0] if is_crowd else solution.centroids
+        has_cells = self.view.flat and not isinstance(solution, Labelled)
+        sites = self.view(solution.sites) if has_cells else None
+        return DrawnPartition(self.view(centroids), sites, solution.released)
 
-        labels = shown(moment.labelling(solution))
-        if crowd:  # places in the palette, as `tints` in the browser has them
-            labels = self.run.k + (labels if solution.ids is None else solution.ids[labels]) % 997
-        changed = shown(moment.changed) if picture.relabels and not crowd else 0
-        drawing.labels = (2 * labels + changed).astype(np.uint16)
-        if picture.opacity is not None or picture.hollow is not None:
-            opacity = 80 * (np.ones(len(labels)) if picture.opacity is None else shown(picture.opacity))
-            drawing.looks = (opacity + (0 if picture.hollow is None else 128 * shown(picture.hollow))).astype(np.uint8)
+    def _add_clusters(self, drawing: Drawing, solution: Solution, tally: Floats) -> None:
+        """Add each cluster's numbers, and its own colour or picture where the data have such."""
+        scale = solution.engine.scale
+        drawing.errors, drawing.sizes = tally * scale
+        if solution.weights is not None:
+            drawing.weights = solution.weights * scale
+        if solution.ids is not None:
+            drawing.ids = solution.ids.astype(np.int32)
 
-    def _partition(self, solution: Solution, crowd: bool) -> DrawnPartition:
-        sites = None if isinstance(solution, Labelled) or not self.view.flat else self.view(solution.sites)
-        return DrawnPartition(self.view(solution.centroids[: 0 if crowd else None]), sites, solution.released)
+        source = self.run.source
+        if source.image:
+            if source.image.way == "colours":  # short of white and black, the stage's own
+                drawing.colours = np.rint(30 + 0.76 * solution.centroids).astype(int).tolist()
+        elif source.pictures and len(solution.centroids) <= MOST_PICTURED:
+            shades = source.pictures.shades(source.preparation.in_own_units(solution.centroids))
+            stride = 1 + source.pictures.side // PICTURE_SIDE
+            drawing.pictures = shades[:, ::stride, ::stride].ravel()
 
+    def _dot_labels(
+        self, moment: Moment, solution: Solution, relabels: bool, is_crowd: bool, stride: int
+    ) -> np.ndarray:
+        """Return twice each dot's cluster, plus 1 if it has just changed."""
+        labels = self._of_dots(moment.labelling(solution), stride)
+        if is_crowd:  # then a label is a place in the palette
+            ids = labels if solution.ids is None else solution.ids[labels]
+            labels = self.run.k + ids % CROWD_TINTS
+        codes = 2 * labels
+        if relabels and not is_crowd:
+            codes += self._of_dots(moment.changed, stride)
+        return codes.astype(np.uint16)
 
-def _trails(moment: Moment) -> list[Floats]:
-    """Where the centroids have been: in this attempt, or in the k-means that is under way."""
-    step = moment.step
-    if role(step) in LOSSES or moment.solution.ids is not None:
-        return []
-    if moment.in_attempt:
-        stops = (solution_of(s).centroids for s in moment.so_far if len(s.centroids) == len(step.centroids))
-        path = list({id(centroids): centroids for centroids in stops}.values())  # a step that moves none shares them
-    else:
-        path = [step.centroids]
-        for _, kept in reversed(moment.earlier[-TRAIL_ROUNDS:]):
-            if role(kept) in VERDICTS or kept.trials != step.trials or len(kept.centroids) != len(step.centroids):
-                break
-            path.insert(0, kept.centroids)
-    return path[: -1 : 1 + len(path) * len(step.centroids) // TRAIL_POINTS]
+    def _dot_looks(self, picture: Overlay, dots: int, stride: int) -> np.ndarray:
+        """Return each dot's opacity, and whether it is hollow, in one byte."""
+        opacity = np.ones(dots) if picture.opacity is None else self._of_dots(picture.opacity, stride)
+        looks = USUAL_OPACITY * opacity
+        if picture.hollow is not None:
+            looks += HOLLOW * self._of_dots(picture.hollow, stride)
+        return looks.astype(np.uint8)
+
+    def _of_dots(self, values: np.ndarray, stride: int) -> np.ndarray:
+        """From a value for each point, pick those of the points that are drawn."""
+        return values[self.view.rows][::stride]

@@ -11,7 +11,7 @@ Series = tuple[int, str]  # an algorithm's colour and initials
 
 
 class Reply(Part, tag=True):
-    pass
+    """Something that a session tells. Its class's name travels with it, as `type`."""
 
 
 # Of every view.
@@ -36,6 +36,8 @@ class Field(TypedDict, total=False):
 
 
 class Section(Part):
+    """A group of controls under one title."""
+
     title: str
     fields: list[Field]
     folded: bool = False
@@ -43,6 +45,8 @@ class Section(Part):
 
 
 class Form(Reply):
+    """All the controls of a view, with their values."""
+
     sections: list[Section]
 
 
@@ -66,10 +70,12 @@ class Bookmark(Reply):
 
 
 class GoToExplore(Reply):
-    pass
+    """Switch to Explore, which has been given something to show."""
 
 
 class Download(Reply):
+    """A file for the visitor to save."""
+
     name: str
     content: Bytes | None  # None: the browser paints it
     note: str = ""
@@ -84,9 +90,11 @@ class PicturePreview(Part):
 
 
 class Scene(Reply):
-    points: Float32s
-    sizes: Float32s | None
-    scale: float
+    """What stays the same on the stage for one data set: its points, and how to read the axes."""
+
+    points: Float32s  # x and y of each in turn
+    sizes: Float32s | None  # each dot's radius, where 1 is the usual
+    scale: float  # the length in the data that is 1 on the stage
     note: str
     dimensions: int
     naming: str = ""  # of its columns, for where there are no `rulers`
@@ -97,29 +105,31 @@ class Scene(Reply):
 
 
 class RunInfo(Part):
+    """What stays the same at every step of one run."""
+
     title: str
     series: Series
     code: list[str]
     round: str  # what one is called, and what several are
     rounds: str
     k: int
-    planned: int
+    planned: int  # its number of rounds, or 0 if that is not known
     swaps: bool
     judges: bool
     truth: list[tuple[float, float, float]] | None  # the place and the spread of each true cluster
-    stand_in: bool
+    stand_in: bool  # whether the best known solution stands in for them
     tells_ci: bool
     reference: tuple[str, float] | None
-    unit: str
+    unit: str  # the power of ten that errors are written in, and its exponent
     exponent: int
-    by_hand: list[int]
-    source: tuple[int, int] | None = None  # where `code` begins with a user's own: its first number, and how many lines
+    by_hand: list[int]  # the trials that the visitor made
+    source: tuple[int, int] | None = None  # of a user's lines at the top of `code`: the first's number, and how many
 
 
 class RunsReady(Reply):
     """Runs to play side by side, in place of any before."""
 
-    serial: int
+    serial: int  # later messages about these runs carry it, so that stale ones can be dropped
     runs: list[RunInfo]
     place: tuple[int, int]
     foresees: bool = True  # whether the timeline marks rounds that have not been shown yet
@@ -128,6 +138,8 @@ class RunsReady(Reply):
 
 
 class Play(Reply):
+    """Start playing, to the end or `until` a round and phase."""
+
     until: tuple[int, int] | None = None
     slowly: bool = False  # phase by phase, whatever the speed
 
@@ -141,6 +153,8 @@ class Moved(Reply):
 
 
 class KeptPoint(Part):
+    """A round that gave the run a new solution, as a point of the charts."""
+
     round: int
     k: int
     nmse: float
@@ -166,25 +180,31 @@ class Outline(Reply):
 
 
 class Frames(Reply):
+    """Some frames of one run, as `batch` packs them."""
+
     serial: int
     run: int
     frames: list[Frame]
 
 
 class Rebuilt(Reply):
+    """A picture as the kept solution quantises it, with its palette or codebook."""
+
     picture: PicturePreview
     psnr: str
-    book: str
-    codes: Bytes
+    book: str  # the title of the palette or codebook
+    codes: Bytes  # and a PNG of it
 
 
 class Results(Reply):
+    """The description of the clusters that were found."""
+
     document: Node | None  # None while it is being made
     colours: int = 0  # how many of the palette's it uses
 
 
 class SwapMap(Reply):
-    """More of its marks."""
+    """More marks for the map of where a swap would help: places, and the `Kind` of the trial at each."""
 
     serial: int
     gap: float
@@ -200,6 +220,8 @@ class Drawn(Reply):
 
 
 class PreviewColumn(Part):
+    """A column of the table in the preview, with its first cells."""
+
     name: str
     role: str
     numeric: bool
@@ -207,7 +229,7 @@ class PreviewColumn(Part):
 
 
 class Reading(Part):
-    """How a file was taken."""
+    """How a file was read, which the visitor may change."""
 
     sheets: list[str]
     sheet: str | None
@@ -218,7 +240,7 @@ class Reading(Part):
 
 
 class PreviewDecision(Part):
-    """Of the preparation. One that can be made the other way has an option, and a label for its box."""
+    """A decision of the preparation. One that can be made the other way has an option, and a label for its box."""
 
     text: str
     option: str
@@ -227,6 +249,8 @@ class PreviewDecision(Part):
 
 
 class Preview(Reply):
+    """A table as it was read, for the visitor to check before it is used."""
+
     title: str
     summary: str | None
     problem: str | None
@@ -243,6 +267,8 @@ class Preview(Reply):
 
 
 class DecimalQuestion(Reply):
+    """Asks whether a file's decimal mark is the point or the comma."""
+
     title: str
     question: str
 
@@ -252,17 +278,21 @@ class PreviewClosed(Reply):
 
 
 class Link(Reply):
+    """A link to the step on screen."""
+
     text: str
-    own: bool
+    own: bool  # whether the data are the visitor's own, which a link does not hold
 
 
 class Film(Reply):
+    """The frames of which the browser makes a GIF, and that file's name."""
+
     frames: list[Frame]
     name: str
 
 
 class CardVerdict(Part):
-    """Of an answer. The browser holds it back until the stage has come to `place`."""
+    """The verdict on an answer. The browser holds it back until the stage has come to `place`."""
 
     place: tuple[int, int]
     right: int | None
@@ -270,12 +300,14 @@ class CardVerdict(Part):
 
 
 class Curve(Reply):
-    """Over k, for a card that has one."""
+    """A chart of a score over k, for a card that has one."""
 
     picture: Node | None
 
 
 class Card(Reply):
+    """A card of a lesson: its text, and its question or task."""
+
     lessons: list[str]
     place: tuple[int, int]
     ways: list[tuple[int, int] | None]  # back, here and on
@@ -296,6 +328,8 @@ class Card(Reply):
 
 
 class Status(Reply):
+    """How far the measuring has come."""
+
     text: str
     share: float | None = None
     busy: bool = False
@@ -312,6 +346,8 @@ class Descent(Part):
 
 
 class Rival(Part):
+    """One algorithm's results in a comparison."""
+
     title: str
     series: Series
     runs: list[tuple[float, float, int | None]]  # the seconds, nMSE and CI of each seed
@@ -320,6 +356,8 @@ class Rival(Part):
 
 
 class Comparison(Reply):
+    """What the charts of Compare show."""
+
     rivals: list[Rival]
     reference: tuple[str, float]
     extent: tuple[float, float]  # of the nMSE on the way
@@ -328,6 +366,8 @@ class Comparison(Reply):
 
 
 class Row(Part):
+    """One algorithm's line in Compare's table."""
+
     algorithm: str
     title: str
     cells: list[str]
@@ -335,18 +375,22 @@ class Row(Part):
 
 
 class Group(Part):
+    """The rows of Compare's table that are about one data set."""
+
     data: str
     title: str
     rows: list[Row]
 
 
 class ComparisonTable(Reply):
+    """Compare's table, and the same as CSV."""
+
     groups: list[Group]
     csv: str
 
 
 class Experiment(Reply):
-    """The chosen one, as yet without results."""
+    """The chosen experiment, as yet without results."""
 
     name: str
     questions: list[tuple[str, str]]
@@ -354,6 +398,8 @@ class Experiment(Reply):
 
 
 class Axis(TypedDict):
+    """The range of a chart's axis, and its ticks with their labels."""
+
     start: float
     end: float
     ticks: list[float]
@@ -361,6 +407,8 @@ class Axis(TypedDict):
 
 
 class Chart(Part):
+    """A figure of an experiment."""
+
     title: str
     across: str
     legend: list[tuple[str, int, str]]
@@ -370,6 +418,8 @@ class Chart(Part):
 
 
 class Neighbourhood(Part):
+    """A stage that shows which clusters are neighbours."""
+
     scene: Scene
     run: RunInfo
     frame: Frame
@@ -377,6 +427,8 @@ class Neighbourhood(Part):
 
 
 class ExperimentFindings(Reply):
+    """An experiment's results so far."""
+
     sentence: str
     figures: list[Chart]
     stage: Neighbourhood | None = None

@@ -12,23 +12,25 @@ ViewName = Literal["explore", "race", "compare", "theory", "learn"]
 
 
 class Request(Struct, tag=True):
-    pass
+    """Something that a browser asks. Its class's name travels with it, as `type`."""
 
 
 # Of every view.
 
 
 class OpenView(Request):
-    """The visitor has come to it. A new session takes up the `bookmark`, at a round and phase that had this nMSE."""
+    """The visitor has come to a view. A new session takes up the `bookmark`."""
 
     fresh: bool = True  # whether the browser has nothing of it yet
     bookmark: dict[str, Any] | None = None
-    at: tuple[Count, Count, float] | None = None
+    at: tuple[Count, Count, float] | None = None  # the round and phase to go to, and the nMSE that they had
     table: bool = False  # which half of Compare
     results: bool = False  # and which of Explore
 
 
 class ChangeSettings(Request):
+    """Give some settings new values, and with `play` start playing the new run."""
+
     changes: dict[str, Any]
     play: bool = False
 
@@ -49,30 +51,34 @@ class Stop(Request):
 class RoundsWanted(Request):
     """Record up to this round, in place of what was wanted before."""
 
-    serial: int
+    serial: int  # that of the `RunsReady` which announced the runs
     last: Count
 
 
 class FramesWanted(Request):
+    """Send the frames of these steps."""
+
     serial: int
     places: Annotated[list[tuple[Count, Count, Count]], Meta(max_length=1000)]  # a run, a round and a phase each
     urgent: bool = False  # in place of those that were wanted before
 
 
 class StepsShown(Request):
-    """Only for runs that are `watched`."""
+    """These steps have been on screen. It is sent only for runs that are `watched`."""
 
     serial: int
     places: Annotated[list[tuple[Count, Count]], Meta(max_length=1000)]
 
 
 class Seek(Request):
-    """From a notebook's code. The place is written as in a lesson."""
+    """Go to a place that a notebook's code names. It is written as in a lesson."""
 
     place: str
 
 
 class SetPlaying(Request):
+    """Play or pause, as a notebook's code asks."""
+
     playing: bool
 
 
@@ -80,6 +86,8 @@ class SetPlaying(Request):
 
 
 class SwapCentroid(Request):
+    """Make a trial in which this centroid jumps to this place."""
+
     centroid: Count
     place: Spot
     probe: Count | None = None  # a mark of the map, whose exact place is meant
@@ -103,6 +111,8 @@ class PlaceCentroid(Request):
 
 
 class Undo(Request):
+    """Take back the last change, or with `redo` make it again."""
+
     redo: bool = False
 
 
@@ -110,16 +120,18 @@ class Undo(Request):
 
 
 class OpenSolution(Request):
-    """The one for this k, of those that the suggestion is from."""
+    """Show the solution for this k, of those that the suggested k was chosen from."""
 
     k: int
 
 
 class FinishRun(Request):
-    pass
+    """Go to the run's last step, so that the results are final."""
 
 
 class NameCluster(Request):
+    """Give a cluster a name of the visitor's choice."""
+
     cluster: Count
     name: str
 
@@ -137,19 +149,21 @@ class FilePiece(Request):
 
 
 class OpenFiles(Request):
+    """Open the files that have arrived as `FilePiece`s."""
+
     again: bool = False  # for the run that was on screen when the connection broke
 
 
 class AddTruth(Request):
-    pass
+    """Take the file that has arrived as the true clusters of the table in the preview."""
 
 
 class ShowColumns(Request):
-    pass
+    """Open the preview for the table on screen."""
 
 
 class ReviseTable(Request):
-    """What the visitor chose in the preview."""
+    """Read the table in the preview again, with what the visitor chose there."""
 
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
@@ -169,14 +183,18 @@ class SwitchPreparation(Request):
 
 
 class SetAsideWanted(Request):
-    pass
+    """Send a file that lists the rows that were set aside."""
 
 
 class ClosePreview(Request):
+    """Close the preview, and either `use` its table or drop it."""
+
     use: bool
 
 
 class OpenLink(Request):
+    """Show the run that a shared link describes."""
+
     text: str
 
 
@@ -184,61 +202,73 @@ class OpenLink(Request):
 
 
 class LinkWanted(Request):
-    pass
+    """Send a link to the step on screen."""
 
 
 class FileWanted(Request):
+    """Send a file of the run on screen."""
+
     what: Literal["run", "labels", "centroids", "history", "python", "image", "stage", "model"]
 
 
 class ReportWanted(Request):
-    pass
+    """Send the results as an HTML file."""
 
 
 class PageWanted(Request):
+    """Send an HTML page that plays the run by itself, up to the `last` round."""
+
     last: float  # as typed
     fit: bool = False  # fewer rounds will do, if a page cannot hold these
 
 
 class FilmWanted(Request):
+    """Send the frames of these rounds, of which the browser makes a GIF."""
+
     first: float
     last: float
 
 
 class TableWanted(Request):
-    """Of an experiment."""
+    """Send an experiment's results as a CSV file."""
 
 
 # Of lessons and measurements.
 
 
 class OpenCard(Request):
+    """Go to a card of a lesson."""
+
     lesson: Count
     card: Count
 
 
 class Answer(Request):
+    """The visitor has answered the card's question."""
+
     chosen: int  # -1 is none
 
 
 class Hint(Request):
-    pass
+    """Do the next move of the card's task for the visitor."""
 
 
 class OpenInExplore(Request):
-    """A lesson's step, or a run of Compare's table: its data, algorithm and seed."""
+    """Show in Explore a lesson's step, or a run of Compare's table: its data, algorithm and seed."""
 
     run: tuple[str, str, int] | None = None
 
 
 class Start(Request):
-    """Measure."""
+    """Begin to measure, or go on measuring."""
 
 
 AnyRequest = Union[*Request.__subclasses__()]  # pyright: ignore[reportInvalidTypeArguments]
 
 
 class Envelope(Struct):
+    """A request, with where it comes from."""
+
     id: int  # its replies carry it
     view: ViewName
     request: AnyRequest  # pyright: ignore[reportInvalidTypeForm]

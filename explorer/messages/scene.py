@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.arrays import Floats
 from ...core.engine import Solution
 from ..algorithms import ALGORITHMS, BUILT_IN
 from ..algorithms.entry import Algorithm
@@ -11,46 +12,69 @@ from ..runs.projection import Projection
 from ..runs.source import Source
 from .replies import RunInfo, Scene, Series
 
+CUSTOM_COLOURS = (5, 9, 7, 4, 10, 8, 6)  # those that a custom algorithm's usual rivals in Compare leave
+MOST_RINGED = 50  # clusters of a stand-in
+
 
 def scene(source: Source, view: Projection) -> Scene:
-    sizes = None
-    note = view.note
-    weights = source.data.weights
-    if weights is not None:
-        sizes = np.sqrt(weights[view.rows] / np.median(weights[weights > 0])).clip(0.4, 4).astype(np.float32)
-    if source.image:
-        sample = f"{len(view.points):,} of the " * (len(view.points) < source.n)
-        note = f"{sample or 'The '}{'pixels' if source.image.way == 'colours' else 'blocks'} as points, by PCA"
-        return Scene(view.points.ravel(), sizes, view.scale, note, source.d)
-    shown = Scene(
-        view.points.ravel(), sizes, view.scale, note, source.d, view.naming, [*view.rulers(source.preparation)]
+    """Describe the points of a data set, as a projection shows them."""
+    reply = Scene(
+        points=view.points.ravel(),
+        sizes=_dot_sizes(source, view),
+        scale=view.scale,
+        note=view.note,
+        dimensions=source.d,
     )
+    if source.image:
+        noun = "pixels" if source.image.way == "colours" else "blocks"
+        which = f"{len(view.points):,} of the" if len(view.points) < source.n else "The"
+        reply.note = f"{which} {noun} as points, by PCA"
+        return reply
+    reply.naming = view.naming
+    reply.rulers = list(view.rulers(source.preparation))
     if source.data.labels is not None and not view.binned:
-        shown.classes = source.data.labels[view.rows].astype(np.int32)
-        shown.class_names = source.classes
-    return shown
+        reply.classes = source.data.labels[view.rows].astype(np.int32)
+        reply.class_names = source.classes
+    return reply
+
+
+def _dot_sizes(source: Source, view: Projection) -> np.ndarray | None:
+    """Return each dot's radius, where 1 is the usual, so that its area shows its weight."""
+    weights = source.data.weights
+    if weights is None:
+        return None
+    usual = np.median(weights[weights > 0])
+    return np.sqrt(weights[view.rows] / usual).clip(0.4, 4).astype(np.float32)
 
 
 def series(algorithm: Algorithm) -> Series:
-    """Users' own take the colours that their usual rivals in Compare leave."""
-    place = [*ALGORITHMS, algorithm.name].index(algorithm.name)
-    return (5, 9, 7, 4, 10, 8, 6)[(place - len(BUILT_IN)) % 7] if algorithm.custom else place, algorithm.initials
+    """Return the colour and the initials that mark an algorithm in charts."""
+    names = list(ALGORITHMS)
+    place = names.index(algorithm.name) if algorithm.name in names else len(names)
+    if not algorithm.custom:
+        return place, algorithm.initials
+    place_among_custom = place - len(BUILT_IN)
+    return CUSTOM_COLOURS[place_among_custom % len(CUSTOM_COLOURS)], algorithm.initials
 
 
 def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
+    """Describe what is the same at every step of a run."""
     algorithm = run.algorithm
+    custom = algorithm.custom
+    source_lines = custom.lines if custom else []
+    judges = algorithm.judges(run) if callable(algorithm.judges) else algorithm.judges
     truth = marked_truth(run)
     return RunInfo(
         title=algorithm.title,
         series=series(algorithm),
-        code=[*(algorithm.custom.lines if algorithm.custom else []), *algorithm.code],
-        source=(own.first, len(own.lines)) if (own := algorithm.custom) and own.first else None,
+        code=[*source_lines, *algorithm.code],
+        source=(custom.first, len(source_lines)) if custom and custom.first else None,
         round=algorithm.round,
         rounds=plural(algorithm.round),
         k=run.k,
         planned=run.options.get(algorithm.planned, 0),
         swaps=algorithm.swaps,
-        judges=algorithm.swaps or (algorithm.judges(run) if callable(algorithm.judges) else algorithm.judges),
+        judges=algorithm.swaps or judges,
         truth=None if truth is None else _true_clusters(run.source, view, truth),
         stand_in=run.source.stand_in,
         tells_ci=run.tells_ci,
@@ -61,16 +85,22 @@ def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
     )
 
 
-def marked_truth(run: AlgorithmRun) -> np.ndarray | None:
-    """A codebook has no clusters to see, and rings for its stand-in would only bury the points."""
-    return None if run.source.stand_in and (run.k > 50 or run.source.image) else run.source.data.centroids
+def marked_truth(run: AlgorithmRun) -> Floats | None:
+    """Return the true centroids, if the stage is to mark them."""
+    is_codebook = run.k > MOST_RINGED or run.source.image
+    if run.source.stand_in and is_codebook:  # it has no clusters to see, and rings would only bury the points
+        return None
+    return run.source.data.centroids
 
 
-def _true_clusters(source: Source, view: Projection, truth: np.ndarray) -> list[tuple[float, float, float]]:
-    """The place of each, and the typical distance of its points from there: a geometric mean, for outliers' sake."""
+def _true_clusters(source: Source, view: Projection, truth: Floats) -> list[tuple[float, float, float]]:
+    """Return the place of each true cluster on the stage, and the typical distance of its points from there."""
     centres = view(truth)
     labels = Solution(source.engine, truth).labels()[view.rows]
-    logs = np.log(np.hypot(*(view.points - centres[labels]).T) + 1e-9)
     sizes = np.bincount(labels, minlength=len(truth))
-    spreads = np.exp(np.bincount(labels, logs, len(truth)) / np.maximum(sizes, 1)) * (sizes > 0)
+    distances = np.hypot(*(view.points - centres[labels]).T)
+    # A geometric mean, which outliers hardly move.
+    log_sums = np.bincount(labels, np.log(distances + 1e-9), len(truth))
+    spreads = np.exp(log_sums / np.maximum(sizes, 1))
+    spreads[sizes == 0] = 0.0
     return np.column_stack([centres, spreads]).tolist()

@@ -20,7 +20,7 @@ now = time.thread_time if sys.platform in ("linux", "darwin") else time.perf_cou
 
 
 def mapped(work: Work[Result], function: Callable[[Any], Any]) -> Work[Result]:
-    """The same work, which yields what `function` makes of each pause."""
+    """Do the same work, and yield what `function` makes of each pause."""
     with closing(work):
         while True:
             try:
@@ -35,22 +35,28 @@ class Shared(Generic[Result]):
 
     def __init__(self, make: Callable[[], Work[Result]]) -> None:
         self._make = make
-        self._work = None
+        self._work: Work[Result] | None = None
         self._lock = Lock()
         self.result: Result | None = None
 
     def __call__(self) -> Work[Result]:
+        """Help with the work until it is done, and return its result."""
         while self.result is None:
-            yield self._go_on()
+            pause = self._go_on()
+            yield pause
         return self.result
 
     def _go_on(self) -> Any:
+        """Do the next piece of the work, and return what it yields."""
         with self._lock:
-            if self.result is None:
-                work, self._work = self._work or self._make(), None  # one that fails is begun anew
-                try:
-                    pause = next(work)
-                    self._work = work
-                    return pause
-                except StopIteration as end:
-                    self.result = end.value
+            if self.result is not None:
+                return None
+            work = self._work or self._make()
+            self._work = None  # so that work that fails is begun anew
+            try:
+                pause = next(work)
+            except StopIteration as end:
+                self.result = end.value
+                return None
+            self._work = work
+            return pause

@@ -16,23 +16,27 @@ from ...core.lazy import cached_property
 from ...core.run.driver import context_of, solution_of
 from ...core.run.step import Context
 
+# The phases that end an attempt: its result is taken, or it is dropped.
 GAINS = (Phase.ACCEPT, Phase.KEEP)
 LOSSES = (Phase.REJECT, Phase.DISCARD)
 VERDICTS = GAINS + LOSSES
 
 
 def role(step: Step) -> str:
-    """Its phase, if that is one of ours. A user's own “reject” is only a name, and promises no trial before it."""
+    """Return a step's phase if it is a built-in one, and else "".
+
+    A custom algorithm's “reject” is only a name, and promises no trial before it.
+    """
     return step.phase if isinstance(step.phase, Phase) else ""
 
 
 class Kind(IntEnum):
     """What a round came to."""
 
-    PLAIN = 0
+    PLAIN = 0  # it was no attempt, and so had no verdict
     REJECTED = 1
     ACCEPTED = 2
-    SUCCESSFUL = 3
+    SUCCESSFUL = 3  # accepted, and with a lower CI
 
 
 class Kept(NamedTuple):
@@ -44,21 +48,25 @@ class Kept(NamedTuple):
 
 @dataclass
 class Moment:
+    """One step of a recording, with all that a caption or a picture may need to know of the steps before it."""
+
     round: int
     phase: int  # the step's number in its round
-    phases: int
+    phases: int  # how many steps its round has
     step: Step
-    kind: Kind
+    kind: Kind  # what its round comes to
     result: float  # the nMSE that its round reaches
-    earlier: list[Kept]
-    steps: Callable[[], list[Step]]  # of its round, which may take a replay
-    labelling: Callable[[Solution], Ints]
+    earlier: list[Kept]  # the rounds before its own that gave a new solution
+    steps: Callable[[], list[Step]]  # gives those of its round, which may take a replay
+    labelling: Callable[[Solution], Ints]  # gives a solution's labels, and remembers the last few
 
     def labels(self, step: Step) -> Ints:
+        """Return the labels of a step, shape (n,). Unlike `step.labels`, this does not keep them with the step."""
         return self.labelling(solution_of(step))
 
     @property
     def place(self) -> tuple[int, int]:
+        """Its round and its phase."""
         return self.round, self.phase
 
     @property
@@ -80,10 +88,12 @@ class Moment:
 
     @property
     def rounds_begun(self) -> int:
-        return self.round - (self.step.phase == Phase.DONE)
+        """How many rounds of work have begun. The round of the `done` step is not one."""
+        return self.round - 1 if self.step.phase == Phase.DONE else self.round
 
     @property
     def in_attempt(self) -> bool:
+        """Whether it is part of a trial, a try or another round that ends in a verdict."""
         return bool(self.context.swap or self.context.attempt)
 
     @property
@@ -96,12 +106,17 @@ class Moment:
     @property
     def kept(self) -> Step:
         """The run's solution: this step's, unless a trial is under way."""
-        return self.earlier[-1].step if self.in_attempt and role(self.step) not in VERDICTS else self.step
+        if self.in_attempt and role(self.step) not in VERDICTS:
+            return self.earlier[-1].step
+        return self.step
 
     @property
     def tried(self) -> float:
-        """At a loss, the nMSE that lost. The recorded one lacks the last digits, which a close call needs."""
-        return self.so_far[-2].nmse if math.isclose(self.result, self.before.nmse, rel_tol=1e-6) else self.result
+        """The nMSE that lost, if this step is a loss."""
+        is_close_call = math.isclose(self.result, self.before.nmse, rel_tol=1e-6)
+        if is_close_call:  # the recorded result lacks the last digits, so it takes a replay
+            return self.so_far[-2].nmse
+        return self.result
 
     @property
     def converged(self) -> bool:
@@ -112,7 +127,11 @@ class Moment:
 
     @cached_property
     def changed(self) -> NDArray[np.bool_]:
-        """Which points have just changed cluster."""
-        solutions = self.solution, solution_of(self.before)
-        new, old = (self.labelling(s) if s.ids is None else s.ids[self.labelling(s)] for s in solutions)
-        return new != old
+        """Which points have just changed cluster, shape (n,)."""
+        return self._lasting_labels(self.step) != self._lasting_labels(self.before)
+
+    def _lasting_labels(self, step: Step) -> Ints:
+        """Return labels that can be compared between steps, even where centroids come and go."""
+        solution = solution_of(step)
+        labels = self.labelling(solution)
+        return labels if solution.ids is None else solution.ids[labels]

@@ -14,32 +14,68 @@ from .moment import Kind
 from .projection import Projection
 from .source import Source
 
-PROBES = 2400
+PROBES = 2400  # in one view, roughly
+MOST_IN_LINE = 200  # of the grid, however narrow the view is
 
 
 def places(source: Source, projection: Projection, view: Sequence[float]) -> tuple[Floats, float]:
-    """Where to try within a view of the stage, from coarse to fine, and how far apart that is on the stage.
+    """Choose where to try a centroid.
 
-    A place on the stage of more than two dimensions is no place in the data, so there the points are tried.
+    Args:
+        source: The data.
+        projection: How the stage shows them.
+        view: The part of the stage that is on screen: its lowest x and y, and then its highest.
+
+    Returns:
+        Positions in the data's coordinates, shape (m, d), and how far apart they are on the stage.
     """
     low, high = np.reshape(view, (2, 2))
     gap = float(np.sqrt(np.prod(high - low) / PROBES))
     if source.d == 2:
-        cells = np.indices(np.ceil((high - low) / gap).astype(int).clip(1, 200).tolist()).reshape(2, -1).T
-        fineness = sum((cells % size).any(axis=1) for size in (2, 4, 8))
-        return projection.back(low + gap * (cells[np.argsort(fineness, kind="stable")] + 0.5)), gap
+        return projection.back(_grid(low, high, gap)), gap
+    # A place on the stage of more than two dimensions is no place in the data, so there the points are tried.
     points = source.data.points[projection.rows]
-    flat = projection(points)
-    inside = np.random.default_rng(0).permutation(np.flatnonzero(((flat >= low) & (flat <= high)).all(axis=1)))
-    firsts = np.unique(np.floor(flat[inside] / gap), axis=0, return_index=True)[1]
-    return points[inside[np.sort(firsts)]], gap
+    return points[_one_in_each_cell(projection(points), low, high, gap)], gap
+
+
+def _grid(low: Floats, high: Floats, gap: float) -> Floats:
+    """Return the middles of a grid's cells, from coarse to fine, so that the whole map takes shape at once."""
+    shape = np.ceil((high - low) / gap).astype(int).clip(1, MOST_IN_LINE)
+    cells = np.indices(shape.tolist()).reshape(2, -1).T
+    fineness = sum((cells % stride).any(axis=1) for stride in (2, 4, 8))
+    coarse_first = cells[np.argsort(fineness, kind="stable")]
+    return low + gap * (coarse_first + 0.5)
+
+
+def _one_in_each_cell(spots: Floats, low: Floats, high: Floats, gap: float) -> np.ndarray:
+    """Return the index of one random spot in each cell of the grid that has any."""
+    is_in_view = ((spots >= low) & (spots <= high)).all(axis=1)
+    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(is_in_view))
+    cells = np.floor(spots[shuffled] / gap)
+    _, firsts = np.unique(cells, axis=0, return_index=True)
+    return shuffled[np.sort(firsts)]
 
 
 def outcomes(
     source: Source, centroids: Floats, index: int, positions: Floats, iterations: int | None
 ) -> Iterator[Kind]:
+    """Swap one centroid to each position in turn, and yield what each trial comes to.
+
+    Args:
+        source: The data.
+        centroids: The solution that every trial starts from, shape (k, d).
+        index: The centroid to move.
+        positions: Where to move it, shape (m, d).
+        iterations: How often k-means tunes each trial, or None for until it converges.
+    """
     kept = Solution(source.engine, centroids.copy())  # for a read-only array the kernels would be compiled anew
     for position in positions:
         task = Task(source.engine, len(centroids), 0, source.data.centroids, hurried=True)
-        verdict = cast(Step, list(trial(task, kept, index, position, iterations))[-1])
-        yield Kind(Kind.REJECTED + verdict.accepted + (verdict.successful or 0))
+        steps = list(trial(task, kept, index, position, iterations))
+        verdict = cast(Step, steps[-1])
+        if verdict.successful:
+            yield Kind.SUCCESSFUL
+        elif verdict.accepted:
+            yield Kind.ACCEPTED
+        else:
+            yield Kind.REJECTED

@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints, frozen
 from ...core.evaluation.sample import some_rows
-from ...core.evaluation.scores import principal_axes
 from ..analysis.preparation.fitted import Preparation
 from ..analysis.preparation.sentences import axis_title
+from .axes import separating_axes, widest_axes
 
 MAX_DOTS = 20_000  # up to here each point is drawn with its own label
 MAX_BINNED = 2_000_000  # up to here the browser gets every point of a flat set
-PCA_SAMPLE = 2_000
-KEPT_AXES = 64  # principal axes, among which a view is looked for
+PCA_SAMPLE = 2_000  # the rows that decide the axes
 SEPARATING = -1  # in place of a column to look through
+JITTER = 0.08  # how far up and down points of one dimension are strewn
+LONGEST_NAME = 40  # of a column, in characters
+NAMED_LOADINGS = 3  # the columns that the title of a mixed axis names
+LEAST_LOADING = 0.005  # a smaller one would be written as 0.00
 
 
 class Ruler(NamedTuple):
@@ -30,7 +33,18 @@ class Ruler(NamedTuple):
 
 
 class Projection:
-    """Both axes have one scale. The stage's coordinates are of the order of 1, whatever the data's are."""
+    """A map from the data's coordinates to the stage's, which are of the order of 1. Both axes have one scale.
+
+    Attributes:
+        flat: Whether the data have at most two dimensions, so that the stage shows them as they are.
+        columns: The two columns that it looks through, if any were chosen.
+        rows: Which points are drawn: all, or a random sample.
+        points: Their places on the stage, shape (m, 2).
+        binned: Whether they are too many to be drawn as single dots.
+        scale: The length in the data that is 1 on the stage.
+        naming: A line that names the two columns on the stage, or "".
+        note: What a reader must know so as not to be misled by the picture, or "".
+    """
 
     def __init__(
         self,
@@ -39,105 +53,119 @@ class Projection:
         columns: tuple[int, int] | None = None,
         labels: Ints | None = None,
     ) -> None:
-        """Look through two `columns`; or so as to separate the `labels` of the `axis_rows`; or else by PCA."""
+        """Project the points. Data of more than two dimensions are shown by PCA, unless an argument says otherwise.
+
+        Args:
+            points: The data, shape (n, d).
+            names: The name of each column.
+            columns: Two columns to look through: across and up.
+            labels: The cluster of each of the `axis_rows`, for the view that separates those clusters best.
+        """
         n, d = points.shape
         self.flat = d <= 2
         self.columns = columns
         self._names = names
+        self._separates = labels is not None
+
         limit = MAX_BINNED if self.flat else MAX_DOTS
         self.rows = slice(None) if n <= limit else some_rows(n, limit)
         shown = points[self.rows]
-        some = points[axis_rows(n)]
         self.binned = len(shown) > MAX_DOTS
-        self._centre = np.median(some, axis=0)
-        if self.flat or columns:
-            self._axes = np.eye(d, 2) if self.flat else np.eye(d)[:, columns]
-        else:
-            self._axes = _widest_axes(some) if labels is None else _separating_axes(some, labels)
+
+        sample = points[axis_rows(n)]
+        self._centre = np.median(sample, axis=0)
+        self._axes = self._choose_axes(sample, labels)
+        self._offsets = (self._centre - sample.mean(axis=0)) @ self._axes
+
         flattened = (shown - self._centre) @ self._axes
         self.scale = float(np.abs(flattened).max()) or 1.0
         self.points = (flattened / self.scale).astype(np.float32)
-        self._mixed = "PCA" if labels is None else "Split"
-        self.naming = ""
-        self._shares = flattened.var(axis=0) / (shown.var(axis=0).sum() or 1.0)
-        self._offsets = (self._centre - some.mean(axis=0)) @ self._axes
-        notes = [] if len(shown) == n else [f"A random sample of {len(shown):,} of the {n:,} points"]
         if d == 1:
-            self.points[:, 1] = np.random.default_rng(0).uniform(-0.08, 0.08, len(shown))
-            notes.append("One dimension: the height of a point means nothing")
-        elif columns or (d == 2 and names):
-            self.naming = "Across: {}. Up: {}".format(*map(self._name, columns or (0, 1)))
-            notes += [f"Clustering uses all {d} dimensions"] * (d > 2)
-        elif d > 2:
-            view = "PCA view" if labels is None else "The most separating view"
-            notes.append(
-                f"{view} of {d} dimensions, with {self._shares.sum():.0%} of the variance. Clustering uses all {d}"
-            )
-        self.note = ". ".join(notes)
+            self.points[:, 1] = np.random.default_rng(0).uniform(-JITTER, JITTER, len(shown))
+        self._variance_shares = flattened.var(axis=0) / (shown.var(axis=0).sum() or 1.0)
 
-    def _name(self, column: int) -> str:
-        return (self._names[column] if self._names else f"x{column + 1}")[:40]
-
-    def rulers(self, preparation: Preparation) -> list[Ruler]:
-        """Across and up. A column is ruled in its own units, or in their logarithm if the points are."""
-        if not (self.flat or self.columns):
-            return [Ruler(self._loadings(i), self._offsets[i], self.scale) for i in range(2)]
-        rulers = []
-        for i in self.columns or range(len(self._centre)):
-            scale = preparation.scales[i]
-            title = axis_title(preparation, i, self._name(i)) if self._names or self.columns else ""
-            rulers.append(Ruler(title, scale.centre + scale.spread * self._centre[i], scale.spread * self.scale))
-        return rulers
-
-    def _loadings(self, i: int) -> str:
-        axis = self._axes[:, i]
-        order = [j for j in np.argsort(-np.abs(axis), kind="stable") if abs(axis[j]) >= 0.005]
-        terms = " + ".join(f"{axis[j]:.2f}".replace("-", "−") + f" {self._name(j)}" for j in order[:3])
-        whole = terms.replace("+ −", "− ") + " …" * (len(order) > 3)
-        return f"{self._mixed} {i + 1} ({self._shares[i]:.0%}) = {whole or 0}"
+        self.naming = self._write_naming(d)
+        self.note = self._write_note(n, d)
 
     def __call__(self, points: Floats) -> NDArray[np.float64]:
+        """Return the places on the stage, shape (m, 2), of points of shape (m, d)."""
         return (points - self._centre) @ self._axes / self.scale
 
     def back(self, places: Floats) -> Floats:
-        """The points at these places of a flat stage, without digits that are finer than a pixel at full zoom."""
+        """Return the points at these places of a flat stage, rounded to what is finer than a pixel at full zoom."""
         points = self._centre + (places * self.scale) @ self._axes.T
-        return points.round(min(8 - math.floor(math.log10(self.scale)), 300))
+        decimals = 8 - math.floor(math.log10(self.scale))
+        return points.round(min(decimals, 300))  # many more would overflow
+
+    def rulers(self, preparation: Preparation) -> list[Ruler]:
+        """Return the rulers across and up. A column has its own units, or their logarithm if the points have."""
+        if not (self.flat or self.columns):
+            return [Ruler(self._mixed_axis_title(i), self._offsets[i], self.scale) for i in range(2)]
+        rulers = []
+        for column in self.columns or range(len(self._centre)):
+            title = ""
+            if self._names or self.columns:
+                title = axis_title(preparation, column, self._name(column))
+            scale = preparation.scales[column]
+            origin = scale.centre + scale.spread * self._centre[column]
+            rulers.append(Ruler(title, origin, scale.spread * self.scale))
+        return rulers
+
+    def _choose_axes(self, sample: Floats, labels: Ints | None) -> Floats:
+        """Return the directions across and up, shape (d, 2)."""
+        d = sample.shape[1]
+        if self.flat:
+            return np.eye(d, 2)
+        if self.columns:
+            return np.eye(d)[:, self.columns]
+        if labels is None:
+            return widest_axes(sample)
+        return separating_axes(sample, labels)
+
+    def _write_naming(self, d: int) -> str:
+        if d > 1 and self.columns:
+            across, up = self.columns
+        elif d == 2 and self._names:
+            across, up = 0, 1
+        else:
+            return ""
+        return f"Across: {self._name(across)}. Up: {self._name(up)}"
+
+    def _write_note(self, n: int, d: int) -> str:
+        notes = []
+        if len(self.points) < n:
+            notes.append(f"A random sample of {len(self.points):,} of the {n:,} points")
+        if d == 1:
+            notes.append("One dimension: the height of a point means nothing")
+        elif d > 2 and self.columns:
+            notes.append(f"Clustering uses all {d} dimensions")
+        elif d > 2:
+            view = "The most separating view" if self._separates else "PCA view"
+            share = self._variance_shares.sum()
+            notes.append(f"{view} of {d} dimensions, with {share:.0%} of the variance. Clustering uses all {d}")
+        return ". ".join(notes)
+
+    def _name(self, column: int) -> str:
+        name = self._names[column] if self._names else f"x{column + 1}"
+        return name[:LONGEST_NAME]
+
+    def _mixed_axis_title(self, i: int) -> str:
+        """Name the columns that weigh most in an axis, as in “PCA 1 (92%) = 0.86 length − 0.36 width …”."""
+        loadings = self._axes[:, i]
+        largest_first = np.argsort(-np.abs(loadings), kind="stable")
+        columns = [column for column in largest_first if abs(loadings[column]) >= LEAST_LOADING]
+        terms = []
+        for column in columns[:NAMED_LOADINGS]:
+            factor = f"{loadings[column]:.2f}".replace("-", "−")
+            terms.append(f"{factor} {self._name(column)}")
+        formula = " + ".join(terms).replace("+ −", "− ")
+        if len(columns) > NAMED_LOADINGS:
+            formula += " …"
+        method = "Split" if self._separates else "PCA"
+        return f"{method} {i + 1} ({self._variance_shares[i]:.0%}) = {formula or 0}"
 
 
 @lru_cache(maxsize=8)
 def axis_rows(n: int) -> NDArray[np.int64]:
     """Return the rows that decide the axes, of n."""
     return frozen(some_rows(n, PCA_SAMPLE))
-
-
-def _widest_axes(points: Floats) -> Floats:
-    """Return the first two principal axes, shape (d, 2)."""
-    return _oriented(principal_axes(_normalised(points), KEPT_AXES)[:, :2])
-
-
-def _normalised(points: Floats) -> Floats:
-    centred = points - points.mean(axis=0)
-    return centred / (np.abs(centred).max() or 1)
-
-
-def _oriented(axes: Floats) -> Floats:
-    """Turn each axis so that its largest part is positive. Libraries differ in the sign that they give."""
-    largest = axes[np.abs(axes).argmax(axis=0), [0, 1]]
-    return axes * np.sign(largest)
-
-
-def _separating_axes(points: Floats, labels: Ints) -> Floats:
-    """The plane of Fisher's discriminants. Some noise is assumed each way, lest one that hardly varies be taken."""
-    centred = _normalised(points)
-    basis = principal_axes(centred, KEPT_AXES)
-    turned = centred @ basis
-    means = (
-        np.column_stack([np.bincount(labels, column) for column in turned.T])[labels]
-        / np.bincount(labels)[labels, None]
-    )
-    spreads, turn = np.linalg.eigh((turned - means).T @ (turned - means))
-    whitening = turn / np.sqrt(spreads.clip(0) + 0.2 * spreads.clip(0).mean() + 1e-9)
-    between = whitening.T @ (means.T @ means + 1e-6 * turned.T @ turned) @ whitening  # of two clusters, one way is left
-    axes = np.linalg.qr(basis @ whitening @ np.linalg.eigh(between).eigenvectors[:, :-3:-1]).Q
-    return _oriented(axes)

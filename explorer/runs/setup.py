@@ -11,14 +11,16 @@ from .source import Source
 
 @dataclass(eq=False)
 class Setup:
+    """The choices behind one run. An algorithm's captions and pictures read them from here."""
+
     source: Source
     k: int
     seed: int
     options: dict[str, Any]  # of its algorithm
     chosen: dict[int, tuple[int, list[float]]]  # swaps by hand: for a trial, the centroid and its position
     kmeans_first: bool  # whether it begins where k-means got stuck
-    tells_ci: bool = True
-    custom_options: dict[str, Any] = field(default_factory=dict)  # the options of a user's own code
+    tells_ci: bool = True  # whether captions mention CI
+    custom_options: dict[str, Any] = field(default_factory=dict)  # the options of a custom algorithm
 
     @property
     def index(self) -> str:
@@ -26,13 +28,18 @@ class Setup:
         return "CI*" if self.source.stand_in else "CI"
 
     def beats_stand_in(self, step: core.Step) -> bool:
-        known = self.source.stand_in and self.source.reference(len(step.centroids))
-        return bool(known and step.ci and step.nmse < known.nmse * (1 - 1e-9))
+        """Tell whether a step has other clusters than the best known solution, and a lower error."""
+        if not self.source.stand_in:
+            return False
+        best_known = self.source.reference(len(step.centroids))
+        if best_known is None or not step.ci:
+            return False
+        return bool(step.nmse < best_known.nmse * (1 - 1e-9))  # by more than rounding
 
     @cached_property
     def unit(self) -> Unit:
-        """The same for all runs on these data with this k: without a reference, it fits a first k-means iteration."""
-        typical = self.source.reference(self.k)
-        return Unit.fitting(
-            (typical or core.kmeans(self.source.engine, self.k, seed=0, max_iterations=1).finish()).nmse
-        )
+        """The unit that errors are written in, which is the same for all runs on these data with this k."""
+        if reference := self.source.reference(self.k):
+            return Unit.fitting(reference.nmse)
+        rough = core.kmeans(self.source.engine, self.k, seed=0, max_iterations=1).finish()
+        return Unit.fitting(rough.nmse)

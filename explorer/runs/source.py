@@ -17,22 +17,36 @@ from ...datasets.images.pixel_points import ImagePoints
 from ...datasets.tables.selection import dominant
 from ..analysis.study import Study
 from .long_work import Shared, Work
-from .projection import axis_rows
+from .projection import LONGEST_NAME, axis_rows
 from .squares import Squares
 from .viewpoints import Viewpoints
 
-OWN, DRAWING = "own", "drawing"  # the names of data that are not the catalogue's
-USUAL_K, PICTURE_K = 8, 32  # a picture gains from every k, so the search for its clusters stops there
-MAX_DRAWN = 20_000
+# The names of data that are not the catalogue's.
+OWN = "own"
+DRAWING = "drawing"
+
+USUAL_K = 8
+PICTURE_K = 32  # a picture gains from every k, so the search for its clusters stops there
+MAX_DRAWN = 20_000  # dots in a drawing
+COUNTED_POINTS = 100_000  # among which distinct ones are looked for
 
 
 class Reference(NamedTuple):
+    """An error to measure runs against, and where it comes from."""
+
     name: str
     nmse: float
 
 
 class Source(Study):
-    """A data set with its name in the menus, and what is worked out of it once for all its runs."""
+    """A data set with its name in the menus, and what is worked out of it once for all its runs.
+
+    Args:
+        data: The points, with all that is known of them.
+        name: Its name in the catalogue, or `OWN` or `DRAWING`.
+        title: What the page calls it, unless the catalogue has a title for it.
+        options: The options of `datasets.load` that differ from their defaults.
+    """
 
     stand_in = False  # whether the best known solution stands in for true centroids
     saved_as: str | None = None  # the saved run that these data came in
@@ -43,19 +57,17 @@ class Source(Study):
         self.entry = ENTRIES.get(name)
         self.title = self.entry.title if self.entry else title
         self.options = options or {}
-        self.image = origin_of(data) if isinstance(origin_of(data), ImagePoints) else None
+        origin = origin_of(data)
+        self.image = origin if isinstance(origin, ImagePoints) else None
         self.viewpoints = Viewpoints(data.points, data.columns)
         self.best_known: dict[int, core.Step] = {}  # by k: see stand_in.py
-        self.ranking = Shared(partial(_ranked, data))  # of the numbers of clusters
-        self._ways: dict[str, Source] = {}
+        self.ranking = Shared(partial(_rank_ks, data))  # of the numbers of clusters
+        self._quantised: dict[str, Source] = {}  # the same picture, by its way of being cut into points
 
     @classmethod
     def own(cls, data: Dataset, title: str, name: str = OWN) -> Self:
-        """With a k that the points can fill."""
-        weighty = data.points[:100_000] if data.weights is None else data.points[data.weights > 0][:100_000]
-        k = data.k or USUAL_K
-        distinct = next(n for size in (4 * k, None) if (n := len(np.unique(weighty[:size], axis=0))) >= k or not size)
-        return cls(replace(data, k=min(k, distinct)), name, title)
+        """Make a source of a user's data, with a k that is no more than its distinct points."""
+        return cls(replace(data, k=_fillable_k(data)), name, title)
 
     @property
     def size(self) -> int:
@@ -66,65 +78,89 @@ class Source(Study):
     @property
     def scalable(self) -> bool:
         """Whether its columns may have unlike units."""
-        return "standardise" in self.entry.options if self.entry else self.name == OWN and not self.image and self.d > 1
+        if self.entry:
+            return "standardise" in self.entry.options
+        return self.name == OWN and not self.image and self.d > 1
 
     @cached_property
     def imbalance(self) -> str:
         """A warning, if one column outweighs the rest in data that were not prepared."""
-        if self.prepared or not self.scalable or self.pictures or (column := dominant(self.data)) is None:
+        if self.prepared or not self.scalable or self.pictures:
             return ""
-        return f"“{self.columns[column][:40]}” varies so much more than the other columns that it decides the clusters."
+        column = dominant(self.data)
+        if column is None:
+            return ""
+        name = self.columns[column][:LONGEST_NAME]
+        return f"“{name}” varies so much more than the other columns that it decides the clusters."
 
     @cached_property
     def pictures(self) -> Squares | None:
-        """Where each row is one."""
+        """How to draw a row, if each row is a square picture."""
         if self.image:
-            return Squares(4, 0, 255) if self.image.way == "blocks" else None
-        return Squares.of(self.preparation.in_own_units(self.data.points[axis_rows(self.n)]))
+            return Squares(side=4, black=0, white=255) if self.image.way == "blocks" else None
+        sample = self.data.points[axis_rows(self.n)]
+        return Squares.of(self.preparation.in_own_units(sample))
 
     def new_engine(self) -> Engine:
-        """With its tree, which most of the explorer's algorithms need."""
+        """Make an engine with its tree, which most of the explorer's algorithms need."""
         return Engine(self.data.points, self.data.weights)
 
     def changed(self, **changes: Any) -> Self:
-        _ = self.engine, self.known_reference  # so that the copy shares them
-        vars(other := object.__new__(type(self))).update(vars(self) | changes)
-        return other
+        """Return a copy with other values for these attributes, which shares all that has been worked out."""
+        _ = self.engine, self.known_reference  # work them out first, so that they are shared too
+        copy = object.__new__(type(self))  # `copy.copy` would go through `__reduce__`
+        vars(copy).update(vars(self) | changes)
+        return copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another machine gets the numbers, and prepares them itself."""
+        """Pickle only the numbers, which another machine prepares itself."""
         data = traced(replace(self.data, labels=None), None, ())
         return Source, (data, self.name, self.title), {"stand_in": self.stand_in}
 
     def quantised(self, way: str | None) -> "Source":
+        """Return the same picture, cut into points in this way. Data that are no picture stay as they are."""
         if self.image is None or way in (None, self.image.way):
             return self
-        if way not in self._ways:
-            data = replace(replace(self.image, way=way).dataset(), notes=self.data.notes)
-            self._ways[way] = Source.own(traced(data, origin_of(data), files_of(self.data)), self.title)
-        return self._ways[way]
+        if way not in self._quantised:
+            data = replace(self.image, way=way).dataset()
+            data = replace(data, notes=self.data.notes)
+            data = traced(data, origin_of(data), files_of(self.data))
+            self._quantised[way] = Source.own(data, self.title)
+        return self._quantised[way]
 
     def at(self, k: int | None) -> Self:
-        """Data without truth can have any k as their own."""
-        return (
-            self
-            if k in (None, self.data.k) or self.data.centroids is not None
-            else self.changed(data=replace(self.data, k=k))
-        )
+        """Return these data with k as their number of clusters, unless true centroids decide that number."""
+        if k in (None, self.data.k) or self.data.centroids is not None:
+            return self
+        return self.changed(data=replace(self.data, k=k))
 
     def reference(self, k: int) -> Reference | None:
-        """An MSE to measure runs against, where one is known for this k."""
+        """Return an MSE to measure runs against, where one is known for this k."""
         return self.known_reference if k == self.data.k else None
 
     @cached_property
     def known_reference(self) -> Reference | None:
+        """The reference for the data's own k: the catalogue's, or else what k-means reaches from the truth."""
         if self.entry and self.entry.best_sse:
             return Reference("best known", self.entry.best_sse / (self.n * self.d))
-        if (truth := self.data.centroids) is None or len(truth) != self.data.k:
+        truth = self.data.centroids
+        if truth is None or len(truth) != self.data.k:
             return None
-        return Reference("k-means from the truth", core.kmeans(self.engine, len(truth), init=truth).finish().nmse)
+        tuned = core.kmeans(self.engine, len(truth), init=truth).finish()
+        return Reference("k-means from the truth", tuned.nmse)
 
 
-def _ranked(data: Dataset) -> Work[Ranking]:
+def _fillable_k(data: Dataset) -> int:
+    """Return the data's k or the usual one, or the number of distinct points with a weight if that is less."""
+    k = data.k or USUAL_K
+    points = data.points if data.weights is None else data.points[data.weights > 0]
+    points = points[:COUNTED_POINTS]
+    distinct = len(np.unique(points[: 4 * k], axis=0))  # the first few are usually enough
+    if distinct < k:
+        distinct = len(np.unique(points, axis=0))
+    return min(k, distinct)
+
+
+def _rank_ks(data: Dataset) -> Work[Ranking]:
     k_max = PICTURE_K if isinstance(origin_of(data), ImagePoints) else None
     return Study(data).ranked(k_max)

@@ -5,7 +5,7 @@ from typing import Any
 import param
 
 from ..algorithms import PLAIN, named
-from ..algorithms.entry import INSTEAD_OF, misfit
+from ..algorithms.controls import INSTEAD_OF, misfit
 from .groups import Values
 
 MOST_OPTIONS = 1000

@@ -51,7 +51,7 @@ class Settings(param.Parameterized):
     )
 
     algorithm = param.String(BY_HAND.name, label="Algorithm")
-    options = param.Dict({})  # of users' own algorithms, by “algorithm.option”
+    options = param.Dict({})  # of custom algorithms, by “algorithm.option”
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")
     init = param.Selector(
@@ -152,12 +152,13 @@ class Settings(param.Parameterized):
 
 
 def add_set(name: str, entry: Entry) -> None:
-    """To the catalogue and the menus, for a site that has its owner's data."""
+    """Add a data set to the catalogue and the menus, for a site that has its owner's data."""
     ENTRIES[name] = entry
     for setting in "data", "sets":
         cast(Any, Settings.param[setting]).objects[name] = name
 
 
+# The options that the algorithms declare in their entries are settings too.
 for _algorithm in ALGORITHMS.values():
     for _name, _setting in _algorithm.settings.items():
         Settings.param.add_parameter(_name, _setting)
