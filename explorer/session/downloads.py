@@ -1,25 +1,44 @@
-"""Links and files going out."""
+"""Links and files going out of Explore."""
 
 import re
 from pathlib import PurePath
 
 from ...core import validation
+from ..algorithms.run import AlgorithmRun
 from ..files import film, recipe, saving, tables
 from ..files.model import ModelFile
 from ..files.page import page
 from ..messages.frames import batch
 from ..messages.replies import Download, Film, Link, Notice
 from ..messages.requests import FileWanted, FilmWanted, LinkWanted, PageWanted
+from ..runs.moment import Moment
 from ..runs.source import OWN, Source
-from . import shared
-from .playback import PlaybackView
-from .view import Replies, busy, reported
+from . import run_cache
+from .notices import busy, with_progress
+from .playback_view import PlaybackView
+from .view import Handlers, Replies
+
+LONGEST_STEM = 60  # characters of a file's name that come from the data's title
+
+_ENDINGS = {
+    "run": ".randomswap",
+    "labels": "-labels.csv",
+    "centroids": "-centroids.csv",
+    "model": "-model.json",
+    "history": "-history.csv",
+    "python": "-run.py",
+    "image": "-quantised.png",
+    "stage": "-stage.png",
+}
+_OF_KEPT_SOLUTION = ("labels", "centroids", "image", "model")
 
 
 class Downloads:
+    """Explore's handlers for taking away the run on screen: as a link, a file, a page or a film."""
+
     def __init__(self, view: PlaybackView) -> None:
         self._view = view
-        self.handlers = {
+        self.handlers: Handlers = {
             LinkWanted: self._link,
             FileWanted: self._file,
             PageWanted: self._page,
@@ -28,62 +47,82 @@ class Downloads:
 
     def _link(self, _: LinkWanted) -> Replies:
         view = self._view
-        yield Link(saving.link(view.shown, view.run, view.moment), view.shown["data"] == OWN)
+        yield Link(saving.link(view.shown, view.run, view.moment), own=view.shown["data"] == OWN)
 
     def _file(self, request: FileWanted) -> Replies:
-        run, moment = self._view.run, self._view.moment
-        source, kept = run.source, moment.kept
-        yield from (busy("Making the file"), None)
-        names = (clusters := self._view.clusters).names(self._view.shown["names"])
-        ending, make = {
-            "run": (".randomswap", lambda: saving.saved(self._view.shown, run, moment)),
-            "labels": ("-labels.csv", lambda: tables.labels(source, clusters.labels, names)),
-            "centroids": ("-centroids.csv", lambda: tables.centroids(clusters, names)),
-            "model": ("-model.json", lambda: ModelFile.of(clusters).named(names).written()),
-            "history": ("-history.csv", lambda: tables.history(run, moment.round - (not moment.ends_round))),
-            "python": ("-run.py", lambda: recipe.lines(run).encode()),
-            "image": (
-                "-quantised.png",
-                lambda: source.image and source.image.quantised(kept.centroids, moment.labels(kept))[0],
-            ),
-            "stage": ("-stage.png", lambda: None),  # the browser has it
-        }[request.what]
-        torn = kept is not moment.step and request.what in ("labels", "centroids", "image", "model")
-        note = f"The file holds the kept solution, and not the {run.algorithm.round} that is under way." * torn
-        yield from give(source, ending, make(), note)
+        run = self._view.run
+        moment = self._view.moment
+        is_on_trial = moment.kept is not moment.step
+        yield busy("Making the file")
+        yield
+        note = ""
+        if is_on_trial and request.what in _OF_KEPT_SOLUTION:
+            note = f"The file holds the kept solution, and not the {run.algorithm.round} that is under way."
+        content = self._content(request.what, run, moment)
+        yield from send_file(run.source, _ENDINGS[request.what], content, note)
+
+    def _content(self, what: str, run: AlgorithmRun, moment: Moment) -> bytes | None:
+        clusters = self._view.clusters
+        names = clusters.names(self._view.shown["names"])
+        match what:
+            case "run":
+                return saving.saved(self._view.shown, run, moment)
+            case "labels":
+                return tables.labels(run.source, clusters.labels, names)
+            case "centroids":
+                return tables.centroids(clusters, names)
+            case "model":
+                return ModelFile.of(clusters).named(names).written()
+            case "history":
+                last_whole_round = moment.round if moment.ends_round else moment.round - 1
+                return tables.history(run, last_whole_round)
+            case "python":
+                return recipe.lines(run).encode()
+            case "image" if run.source.image:
+                return run.source.image.quantised(moment.kept.centroids, moment.labels(moment.kept))[0]
+            case _:
+                return None  # the browser paints the stage itself
 
     def _page(self, request: PageWanted) -> Replies:
-        view, source = self._view, self._view.run.source
-        making = page(view.feed.painters[0], view.shown, self._round("last", request.last), request.fit)
+        view = self._view
+        source = view.run.source
+        last = self._checked_round("last", request.last)
+        work = page(view.feed.painters[0], view.shown, last, request.fit)
 
-        def make() -> Replies:
-            yield from give(source, ".html", *(yield from reported(making, "Making the page")))
+        def make_page() -> Replies:
+            content, note = yield from with_progress(work, "Making the page")
+            yield from send_file(source, ".html", content, note)
 
-        yield view.aside("download", make())
+        yield view.aside("download", make_page())
 
     def _film(self, request: FilmWanted) -> Replies:
         painter = self._view.feed.painters[0]
         recording = self._view.run.recording
-        last = self._round("last", request.last, first := self._round("first", request.first))
+        first = self._checked_round("first", request.first)
+        last = self._checked_round("last", request.last, least=first)
 
-        def make() -> Replies:
-            yield from reported(recording.reach(last), "Running up to that round")
+        def make_film() -> Replies:
+            yield from with_progress(recording.reach(last), "Running up to that round")
             frames = []
             for place in film.places(recording, first, last):
-                yield frames.append(shared.frame_of(painter, *place))
-            yield Film(batch(frames), _stem(painter.run.source) + ".gif")
+                frames.append(run_cache.frame_of(painter, *place))
+                yield
+            yield Film(batch(frames), _file_stem(painter.run.source) + ".gif")
 
-        yield self._view.aside("download", make())
+        yield self._view.aside("download", make_film())
 
-    def _round(self, which: str, typed: float, least: int = 0) -> int:
+    def _checked_round(self, which: str, typed: float, least: int = 0) -> int:
         number = int(typed) if typed == int(typed) else typed
         return validation.integer(f"the {which} {self._view.run.algorithm.round}", number, least)
 
 
-def _stem(source: Source) -> str:
+def _file_stem(source: Source) -> str:
     name = source.name if source.entry else PurePath(source.title).stem
-    return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "data"
+    safe_name = re.sub(r"[^\w-]+", "-", name).strip("-")
+    return safe_name[:LONGEST_STEM] or "data"
 
 
-def give(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
-    yield from (Notice(), Download(_stem(source) + ending, content, note))
+def send_file(source: Source, ending: str, content: bytes | None, note: str = "") -> Replies:
+    """Clear the notice of progress, and have the browser save a file that is named after the data."""
+    yield Notice()
+    yield Download(_file_stem(source) + ending, content, note)

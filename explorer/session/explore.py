@@ -17,57 +17,72 @@ from ..settings.declarations import Settings
 from ..settings.groups import LAYERS, Values
 from .downloads import Downloads
 from .form import Fields
-from .playback import Where
-from .results import ResultsFace, towards_end
+from .notices import notice_of
+from .playback_view import FIRST_STEP, BookmarkedStep, Where
+from .results import ResultsTab, towards_end
 from .scheduler import Aside
-from .single import SingleRunView
+from .single_run_view import SingleRunView
 from .uploads import Uploads
-from .view import Replies, Visit, notice_of
+from .view import Replies, Visit
 
 
 class ExploreView(SingleRunView):
-    def __init__(self, visit: Visit, given: Settings | None = None) -> None:
-        super().__init__(visit, given or Settings())
+    """The `SingleRunView` behind the tabs Explore and Results, which share one run and one history.
+
+    Three parts bring handlers of their own: `Uploads`, `Downloads` and `ResultsTab`.
+    """
+
+    def __init__(self, visit: Visit, settings: Settings | None = None) -> None:
+        super().__init__(visit, settings or Settings())
         self._uploads = Uploads(self)
-        self.handlers |= self._uploads.handlers | Downloads(self).handlers
-        self._results = ResultsFace(self)
+        self._results = ResultsTab(self)
+        self.handlers |= self._uploads.handlers
+        self.handlers |= Downloads(self).handlers
         self.handlers |= self._results.handlers
         self.share_data()
 
     @property
-    def describes(self) -> bool:
+    def shows_results(self) -> bool:
         return self._results.is_open
 
     def open(self, request: OpenView) -> Replies:
+        """Show the run, or the one that another view has handed over. Then show its results, if they are wanted."""
         handover = self.visit.handover
         self.visit.handover = None
-        was_open, self._results.is_open = self._results.is_open, False  # until there is a step to describe
+        showed_results = self._results.is_open
+        self._results.is_open = False  # until there is a step to describe
         yield Aside("results")
         if handover:
-            self.settings.restore(handover[0])
-            yield from self.load(handover[1])
+            values, place = handover
+            self.settings.restore(values)
+            yield from self.load(place)
         else:
-            yield from self._opened(request)
+            yield from self._open_run(request)
         self._results.is_open = request.results
-        if not request.results:
-            yield from [Notice()] * (not request.fresh and was_open)
-        elif self._uploads.question:  # what is on screen only stands in for the visitor's file
-            yield self._uploads.question
+        if request.results:
+            yield from self._open_results()
+        elif showed_results and not request.fresh:
+            yield Notice()
+
+    def _open_run(self, request: OpenView) -> Replies:
+        is_first_visit = not self.runs and not request.bookmark
+        try:
+            if is_first_visit and not self.visit.in_notebook and self.visit.opening:
+                self.settings.choose(self.visit.opening)
+            yield from super().open(request)
+        except Mistake as mistake:
+            # A user's code has failed before its first step, and a reload must still come back to it.
+            yield from self.recover()
+            yield Bookmark(request.bookmark or {}, request.at or (*FIRST_STEP, 0.0))
+            yield notice_of(mistake)
+
+    def _open_results(self) -> Replies:
+        if question := self._uploads.restorer.question:  # what is on screen only stands in for the visitor's file
+            yield question
         elif self.place[0] == 0:  # a start says nothing of the data
             yield from self._results.solve()
         else:
             yield self.aside("results", self._results.show())
-
-    def _opened(self, request: OpenView) -> Replies:
-        """If a user's code fails before its first step, a reload must still come back to it."""
-        first = not self.runs and not request.bookmark
-        try:
-            if first and not self.visit.in_notebook and self.visit.opening:
-                self.settings.choose(self.visit.opening)
-            yield from super().open(request)
-        except Mistake as mistake:
-            yield from self.recover()
-            yield from (Bookmark(request.bookmark or {}, request.at or (0, 0, 0.0)), notice_of(mistake))
 
     def present(self, again: bool = False) -> Replies:
         yield from super().present(again)
@@ -77,66 +92,82 @@ class ExploreView(SingleRunView):
     def recover(self) -> Replies:
         yield from super().recover()
         if self._results.is_open:
-            yield from self._results.known()
+            yield from self._results.show_if_known()
 
-    def change(self, changes: Values, where: Where = (0, 0)) -> Replies:
-        """Own data are standardised as in their preview, by being made anew."""
+    def change(self, changes: Values, where: Where = FIRST_STEP) -> Replies:
+        """While Results is open, a new run goes towards its end, and not to its start."""
         if self._results.is_open and changes.keys() != {"names"}:
-            where = towards_end if where == (0, 0) else where
+            if where == FIRST_STEP:
+                where = towards_end
             if isinstance(changes.get("own"), Source):
                 changes = self._results.solver_for(changes["own"]) | changes
             yield Results(None)
-        if self.runs and self.shown["data"] == OWN and changes.keys() == {"standardise"} and self.run.source.scalable:
+        shows_own_data = self.runs and self.shown["data"] == OWN
+        if shows_own_data and changes.keys() == {"standardise"} and self.run.source.scalable:
+            # Own data are standardised as in their preview, by being made anew.
             wanted = validation.flag("standardise", changes["standardise"])
-            yield from self._uploads.take(standardised(self.shown["own"], wanted), where)
+            yield from self._uploads.show_data(standardised(self.shown["own"], wanted), where)
         else:
             yield from super().change(changes, where)
 
     def bookmark(self) -> dict[str, Any]:
         """The link spells its settings out, and leaves out a drawing that is not shown; so they stand beside it."""
-        names = [name for name, value in self.shown.items() if value != Settings.param[name].default]
+        altered = {name: value for name, value in self.shown.items() if value != Settings.param[name].default}
         return {
             "link": saving.link(self.shown, self.run, self.moment),
-            "settings": {name: self.shown[name] for name in names if name not in ("own", "solutions")},
-            "history": self.history.lasting(self.shown["data"] == OWN),
+            "settings": {name: value for name, value in altered.items() if name not in ("own", "solutions")},
+            "history": self.history.for_bookmark(own_is_shown=self.shown["data"] == OWN),
         }
 
-    def resume(self, bookmark: dict[str, Any], at: tuple[int, int, float] | None) -> Replies:
-        return self._uploads.follow(bookmark, at)
+    def resume(self, bookmark: dict[str, Any], at: BookmarkedStep | None) -> Replies:
+        return self._uploads.restorer.open_bookmark(bookmark, at)
 
-    def scenery(self, source: Source, view: Projection) -> Replies:
-        yield from super().scenery(source, view)
+    def scenery(self, source: Source, projection: Projection) -> Replies:
+        yield from super().scenery(source, projection)
         yield Drawn(self.settings.values()["drawing"])
 
-    def loaded(self, before: Values, place: Place) -> None:
-        super().loaded(before, place)
+    def on_loaded(self, before: Values, place: Place) -> None:
+        """Leave the custom options and k for the other views to follow."""
+        super().on_loaded(before, place)
         if self.shown["options"] != before["options"]:
-            self.visit.options = self.shown["options"]
-        self.visit.k = (self.chosen_data(), self.runs[0].k) if self.runs[0].source.stand_in else None
+            self.visit.custom_options = self.shown["options"]
+        run = self.runs[0]
+        self.visit.explore_k = (self.chosen_data(), run.k) if run.source.stand_in else None
 
     def form(self) -> Form:
         algorithm = ALGORITHMS[str(self.settings.algorithm)]
         fields = Fields(self.settings, self.runs)
-        options = [*algorithm.options, *["kmeans_first"] * algorithm.follows_kmeans]
-        few = any(run.source.n <= MAX_POINTS for run in self.runs)
-        classed = any(
-            run.source.data.labels is not None and not run.source.viewpoints.chosen().binned for run in self.runs
-        )
-        buttons = ({"Results": "results"} if self.visit.in_notebook else {}) | {"Save or share": "share"}
-        choices = [
+        data = [fields.data(), fields.own_data_buttons(), *fields.scaling(), *fields.viewpoint()]
+        main_choices = [
             fields.algorithm(),
             *fields.named(*algorithm.controls),
             fields.cluster_count(),
             *fields.named("seed"),
-            fields.placing(bool(self.history.past), bool(self.history.future)),
+            fields.by_hand_buttons(can_undo=bool(self.history.past), can_redo=bool(self.history.future)),
         ]
+        options = list(algorithm.options)
+        if algorithm.follows_kmeans:
+            options.append("kmeans_first")
+        buttons = {"Results": "results"} if self.visit.in_notebook else {}
+        buttons["Save or share"] = "share"
         return Form(
             [
-                Section("Data", [fields.data(), fields.bringing(), *fields.scaling(), *fields.looking()]),
+                Section("Data", data),
                 Section("Shape the data", fields.shaping(), folded=True),
-                Section("Algorithm", choices),
+                Section("Algorithm", main_choices),
                 Section("Start and options", fields.named(*options), folded=True),
-                Section("Show", fields.named(*LAYERS, *["worksheet"] * few, *["classes"] * classed), folded=True),
+                Section("Show", fields.named(*self._layers()), folded=True),
                 Section("", [{"name": "share", "label": "Taking it away", "buttons": buttons}]),
             ]
         )
+
+    def _layers(self) -> list[str]:
+        """Name the boxes under Show that these data have a use for."""
+        layers: list[str] = list(LAYERS)
+        if self.runs:
+            source = self.runs[0].source
+            if source.n <= MAX_POINTS:
+                layers.append("worksheet")
+            if source.data.labels is not None and not source.viewpoints.chosen().binned:
+                layers.append("classes")
+        return layers

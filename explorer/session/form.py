@@ -1,4 +1,4 @@
-"""Settings as fields for `form.js`."""
+"""The controls of a view's form, as the fields that `frontend/common/form.js` draws."""
 
 from typing import Any, cast
 
@@ -14,67 +14,73 @@ from ..messages.scene import series
 from ..results.words import brief_suggestion, is_too_few
 from ..runs.notation import count
 from ..runs.projection import SEPARATING
-from ..runs.source import DRAWING, OWN
+from ..runs.source import DRAWING, OWN, Source
 from ..settings.declarations import Settings
 from ..settings.groups import SHAPING
 
+MenuItem = dict[str, Any]  # a label, a value, and perhaps a group
+
+# The label and the help of these boxes, for data whose true clusters are not known.
 _WITHOUT_TRUTH = {
     "rings": ("Differences", "Rings mark where there are fewer centroids than in the best known solution, or more."),
     "centres": ("Best known", "A cross marks each centroid of the best known solution."),
 }
+_WAYS_TO_QUANTISE = 3  # pixels, blocks, and the difference of two frames
 
 
 class Fields:
+    """Makes the fields of a form.
+
+    Args:
+        settings: The view's settings, whose declarations give each field its label, help and bounds.
+        runs: The runs on screen, if any. They give the notes, and the values of settings that are left empty.
+    """
+
     def __init__(self, settings: Settings, runs: list[AlgorithmRun]) -> None:
         self._settings = settings
-        self._lanes = runs
-        self._sources = [run.source for run in runs[:1]]
+        self._runs = runs
+        self._source = runs[0].source if runs else None
 
     def named(self, *names: str) -> list[Field]:
-        """The fields of those names that are settings, in the order of their declaration."""
-        own = [name for entry in ALGORITHMS.values() for name in entry.controls]
-        return [self._field(name) for name in [*own, *type(self._settings).param] if name in names]
+        """Make the fields of those names that are settings or custom options, in the order of their declaration."""
+        declared = []
+        for algorithm in ALGORITHMS.values():
+            declared.extend(algorithm.controls)
+        declared.extend(type(self._settings).param)
+        return [self._field(name) for name in declared if name in names]
 
-    def several(self, name: str, least: int, most: int) -> list[Field]:
-        """A menu for each item of a list, and one to add another. Each option holds the list that it leads to."""
+    def menus(self, name: str, fewest: int, most: int) -> list[Field]:
+        """Make a menu for each item of a list, and one to add another. Each option holds the list that it leads to."""
         whole = self._field(name)
-        items, fields = whole["value"], []
-        for i in range(min(len(items) + 1, most)):
-            options = [
-                option | {"value": [*items[:i], option["value"], *items[i + 1 :]]} for option in whole["options"]
-            ]
-            if i == len(items) or len(items) > least:
-                options.insert(
-                    0, {"label": "Remove" if i < len(items) else "Add…", "value": items[:i] + items[i + 1 :]}
-                )
-            fields.append(whole | {"label": f"{whole['label']} {i + 1}", "options": options, "wide": True})
+        items = whole["value"]
+        fields = []
+        for index in range(min(len(items) + 1, most)):
+            before = items[:index]
+            after = items[index + 1 :]
+            options = [option | {"value": [*before, option["value"], *after]} for option in whole["options"]]
+            if index == len(items):
+                options.insert(0, {"label": "Add…", "value": before})
+            elif len(items) > fewest:
+                options.insert(0, {"label": "Remove", "value": before + after})
+            fields.append(whole | {"label": f"{whole['label']} {index + 1}", "options": options, "wide": True})
         return fields
 
-    def ticks(self, name: str) -> list[Field]:
-        """A box for each algorithm that a list may hold."""
-        chosen = getattr(self._settings, name)
-        return [
-            Field(name=name, item=item, label=entry.title, help=entry.about, series=series(entry), value=item in chosen)
-            for item, entry in ALGORITHMS.items()
-        ]
+    # The data.
 
     def data(self) -> Field:
+        """Make the menu of data sets, with a note on the one on screen."""
         field: Field = self._field("data") | {"wide": True}
-        for source in self._sources:
-            data = source.data
-            facts = [count(source.n, "point") + f" in {source.d}-D" * (source.d != 2)]
-            facts += [] if data.centroids is None or source.stand_in else [count(len(data.centroids), "cluster")]
-            facts += [f"{count(len(data.skipped), 'row')} skipped"] * bool(data.skipped)
-            shaped = source.options.keys() & SHAPING.values()
-            remarks = [source.entry.teaches] if source.entry and not shaped else data.notes * bool(source.image)
-            field["note"] = " ".join([f"{', '.join(facts)}.", *remarks])
+        if self._source:
+            field["note"] = _note_on_data(self._source)
         return field
 
-    def bringing(self) -> Field:
-        """Buttons, each with its command; and the sizes of file that are worth sending."""
-        buttons = {"Open a file": "pick", "Draw": "draw"}
-        if any(source.selection and not source.entry for source in self._sources):
+    def own_data_buttons(self) -> Field:
+        """Make the buttons that bring in data. The value tells the browser which sizes of file are worth sending."""
+        source = self._source
+        if source and source.selection and not source.entry:
             buttons = {"Open": "pick", "Draw": "draw", "Columns": "columns"}
+        else:
+            buttons = {"Open a file": "pick", "Draw": "draw"}
         return {
             "name": "own",
             "label": "Your own data",
@@ -82,106 +88,181 @@ class Fields:
             "value": [limits.MEGABYTES, limits.SAVED_MEGABYTES],
         }
 
-    def placing(self, undoable: bool, redoable: bool) -> Field:
-        buttons = {"Place the start": "placing"} if "init" in ALGORITHMS[str(self._settings.algorithm)].options else {}
-        buttons |= {"Undo": "undo"} if undoable or self._settings.chosen else {}
-        buttons |= {"Redo": "redo"} if redoable else {}
-        return {"name": "start", "label": "By hand", "buttons": buttons}
-
     def shaping(self) -> list[Field]:
+        """Make the sliders that reshape a generated set."""
         entry = ENTRIES.get(str(self._settings.data))
-        usual = entry.options if entry else {}
-        fields = [self._field(name, usual[option]) for name, option in SHAPING.items() if option in usual]
-        return [field | {"slider": "log" if field["bounds"][0] >= 1 else "even"} for field in fields]
+        defaults = entry.options if entry else {}
+        sliders = []
+        for name, option in SHAPING.items():
+            if option in defaults:
+                field = self._field(name, defaults[option])
+                lowest = field["bounds"][0]
+                field["slider"] = "log" if lowest >= 1 else "even"
+                sliders.append(field)
+        return sliders
 
-    def looking(self) -> list[Field]:
-        """How a picture is cut into points, or else which of many columns are shown."""
-        for source in self._sources:
-            if source.image and (not source.entry or "quantise" in source.entry.options):
-                field = self._field("quantise", source.image.way)
-                return [field | {"options": field["options"][: 3 if source.entry else 1 + len(source.image.frames)]}]
-            if source.d > 2 and not source.image:
-                columns = [{"label": name, "value": i} for i, name in enumerate(source.columns)]
-                fields = [self._field(name) for name in ("across", "up")]
-                mixed = {"PCA {}": None, "Best split {}": SEPARATING}.items()
-                return [
-                    field
-                    | {"options": [*({"label": label.format(i), "value": value} for label, value in mixed), *columns]}
-                    for i, field in enumerate(fields, 1)
-                ]
-        return []
+    def viewpoint(self) -> list[Field]:
+        """Make the menu of how an image is cut into points, or else the two that say which columns are shown."""
+        source = self._source
+        if source is None:
+            return []
+        if not source.image:
+            return self._axis_menus(source) if source.d > 2 else []
+        if source.entry and "quantise" not in source.entry.options:
+            return []
+        field = self._field("quantise", source.image.way)
+        ways = _WAYS_TO_QUANTISE if source.entry else 1 + len(source.image.frames)
+        field["options"] = field["options"][:ways]
+        return [field]
+
+    def _axis_menus(self, source: Source) -> list[Field]:
+        columns = [{"label": name, "value": index} for index, name in enumerate(source.columns)]
+        menus = []
+        for number, name in enumerate(("across", "up"), 1):
+            principal = {"label": f"PCA {number}", "value": None}
+            separating = {"label": f"Best split {number}", "value": SEPARATING}
+            menus.append(self._field(name) | {"options": [principal, separating, *columns]})
+        return menus
 
     def scaling(self) -> list[Field]:
-        """Only where it is needed, or has been used."""
-        for source in self._sources:
-            scaled = bool(source.selection and source.selection.roles.standardise)
-            if source.prepared:
-                return self._preparing(source.prepared)
-            if source.imbalance or (scaled and source.scalable):
-                return [self._field("standardise") | {"value": scaled, "note": source.imbalance}]
+        """Make the box that standardises the columns, but only where it is needed or has been used."""
+        source = self._source
+        if source is None:
+            return []
+        if source.prepared:
+            return self._scaling_of_table(source.prepared)
+        is_scaled = bool(source.selection and source.selection.roles.standardise)
+        if source.imbalance or (is_scaled and source.scalable):
+            return [self._field("standardise") | {"value": is_scaled, "note": source.imbalance}]
         return []
 
-    def _preparing(self, prepared: Prepared) -> list[Field]:
-        """The box for scaling, where the columns are scaled or need to be. Columns has the other decisions."""
+    def _scaling_of_table(self, prepared: Prepared) -> list[Field]:
+        """The preparation's other decisions are under Columns."""
         for decision in prepared.preparation.decisions:
             if decision.option == "standardise" and (decision.is_on or prepared.scales_unasked):
                 warning = "" if decision.is_on else decision.text
                 return [self._field("standardise") | {"value": decision.is_on, "note": warning}]
         return []
 
+    # The algorithm.
+
+    def algorithm(self) -> Field:
+        """Make the menu of algorithms, with a note on the chosen one."""
+        algorithm = ALGORITHMS[str(self._settings.algorithm)]
+        note = algorithm.about
+        if self._settings.start and "init" in algorithm.options:
+            note += " It starts from your centroids."
+        return self._field("algorithm") | {"wide": True, "note": note}
+
+    def algorithm_boxes(self, name: str) -> list[Field]:
+        """Make a box for each algorithm, which is ticked if the list of this name holds it."""
+        ticked = getattr(self._settings, name)
+        return [
+            Field(name=name, item=item, label=entry.title, help=entry.about, series=series(entry), value=item in ticked)
+            for item, entry in ALGORITHMS.items()
+        ]
+
     def cluster_count(self) -> Field:
-        """With what was suggested, if anything has been."""
+        """Make the field of k, with a note of the suggestion for the visitor's data if there is one."""
         field = self._field("k")
-        for ranking in (source.ranking.result for source in self._sources if not source.entry and not source.image):
+        source = self._source
+        if source and not source.entry and not source.image:
+            ranking = source.ranking.result
             if ranking and not is_too_few(ranking):
                 field["note"] = brief_suggestion(ranking)
         return field
 
-    def algorithm(self) -> Field:
-        algorithm = ALGORITHMS[str(self._settings.algorithm)]
-        pinned = self._settings.start and "init" in algorithm.options
-        return self._field("algorithm") | {
-            "wide": True,
-            "note": algorithm.about + " It starts from your centroids." * bool(pinned),
-        }
+    def by_hand_buttons(self, can_undo: bool, can_redo: bool) -> Field:
+        """Make those of the buttons Place the start, Undo and Redo that can be used."""
+        buttons = {}
+        if "init" in ALGORITHMS[str(self._settings.algorithm)].options:
+            buttons["Place the start"] = "placing"
+        if can_undo or self._settings.chosen:
+            buttons["Undo"] = "undo"
+        if can_redo:
+            buttons["Redo"] = "redo"
+        return {"name": "start", "label": "By hand", "buttons": buttons}
 
-    def _sets(self) -> list[dict[str, Any]]:
-        own: Any = self._settings.own
-        yours = {OWN: own and own.title, DRAWING: self._settings.drawing and "Your drawing"}
-        options = [{"label": title, "value": name, "group": "Yours"} for name, title in yours.items() if title]
-        for name, entry in ((name, entry) for name, entry in ENTRIES.items() if name not in UNLISTED):
-            group = "Benchmark sets" if entry.counterpart else entry.group
-            options.append({"label": entry.title, "value": name, "group": group})
-        return options
+    # Any setting.
 
-    def _field(self, name: str, usual: Any = None) -> Any:
-        settings = self._settings
-        owner, _, option = name.rpartition(".")
-        if own := owner and ALGORITHMS[owner].custom:
-            setting = own.controls[option]
-            value = own.values(owner, cast(Any, settings.options))[option]
-        else:
-            setting = type(settings).param[name]
-            value = getattr(settings, name)
+    def _field(self, name: str, default: Any = None) -> Any:
+        """Make a setting's field. If it is left empty, it shows what a run has used, or else `default`."""
+        setting, value = self._declaration_and_value(name)
+        if value is None:
+            value = self._value_in_runs(name, default)
         field: Any = {"name": name, "label": setting.label, "help": setting.doc, "value": value}
-        if name in _WITHOUT_TRUTH and any(run.source.stand_in for run in self._lanes):
+        if name in _WITHOUT_TRUTH and any(run.source.stand_in for run in self._runs):
             field["label"], field["help"] = _WITHOUT_TRUTH[name]
-        if field["value"] is None:
-            field["value"] = next(
-                (value for run in self._lanes if (value := (run.options | {"k": run.k}).get(name)) is not None),
-                usual,
-            )
+
         if name in ("algorithm", "rivals"):
-            groups = ({"group": "Yours"} if entry.custom else {} for entry in ALGORITHMS.values())
-            field["options"] = [
-                {"label": one.title, "value": one.name} | g for one, g in zip(ALGORITHMS.values(), groups)
-            ]
+            field["options"] = _algorithm_menu()
+        elif name in ("data", "sets"):
+            field["options"] = self._data_menu()
         elif isinstance(setting, param.Selector):
-            field["options"] = [{"label": label, "value": value} for label, value in setting.get_range().items()]
-            if name in ("data", "sets"):
-                field["options"] = self._sets()
-            if name == "init" and settings.start:
-                field |= {"options": [{"label": "Your own", "value": OWN}, *field["options"]], "value": OWN}
+            field["options"] = [{"label": label, "value": choice} for label, choice in setting.get_range().items()]
+            if name == "init" and self._settings.start:
+                field["options"].insert(0, {"label": "Your own", "value": OWN})
+                field["value"] = OWN
         elif isinstance(setting, param.Number):
-            field |= {"bounds": list(setting.bounds or ()), "step": setting.step or 1}
+            field["bounds"] = list(setting.bounds or ())
+            field["step"] = setting.step or 1
         return field
+
+    def _declaration_and_value(self, name: str) -> tuple[param.Parameter, Any]:
+        """A custom algorithm's option is named `algorithm.option`, and its value is inside the setting `options`."""
+        algorithm, _, option = name.rpartition(".")
+        custom = ALGORITHMS[algorithm].custom if algorithm else None
+        if custom:
+            values = custom.values(algorithm, cast(Any, self._settings.options))
+            return custom.controls[option], values[option]
+        return type(self._settings).param[name], getattr(self._settings, name)
+
+    def _value_in_runs(self, name: str, default: Any) -> Any:
+        for run in self._runs:
+            used = run.options | {"k": run.k}
+            if used.get(name) is not None:
+                return used[name]
+        return default
+
+    def _data_menu(self) -> list[MenuItem]:
+        menu = []
+        own_data: Any = self._settings.own
+        if own_data and own_data.title:
+            menu.append({"label": own_data.title, "value": OWN, "group": "Yours"})
+        if self._settings.drawing:
+            menu.append({"label": "Your drawing", "value": DRAWING, "group": "Yours"})
+        for name, entry in ENTRIES.items():
+            if name not in UNLISTED:
+                group = "Benchmark sets" if entry.counterpart else entry.group
+                menu.append({"label": entry.title, "value": name, "group": group})
+        return menu
+
+
+def _algorithm_menu() -> list[MenuItem]:
+    menu = []
+    for algorithm in ALGORITHMS.values():
+        item = {"label": algorithm.title, "value": algorithm.name}
+        if algorithm.custom:
+            item["group"] = "Yours"
+        menu.append(item)
+    return menu
+
+
+def _note_on_data(source: Source) -> str:
+    """Say how large the data are, and what a set of the catalogue teaches or what was done to an image."""
+    data = source.data
+    size = count(source.n, "point")
+    if source.d != 2:
+        size += f" in {source.d}-D"
+    facts = [size]
+    if data.centroids is not None and not source.stand_in:
+        facts.append(count(len(data.centroids), "cluster"))
+    if data.skipped:
+        facts.append(f"{count(len(data.skipped), 'row')} skipped")
+    sentences = [f"{', '.join(facts)}."]
+    is_reshaped = source.options.keys() & SHAPING.values()
+    if source.entry and not is_reshaped:
+        sentences.append(source.entry.teaches)
+    elif source.image:
+        sentences.extend(data.notes)
+    return " ".join(sentences)

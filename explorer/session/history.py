@@ -1,4 +1,4 @@
-"""All that a visitor has made in one view, for Undo and Redo."""
+"""The changes that a visitor has made in one view, for Undo and Redo."""
 
 from typing import Any, NamedTuple, Self
 
@@ -10,49 +10,71 @@ from ..runs.source import OWN
 from ..settings.groups import HANDS, SHAPING, VIEW, Values
 
 MOST_ENTRIES = 100
-KEPT_BYTES = 1_000_000  # each way, in the browser's store for its tab
+BOOKMARK_BYTES = 1_000_000  # of the past, and as much of the future, in the browser's store for its tab
 
 
 class UndoStep(NamedTuple):
-    values: dict[str, Any]  # of the settings that a change altered, as they were on its other side
-    place: Place
+    """What it takes to get to the other side of a change."""
+
+    values: dict[str, Any]  # of the settings that the change altered, as they were there
+    place: Place  # the step that was on screen there
 
 
-def between(before: Values, after: Values, place: Place) -> UndoStep:
-    return UndoStep({name: value for name, value in before.items() if name not in VIEW and value != after[name]}, place)
+def undo_step(before: Values, after: Values, place: Place) -> UndoStep:
+    """Make the step that leads back to the settings `before`. Those that only change the picture are left out."""
+    altered = {name: value for name, value in before.items() if name not in VIEW and value != after[name]}
+    return UndoStep(altered, place)
 
 
 class History(msgspec.Struct):
+    """The stacks of Undo and of Redo, each with its nearest entry last. It travels in Explore's bookmark."""
+
     past: list[UndoStep] = []
     future: list[UndoStep] = []
 
     def record(self, entry: UndoStep) -> None:
+        """Add a new change, which does away with Redo."""
         if not entry.values:
             return
-        sliding = (
-            entry.values.keys() <= SHAPING.keys() and self.past and self.past[-1].values.keys() == entry.values.keys()
-        )
-        self.past = self.past if sliding else [*self.past, entry][-MOST_ENTRIES:]
+        if not self._moves_same_slider(entry):
+            self.past = [*self.past, entry][-MOST_ENTRIES:]
         self.future = []
-        while sum(own.size for values, _ in self.past if (own := values.get("own"))) > limits.MEMORY * 1e6:
+        while self._bytes_of_own_data() > limits.MEMORY * 1e6:
             del self.past[0]
 
-    def borrowed(self) -> Values:
-        """If a swap by hand has just made another algorithm's centroids the start: the start and k from before."""
-        last = next((entry.values for entry in reversed(self.past) if entry.values.keys() - {"chosen", "names"}), {})
-        if not {"algorithm", *HANDS} <= last.keys() <= {"algorithm", "k", "init", *HANDS}:
-            return {}
-        return {name: last[name] for name in ("start", "k") if name in last}
+    def _moves_same_slider(self, entry: UndoStep) -> bool:
+        """All the moves of one slider in a row are undone at once."""
+        names = entry.values.keys()
+        return bool(self.past) and names <= SHAPING.keys() and names == self.past[-1].values.keys()
 
-    def lasting(self, own_is_shown: bool) -> Self:
-        """As far as a new session could follow it, which has no file but the one that it asks for."""
+    def _bytes_of_own_data(self) -> int:
+        return sum(source.size for entry in self.past if (source := entry.values.get("own")))
 
-        def nearest(entries: list[UndoStep]) -> list[UndoStep]:
-            size = 0
-            for i, (values, _) in reversed(list(enumerate(entries))):
-                lost = values.get("own") or values.get("solutions") or (values.get("data") == OWN and not own_is_shown)
-                if lost or (size := size + len(msgspec.json.encode(values))) > KEPT_BYTES:
-                    return entries[i + 1 :]
-            return entries
+    def before_swap_by_hand(self) -> Values:
+        """Return the start and k that a swap by hand has just replaced with another algorithm's centroids, if any."""
+        for entry in reversed(self.past):
+            altered = entry.values.keys()
+            if altered <= {"chosen", "names"}:  # further swaps, or a cluster's name
+                continue
+            if {"algorithm", *HANDS} <= altered <= {"algorithm", "k", "init", *HANDS}:
+                return {name: entry.values[name] for name in ("start", "k") if name in altered}
+            break
+        return {}
 
-        return type(self)(nearest(self.past), nearest(self.future))
+    def for_bookmark(self, own_is_shown: bool) -> Self:
+        """Return as much as a new session could follow. That has no file but the one on screen, which it asks for."""
+        return type(self)(_nearest_entries(self.past, own_is_shown), _nearest_entries(self.future, own_is_shown))
+
+
+def _nearest_entries(entries: list[UndoStep], own_is_shown: bool) -> list[UndoStep]:
+    """Return the end of a stack, back to an entry that needs a file, or as far as a bookmark has room."""
+    size = 0
+    for index in reversed(range(len(entries))):
+        values = entries[index].values
+        returns_to_own_data = values.get("data") == OWN and not own_is_shown
+        if values.get("own") or values.get("solutions") or returns_to_own_data:
+            return entries[index + 1 :]
+        size += len(msgspec.json.encode(values))
+        if size > BOOKMARK_BYTES:
+            return entries[index + 1 :]
+    return entries

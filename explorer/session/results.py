@@ -1,5 +1,6 @@
-"""Results, which is Explore's other face: what its step says of the data."""
+"""The Results tab: what Explore's step says of the data."""
 
+import math
 from functools import partial
 from time import monotonic
 from weakref import WeakValueDictionary
@@ -18,113 +19,135 @@ from ..runs.notation import count
 from ..runs.recording import LAST, Place, Recording
 from ..runs.source import Source
 from ..settings.groups import HANDS, Values
-from .downloads import give
-from .playback import PlaybackView
-from .view import Replies, reported
+from .downloads import send_file
+from .notices import with_progress
+from .playback_view import PlaybackView
+from .view import Handlers, Replies
 
 PATIENCE = 8.0  # seconds for which a run is taken towards its end unasked
 
-_analyses = WeakValueDictionary[Step, Shared[Findings]]()  # for as long as a visitor looks at one
+_analyses = WeakValueDictionary[Step, Shared[Findings]]()  # each is kept for as long as a visitor looks at it
 
 
-def end(recording: Recording, seconds: float = float("inf")) -> Work[Place]:
-    """Or as far as it comes in that time."""
+def to_end(recording: Recording, seconds: float = math.inf) -> Work[Place]:
+    """Record a run to its end, or for so many seconds but beyond its start. Return the last step's place."""
     deadline = monotonic() + seconds
     while not recording.complete and (monotonic() < deadline or len(recording) < 2):
-        yield recording.extend()
+        recording.extend()
+        yield
     return len(recording) - 1, LAST
 
 
 def towards_end(recording: Recording) -> Work[Place]:
-    return end(recording, PATIENCE)
+    """Record a run for as long as a visitor can be expected to wait. Return the last step's place."""
+    return to_end(recording, PATIENCE)
 
 
-class ResultsFace:
+class ResultsTab:
+    """The part of `ExploreView` that describes the clusters on screen. It is no view, and has no run of its own."""
+
     def __init__(self, view: PlaybackView) -> None:
         self._view = view
         self.is_open = False
-        self._work: Shared[Findings] | None = None
-        self.handlers = {
-            OpenSolution: self._solution,
-            FinishRun: lambda _: view.load(end),
-            NameCluster: self._name,
-            ReportWanted: lambda _: [view.aside("download", self._report())],
+        self._analysis: Shared[Findings] | None = None  # the latest, which this keeps in `_analyses`
+        self.handlers: Handlers = {
+            OpenSolution: self._open_solution,
+            FinishRun: lambda _: view.load(to_end),
+            NameCluster: self._name_cluster,
+            ReportWanted: self._download_report,
         }
 
     def solver_for(self, source: Source) -> Values:
-        """The change by which a table gets the answer of the analysis, unless the visitor has chosen how to run it."""
+        """Return the change by which a table gets the analysis's answer, unless the visitor has chosen how to run."""
         shown = self._view.shown
-        is_chosen = shown["algorithm"] != BY_HAND.name or any(shown[name] for name in ("init", "solutions", *HANDS))
-        return {"algorithm": SOLVER.name} if source.prepared and not is_chosen else {}
+        has_chosen = shown["algorithm"] != BY_HAND.name or any(shown[name] for name in ("init", "solutions", *HANDS))
+        if source.prepared and not has_chosen:
+            return {"algorithm": SOLVER.name}
+        return {}
 
     def solve(self) -> Replies:
         """Take a run that has not begun towards its end. A table gets the suggested k, unless one has been chosen."""
         view = self._view
         changes = self.solver_for(view.run.source)
-        if changes and view.shown["k"] is None:
-            ranking = yield from reported(view.run.source.ranking(), "Solving each k")
+        if not changes:
+            yield from view.load(towards_end)
+            return
+        if view.shown["k"] is None:
+            ranking = yield from with_progress(view.run.source.ranking(), "Solving each k")
             if not is_too_few(ranking):
                 changes["k"] = ranking.suggested
-        yield from view.change(changes, towards_end) if changes else view.load(towards_end)
+        yield from view.change(changes, towards_end)
 
-    def _solution(self, request: OpenSolution) -> Replies:
-        usual = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}
-        return self._view.change(usual | {"k": request.k}, end)
+    def show(self) -> Replies:
+        """Analyse the step on screen, and send the document."""
+        run = self._view.run
+        caution = self._caution_if_unfinished()
+        if not self._is_known:
+            yield Results(None)
+        document = yield from self._document(live=True)
+        heading = h("div", h("h2", run.source.title), h("p.note", document.facts(), " ", run.method))
+        lead = h(".lead", heading, _download_buttons(run.source))
+        offer_to_finish = ""
+        if caution:
+            button = h("button", "Finish the run", data_command="finish")
+            offer_to_finish = h("p.caution", h("span", caution), button)
+        whole = document.whole(lead, offer_to_finish, document.warning())
+        colours = document.clusters.k + len(run.source.classes)
+        yield Notice()
+        yield Results(whole, colours)
 
-    def _name(self, request: NameCluster) -> Replies:
-        view, clusters = self._view, self._view.clusters
-        if request.cluster < clusters.k:
-            yield from view.change(
-                {"names": clusters.renamed(view.shown["names"], request.cluster, request.name)}, view.place
-            )
+    def show_if_known(self) -> Replies:
+        """Send the document if that takes no analysis. A failure or a Cancel must not begin long work again."""
+        if self._is_known:
+            yield from self.show()
+
+    @property
+    def _is_known(self) -> bool:
+        if self._analysis is None or self._analysis.result is None:
+            return False
+        return self._analysis.result.clusters.step is self._view.moment.kept
 
     def _document(self, live: bool) -> Work[Document]:
         clusters = self._view.clusters
         names = self._view.shown["names"]
-        ranking = yield from reported(self._view.run.source.ranking(), "Solving each k")
-        work = self._work = _analyses.setdefault(clusters.step, Shared(partial(findings, clusters, ranking)))
-        found = yield from reported(work(), "Resampling, to see which clusters come back")
-        return Document(self._view.run.source, found, clusters.names(names), live)
+        ranking = yield from with_progress(self._view.run.source.ranking(), "Solving each k")
+        analysis = _analyses.setdefault(clusters.step, Shared(partial(findings, clusters, ranking)))
+        self._analysis = analysis
+        result = yield from with_progress(analysis(), "Resampling, to see which clusters come back")
+        return Document(self._view.run.source, result, clusters.names(names), live)
 
-    @property
-    def _is_known(self) -> bool:
-        return bool(self._work and self._work.result and self._work.result.clusters.step is self._view.moment.kept)
-
-    def show(self) -> Replies:
-        run = self._view.run
-        unfinished = self._unfinished()
-        if not self._is_known:
-            yield Results(None)
-        document = yield from self._document(live=True)
-        takes = ["Report", "Labels", "Centroids", *["Model"] * (not run.source.image)]
-        buttons = h(
-            ".takes",
-            h("span.note", "Download"),
-            [h("button", name, data_take=name.lower()) for name in takes],
-            role="group",
-            aria_label="Download",
-        )
-        facts = h("div", h("h2", run.source.title), h("p.note", document.facts(), " ", run.method))
-        finish = unfinished and h(
-            "p.caution", h("span", unfinished), h("button", "Finish the run", data_command="finish")
-        )
-        whole: Node = document.whole(h(".lead", facts, buttons), finish, document.warning())
-        yield from (Notice(), Results(whole, document.clusters.k + len(run.source.classes)))
-
-    def known(self) -> Replies:
-        """After a failure or a Cancel, which must not begin long work again."""
-        if self._is_known:
-            yield from self.show()
-
-    def _unfinished(self) -> str:
+    def _caution_if_unfinished(self) -> str:
         view = self._view
         if view.moment.step.phase == "done":
             return ""
         rounds = count(view.moment.rounds_begun, view.run.algorithm.round)
         return f"These are the clusters after {rounds}, before the end of the run."
 
-    def _report(self) -> Replies:
+    def _open_solution(self, request: OpenSolution) -> Replies:
+        as_in_ranking = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}
+        return self._view.change(as_in_ranking | {"k": request.k}, to_end)
+
+    def _name_cluster(self, request: NameCluster) -> Replies:
+        view = self._view
+        clusters = view.clusters
+        if request.cluster < clusters.k:
+            names = clusters.renamed(view.shown["names"], request.cluster, request.name)
+            yield from view.change({"names": names}, view.place)
+
+    def _download_report(self, _: ReportWanted) -> Replies:
+        yield self._view.aside("download", self._make_report())
+
+    def _make_report(self) -> Replies:
         run = self._view.run
-        unfinished = self._unfinished()
+        caution = self._caution_if_unfinished()
         document = yield from self._document(live=False)
-        yield from give(run.source, "-report.html", report(document, f"{run.method} {unfinished}".strip()))
+        method = f"{run.method} {caution}".strip()
+        yield from send_file(run.source, "-report.html", report(document, method))
+
+
+def _download_buttons(source: Source) -> Node:
+    names = ["Report", "Labels", "Centroids"]
+    if not source.image:
+        names.append("Model")
+    buttons = [h("button", name, data_take=name.lower()) for name in names]
+    return h(".takes", h("span.note", "Download"), buttons, role="group", aria_label="Download")

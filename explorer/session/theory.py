@@ -1,8 +1,7 @@
 """The Theory view: an experiment, filling in as it runs."""
 
 from time import monotonic
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import param
 
@@ -27,17 +26,22 @@ from ..runs.true_neighbours import good_solution
 from ..settings.declarations import Settings
 from ..settings.groups import DATA, Values
 from .form import Fields
-from .measuring import UPDATES, MeasuringView, working
-from .scheduler import Aside
-from .view import Every, Replies, Visit
+from .measuring_view import STOP_MEASURING, UPDATE_INTERVAL, MeasuringView, working
+from .notices import Throttle
+from .view import Replies, Visit
 
-OPTIONS = ("alpha", "needed", "risk", "trials", "repetitions")
-_ARGUMENTS = {"needed": "swaps", "repetitions": "runs"}  # whose own names the algorithms have taken
-_LONG = 5  # seconds of work to go that are worth a mention
+OPTIONS = ("alpha", "needed", "risk", "trials", "repetitions")  # the settings that experiments take
+MOST_TRIALS_IN_BROWSER = 300  # unless the visitor asks for more
+LONG_WAIT = 5  # seconds of work to go that are worth a mention
+
+# These settings are not named as the experiments' arguments are, since other settings have those names.
+_ARGUMENTS = {"needed": "swaps", "repetitions": "runs"}
 _STOPPED = Status("Stopped early.")
 
 
 class TheorySettings(Settings):
+    """The usual settings, with the choice of an experiment and its options. None stands for an option's default."""
+
     experiment = param.Selector(objects=list(EXPERIMENTS))
     suite = param.List([], item_type=str, bounds=(0, 4))  # sets of the catalogue, in place of `data`
     alpha = param.Number(
@@ -53,22 +57,70 @@ class TheorySettings(Settings):
     )
 
 
+class _Measured(NamedTuple):
+    """An experiment's latest results, which may be those of a part of it."""
+
+    plan: Values
+    table: Sheet
+    findings: ExperimentFindings
+    status: Status
+
+
 class TheoryView(MeasuringView):
+    """The `MeasuringView` behind the Theory tab. It runs one experiment at a time, and keeps the results of each.
+
+    A `plan` is the values of the settings that decide an experiment's results.
+    """
+
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit, TheorySettings(**visit.data))
-        self._kept: dict[
-            str, tuple[Values, Any, ExperimentFindings, Status]
-        ] = {}  # by experiment, with its plan and table
-        self.handlers |= {OpenView: self._open, ChangeSettings: self._set, TableWanted: self._download}
-        self.handlers |= {Start: lambda _: self._show(run=True), Stop: self._stop}
+        self._measured: dict[str, _Measured] = {}  # by experiment
+        self.handlers |= {
+            OpenView: self._open,
+            ChangeSettings: self._change_settings,
+            Start: lambda _: self._show(run=True),
+            Stop: self._stop,
+            TableWanted: self._download_table,
+        }
+
+    def _plan(self) -> Values:
+        return {name: getattr(self.settings, name) for name in (*DATA, *OPTIONS, "k", "seed", "suite", "experiment")}
+
+    def form(self) -> Form:
+        plan = self._plan()
+        experiment = EXPERIMENTS[plan["experiment"]]
+        fields = Fields(self.settings, [])
+
+        data = fields.data()
+        suites = [
+            {"label": title, "value": sets, "group": "Several"}
+            for title, sets in experiment.suites.items()
+            if UNLISTED.isdisjoint(sets)
+        ]
+        data["options"] = [*suites, *data.get("options", [])]
+        data["value"] = plan["suite"] or plan["data"]
+
+        names = ["seed", *OPTIONS]
+        if not plan["suite"]:  # each set of a suite has its own k
+            names.append("k")
+        defaults = _default_arguments(experiment.options)
+        options = fields.named(*(name for name in names if _argument(name) in defaults))
+        for field in options:
+            if field.get("value") is None:
+                field["value"] = defaults[_argument(field["name"])]
+        return Form([Section("Settings", [data, *options])])
+
+    # Requests.
 
     def _open(self, request: OpenView) -> Replies:
-        self.enter(request)
+        self.take_opening_settings(request)
         return self._show(run=False)
 
-    def _set(self, request: ChangeSettings) -> Replies:
-        changes = request.changes | (dict.fromkeys(OPTIONS) if "experiment" in request.changes else {})
-        if isinstance(changes.get("data"), list):
+    def _change_settings(self, request: ChangeSettings) -> Replies:
+        changes = dict(request.changes)
+        if "experiment" in changes:
+            changes |= dict.fromkeys(OPTIONS)  # back to their defaults
+        if isinstance(changes.get("data"), list):  # the menu of data sets also holds the suites
             changes["suite"] = changes.pop("data")
         elif changes.keys() & {"data", "experiment"}:
             changes["suite"] = []
@@ -76,98 +128,129 @@ class TheoryView(MeasuringView):
         return self._show(run=False)
 
     def _stop(self, _: Stop) -> Replies:
-        yield from (Aside("measuring"), _STOPPED)
+        yield STOP_MEASURING
+        yield _STOPPED
 
-    def _download(self, _: TableWanted) -> Replies:
-        if kept := self._kept.get(name := self._plan()["experiment"]):
-            yield Download(f"randomswap-{name}.csv", tables.records(kept[1].rows, kept[1].columns))
-
-    def _plan(self) -> Values:
-        return {name: getattr(self.settings, name) for name in (*DATA, *OPTIONS, "k", "seed", "suite", "experiment")}
-
-    def form(self) -> Form:
-        plan = self._plan()
-        fields = Fields(self.settings, [])
-        experiment = EXPERIMENTS[plan["experiment"]]
-        data = fields.data()
-        listed = {title: sets for title, sets in experiment.suites.items() if not UNLISTED & {*sets}}
-        suites = [{"label": title, "value": sets, "group": "Several"} for title, sets in listed.items()]
-        data["options"] = [*suites, *data.get("options", [])]
-        data["value"] = plan["suite"] or plan["data"]
-        chosen = [*([] if plan["suite"] else ["k"]), "seed", *OPTIONS]
-        options = fields.named(*(name for name in chosen if _ARGUMENTS.get(name, name) in experiment.options))
-        for field in (field for field in options if field.get("value") is None):
-            field["value"] = _usual(experiment.options)[_ARGUMENTS.get(field["name"], field["name"])]
-        return Form([Section("Settings", [data, *options])])
+    def _download_table(self, _: TableWanted) -> Replies:
+        name = self._plan()["experiment"]
+        if measured := self._measured.get(name):
+            yield Download(f"randomswap-{name}.csv", tables.records(measured.table.rows, measured.table.columns))
 
     def _show(self, run: bool) -> Replies:
-        """The chosen experiment, with its results if they are those of these settings."""
+        """Send the chosen experiment, and run it if asked to. Otherwise send its results, if they fit the settings."""
         plan = self._plan()
         experiment = EXPERIMENTS[plan["experiment"]]
-        kept = self._kept.get(plan["experiment"])
+        measured = self._measured.get(plan["experiment"])
         questions = [(name, entry.question) for name, entry in EXPERIMENTS.items()]
-        yield from (Aside("measuring"), Experiment(plan["experiment"], questions, experiment.claim))
+        yield STOP_MEASURING
+        yield Experiment(plan["experiment"], questions, experiment.claim)
         yield from (self.form(), Notice(), Status(""), self.bookmark())
-        if kept and kept[0] == plan and not run:
-            yield from kept[2:]
+        if measured and measured.plan == plan and not run:
+            yield measured.findings
+            yield measured.status
         elif run or experiment.instant:
-            yield self.measure(self._work(plan))
+            yield self.start_measuring(self._carry_out(plan))
 
-    def _work(self, plan: Values) -> Replies:
+    # Measuring.
+
+    def _carry_out(self, plan: Values) -> Replies:
         experiment = EXPERIMENTS[plan["experiment"]]
-        suite = plan["suite"]
-        sources = []
-        if unknown := [name for name in suite if name not in ENTRIES]:
-            raise ValueError(f"{unknown[0]!r} is not in the catalogue")
-        instead = {"data": [ENTRIES[name].counterpart or name for name in suite]} if suite else {}
-        for values in [Settings(data=name).values() for name in suite] or [plan]:
-            if (source := (yield from self.source(values, [core.guided_swap], instead))) is None:
-                yield Status("")
-                return
-            yield working("Finding a good solution")
-            sources.append((yield from subject(source, values["k"])))
-        named = {_ARGUMENTS.get(name, name): plan[name] for name in (*OPTIONS, "seed") if plan[name] is not None}
-        options = {
-            name: value for name, value in (_usual(experiment.options) | named).items() if name in experiment.options
-        }
-        options.pop("k", None)
+        sources = yield from self._load_sets(plan)
+        if sources is None:
+            yield Status("")
+            return
+        arguments = _arguments(plan, experiment.options)
         caveat = yield from caveats(sources)
 
-        def keep(table: Any, status: Status, stage: Neighbourhood | None = None) -> ExperimentFindings:
+        def keep(table: Sheet, status: Status, stage: Neighbourhood | None = None) -> ExperimentFindings:
             sentence, figures = experiment.report(table, caveat)
             findings = ExperimentFindings(sentence, [figure.content() for figure in figures], stage)
-            self._kept[plan["experiment"]] = plan, table, findings, status
+            self._measured[plan["experiment"]] = _Measured(plan, table, findings, status)
             return findings
 
-        def so_far(item: Any) -> ExperimentFindings | None:
-            if not (isinstance(item, SoFar) and item.rows and often):
+        def findings_so_far(pause: Any) -> ExperimentFindings | None:
+            if not (isinstance(pause, SoFar) and pause.rows and throttle.allows()):
                 return None
-            left = (monotonic() - began) * (1 - item.share) / item.share
-            self.visit.tell(working("Measuring" + f", {about(left)} to go" * (left > _LONG), item.share))
-            return keep(Sheet(item.rows), _STOPPED)
+            self.visit.reply_now(_progress(monotonic() - began, pause.share))
+            return keep(Sheet(pause.rows), _STOPPED)  # the status that they will have if no more come
 
         yield working("Measuring")
         began = monotonic()
-        often = Every(UPDATES)
-        table = yield from mapped(experiment.function(sources if suite else sources[0], **options), so_far)
-        status = Status(f"Measured in {duration(monotonic() - began)}." * (not experiment.instant))
-        yield keep(table, status, (yield from _stage(sources[0], table)) if experiment.staged else None)
+        throttle = Throttle(UPDATE_INTERVAL)
+        data = sources if plan["suite"] else sources[0]
+        table = yield from mapped(experiment.function(data, **arguments), findings_so_far)
+        status = Status("" if experiment.instant else f"Measured in {duration(monotonic() - began)}.")
+        stage = None
+        if experiment.staged:
+            stage = yield from _neighbourhood(sources[0], table)
+        yield keep(table, status, stage)
         yield status
 
+    def _load_sets(self, plan: Values) -> Work[list[Source] | None]:
+        """Return the suite's sets or the one chosen, each with true clusters. None says that a download failed."""
+        suite = plan["suite"]
+        for name in suite:
+            if name not in ENTRIES:
+                raise ValueError(f"{name!r} is not in the catalogue")
+        if suite:
+            instead = {"data": [ENTRIES[name].counterpart or name for name in suite]}
+            settings_of_sets = [Settings(data=name).values() for name in suite]
+        else:
+            instead = {}
+            settings_of_sets = [plan]
+        sources = []
+        for values in settings_of_sets:
+            source = yield from self.prepare_source(values, [core.guided_swap], instead)
+            if source is None:
+                return None
+            yield working("Finding a good solution")
+            source = yield from subject(source, values["k"])
+            sources.append(source)
+        return sources
 
-def _usual(options: Values) -> Values:
-    """A browser has time for fewer trials."""
-    return options | ({"trials": min(options["trials"], 300)} if "trials" in options and not COMPILED else {})
+
+def _argument(setting: str) -> str:
+    """Return the name by which the experiments take a setting."""
+    return _ARGUMENTS.get(setting, setting)
 
 
-def _stage(source: Source, table: Any) -> Work[Neighbourhood]:
-    """The good solution, and for each pair its verdict, its centroids and its closest points."""
-    good, _ = yield from good_solution(source)
-    view = source.viewpoints.chosen()
-    pairs = []
-    run = AlgorithmRun(source, PLAIN.name, {"seed": 1, "start": good.tolist(), "max_iterations": 0})
+def _default_arguments(declared: Values) -> Values:
+    """Return an experiment's declared defaults, with fewer trials in a browser."""
+    defaults = dict(declared)
+    if "trials" in defaults and not COMPILED:
+        defaults["trials"] = min(defaults["trials"], MOST_TRIALS_IN_BROWSER)
+    return defaults
+
+
+def _arguments(plan: Values, declared: Values) -> Values:
+    """Return the keyword arguments for an experiment that has these defaults."""
+    arguments = _default_arguments(declared)
+    for setting in (*OPTIONS, "seed"):
+        if plan[setting] is not None and _argument(setting) in declared:
+            arguments[_argument(setting)] = plan[setting]
+    arguments.pop("k", None)  # the data bring it
+    return arguments
+
+
+def _progress(seconds_spent: float, share: float) -> Status:
+    seconds_left = seconds_spent * (1 - share) / share
+    if seconds_left > LONG_WAIT:
+        return working(f"Measuring, {about(seconds_left)} to go", share)
+    return working("Measuring", share)
+
+
+def _neighbourhood(source: Source, table: Sheet) -> Work[Neighbourhood]:
+    """Draw a good solution, and for each pair of clusters in the table its verdict and its closest points."""
+    centroids, _ = yield from good_solution(source)
+    projection = source.viewpoints.chosen()
+    run = AlgorithmRun(source, PLAIN.name, {"seed": 1, "start": centroids.tolist(), "max_iterations": 0})
     yield from run.recording.reach(0)
-    for row in (SimpleNamespace(**row) for row in table.rows):
-        closest = [] if row.verdict == "blocked" else view(source.data.points[[row.point_a, row.point_b]]).tolist()
-        pairs.append((row.verdict, row.a, row.b, closest))
-    return Neighbourhood(scene(source, view), run_info(run, view), Painter(run, view).frame(0, 0), pairs)
+    pairs = []
+    for row in table.rows:
+        closest = []
+        if row["verdict"] != "blocked":
+            points = source.data.points[[row["point_a"], row["point_b"]]]
+            closest = projection(points).tolist()
+        pairs.append((row["verdict"], row["a"], row["b"], closest))
+    frame = Painter(run, projection).frame(0, 0)
+    return Neighbourhood(scene(source, projection), run_info(run, projection), frame, pairs)

@@ -1,104 +1,114 @@
-"""What all views of a session have in common."""
+"""The base class of all views. A view answers the requests of one tab of the page.
 
-import logging
+    View                    settings, a form, and a handler for each type of request
+      PlaybackView          makes runs of the settings, for the browser's player
+        SingleRunView       one run, with swaps by hand and Undo
+          ExploreView
+          LearnView
+        RaceView
+      MeasuringView         measures many runs, and shows only the results
+        CompareView
+        TheoryView
+
+To add a view, subclass the nearest base, whose docstring says what to provide. Then give it a name in `VIEWS` of
+`session.py` and in `ViewName` of `messages/requests.py`.
+
+A handler takes a request, and is a generator (or returns one, or returns None). It may yield:
+
+- a `Reply`, for the browser. Replies with no pause between them travel as one message.
+- an `Aside`, to begin work in the background, or to end it.
+- anything else, usually nothing, which is a pause. Long work must pause every few milliseconds.
+
+At a pause other work may run, also of the same view, or the handler may be dropped, which is how it is cancelled.
+So the view must be in a usable state at each pause.
+"""
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from time import monotonic
 from typing import Any
 
 from ...core import Run
-from ...core.custom.mistakes import Mistake
 from ...core.engine.backend import COMPILED
-from ...datasets.browser import IN_BROWSER
-from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.builtin.downloads import DownloadError
-from ...datasets.limits import Exceeded
 from ..messages.replies import Form, Notice, Reply
 from ..messages.requests import Cancel, Envelope
-from ..runs.long_work import Work, mapped
+from ..runs.long_work import Work
 from ..runs.recording import Place
 from ..runs.source import Source
 from ..runs.warm_up import warm_up
 from ..settings.chosen_data import source_of
 from ..settings.declarations import Settings
 from ..settings.groups import DATA, Values
+from .notices import PROGRESS_SECONDS, Offline, Throttle, notice_of
 from .scheduler import Aside, Cancelled
 
-Replies = Work[None]
-LOCALLY = "That is too much for a browser. With randomswap installed on your machine, run the command: randomswap"
+Replies = Work[None]  # what a handler returns
+Handlers = dict[type, Callable[[Any], Iterable[Any] | None]]  # by the type of the request
 
 
 @dataclass
 class Visit:
     """What the views of one visitor share."""
 
-    tell: Callable[[Reply], None]  # see `Scheduler.tell`
+    reply_now: Callable[[Reply], None]  # see `Scheduler.reply_now`
     data: Values = field(default_factory=dict)  # the data that were chosen last, in any view
-    k: tuple[Values, int] | None = None  # Explore's, with its data, if those have none of their own
-    options: Values = field(default_factory=dict)  # of own algorithms, as set in Explore, until Race takes them
-    handover: tuple[Values, Place] | None = None  # a step for Explore to open
+    explore_k: tuple[Values, int] | None = None  # Explore's data and k, if those data have no true clusters
+    custom_options: Values = field(default_factory=dict)  # as they were set in Explore, until Race takes them
+    handover: tuple[Values, Place] | None = None  # the settings and the step that Explore is to open next
     in_notebook: bool = False  # then Python wants to know each step that is shown
-    opening: Values = field(default_factory=dict)  # what Explore opens with, if not the usual
-
-
-class Offline(Exception):
-    """A set could not be downloaded."""
-
-    def __init__(self, name: str, error: DownloadError) -> None:
-        entry = ENTRIES[name]
-        self.notice = Notice(
-            f"{entry.title} is not {'on this site' if IN_BROWSER else 'on this machine, and could not be downloaded'}.",
-            detail=str(error),
-            offer=f"Use “{ENTRIES[entry.counterpart or name].title}”, a generated set like it",
-            settings={"data": entry.counterpart},
-        )
-
-
-class Every:
-    """True at most once in so many seconds."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._due = 0.0
-
-    def __bool__(self) -> bool:
-        if due := monotonic() >= self._due:
-            self._due = monotonic() + self._seconds
-        return due
+    opening: Values = field(default_factory=dict)  # the settings that Explore opens with, if not the usual
 
 
 class View:
-    """A handler takes a request and yields replies. A ValueError in it becomes a notice, and loses nothing."""
+    """The base of all views: it finds each request's handler, and turns errors into notices.
+
+    A subclass must provide:
+
+    - `__init__(visit)`. The session calls it when the first request for the view arrives, so it must be quick.
+      It passes its settings to `super().__init__`, and adds to `handlers`.
+    - a handler of `OpenView`, which the browser sends whenever the visitor comes to the tab. If the view has
+      controls it needs one of `ChangeSettings`, and if it has no player one of `Stop`, which is sent on leaving.
+    - `form`.
+
+    It may override `recover`. To refuse a request, a handler raises a ValueError, whose text the visitor reads.
+    """
 
     def __init__(self, visit: Visit, settings: Settings) -> None:
         self.visit = visit
         self.settings = settings
-        self.handlers: dict[type, Callable[[Any], Iterable[Any] | None]] = {Cancel: self._cancelled}
+        self.handlers: Handlers = {Cancel: self._on_cancel}
+
+    # For a subclass to provide.
 
     def form(self) -> Form:
+        """Describe the view's controls, with their present values. Handlers yield this, and so does `recover`."""
         raise NotImplementedError
 
+    def recover(self) -> Replies:
+        """Put the view and its page in order. It is called after a handler has raised, and after a `Cancel`."""
+        yield self.form()
+
+    # Answering requests.
+
     def answer(self, envelope: Envelope) -> Replies:
-        """Called as a request arrives. What it returns runs when that request's turn comes."""
+        """Return the work that answers a request.
+
+        This is called as the request arrives, on any thread. The work runs later, when the request's turn comes.
+        """
         return self.guarded(self.handle(envelope))
 
     def handle(self, envelope: Envelope) -> Replies:
-        if (handler := self.handlers.get(type(envelope.request))) is None:
-            raise ValueError(f"this view has no use for {type(envelope.request).__name__}")
-        yield from handler(envelope.request) or ()
-
-    def aside(self, name: str, work: Work[Any], idle: bool = False) -> Aside:
-        return Aside(name, self.guarded(work, recovers=False), idle)
-
-    def recover(self) -> Replies:
-        """After work that was cancelled or has failed."""
-        yield self.form()
-
-    def _cancelled(self, _: Cancel) -> Replies:
-        yield from self.recover()
-        yield Notice()
+        """Run the request's handler."""
+        request = envelope.request
+        handler = self.handlers.get(type(request))
+        if handler is None:
+            raise ValueError(f"this view has no use for {type(request).__name__}")
+        work = handler(request)
+        if work is not None:
+            yield from work
 
     def guarded(self, work: Work[Any], recovers: bool = True) -> Replies:
+        """Do the work. If it fails, call `recover` (unless told not to), and yield a notice of the error."""
         try:
             yield from work
         except Cancelled:
@@ -108,54 +118,64 @@ class View:
                 yield from self.guarded(self.recover(), recovers=False)
             yield notice_of(error)
 
+    def aside(self, name: str, work: Work[Any], idle: bool = False) -> Aside:
+        """Make the `Aside` that a handler yields to do this work in the background. Its errors become notices."""
+        return Aside(name, self.guarded(work, recovers=False), idle)
+
+    def _on_cancel(self, _: Cancel) -> Replies:
+        """The session has dropped the cancelled work already."""
+        yield from self.recover()
+        yield Notice()
+
+    # Data.
+
     def share_data(self) -> None:
-        """Let the other views follow the data that are chosen here."""
+        """From now on, let the other views follow the data that are chosen here."""
         self.settings.param.watch(lambda *_: self.visit.data.update(self.chosen_data()), list(DATA))
 
     def chosen_data(self) -> Values:
+        """Return the settings that decide the points."""
         return {name: getattr(self.settings, name) for name in DATA}
 
-    def to_follow(self) -> Values:
-        """The changes that bring this view to the data that were chosen last."""
+    def changes_to_follow(self) -> Values:
+        """Return the changes that bring this view to the data that were chosen last, in any view."""
         wanted = self.visit.data.copy()
-        if self.visit.k and self.visit.k[0] == wanted:
-            wanted["k"] = self.visit.k[1]
-        return wanted if any(getattr(self.settings, name) != value for name, value in wanted.items()) else {}
+        if self.visit.explore_k:
+            data, k = self.visit.explore_k
+            if data == wanted:
+                wanted["k"] = k
+        differs = any(getattr(self.settings, name) != value for name, value in wanted.items())
+        return wanted if differs else {}
 
-    def load_data(self, values: Values, report: Callable[..., Reply]) -> Work[Source]:
-        """`report` makes a reply of what is going on, and of the share of it that is done."""
-        yield from (report("Preparing the data"), None)
-        often = Every(0.1)
+    def load_data(self, values: Values, progress: Callable[..., Reply]) -> Work[Source]:
+        """Make or download the data of these settings.
+
+        Args:
+            values: The settings, of which those in `DATA` count.
+            progress: Makes a reply of a text and, if it is known, the share that is done.
+
+        Raises:
+            Offline: If the data could not be downloaded.
+        """
+        yield progress("Preparing the data")
+        yield
+        throttle = Throttle(PROGRESS_SECONDS)
+
+        def on_download(file: str, share: float | None) -> None:
+            if throttle.allows():
+                self.visit.reply_now(progress(f"Downloading {file}", share))
+
         try:
-            return source_of(
-                values, lambda file, share: self.visit.tell(report(f"Downloading {file}", share)) if often else None
-            )
+            return source_of(values, on_download)
         except DownloadError as error:
             raise Offline(values["data"], error) from None
 
-    def compile(self, source: Source, functions: list[Callable[..., Run]], report: Callable[..., Reply]) -> Replies:
-        for share in warm_up(functions, source.d) if COMPILED else ():
-            yield from (report("Compiling for this machine, which takes some seconds the first time", share), None)
-
-
-def busy(text: str, share: float | None = None) -> Notice:
-    return Notice(text, busy=True, share=share)
-
-
-def reported(work: Work[Any], text: str) -> Work[Any]:
-    """With a notice now and then, which shows the share that is done if the work yields that."""
-    often = Every(0.1)
-    return mapped(work, lambda share: busy(text, share if isinstance(share, float) else None) if often else None)
-
-
-def notice_of(error: Exception) -> Notice:
-    if isinstance(error, Offline):
-        return error.notice
-    if isinstance(error, Mistake):
-        return Notice(str(error), detail=error.code)
-    if not isinstance(error, ValueError) or not (text := str(error).strip().rstrip(".")):
-        logging.getLogger(__name__).error("A visitor's work failed", exc_info=error)
-        return Notice("Something went wrong. Change a setting to start again.", detail=repr(error))
-    starts_with_word = (text.split()[0].isalpha() and text[1:2] != " ") or text[:2] == "a "  # and with no name
-    locally = LOCALLY * (IN_BROWSER and isinstance(error, Exceeded))
-    return Notice(f"{text[0].upper() + text[1:] if starts_with_word else text}.", detail=locally)
+    def compile_kernels(
+        self, source: Source, algorithms: list[Callable[..., Run]], progress: Callable[..., Reply]
+    ) -> Replies:
+        """Compile what these algorithms need for these data. `progress` is as in `load_data`."""
+        if not COMPILED:
+            return
+        for share in warm_up(algorithms, source.d):
+            yield progress("Compiling for this machine, which takes some seconds the first time", share)
+            yield

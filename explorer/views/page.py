@@ -1,4 +1,4 @@
-"""The served page."""
+"""The page that the server makes for each visitor."""
 
 import math
 
@@ -7,17 +7,19 @@ import panel as pn
 from ..algorithms.plugins import Plugins
 from .component import Host
 
-capacity: float = math.inf  # how many may be open at once
-hosts = set[Host]()
+capacity: float = math.inf  # how many pages may be open at once
+hosts: set[Host] = set()  # those that are
 plugins = Plugins([])
 
 
 def welcome() -> pn.viewable.Viewable:
-    """A new visitor's page."""
+    """Make a new visitor's page, or a message if the server is full."""
     if len(hosts) >= capacity:
         return pn.pane.Markdown(f"This server is full, with {capacity} visitors. Reload the page in a moment.")
-    hosts.add(host := Host())
-    host.session.greet(*plugins.refreshed())
+    host = Host()
+    hosts.add(host)
+    opening_settings, mistakes = plugins.refreshed()
+    host.session.greet(opening_settings, mistakes)
 
     def close(_: object) -> None:
         hosts.discard(host)

@@ -5,6 +5,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Condition, Lock, Thread, current_thread
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from ...core.custom import mistakes
 from ..experiments import jobs
@@ -12,80 +13,110 @@ from ..session.scheduler import Rank, Urgency
 from ..session.session import Session
 
 SPARE = max((os.cpu_count() or 1) - 1, 1)  # processors for long work
+THREADS = SPARE + 4  # the others are for prompt work, and stand in for threads that are stuck
 STUCK = 0.1  # seconds, after which a slice that cannot be divided, such as compiling, no longer holds up others
 ENDLESS = 20.0  # seconds, after which a user's code that has not come back is taken to loop for ever
 
-_lock = Lock()
-_threads = list[Thread]()
-_news, _progress = Condition(_lock), Condition(_lock)  # for the threads, and for those who wait for them
-_waiting = dict[Session, Rank]()
-_running = dict[Session, tuple[bool, float]]()  # whether the slice is a prompt one, and when it began
+
+class _Slice(NamedTuple):
+    """A slice of a session's work that a thread is doing."""
+
+    is_prompt: bool
+    began: float
+
+
+_lock = Lock()  # guards all that follows
+_work_is_waiting = Condition(_lock)  # the workers wait for this
+_slice_has_ended = Condition(_lock)  # and `wait_for` for this
+_threads: list[Thread] = []
+_waiting: dict[Session, Rank] = {}
+_running: dict[Session, _Slice] = {}
 _helpers = ThreadPoolExecutor(SPARE, "randomswap-helper")
 
 
 def wake(session: Session) -> None:
+    """Have the workers see to a session that has been given work. The first call starts them."""
     with _lock:
         if not _threads:
-            Thread(target=_watch, name="randomswap-watch", daemon=True).start()
-        while len(_threads) < SPARE + 4:
-            _threads.append(Thread(target=_work, name="randomswap-worker", daemon=True))
-            _threads[-1].start()
-        _queue(session)
-        _news.notify()
+            Thread(target=_stop_endless_loops, name="randomswap-watch", daemon=True).start()
+        while len(_threads) < THREADS:
+            thread = Thread(target=_work, name="randomswap-worker", daemon=True)
+            _threads.append(thread)
+            thread.start()
+        _enqueue(session)
+        _work_is_waiting.notify()
 
 
-def settle(session: Session) -> None:
-    """Wait until it has done all that was asked of it. A worker would wait for itself."""
+def wait_for(session: Session) -> None:
+    """Wait until a session has done all that was asked of it. On a worker, which would wait for itself, return."""
+
+    def is_done() -> bool:
+        rank = session.rank
+        return rank is None or rank[0] == Urgency.IDLE
+
     with _lock:
         if current_thread() not in _threads:
-            _progress.wait_for(lambda: (rank := session.rank) is None or rank[0] == Urgency.IDLE)
+            _slice_has_ended.wait_for(is_done)
 
 
-class Stopped(Exception):
-    def __str__(self) -> str:
-        return f"it has neither yielded nor returned for {ENDLESS:g} seconds. Does this loop ever end?"
-
-
-def _watch() -> None:
-    since = dict[object, float]()
-    while True:
-        sleep(1)
-        calls = {call: one.ident for one in _threads if (call := mistakes.inside.get(one.ident or 0))}
-        since = {call: since.get(call, monotonic()) for call in calls}
-        for call, thread in calls.items():
-            if monotonic() > since[call] + ENDLESS:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread or 0), ctypes.py_object(Stopped))
-
-
-def _queue(session: Session) -> None:
-    if session not in _running and (rank := session.rank):
+def _enqueue(session: Session) -> None:
+    if session in _running:  # it is queued again when its slice ends
+        return
+    if rank := session.rank:
         _waiting[session] = rank
 
 
-def _choose() -> Session | None:
-    """Prompt work is mostly Python, which gains nothing from a second thread. Long work is mostly kernels."""
-    busy = [prompt for prompt, began in _running.values() if began > monotonic() - STUCK]
-    has_room = True not in busy, len(busy) <= SPARE, len(busy) < SPARE  # by urgency
-    return min((one for one, rank in _waiting.items() if has_room[rank[0]]), key=_waiting.__getitem__, default=None)
+def _next_session() -> Session | None:
+    """Return the most urgent of the waiting sessions for whose kind of work there is room."""
+    active = [each for each in _running.values() if each.began > monotonic() - STUCK]
+    # Prompt work is mostly Python, which gains nothing from a second thread. Long work is mostly kernels.
+    has_room = {
+        Urgency.PROMPT: not any(each.is_prompt for each in active),
+        Urgency.LONG: len(active) <= SPARE,
+        Urgency.IDLE: len(active) < SPARE,
+    }
+    ready = [session for session, (urgency, _) in _waiting.items() if has_room[urgency]]
+    return min(ready, key=lambda session: _waiting[session], default=None)
 
 
 def _work() -> None:
     jobs.helpers.set((SPARE, _helpers.map if SPARE > 1 else map))
     while True:
-        _take_turn()
+        _do_one_slice()
 
 
-def _take_turn() -> None:
+def _do_one_slice() -> None:
     with _lock:
-        while not (session := _choose()):
-            _news.wait(STUCK if _waiting else None)
-        _running[session] = _waiting.pop(session)[0] == Urgency.PROMPT, monotonic()
+        while not (session := _next_session()):
+            _work_is_waiting.wait(STUCK if _waiting else None)
+        urgency, _ = _waiting.pop(session)
+        _running[session] = _Slice(urgency == Urgency.PROMPT, monotonic())
         if _waiting:  # another thread may find room, now or once this one is stuck
-            _news.notify()
+            _work_is_waiting.notify()
     try:
         session.work()
     finally:
         with _lock:
             del _running[session]
-            _queue(session)
-            _progress.notify_all()
+            _enqueue(session)
+            _slice_has_ended.notify_all()
+
+
+class Stopped(Exception):
+    """Is raised inside a user's code that does not come back."""
+
+    def __str__(self) -> str:
+        return f"it has neither yielded nor returned for {ENDLESS:g} seconds. Does this loop ever end?"
+
+
+def _stop_endless_loops() -> None:
+    """Once a second, raise `Stopped` in each worker that has been in one call of a user's code for too long."""
+    first_seen: dict[object, float] = {}
+    while True:
+        sleep(1)
+        thread_ids = [thread.ident or 0 for thread in _threads]
+        calls = {call: thread_id for thread_id in thread_ids if (call := mistakes.inside.get(thread_id))}
+        first_seen = {call: first_seen.get(call, monotonic()) for call in calls}
+        for call, thread_id in calls.items():
+            if monotonic() > first_seen[call] + ENDLESS:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread_id), ctypes.py_object(Stopped))
