@@ -2,7 +2,4 @@
 
 import sys
 
-from .images.browser_pixels import MAGIC as MAGIC  # MOVED
-from .images.browser_pixels import packed as packed  # MOVED
-
 IN_BROWSER = sys.platform == "emscripten"

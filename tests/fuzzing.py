@@ -9,7 +9,7 @@ import numpy as np
 from samples import FORMS
 
 from randomswap.datasets.readers import formats
-from randomswap.datasets.tables import selection
+from randomswap.datasets.tables import roles, selection
 from randomswap.datasets.tables.choices import Choices
 from randomswap.datasets.tables.table import Table
 from randomswap.explorer.files import tables
@@ -53,7 +53,7 @@ def attempt(content, choices):
     try:
         table = formats.opened(formats.File("f", content), choices)
         assert isinstance(table, Table)
-        data = selection.dataset(table, selection.suggested(table))
+        data = selection.dataset(table, roles.suggested(table))
     except ValueError as error:
         assert type(error).__module__.startswith("randomswap") or raised_by_us(error), error
         return

@@ -10,8 +10,6 @@ from ..browser import IN_BROWSER
 from ..tables.choices import Choices
 from ..tables.table import TEXT, Table
 from ..tables.typed_columns import TypedColumn, from_matrix, from_typed_columns
-from ..tables.typed_columns import from_columns as from_columns  # MOVED
-from .arrays import from_array as from_array  # MOVED
 
 
 def is_frame(data: Any) -> bool:

@@ -10,10 +10,7 @@ from ...core.arrays import Floats, Ints
 from .. import limits
 from ..dataset import Dataset, class_means, origin_of
 from .classes import class_labels
-from .classes import plain_text as plain_text  # MOVED
 from .roles import Roles, describe_role
-from .roles import is_coded_category as is_coded_category  # MOVED
-from .roles import suggested as suggested  # MOVED
 from .skipped_rows import cause_of_gap, check_rows, numbers_of, skipped_notes, usable_rows
 from .table import Column, Table, listed
 from .truth import true_centroids, true_labels

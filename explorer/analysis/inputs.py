@@ -10,12 +10,14 @@ from ...core import validation
 from ...datasets import Dataset
 from ...datasets.dataset import class_means, files_of, origin_of, traced
 from ...datasets.images.pixel_points import ImagePoints
-from ...datasets.readers.data_frames import from_array, from_columns, is_frame
+from ...datasets.readers.arrays import from_array
+from ...datasets.readers.data_frames import is_frame
 from ...datasets.readers.formats import blaming
 from ...datasets.reading import OpenedTable, ReadOptions, open_input, warn_of_skipped_rows, with_roles
 from ...datasets.tables.choices import Choices
 from ...datasets.tables.selection import Roles, Selection, assembled
 from ...datasets.tables.table import Table
+from ...datasets.tables.typed_columns import from_columns
 from .preparation.dataset import Prepared, prepare_table
 from .preparation.options import OPTION_NAMES, Options
 

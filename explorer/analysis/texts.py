@@ -10,7 +10,7 @@ import numpy as np
 from ...core.evaluation.sample import some_rows
 from ...core.run.protocol import Work
 from ...datasets.tables.numerals import MISSING
-from ...datasets.tables.selection import is_coded_category
+from ...datasets.tables.roles import is_coded_category
 from ...datasets.tables.table import Column, factorized
 from .clusters import Clusters
 

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from ...core import validation
 from ..algorithms import BUILT_IN
-from ..experiments import contest
-from ..experiments.contest import Entrant
+from ..experiments import race_ranking, race_workers
+from ..experiments.race_workers import Entrant
 from ..files import tables
 from ..files.writing import write
 from ..runs.long_work import complete
@@ -64,13 +64,13 @@ def run(arguments: argparse.Namespace) -> None:
     results: dict[str, Any] = {}  # by entry: for each set, the score or the failure of each seed
     for file in files:
         try:
-            entrants += [Entrant(name, file) for name in contest.names_in(file, time_limit)]
-        except contest.Failed as failure:
+            entrants += [Entrant(name, file) for name in race_workers.names_in(file, time_limit)]
+        except race_workers.Failed as failure:
             results[str(file)] = [[str(failure)] for _ in sources]
     entrants += [Entrant(name) for name in dict.fromkeys(arguments.against)]
     results |= _score_all(entrants, sources, range(1, last_seed + 1), time_limit)
 
-    rows = contest.ranking(results, sources, set_names)
+    rows = race_ranking.ranking(results, sources, set_names)
     write({arguments.output: tables.records(rows, COLUMNS)})
     width = max(map(len, results), default=0)
     for row in rows[: len(results)]:  # the first rows rank the entries over all the sets
@@ -84,7 +84,7 @@ def _score_all(entrants: list[Entrant], sources: list[Source], seeds: range, tim
         for entrant in entrants:
             bar.set_description(entrant.name)
             scores = []
-            for score in contest.scores(entrant, sources, seeds, time_limit):
+            for score in race_workers.scores(entrant, sources, seeds, time_limit):
                 scores.append(score)
                 bar.update()
             firsts = range(0, len(scores), len(seeds))

@@ -17,6 +17,7 @@ from ...datasets.readers import formats
 from ...datasets.readers.formats import File
 from ...datasets.tables import selection
 from ...datasets.tables.choices import Choices
+from ...datasets.tables.roles import suggested
 from ...datasets.tables.selection import Roles, Selection
 from ...datasets.tables.table import Table
 from ..analysis.preparation.dataset import Prepared, prepare_table
@@ -88,7 +89,7 @@ class Intake:
         self.pictures = [content for content in contents if isinstance(content, DecodedImage)]
         self.table = tables[0] if tables else None
         self.truth = tables[1] if len(tables) == 2 else None
-        self.roles = selection.suggested(self.table) if self.table else Roles([])
+        self.roles = suggested(self.table) if self.table else Roles([])
         self.options: Options | None = Options()  # None for the numbers as `read` gives them
 
     @classmethod

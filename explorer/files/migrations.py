@@ -13,8 +13,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ...datasets.browser import MAGIC
 from ...datasets.images import decoding
+from ...datasets.images.browser_pixels import MAGIC
 from ...datasets.images.decoding import DecodedImage
 from ...datasets.readers import formats
 from ...datasets.readers.formats import File

@@ -10,7 +10,6 @@ from ...core.evaluation.sample import some_rows
 from ...datasets.images.pixel_points import png
 from ..runs.projection import Projection
 from .k_curve import WIDTH
-from .k_curve import gap_curve as gap_curve  # MOVED
 from .tree import Node, h, path_through
 
 HEIGHT = 180

@@ -14,9 +14,10 @@ from ...datasets import Dataset, load, read
 from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.builtin.downloads import Progress
 from ...datasets.dataset import files_of, labelled, origin_of, traced
-from ...datasets.readers.data_frames import from_columns, is_frame
+from ...datasets.readers.data_frames import is_frame
 from ...datasets.tables.selection import Roles, Selection, dataset, rescaled
 from ...datasets.tables.table import place_of
+from ...datasets.tables.typed_columns import from_columns
 from ..analysis.inputs import prepare, prepared_again
 from .source import DRAWING, OWN, Source
 

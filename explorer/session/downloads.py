@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from ...core import validation
 from ..algorithms.run import AlgorithmRun
-from ..files import film, recipe, saving, tables
+from ..files import film, links, recipe, saved_runs, tables
 from ..files.model import ModelFile
 from ..files.page import page
 from ..messages.frames import batch
@@ -47,7 +47,7 @@ class Downloads:
 
     def _link(self, _: LinkWanted) -> Replies:
         view = self._view
-        yield Link(saving.link(view.shown, view.run, view.moment), own=view.shown["data"] == OWN)
+        yield Link(links.make_link(view.shown, view.run, view.moment), own=view.shown["data"] == OWN)
 
     def _file(self, request: FileWanted) -> Replies:
         run = self._view.run
@@ -66,7 +66,7 @@ class Downloads:
         names = clusters.names(self._view.shown["names"])
         match what:
             case "run":
-                return saving.saved(self._view.shown, run, moment)
+                return saved_runs.save_run(self._view.shown, run, moment)
             case "labels":
                 return tables.labels(run.source, clusters.labels, names)
             case "centroids":

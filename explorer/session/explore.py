@@ -5,7 +5,7 @@ from typing import Any
 from ...core import validation
 from ...core.custom.mistakes import Mistake
 from ..algorithms import ALGORITHMS
-from ..files import saving
+from ..files import links
 from ..messages.replies import Bookmark, Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
@@ -114,7 +114,7 @@ class ExploreView(SingleRunView):
         """The link spells its settings out, and leaves out a drawing that is not shown; so they stand beside it."""
         altered = {name: value for name, value in self.shown.items() if value != Settings.param[name].default}
         return {
-            "link": saving.link(self.shown, self.run, self.moment),
+            "link": links.make_link(self.shown, self.run, self.moment),
             "settings": {name: value for name, value in altered.items() if name not in ("own", "solutions")},
             "history": self.history.for_bookmark(own_is_shown=self.shown["data"] == OWN),
         }

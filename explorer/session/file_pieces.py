@@ -2,7 +2,7 @@
 
 from ...datasets import limits
 from ...datasets.readers.formats import File
-from ..files import saving
+from ..files import saved_runs
 from ..messages.requests import FilePiece
 
 LONGEST_NAME = 200  # characters
@@ -25,7 +25,7 @@ class IncomingFiles:
             return  # the rest of what was refused
         name, content = self._files[-1]
         content.extend(piece.data)
-        is_saved_run = saving.is_saved(File(name, bytes(content[:HEAD_BYTES])))
+        is_saved_run = saved_runs.is_saved_run(File(name, bytes(content[:HEAD_BYTES])))
         most_megabytes = limits.SAVED_MEGABYTES if is_saved_run else limits.MEGABYTES
         most_megabytes_in_all = 2 * limits.SAVED_MEGABYTES
         bytes_in_all = sum(len(received) for _, received in self._files)

@@ -11,7 +11,7 @@ from ..lessons import places, reading, walking
 from ..lessons.facts import Facts, Sight
 from ..messages.replies import Bookmark, Card, CardVerdict, Curve, Form, GoToExplore, Notice, Play, Section
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
-from ..results import drawings
+from ..results import k_curve
 from ..runs.long_work import Work
 from ..runs.moment import Moment
 from ..runs.recording import Place
@@ -124,7 +124,7 @@ class LearnView(SingleRunView):
         yield Notice()
         is_live = "k" in self._card.controls
         is_marked = not self._card.goal  # the mark would give a task away
-        yield Curve(drawings.gap_curve(ranking, self.run.k, is_live, is_marked))
+        yield Curve(k_curve.gap_curve(ranking, self.run.k, is_live, is_marked))
 
     def _facts_at(self, moment: Moment, facts: Facts) -> Facts:
         return facts._replace(here=Sight.of(self.run, moment))

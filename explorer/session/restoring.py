@@ -8,8 +8,9 @@ from ...datasets.dataset import files_of
 from ...datasets.readers.formats import File
 from ...datasets.tables.table import listed
 from ..algorithms import BY_HAND
-from ..files import saving
+from ..files import links, saved_runs
 from ..files.intake import PASTED, Intake, described
+from ..files.run_state import SavedState
 from ..messages.replies import Bookmark, Notice, PreviewClosed
 from ..runs import memory
 from ..runs.source import Source
@@ -25,7 +26,7 @@ from .view import Replies
 class PendingLink(NamedTuple):
     """A link to a run on the visitor's own data, which a link describes but does not hold."""
 
-    stored: saving.SavedState
+    stored: SavedState
     description: dict[str, Any]  # of those data
     bookmark: dict[str, Any]
 
@@ -63,7 +64,7 @@ class Restorer:
             at: A step to go to, in place of the link's.
         """
         view = self._view
-        stored = saving.open_link(str(bookmark.get("link")), lenient="settings" in bookmark)
+        stored = links.open_link(str(bookmark.get("link")), lenient="settings" in bookmark)
         if stored.lacking:  # a reloaded page whose algorithm is gone keeps its other settings
             instead = {"algorithm": view.visit.opening.get("algorithm", BY_HAND.name), "chosen": []}
             bookmark = {"link": bookmark["link"], "settings": bookmark["settings"] | instead}
@@ -107,7 +108,7 @@ class Restorer:
 
     def open_saved_run(self, file: File, link: PendingLink | None, resent: bool) -> Replies:
         """Replay a saved run. If it was opened for the data of a link, and has them, replay the link instead."""
-        stored, solutions = saving.open_saved(file)
+        stored, solutions = saved_runs.open_saved_run(file)
         if link and (resent or "saved" in link.description):
             source = _matching_source(stored.settings["own"], link.description)
             if source:
@@ -119,9 +120,7 @@ class Restorer:
         """Replay a link, now that its data have come."""
         return self._restore(_with_settings(link.stored, {"own": source}), [], link.bookmark)
 
-    def _restore(
-        self, stored: saving.SavedState, solutions: list[Any], bookmark: dict[str, Any] | None = None
-    ) -> Replies:
+    def _restore(self, stored: SavedState, solutions: list[Any], bookmark: dict[str, Any] | None = None) -> Replies:
         """Load a stored run, and say so if it does not come out as it was stored."""
         view = self._view
         if stored.settings["own"]:
@@ -144,7 +143,7 @@ class Restorer:
         if stored.lacking or not stored.matches(view.moment):
             yield from self._report_difference(stored, solutions)
 
-    def _report_difference(self, stored: saving.SavedState, solutions: list[Any]) -> Replies:
+    def _report_difference(self, stored: SavedState, solutions: list[Any]) -> Replies:
         """Say why the run is not the stored one, and show the saved solutions instead if there are any."""
         view = self._view
         if stored.lacking:
@@ -165,7 +164,7 @@ def claim_memory(source: Source) -> None:
     memory.claim(source, source.size, "take fewer rows or columns")
 
 
-def _with_settings(stored: saving.SavedState, changes: Values) -> saving.SavedState:
+def _with_settings(stored: SavedState, changes: Values) -> SavedState:
     return stored._replace(settings=stored.settings | changes)
 
 

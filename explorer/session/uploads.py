@@ -7,7 +7,7 @@ from ...datasets.tables.choices import Choices
 from ...datasets.tables.table import listed
 from ..algorithms import SOLVER
 from ..analysis.preparation.options import Options
-from ..files import saving
+from ..files import saved_runs
 from ..files.intake import Intake
 from ..messages.replies import PreviewClosed
 from ..messages.requests import AddTruth, FilePiece, OpenFiles, OpenLink, SwitchPreparation
@@ -53,7 +53,7 @@ class Uploads:
         link = self.restorer.link_for_files(resent=request.again)
         yield busy(f"Reading {listed([file.name for file in files])}")
         yield
-        if len(files) == 1 and saving.is_saved(files[0]):
+        if len(files) == 1 and saved_runs.is_saved_run(files[0]):
             yield from self.restorer.open_saved_run(files[0], link, resent=request.again)
             return
         data_of_link = Intake.again(files, link.description) if link else None

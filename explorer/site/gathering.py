@@ -12,10 +12,11 @@ import numpy as np
 
 from ... import core
 from ...core.custom.mistakes import Mistake
-from ...datasets import Dataset, browser, load
+from ...datasets import Dataset, load
 from ...datasets.builtin import downloads, sklearn_samples
 from ...datasets.builtin.catalogue import ENTRIES
 from ...datasets.dataset import files_of, origin_of
+from ...datasets.images import browser_pixels
 from ...datasets.images.pixel_points import ImagePoints
 from ..algorithms import ALGORITHMS, plugins
 from ..lessons import reading
@@ -153,4 +154,4 @@ def _packed_picture(pixels: np.ndarray) -> bytes:
     scale = (PIXELS / pixels[..., 0].size) ** 0.5
     image = fromarray(pixels)
     image.thumbnail((image.width * scale, image.height * scale))
-    return browser.packed(np.asarray(image), scale < 1)
+    return browser_pixels.packed(np.asarray(image), scale < 1)

@@ -17,7 +17,7 @@ from sklearn.cluster import DBSCAN, KMeans
 from randomswap import core, datasets, explorer
 from randomswap.explorer import Explorer, Race, cli
 from randomswap.explorer.algorithms import ALGORITHMS, plugins
-from randomswap.explorer.experiments import contest
+from randomswap.explorer.experiments import race_workers
 from randomswap.explorer.lessons import reading, walking
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.runs.loading import given
@@ -487,5 +487,5 @@ def test_a_race_goes_on_when_a_dead_workers_pipe_breaks_as_on_windows(monkeypatc
         raise BrokenPipeError(109, "The pipe has been ended")
 
     monkeypatch.setattr("multiprocessing.connection.Connection.poll", poll)
-    results = contest.scores(contest.Entrant("kmeans"), [given(DATA), given(DATA)], range(2), limit=5)
+    results = race_workers.scores(race_workers.Entrant("kmeans"), [given(DATA), given(DATA)], range(2), limit=5)
     assert list(results) == ["its process ended without an answer"] * 4

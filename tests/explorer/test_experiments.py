@@ -15,8 +15,9 @@ from randomswap import core, datasets
 from randomswap.core.engine import Solution
 from randomswap.explorer import cli, experiments
 from randomswap.explorer.experiments import jobs
+from randomswap.explorer.experiments.intervals import against, wilson
 from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
-from randomswap.explorer.experiments.theory.figure import AxisScale, Figure, against, wilson
+from randomswap.explorer.experiments.theory.figure import AxisScale, Figure
 from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
 from randomswap.explorer.runs.long_work import complete
 from randomswap.explorer.runs.notation import percent

@@ -9,7 +9,7 @@ from messaging import Client
 
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.runs.recording import LAST
-from randomswap.explorer.session import shared
+from randomswap.explorer.session import run_cache
 from randomswap.explorer.session.scheduler import Urgency
 
 ENDLESS = {"data": "grid", "algorithm": "global_kmeans", "exact": True}
@@ -94,7 +94,7 @@ def test_visitors_with_equal_settings_share_a_run_and_its_frames():
     assert one.view.run is other.view.run and one.go(7).drawing is other.go(7).drawing
     one.send(ask.SwapCentroid(0, (0.1, 0.1)))
     assert one.go(8).caption[0] == "Trial 8, yours" and other.go(8).caption[0] == "Trial 8"
-    assert shared._frames.currsize <= shared.FRAME_BYTES
+    assert run_cache._frames.currsize <= run_cache.FRAME_BYTES
 
 
 def test_a_closed_session_does_no_more_and_lets_go_of_its_runs():

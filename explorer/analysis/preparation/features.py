@@ -8,8 +8,9 @@ import msgspec
 import numpy as np
 
 from ....core.arrays import Floats
+from ....datasets.tables.classes import plain_text
 from ....datasets.tables.numerals import MISSING
-from ....datasets.tables.selection import numbers_of, plain_text
+from ....datasets.tables.selection import numbers_of
 from ....datasets.tables.table import Column, Table, factorized
 from . import dates
 

@@ -12,8 +12,6 @@ from ....core.arrays import Floats
 from ...messages.replies import Axis, Chart
 from ...runs.notation import plain
 from ..intervals import TINY
-from ..intervals import against as against  # MOVED
-from ..intervals import wilson as wilson  # MOVED
 
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle")  # so that colour is never alone
 THEORY = 6  # the colour of a prediction that belongs to no one series
