@@ -4,13 +4,15 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from randomswap import explorer
+from randomswap import datasets, explorer
 from randomswap.datasets.builtin.catalogue import ENTRIES
+from randomswap.datasets.readers import formats
 from randomswap.explorer.cli import main
 from randomswap.explorer.lessons import reading, walking
 
@@ -40,6 +42,21 @@ def test_examples_run_and_links_lead_somewhere(page, request, tmp_path, monkeypa
     exec("".join(examples(page)), {})
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_path_that_the_architecture_names_exists():
+    text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    paths = re.findall(r"`((?:core|datasets|explorer|tests)/[\w/.]+)`", text)
+    assert len(paths) > 50
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_reader_that_the_manual_adds_reads_its_format(tmp_path, monkeypatch):
+    reader = ModuleType("reader")
+    exec(examples(ROOT / "docs" / "architecture.md")[-1], vars(reader))
+    monkeypatch.setattr(formats, "TEXT_READERS", [reader])
+    (tmp_path / "places.wkt").write_text("POINT (3 4)\nPOINT (5 6.5)\n")
+    assert datasets.read(tmp_path / "places.wkt").points.tolist() == [[3, 4], [5, 6.5]]
 
 
 def test_the_lesson_in_the_manual_is_true(tmp_path):

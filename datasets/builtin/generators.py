@@ -144,13 +144,13 @@ def strays(weighted: bool) -> Dataset:
 
 def grid() -> Dataset:
     """Draw ten rows of ten clusters."""
-    centres = 100.0 * np.indices((10, 10)).reshape(2, -1).T
+    centres = 100 * np.indices((10, 10), np.float64).reshape(2, -1).T
     return _gaussians(RandomState(1), centres, sizes=1000, deviations=22)
 
 
 def sine() -> Dataset:
     """Draw a hundred clusters along a sine curve."""
-    x = 10.0 * np.arange(100)
+    x = 10 * np.arange(100, dtype=np.float64)
     centres = np.column_stack([x, 120 * np.sin(x * np.pi / 165)])
     return _gaussians(RandomState(1), centres, sizes=1000, deviations=1.8)
 

@@ -169,8 +169,7 @@ def from_catalogue(name: str, progress: Progress | None = None, **options: Any) 
         progress: What to tell how far a download has come.
         options: Its options of `datasets.load`.
     """
-    defaults = ENTRIES[name].options
-    options = {option: value for option, value in options.items() if value != defaults[option]}
+    options = {option: value for option, value in options.items() if value != ENTRIES[name].options[option]}
     slot = _slot_for(name, *options.items())
     with slot.lock:
         if slot.source is None:

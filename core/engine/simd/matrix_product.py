@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from ..common import WIDTH
-from .lanes_type import FLOAT32_VECTOR, INT64, address, repeat
+from .vector_type import FLOAT32_VECTOR, INT64, address, repeat
 
 # The shape of a block.
 ROWS = 12

@@ -18,7 +18,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from ..common import WIDTH
-from .lanes_type import FLOAT32_VECTOR, FLOAT64_VECTOR, INT32, LANES, Emitter, address, as_vector, shuffle
+from .vector_type import FLOAT32_VECTOR, FLOAT64_VECTOR, INT32, LANES, Emitter, address, as_vector, shuffle
 
 Lanes = Any  # for annotations: a vector exists only inside a kernel
 ALL_LANES = (1 << WIDTH) - 1

@@ -141,7 +141,8 @@ def _name_extreme_rows(preparation: Preparation, table: Table, values: Floats, r
     for place in worst_first[:EXPLAINED_ROWS]:
         row = rows[place]
         i = int(excess[place].argmax())
-        value = dates.written(values[row, i]) if preparation.kinds[i] == "date" else f"{values[row, i]:.10g}"
+        number = values.item(row, i)
+        value = dates.written(number) if preparation.kinds[i] == "date" else f"{number:.10g}"
         worst.append(f"{table.line} {table.lines[row]} (“{preparation.titles[i]}” is {value})")
     text = f"Check {listed(worst)}."
 
