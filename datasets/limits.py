@@ -10,6 +10,7 @@ CLUSTERS = 1000
 POINTS = 10**9  # that a page shows
 MEMORY = 4000  # MB for a picture, a table or the runs on screen
 ALL_MEMORY = 8000  # MB for those of all visitors
+COPIES_OF_TEXT = 4  # that are in memory at once while a table is read
 
 
 class Exceeded(ValueError):
@@ -30,6 +31,22 @@ def check(amount: float, limit: int, things: str) -> None:
 def check_bytes(size: int, remark: str = "") -> None:
     """Raise `Exceeded` for a file of too many bytes. The `remark` ends the message."""
     check(size / 1e6, MEGABYTES, f"MB{remark}")
+
+
+def out_of_memory() -> Exceeded:
+    """Make the error for a file that expands to more than the memory that its reader may have."""
+    return Exceeded(f"it needs more than the limit of {MEMORY:,} MB of memory when unpacked")
+
+
+def check_memory(size: float) -> None:
+    """Raise `Exceeded` if `size`, the bytes that reading a file would take, is past the limit."""
+    if size > MEMORY * 1e6:
+        raise out_of_memory()
+
+
+def check_text(size: int) -> None:
+    """Raise `Exceeded` if a table's texts, written out in every cell that has them, are more than a file may hold."""
+    check_bytes(size, " of text when unpacked")
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,7 @@ class ReadOptions:
     header: int | str | None = "auto"
     separator: str | None = None
     types: dict[Any, str] | None = None
+    encoding: str | None = None
 
     def choices(self, is_file: bool) -> Choices:
         """Return the options that say how a table is laid out, checked."""
@@ -55,8 +58,10 @@ class ReadOptions:
             header_line = validation.integer("header", self.header, 1)
         if not is_file and (header_line is not None or self.separator):
             raise ValueError("only a file has a header line and a separator to choose")
+        if not is_file and self.encoding:
+            raise ValueError("only a file has an encoding to choose")
         separator = SEPARATORS.get(str(self.separator), self.separator)
-        return Choices(header_line, separator, self.decimal, self.sheet, self.types or {})
+        return Choices(header_line, separator, self.decimal, self.sheet, self.types or {}, self.encoding)
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,7 @@ def read(
     header: int | str | None = "auto",
     separator: str | None = None,
     types: dict[Any, str] | None = None,
+    encoding: str | None = None,
 ) -> Dataset:
     """Read a table or a picture as points. Columns go by name, or by number from 1.
 
@@ -103,6 +109,7 @@ def read(
         header: The header's line, from 1, or None if there is no header.
         separator: The sign between cells, or "comma", "semicolon", "tab", "space" or "bar".
         types: "number" or "text", for the columns whose type is not to be guessed, as in `{"zip": "text"}`.
+        encoding: That of a text, such as "windows-1251". By default it is found from the words.
 
     Returns:
         The points, shape (n, d), in the table's own units unless they are standardised. A row that lacks a number
@@ -124,6 +131,7 @@ def read(
         header=header,
         separator=separator,
         types=types,
+        encoding=encoding,
     )
     opened = open_input(path, options)
     if isinstance(opened, Dataset):
@@ -144,7 +152,7 @@ def open_input(path: Any, options: ReadOptions) -> OpenedTable | Dataset:
     choices = options.choices(is_file)
     validation.flag("standardise", options.standardise)
     if not is_file:
-        with blaming("the DataFrame"):
+        with blaming("the DataFrame"), _advising_on_the_mark():
             table = data_frames.from_frame(path, choices)
         return with_roles("the DataFrame", table, options)
 
@@ -183,11 +191,15 @@ def read_table(
     header: int | str | None = "auto",
     separator: str | None = None,
     types: dict[Any, str] | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read a file or a frame as `read` does, and stop before any column has a role."""
-    options = ReadOptions(decimal=decimal, sheet=sheet, header=header, separator=separator, types=types)
+    options = ReadOptions(
+        decimal=decimal, sheet=sheet, header=header, separator=separator, types=types, encoding=encoding
+    )
     if data_frames.is_frame(path):
-        return data_frames.from_frame(path, options.choices(is_file=False))
+        with _advising_on_the_mark():
+            return data_frames.from_frame(path, options.choices(is_file=False))
     choices = options.choices(is_file=True)
     file = _load(path)
     table = _decode(file, choices)
@@ -213,8 +225,14 @@ def _image_points(contents: list[Table | DecodedImage], options: ReadOptions) ->
 
 
 def _decode(file: File, choices: Choices) -> Table | DecodedImage:
-    try:
+    with _advising_on_the_mark():
         return formats.opened(file, choices)
+
+
+@contextmanager
+def _advising_on_the_mark() -> Iterator[None]:
+    try:
+        yield
     except AmbiguousDecimal as error:
         raise AmbiguousDecimal(f"{error}; give the decimal mark, as decimal='.' or ','") from None
 

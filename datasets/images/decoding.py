@@ -1,5 +1,6 @@
 """Files of pictures as pixels: upright, in 8 bits, and with their transparency."""
 
+import io
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ class DecodedImage:
     frames: list[Pixels]  # one, or the first two of an animation
     scaled: bool  # whether they are smaller than in the file
     notes: tuple[str, ...]
+    profile: bytes | None = None  # the ICC profile that says which colours the pixels stand for
 
     def full_size_frames(self) -> list[Pixels]:
         """Return the frames at the file's own size, which may mean decoding it again."""
@@ -76,7 +78,27 @@ def decode(content: bytes) -> DecodedImage | None:
                 _scale_down(frame, image)
             frames.append(pixels_of(frame))
             notes = (note,) if note else ()
-    return DecodedImage(content, frames, is_large, notes)
+    return DecodedImage(content, frames, is_large, notes, _rgb_profile(image))
+
+
+def _rgb_profile(image: Any) -> bytes | None:
+    profile = image.info.get("icc_profile")
+    return profile if _colour_space(profile) == b"RGB " else None
+
+
+def _colour_space(profile: Any) -> bytes:
+    return profile[16:20] if isinstance(profile, bytes) else b""
+
+
+def _inks_as_srgb(frame: Any) -> Any:
+    """Convert a picture for print by its profile, since a PNG can hold neither its inks nor that profile."""
+    from PIL import ImageCms
+
+    profile = io.BytesIO(frame.info["icc_profile"])
+    try:
+        return ImageCms.profileToProfile(frame, profile, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    except ImageCms.PyCMSError:  # a viewer ignores a damaged profile too
+        return frame
 
 
 def _open_if_picture(content: bytes) -> Any:
@@ -129,8 +151,11 @@ def _colour_frames(content: bytes) -> Iterator[tuple[Any, str]]:
         note = frame.info.get(TONES_NOTE, "")
         if frame.mode.startswith(("I", "F")):  # grey in integers of 16 or 32 bits, or in floats
             frame, note = _reduce_deep_grey(frame)
+        if frame.mode == "CMYK" and _colour_space(frame.info.get("icc_profile")) == b"CMYK":
+            frame = _inks_as_srgb(frame)
         if frame.mode != "RGB" or frame.has_transparency_data:
             frame = frame.convert("RGBA" if frame.has_transparency_data else "RGB")
+        if frame is not original:
             frame.getexif()[ORIENTATION_TAG] = original.getexif().get(ORIENTATION_TAG, 1)
         yield frame, note
 

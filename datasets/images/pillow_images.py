@@ -54,7 +54,7 @@ def open_image(content: bytes) -> Any:
 def check_size(pixels: int, bytes_each: int) -> None:
     """Refuse a picture that has too many pixels, or would take too much memory."""
     limits.check(pixels, limits.PIXELS, "pixels")
-    limits.check(pixels * bytes_each / 1e6, limits.MEMORY, "MB of memory when unpacked")
+    limits.check_memory(pixels * bytes_each)
 
 
 def _loses_its_tones(image: Any) -> bool:
@@ -87,4 +87,5 @@ def _open_deep_tiff(content: bytes) -> Any:
     image = Image.fromarray(np.dstack([rgb, alpha]))
     image.getexif()[ORIENTATION_TAG] = int(page.tags.valueof(ORIENTATION_TAG, 1))
     image.info[TONES_NOTE] = note
+    image.info["icc_profile"] = page.iccprofile
     return image

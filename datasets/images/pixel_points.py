@@ -46,6 +46,7 @@ class ImagePoints:
     frames: list[Pixels]
     way: str  # one of the values of `WAYS`
     pictures: tuple[DecodedImage, ...] = ()  # that the frames come from, perhaps scaled down
+    rgb_profile: bytes | None = None  # the ICC profile of the first frame
 
     def __post_init__(self) -> None:
         if self.way not in WAYS.values():
@@ -80,6 +81,11 @@ class ImagePoints:
         return colours_of_keys(keys), counts
 
     @property
+    def profile(self) -> bytes | None:
+        """The ICC profile of the original and of a rebuilt picture. Grey ones have none."""
+        return self.rgb_profile if self.way == "colours" else None
+
+    @property
     def scaled(self) -> bool:
         """Whether the frames are smaller than in their files."""
         return any(picture.scaled for picture in self.pictures)
@@ -89,7 +95,7 @@ class ImagePoints:
         if not self.scaled:
             return self
         frames = [frame for picture in self.pictures for frame in picture.full_size_frames()]
-        return ImagePoints(frames[:2], self.way)
+        return ImagePoints(frames[:2], self.way, rgb_profile=self.rgb_profile)
 
     @cached_property
     def _baseline(self) -> Any:
@@ -184,16 +190,16 @@ class ImagePoints:
         """Write a rebuilt picture as a PNG, with a palette if its colours fit in one."""
         if self.way == "colours":
             colours = np.rint(centroids).clip(0, 255).astype(np.uint8)
-            if file := palette_png(rebuilt, colours, self.alpha):
+            if file := palette_png(rebuilt, colours, self.alpha, self.profile):
                 return file
-        return png(self.shown(rebuilt))
+        return png(self.shown(rebuilt), profile=self.profile)
 
 
 def from_files(pictures: list[DecodedImage], way: str | None = None) -> Dataset:
     """Make points of a picture or a pair. By default they are the colours of one, or the difference of two."""
     frames = [frame for picture in pictures for frame in picture.frames][:2]
     default_way = "difference" if len(pictures) > 1 else "colours"
-    image = ImagePoints(frames, way or default_way, tuple(pictures))
+    image = ImagePoints(frames, way or default_way, tuple(pictures), pictures[0].profile)
     notes = list(pictures[0].notes)
     if image.scaled:
         height, width = frames[0].shape[:2]

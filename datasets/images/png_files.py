@@ -12,12 +12,13 @@ from .pixels import ALL_COLOURS, Pixels, colour_keys, colours_of_keys
 PALETTE_SIZE = 256
 
 
-def png(pixels: Pixels, side: int | None = None) -> bytes:
+def png(pixels: Pixels, side: int | None = None, profile: bytes | None = None) -> bytes:
     """Write grey or colour pixels, with or without transparency, as a PNG.
 
     Args:
         pixels: Shape (height, width) or (height, width, channels).
         side: For a picture on screen, the most pixels that it needs across and down. It is then also quick to make.
+        profile: The ICC profile of its colours, if they have one.
     """
     if IN_BROWSER:  # whose pictures are small already
         return _png_without_pillow(pixels)
@@ -27,7 +28,7 @@ def png(pixels: Pixels, side: int | None = None) -> bytes:
     if side:
         image = image.reduce(math.ceil(max(image.size) / side))
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1 if side else 6)
+    image.save(file, "PNG", compress_level=1 if side else 6, icc_profile=profile)
     return file.getvalue()
 
 
@@ -42,13 +43,14 @@ def _png_without_pillow(pixels: Pixels) -> bytes:
     return file.getvalue()
 
 
-def palette_png(pixels: Pixels, colours: Pixels, alpha: Pixels | None) -> bytes | None:
+def palette_png(pixels: Pixels, colours: Pixels, alpha: Pixels | None, profile: bytes | None) -> bytes | None:
     """Write a PNG with a palette, which is far smaller.
 
     Args:
         pixels: Shape (height, width, 3). Each one that can be seen has one of the `colours`.
         colours: Shape (k, 3).
         alpha: Each pixel's opacity, shape (height, width), or None if all are opaque.
+        profile: The ICC profile of the colours, if they have one.
 
     Returns:
         The file, or None if no palette can be had. Each degree of transparency of a colour takes an entry.
@@ -79,5 +81,5 @@ def palette_png(pixels: Pixels, colours: Pixels, alpha: Pixels | None) -> bytes 
     image = Image.fromarray(entries)
     image.putpalette(colours_of_keys(palette).tobytes())
     file = io.BytesIO()
-    image.save(file, "PNG", **options)
+    image.save(file, "PNG", icc_profile=profile, **options)
     return file.getvalue()

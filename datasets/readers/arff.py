@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from .. import limits
-from ..tables.builder import TableBuilder
+from ..tables.builder import BYTES_PER_CELL, TableBuilder
 from ..tables.choices import Choices
 from ..tables.header import Layout
 from ..tables.table import Row, Table
@@ -27,6 +27,7 @@ _ATTRIBUTE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _WEIGHT = re.compile(r"[, \t]\{ *+([\d.eE+-]++) *+\}$")  # as in "1.5,red,{3}"
+_SPARSE_ROW = re.compile(rb"[\r\n][ \t]*+\{")
 _NOMINAL = "{"
 _NUMERIC = ("numeric", "real", "integer")
 _MOST_DAMAGED_LINES = 100  # each costs a new start of the library
@@ -80,6 +81,7 @@ def table(content: bytes, choices: Choices) -> Table:
     if not numeric:
         raise ValueError("this ARFF file has no numeric attribute")
 
+    _check_size(content, cursor.offset, len(names))
     weighted = _has_weights(Cursor(content, cursor.offset))
     if weighted:
         numeric.append(len(names))
@@ -123,6 +125,13 @@ def _read_header(cursor: Cursor) -> list[_Attribute]:
         attributes.append(_Attribute(name, kind, default))
         limits.check(len(attributes), limits.COLUMNS, "columns")
     return attributes
+
+
+def _check_size(content: bytes, offset: int, width: int) -> None:
+    """Refuse too many sparse rows at once. A few bytes of each stand for a cell in every column."""
+    rows = sum(1 for _ in _SPARSE_ROW.finditer(content, offset - 1))
+    limits.check_shape(rows, width)
+    limits.check_memory(rows * width * BYTES_PER_CELL)
 
 
 def _has_weights(cursor: Cursor) -> bool:

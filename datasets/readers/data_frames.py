@@ -1,5 +1,6 @@
 """The data frames of pandas, polars and Arrow, and SciPy's sparse matrices."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,12 @@ from ...core.arrays import Floats
 from .. import limits
 from ..browser import IN_BROWSER
 from ..tables.choices import Choices
+from ..tables.stacked_header import joined_names
 from ..tables.table import TEXT, Table
 from ..tables.typed_columns import TypedColumn, from_matrix, from_typed_columns
+from .cell_text import unmistakable
+
+_KINDS_OF_NUMBER = ("boolean", "decimal", "floating", "integer", "mixed-integer-float")  # as pandas calls them
 
 
 def is_frame(data: Any) -> bool:
@@ -40,29 +45,50 @@ def from_frame(data: Any, choices: Choices) -> Table:
     if not frame.index.equals(pd.RangeIndex(len(frame))):
         index_cells = np.array([str(key) for key in frame.index], TEXT)
         columns.append(TypedColumn(str(frame.index.name or "index"), index_cells, None))
-    for name, series in frame.items():
-        columns.append(TypedColumn(str(name), _cells(series), _numbers(series)))
+    for name, (_, series) in zip(_names(frame.columns), frame.items()):
+        numbers = _numbers(series)
+        is_untyped = numbers is None and series.dtype.kind in "OU" and series.dtype != "category"
+        columns.append(TypedColumn(name, _cells(series, is_untyped), numbers, is_untyped))
     return from_typed_columns(columns, choices, first=0)
 
 
-def _cells(series: Any) -> np.ndarray:
+def _names(columns: Any) -> list[str]:
+    """Name the columns. Those of a MultiIndex get the names that they would in a file."""
+    if columns.nlevels == 1:
+        return [str(name) for name in columns]
+    levels = [[str(name) for name in level] for level in zip(*columns)]
+    names, _ = joined_names(levels, has_index=False)
+    return names
+
+
+def _cells(series: Any, is_untyped: bool) -> np.ndarray:
     """Copy a column's cells, as numbers if they all are, and otherwise as text."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf" and not series.hasnans:
         return series.to_numpy(copy=True)
-    return np.where(series.isna(), "", series.astype(object).map(str)).astype(TEXT)
+    text_of = _text_to_parse if is_untyped else str
+    texts = ["" if is_gap else text_of(value) for value, is_gap in zip(series.astype(object), series.isna())]
+    return np.array(texts, TEXT)
+
+
+def _text_to_parse(value: Any) -> str:
+    return unmistakable(float(value)) if isinstance(value, float | Decimal) else str(value)
 
 
 def _numbers(series: Any) -> Floats | None:
-    """Return a column's numbers, or None if it holds categories, dates or mostly text."""
-    import pandas as pd
+    """Return a column's numbers if its values are numbers of any type, such as decimals, and otherwise None."""
+    from pandas.api.types import infer_dtype
 
-    if isinstance(series.dtype, pd.CategoricalDtype):
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(np.float64, copy=True, na_value=np.nan)
+    if series.dtype.kind != "O" or series.dtype == "category":
         return None
-    values: Any = pd.to_numeric(series, errors="coerce") if series.dtype.kind == "O" else series
-    is_mostly_numbers = 2 * values.count() > series.count()
-    if not is_mostly_numbers or values.dtype.kind not in "biuf":
+    values = series.astype(object)
+    if infer_dtype(values.dropna()) not in _KINDS_OF_NUMBER:
         return None
-    return values.to_numpy(np.float64, copy=True, na_value=np.nan)
+    try:
+        return values.where(values.notna(), np.nan).to_numpy(np.float64)
+    except OverflowError:
+        return None
 
 
 def _as_pandas(data: Any) -> Any:
@@ -80,7 +106,8 @@ def _as_pandas(data: Any) -> Any:
     limits.check_shape(*frame.shape)
 
     def values(column: Any) -> Any:
-        if column.dtype.is_float() or (column.dtype.is_integer() and not column.null_count()):
+        fits_numpy = column.dtype.is_integer() and column.dtype not in (nw.Int128, nw.UInt128)
+        if column.dtype.is_float() or (fits_numpy and not column.null_count()):
             return column.to_numpy()
         is_categorical = column.dtype in (nw.Categorical, nw.Enum)
         return pd.Series(column.to_list(), dtype="category" if is_categorical else object)

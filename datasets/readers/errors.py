@@ -4,6 +4,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from .. import limits
+
 _LONGEST_QUOTE = 100  # characters of a library's message
 
 
@@ -25,6 +27,8 @@ def reporting_damage(kind: str) -> Iterator[None]:
         yield
     except (KeyboardInterrupt, SystemExit):
         raise
+    except MemoryError:
+        raise limits.Exceeded("it needs more memory than this machine has free") from None
     except BaseException as error:  # Rust's panics are no Exceptions
         if _is_our_refusal(error):
             raise

@@ -4,14 +4,18 @@ A reader is a module with two functions: `recognises(content)`, and `table(conte
 or raises a ValueError. To add a format, write such a module and put it in one of the two lists below.
 """
 
+from dataclasses import replace
+
 from .. import limits
 from ..images import decoding
 from ..images.decoding import DecodedImage
 from ..tables.choices import Choices
 from ..tables.table import Table
+from ..tables.truth_values import with_truth_values
 from . import archives, arff, arrays, delimited, json, parquet, partitions, refusals, tsplib, workbooks
 from .errors import blaming, reporting_damage
 from .file import File
+from .text_encoding import as_utf8
 
 BINARY_READERS = [arrays, workbooks, parquet]
 TEXT_READERS = [json, arff, tsplib, partitions]  # they get UTF-8; what none of them recognises is delimited text
@@ -31,9 +35,13 @@ def opened(file: File, choices: Choices | None = None) -> Table | DecodedImage:
     choices = choices or Choices()
     with blaming(file.name):
         limits.check_bytes(len(file.content))
-        result = _read(archives.unpack(file.content), choices)
+        content = archives.unpack(file.content)
+        result = _read(content, choices)
         _check_choices_apply(result, choices)
+    if not isinstance(result, Table):
         return result
+    unpacked_bytes = 0 if content is file.content else len(content)
+    return with_truth_values(replace(result, held_bytes=result.held_bytes + unpacked_bytes))
 
 
 def _read(content: bytes, choices: Choices) -> Table | DecodedImage:
@@ -46,22 +54,17 @@ def _read(content: bytes, choices: Choices) -> Table | DecodedImage:
         if picture := decoding.decode(content):
             return picture
 
-    text = _as_utf8(content)
+    text, encoding = as_utf8(content, choices.encoding)
     refusals.refuse_binary(content, text)
     refusals.refuse_markup(text)
-    for reader in TEXT_READERS:
-        if reader.recognises(text):
-            return reader.table(text, choices)
-    return delimited.table(text, choices)
-
-
-def _as_utf8(content: bytes) -> bytes:
-    from bs4.dammit import UnicodeDammit
-
-    if content.isascii():
-        return content
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return (text or "").encode()
+    reader = next((reader for reader in TEXT_READERS if reader.recognises(text)), delimited)
+    table = reader.table(text, choices)
+    if text is not content:
+        table = replace(table, held_bytes=table.held_bytes + len(text))
+    if encoding:
+        outline = table.outline and replace(table.outline, encoding=encoding)
+        table = replace(table, notes=[f"The text is read as {encoding}.", *table.notes], outline=outline)
+    return table
 
 
 def _check_choices_apply(result: Table | DecodedImage, choices: Choices) -> None:

@@ -1,10 +1,9 @@
-"""JSON: a list of records or of rows, one record on each line, or columns by name; alone or as a value of an object."""
+"""JSON. `json_shapes.py` finds its records, and here they become rows."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from .. import limits
@@ -14,6 +13,7 @@ from ..tables.header import Layout
 from ..tables.table import Row, Table
 from .cell_text import unmistakable
 from .errors import reporting_damage
+from .json_shapes import Number, records_in
 
 # A bracket is not enough, since a CSV may begin with a name such as "[m]".
 _BEGINNING = re.compile(
@@ -29,11 +29,11 @@ _BEGINNING = re.compile(
     re.VERBOSE,
 )
 
-Record = dict[str | int, str]  # cells by their column's name, or by their place in a bare row
+_BYTES_PER_VALUE = 120  # once it is parsed
+_BYTES_PER_CELL = 70  # that a table keeps, to give its cells back
+_SPARE_NAME_BYTES = 10**6  # by which the columns' names may be longer than the whole file
 
-
-class _Number(str):
-    """A number as the file has it, digit for digit."""
+Key = str | int  # in an object, or the place in a list from 1
 
 
 def recognises(content: bytes) -> bool:
@@ -42,84 +42,96 @@ def recognises(content: bytes) -> bool:
 
 def table(content: bytes, choices: Choices) -> Table:
     """Read JSON. Nested values become columns with names such as "at.x"."""
+    most_values = content.count(b",") + content.count(b"[") + content.count(b"{")
+    limits.check_memory(_BYTES_PER_VALUE * most_values + limits.COPIES_OF_TEXT * len(content))
     with reporting_damage("JSON"):
-        records = [_flatten(record) for record in _records(_decode(content.decode()))]
-        return _table_of_records(records, choices)
+        columns = _Columns(most_name_bytes=len(content) + _SPARE_NAME_BYTES)
+        cells = []
+        for record in records_in(_decode(content.decode()), finds_keyed_records=not choices.earlier_rules):
+            cells.append(columns.cells_of(record))
+            limits.check_shape(len(cells), len(columns.names))
+            limits.check_memory(_BYTES_PER_CELL * len(cells) * len(columns.names))
+        records_table = _table_of_records(cells, columns.names, choices)
+    held = records_table.held_bytes + _BYTES_PER_CELL * sum(map(len, cells)) + len(content)
+    return replace(records_table, held_bytes=held)
 
 
 def _decode(text: str) -> Any:
     """Parse one value, or else a value on each line, which gives a list."""
-    decoder = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
+    decoder = json.JSONDecoder(parse_float=_number, parse_int=_number, parse_constant=_number, object_hook=_object)
     text = text.strip()
     try:
-        end_of_first = decoder.raw_decode(text)[1]
-        if text[end_of_first:].strip():
-            text = "[" + ",\n".join(filter(str.strip, text.split("\n"))) + "]"
-        return decoder.decode(text)
+        first, end_of_first = decoder.raw_decode(text)
+        if end_of_first == len(text):
+            return first
+        return decoder.decode("[" + ",\n".join(filter(str.strip, text.split("\n"))) + "]")
     except json.JSONDecodeError as error:
         raise ValueError(f"this JSON is damaged at line {error.lineno} ({error.msg.lower()})") from None
 
 
-def _records(document: Any) -> list[Any]:
-    """Find the records or rows in a parsed file."""
-    if not isinstance(document, dict):
-        return document
-
-    # {"columns": ["x"], "data": [[1], [2]]}, which pandas calls "split"
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [dict(zip(document["columns"], row)) for row in document["data"]]
-
-    # {"count": 2, "results": [{"x": 1}, {"x": 2}]}, as a web service answers
-    lists = {name: value for name, value in document.items() if isinstance(value, list)}
-    lists_of_records = [items for items in lists.values() if items and isinstance(items[0], dict | list)]
-    if len(lists_of_records) == 1:
-        return lists_of_records[0]
-    if lists_of_records:
-        raise ValueError("this JSON holds several lists of records; save one")
-
-    # {"x": {"0": 1, "1": 2}}, as pandas writes by default
-    if document and all(isinstance(column, dict) for column in document.values()):
-        keys = dict.fromkeys(chain.from_iterable(document.values()))
-        limits.check_shape(len(keys), len(document))
-        return [{name: column.get(key) for name, column in document.items()} for key in keys]
-
-    # {"x": [1, 2], "y": [3, 4]}
-    lengths = {len(column) for column in lists.values()}
-    if len(lengths) == 1:
-        return [dict(zip(lists, row)) for row in zip(*lists.values())]
-    raise ValueError("this JSON holds no list of records")
+# The parser lets other threads run only while it is in a function of Python's, such as these two.
 
 
-def _flatten(value: Any, name: str | int = 0) -> Record:
-    """Make a cell of each value inside this one, named by its path. The places of a bare row stand for names."""
-    if not isinstance(value, dict | list):
-        if value is None:
-            return {name: ""}
-        return {name: json.dumps(value) if isinstance(value, bool) else value}
-    parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
-    record = {}
-    for key, part in parts:
-        record |= _flatten(part, f"{name}.{key}" if name else key)
-    return record
+def _number(digits: str) -> Number:
+    return Number(digits)
 
 
-def _table_of_records(records: list[Record], choices: Choices) -> Table:
-    keys = list(dict.fromkeys(chain.from_iterable(records)))
-    limits.check_shape(len(records), len(keys))
-    if not keys:
+def _object(members: dict[str, Any]) -> dict[str, Any]:
+    return members
+
+
+class _Columns:
+    """The columns that the records so far have had. Each is the path to a value, and is named by it."""
+
+    def __init__(self, most_name_bytes: int) -> None:
+        self.names: list[str] = []  # "" for a place in a bare row
+        self._places: dict[tuple[Key, ...], int] = {}
+        self._name_bytes = 0
+        self._most_name_bytes = most_name_bytes
+
+    def cells_of(self, record: Any) -> tuple[str, ...]:
+        """Return a record's cell in each column so far, after adding the columns that are new in it."""
+        cells = [""] * len(self.names)
+        self._fill(cells, record, ())
+        return tuple(cells)
+
+    def _fill(self, cells: list[str], value: Any, path: tuple[Key, ...]) -> None:
+        if isinstance(value, dict | list):
+            for key, part in value.items() if isinstance(value, dict) else enumerate(value, 1):
+                self._fill(cells, part, (*path, key))
+            return
+        if path not in self._places:
+            self._add(path)
+            cells.append("")
+        if value is not None:
+            cells[self._places[path]] = json.dumps(value) if isinstance(value, bool) else value
+
+    def _add(self, path: tuple[Key, ...]) -> None:
+        is_bare = len(path) <= 1 and not any(isinstance(key, str) for key in path)
+        name = "" if is_bare else ".".join(map(str, path))
+        self._name_bytes += len(name)
+        if self._name_bytes > self._most_name_bytes:
+            raise limits.Exceeded("its long keys would make names of columns that are far larger than the file")
+        limits.check(len(self.names) + 1, limits.COLUMNS, "columns")
+        self._places[path] = len(self.names)
+        self.names.append(name)
+
+
+def _table_of_records(records: list[tuple[str, ...]], names: list[str], choices: Choices) -> Table:
+    if not names:
         raise ValueError("this JSON holds no records")
 
     def rows() -> Iterator[Row]:
-        for number, record in enumerate(records, 1):
-            yield number, [record.get(key, "") for key in keys]
+        for number, cells in enumerate(records, 1):
+            missing = [""] * (len(names) - len(cells))
+            yield number, [*cells, *missing]
 
-    names = [key if isinstance(key, str) else "" for key in keys]
     # The first column is not counted among the numbers, so that a record may begin with "#" and be no comment.
-    numeric = list(range(1, len(keys))) or [0]
+    numeric = list(range(1, len(names))) or [0]
     builder = TableBuilder(rows, Layout(names, numeric, sample=[]), "", choices)
     builder.take((number, _for_parsing(cells)) for number, cells in rows())
     return replace(builder.table(), line="record")
 
 
 def _for_parsing(cells: list[str]) -> list[str]:
-    return [unmistakable(float(cell)) if type(cell) is _Number and "." in cell else cell for cell in cells]
+    return [unmistakable(float(cell)) if type(cell) is Number and "." in cell else cell for cell in cells]

@@ -15,6 +15,13 @@ _BY_SIGNATURE = {
     rb"\x80[\x02-\x05]": "a pickle, which could run code",
     rb"VQ (CODEBOOK|TRAINING SET)": "a binary .cb or .ts file",
 }
+_OF_STATISTICS_PROGRAMS = {  # each with the way to make a CSV file of it
+    rb"\$FL[23]@": "an SPSS file; in SPSS, choose File, Export, CSV Data",
+    rb"(?s).{0,60}ASCII SPSS PORT FILE": "a portable SPSS file; in SPSS, choose File, Export, CSV Data",
+    rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01": "a Stata file; in Stata, run “export delimited table.csv”",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "a SAS file; in SAS, export it as CSV",
+    rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]": "a file of R; in R, save the table with write.csv",
+}
 _MARKUP = re.compile(rb"(?i)\s*+<(\?xml|!doctype|!--|html|svg|table|head|body|meta|div)")
 _CONTROL_CHARACTER = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _PICTURES = ("png", "jpg", "gif", "webp", "tif", "bmp", "heic", "avif", "apng")
@@ -26,6 +33,9 @@ def refuse_by_signature(content: bytes) -> None:
     for signature, kind in _BY_SIGNATURE.items():
         if re.match(signature, content):
             raise ValueError(f"this is {kind}; {SAVE_AS_TABLE}")
+    for signature, advice in _OF_STATISTICS_PROGRAMS.items():
+        if re.match(signature, content):
+            raise ValueError(f"this is {advice}")
 
 
 def refuse_old_office_document(content: bytes) -> None:

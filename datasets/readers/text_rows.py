@@ -14,6 +14,8 @@ from ..tables.table import Row
 
 _LINE = re.compile(rb"(?!\Z)([^\r\n]*+)(?:\r\n?|\n|\Z)")  # with the ending of any system, or none at the very end
 
+csv.field_size_limit(max(csv.field_size_limit(), limits.MEGABYTES * 10**6))  # a cell may hold a whole document
+
 
 class Cursor:
     """A place in UTF-8 text, at the start of a line. It moves on as lines or rows are taken from it."""
@@ -85,7 +87,7 @@ def _cells_with_quotes(line: int, text: str, later_lines: Iterator[str], separat
             raise csv.Error
         return cells
     except csv.Error:
-        raise Misread(f"line {line} opens a quote that it does not close, or has a huge cell") from None
+        raise Misread(f"line {line} opens a quote that it does not close") from None
 
 
 def _recording(lines: Iterator[str], taken: list[str]) -> Iterator[str]:

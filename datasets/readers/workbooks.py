@@ -1,24 +1,32 @@
 """Spreadsheets: xlsx, xlsb, xls and ods."""
 
-import io
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from .. import limits
+from ..browser import IN_BROWSER
 from ..tables.builder import TableBuilder
 from ..tables.choices import OUTLINE_LINES, OUTLINE_WIDTH, AmbiguousDecimal, Choices, FileOutline, Misread
 from ..tables.header import layout
 from ..tables.table import Row, Table, listed
-from . import refusals, sheet_xml
+from . import refusals, sheet_process, sheet_stream, workbook_xml
 from .cell_text import as_written, unmistakable
 from .errors import reporting_damage
+from .workbook_xml import MergedRange
 
 _ZIP = b"PK\x03\x04"  # a zip file that is no workbook has been unpacked already
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_BYTES_PER_VALUE = 40  # that a table keeps, to give its cells back
 
 SheetValues = list[list[Any]]  # by row and column, from A1
+
+
+class _Sheet(NamedTuple):
+    values: SheetValues
+    merged: list[MergedRange]
+    text_bytes: int
 
 
 def recognises(content: bytes) -> bool:
@@ -28,49 +36,43 @@ def recognises(content: bytes) -> bool:
 def table(content: bytes, choices: Choices) -> Table:
     """Read the chosen sheet, or else the first that has a column of numbers."""
     refusals.refuse_old_office_document(content)
-    with reporting_damage("workbook"):
-        return _best_sheet(content, choices)
+    reader = sheet_stream if IN_BROWSER else sheet_process  # a browser has no processes, and no other visitors
+    with reporting_damage("workbook"), closing(reader.stream(content, choices.sheet)) as stream:
+        return _best_sheet(content, stream, choices)
 
 
-def _best_sheet(content: bytes, choices: Choices) -> Table:
-    book = _open_book(content)
-    sheets = _sheet_names(book, choices.sheet)
-    tables_of_text = []
+def _best_sheet(content: bytes, stream: Iterator[Any], choices: Choices) -> Table:
+    merged_in_ods = workbook_xml.survey_ods(content)
+    sheets = _sheet_names(stream, choices.sheet)
+    table_of_text = None
     errors = []
     for name in sheets if choices.sheet is None else [choices.sheet]:
-        values = _values(book, name, sheet_xml.extract(content, name))
-        outline = FileOutline(_first_lines(values), sheets=sheets, sheet=name)
+        workbook_xml.check_xlsx_sheet(content, name)
+        sheet = _next_sheet(stream)
+        sheet.merged.extend(merged_in_ods.get(name, []))
+        outline = FileOutline(_first_lines(sheet.values), sheets=sheets, sheet=name)
         try:
-            sheet_table = _read_sheet(values, choices, outline)
+            sheet_table = _read_sheet(sheet, choices, outline)
         except Misread as error:
             _name_the_sheet(error, outline)
             if isinstance(error, AmbiguousDecimal):  # it has numbers, so it is the right sheet
                 raise
-            errors.append(error)
+            errors.append(error.with_traceback(None))  # which would hold the sheet
             continue
         if any(column.numbers is not None for column in sheet_table.columns):
             return sheet_table
-        tables_of_text.append(sheet_table)
-    if not tables_of_text:
+        table_of_text = table_of_text or sheet_table
+    if not table_of_text:
         raise errors[0]
-    return tables_of_text[0]
+    return table_of_text
 
 
-def _open_book(content: bytes) -> Any:
-    from python_calamine import CalamineWorkbook, PasswordError
-
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except PasswordError:
-        raise ValueError("this workbook is locked with a password; save it without one") from None
-
-
-def _sheet_names(book: Any, chosen: str | None) -> list[str]:
+def _sheet_names(stream: Iterator[Any], chosen: str | None) -> list[str]:
     """List the sheets that there are to choose from: not charts, and a hidden one only if it is asked for."""
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
-    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible or sheet.name == chosen]
+    try:
+        names = next(stream)
+    except PermissionError:
+        raise ValueError("this workbook is locked with a password; save it without one") from None
     if not names:
         raise ValueError("it has no sheet")
     if chosen is not None and chosen not in names:
@@ -78,15 +80,17 @@ def _sheet_names(book: Any, chosen: str | None) -> list[str]:
     return names
 
 
-def _values(book: Any, name: str, xml: bytes) -> SheetValues:
-    sheet_xml.check_extent(xml)
-    sheet = book.get_sheet_by_name(name)
-    last_row, last_column = sheet.end or (0, 0)  # from 0
-    limits.check_shape(last_row, last_column + 1)  # one row may be the header
-    values = sheet.to_python(skip_empty_area=False)
-    for row, column, error in sheet_xml.error_cells(xml):
-        values[row][column] = error
-    return values
+def _next_sheet(stream: Iterator[Any]) -> _Sheet:
+    """Take a sheet from the stream, for as long as it is within the limits."""
+    height, width, merged = next(stream)
+    values: SheetValues = []
+    text_bytes = 0
+    while len(values) < height:
+        workbook_xml.check_size(height, width, text_bytes)
+        rows = next(stream)
+        text_bytes += sum([len(value) for value in chain.from_iterable(rows) if type(value) is str])
+        values += rows
+    return _Sheet(values, merged, text_bytes)
 
 
 def _rows(values: SheetValues, text_of: Callable[[Any], str]) -> Iterator[Row]:
@@ -99,17 +103,45 @@ def _first_lines(values: SheetValues) -> dict[int, str]:
     return dict(islice(filled, OUTLINE_LINES))
 
 
-def _read_sheet(values: SheetValues, choices: Choices, outline: FileOutline) -> Table:
+def _read_sheet(sheet: _Sheet, choices: Choices, outline: FileOutline) -> Table:
     def rows() -> Iterator[Row]:
-        return _rows(values, as_written)
+        return _rows(sheet.values, as_written)
 
-    builder = TableBuilder(rows, layout(rows(), "", choices.header), "", choices)
-    builder.take(_rows(values, unmistakable))
+    sheet_layout = layout(rows(), "", choices.header)
+    if not choices.earlier_rules:
+        _spread_merged_cells(sheet, first_line=max(sheet_layout.start, max(sheet_layout.units, default=0) + 1))
+    builder = TableBuilder(rows, sheet_layout, "", choices)
+    builder.take(_rows(sheet.values, unmistakable))
     sheet_table = builder.table()
     notes = sheet_table.notes
     if len(outline.sheets) > 1:
         notes = [f"This is sheet “{outline.sheet}” of {len(outline.sheets)}.", *notes]
-    return replace(sheet_table, notes=notes, outline=outline)
+    held = sheet_table.held_bytes + _BYTES_PER_VALUE * len(sheet.values) * len(sheet.values[0]) + sheet.text_bytes
+    return replace(sheet_table, notes=notes, outline=outline, held_bytes=held)
+
+
+def _spread_merged_cells(sheet: _Sheet, first_line: int) -> None:
+    """Give a merged cell's value to all the rows that it covers, and a number to all the columns too.
+
+    A text that spans columns is a heading or a footnote, and so is all that is merged above `first_line`.
+    """
+    values = sheet.values
+    height = len(values)
+    width = len(values[0])
+    covered = 0
+    for (top, left), (bottom, right) in sheet.merged:
+        if top + 1 < first_line or top >= height or left >= width:
+            continue
+        value = values[top][left]
+        if isinstance(value, str) and right > left:
+            continue
+        rows = values[top : bottom + 1]
+        count = min(right + 1, width) - left
+        covered += len(rows) * count
+        if covered > height * width:
+            raise ValueError("this workbook is damaged (its merged cells overlap)")
+        for row in rows:
+            row[left : left + count] = [value] * count
 
 
 def _name_the_sheet(error: Misread, outline: FileOutline) -> None:

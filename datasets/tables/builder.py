@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,12 @@ from .header import Layout
 from .number_columns import parse_columns
 from .numerals import MISSING, are_codes
 from .row_rules import BLANK, RowRules
-from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, unique_names
+from .table import TEXT, Column, Row, Rows, Table, count_gaps, listed, place_of, text_bytes, unique_names
 from .totals import LAST_ROWS, SUMMARY_WORD, find_totals
 
 _BATCH_ROWS = 200  # become an array at a time: so few that their lists never burden the garbage collector
+BYTES_PER_CELL = 50  # while single rows become a table, beside their text
+_BYTES_PER_WORD = 150  # that stands among numbers
 _FEW_ROWS = 10  # up to which a first row may equal the table's size by chance
 
 Cells = dict[int, np.ndarray]  # by a column's place: its cells in the single rows
@@ -49,6 +52,7 @@ class TableBuilder:
         self._blocks: list[RowBlock] = []
         self._single_lines: list[int] = []
         self._batches: list[np.ndarray] = []  # the cells of the single rows
+        self._text_bytes = 0
         self._misfits: list[int] = []  # the single rows whose cells may stand in the wrong columns
         self._aside: dict[str, list[int]] = defaultdict(list)
         self.decimal_marks: set[str] = set()  # that the single rows prove; `table` finds them
@@ -91,6 +95,10 @@ class TableBuilder:
         self._store(batch)
 
     def _store(self, batch: list[list[str]]) -> None:
+        """Keep rows as an array. A short line may stand for many cells, or for long ones, so their size is checked."""
+        self._text_bytes += sum(map(len, chain.from_iterable(batch)))
+        limits.check_text(self._text_bytes)
+        limits.check_memory(BYTES_PER_CELL * self._width * len(self._single_lines) + 2 * self._text_bytes)
         self._batches.append(np.array(batch, TEXT).reshape(-1, self._width))
 
     def table(self, declared_types: dict[int, str] | None = None) -> Table:
@@ -114,8 +122,9 @@ class TableBuilder:
         places = list(cells)
         names = unique_names({place: self._layout.names[place] for place in places})
         user_types = {places[place_of(name, names)]: kind for name, kind in self._choices.types.items()}
-        types = self._types_of_blocks(places) | (declared_types or {}) | user_types
-        parsed = parse_columns(cells, single_lines, self._choices.decimal, self._separator, types)
+        given_types = (declared_types or {}) | user_types
+        types = self._types_of_blocks(places) | given_types
+        parsed = parse_columns(cells, single_lines, self._choices, self._separator, types, given=given_types)
         self.decimal_marks = parsed.marks
 
         single_numbers = {place: values for place, values in parsed.numbers.items() if values is not None}
@@ -133,6 +142,7 @@ class TableBuilder:
                 named=bool(self._layout.names[place]),
                 coded=place in numbers and are_codes(cells[place]),
                 told=place in user_types,
+                percent=place in parsed.percent,
             )
             for place, name in zip(places, names)
         ]
@@ -147,6 +157,7 @@ class TableBuilder:
             aside=dict(self._aside),
             header=self._layout.header,
             mark=self._choices.decimal or ("," if "," in parsed.marks else "."),
+            held_bytes=sum(text_bytes(cells[place]) for place in places if place not in numbers) + _word_bytes(columns),
         )
 
     def _cells_by_column(self) -> Cells:
@@ -232,6 +243,10 @@ class TableBuilder:
 def _announces_totals(cell: str, column: np.ndarray) -> bool:
     """Tell whether a cell is a word such as "Average" that its column has only once, and so is not a grade."""
     return bool(SUMMARY_WORD.match(cell)) and np.count_nonzero(column == cell) == 1
+
+
+def _word_bytes(columns: list[Column]) -> int:
+    return _BYTES_PER_WORD * sum(len(column.words) for column in columns)
 
 
 def _words_among_numbers(cells: np.ndarray, values: Floats | None, rows: np.ndarray) -> dict[int, str]:

@@ -1,22 +1,28 @@
 """A column as the known classes of its rows."""
 
+import re
 import unicodedata
 
 import numpy as np
 
 from ...core.arrays import Ints
 from .. import limits
-from .numerals import MISSING
+from .numerals import MISSING, MISSING_TEXT
 from .table import TEXT, Column, Table, factorized
 
-_MISSING_YET_A_CLASS = ("-", "None")  # as beside "+", or beside "Mild" and "Severe"
+_GUARD = re.compile(r"""(?<![^;,\s"])'(?=[\s"]*+[=+@-])""")
 _QUICK_SAMPLE = 2000  # rows, which are enough to rule out a column of names
 _FULL_SAMPLE = 100_000  # rows
 
 
+def unguarded(text: str) -> str:
+    """Take off the apostrophes that we write before a text which a spreadsheet would run as a formula."""
+    return _GUARD.sub("", text) if "'" in text else text
+
+
 def plain_text(text: str) -> str:
     """Return a class's name without what differs between the people who type it. A single letter keeps its case."""
-    text = unicodedata.normalize("NFKC", text).strip(" .")
+    text = unicodedata.normalize("NFKC", unguarded(text)).strip(" .")
     return text if len(text) < 2 else text.casefold()
 
 
@@ -29,7 +35,8 @@ def class_labels(column: Column) -> Ints:
     else:
         value_of_row, texts = factorized(column.texts(None))
         values = np.array([plain_text(text) for text in texts], TEXT)
-        is_class = np.array([text not in MISSING or text in _MISSING_YET_A_CLASS for text in texts])
+        gaps = MISSING if is_all_numbers else MISSING_TEXT
+        is_class = np.array([text not in gaps for text in texts])
         if is_all_numbers:  # codes of equal length sort by their value
             values = np.strings.zfill(values, int(np.strings.str_len(values).max()))
     label_of_value = np.full(len(values), -1, np.int32)

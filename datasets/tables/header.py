@@ -8,10 +8,12 @@ from typing import NamedTuple
 from .. import limits
 from .choices import Misread
 from .comments import COMMENT, COMMENT_SIGNS
-from .numbers_as_names import are_numbers_names
+from .numbers_as_names import are_numbers_names, begin_with_digits
 from .numerals import MISSING, is_number
+from .stacked_header import stacked_header
 from .table import Row
 from .top_rows import NO_VALUE, TopRows, is_word
+from .truth_values import DIGIT_OF
 
 SAMPLE_ROWS = 300  # that the layout is judged by
 _SAMPLE_CELLS = 9000  # a wide table is judged by fewer rows
@@ -19,7 +21,7 @@ _FEWEST_SAMPLE_ROWS = 21
 
 _UNIT_CELL = re.compile(
     r"""
-      [\[(] .* [\])]                                      # anything in brackets
+      [\[({] .* [\])}]                                    # anything in brackets
     | [%$€£] | °[CF]?
     | ([kmµ][gmsl]|cm|kHz|Hz|k?Pa|USD|EUR) [23²³]?        # kg, ms, cm²
     | \w{1,3} / [a-z]{1,2} [23²³]?                        # km/h, kg/m3
@@ -54,7 +56,7 @@ def layout(rows: Iterator[Row], separator: str, header: int | None, names: list[
     Raises:
         Misread: If the rows hold no table of numbers, or the header does not fit them.
     """
-    head, comments = _first_rows(rows, header or 0)
+    head, comments, after_blank = _first_rows(rows, header or 0)
     if header and (not head or head[0][0] != header):
         raise Misread(f"line {header} is blank or past the end, and cannot be the header")
     skipped = 1 if header else 0
@@ -62,13 +64,16 @@ def layout(rows: Iterator[Row], separator: str, header: int | None, names: list[
         head = sorted([*head, *comments.items()])
     if not head:
         raise Misread("it is empty")
+    if not any(_has_number(cells) for _, cells in head[skipped:]):  # a table of nothing but True and False
+        for _, cells in head[skipped:]:
+            cells[:] = [DIGIT_OF.get(cell.lower(), cell) for cell in cells]
 
     body = head[skipped:]
     widths = Counter(len(cells) for _, cells in body if _has_number(cells))
     if not widths:
         raise Misread(f"it holds no numbers below line {header}" if header else "it holds no numbers")
     commonest_width = max(widths, key=lambda width: (widths[width], width))
-    top = TopRows(body, len(names) if names else commonest_width)
+    top = TopRows(body, len(names) if names else commonest_width, after_blank)
 
     if header:
         return _layout_under(head[0], top)
@@ -77,11 +82,17 @@ def layout(rows: Iterator[Row], separator: str, header: int | None, names: list[
     return _guess_layout(top, comments, separator)
 
 
-def _first_rows(rows: Iterator[Row], header_line: int) -> tuple[list[Row], Comments]:
-    """Take a sample of the rows from the header's line on, without blanks, and with the comments apart."""
+def _first_rows(rows: Iterator[Row], header_line: int) -> tuple[list[Row], Comments, set[int]]:
+    """Take a sample of the rows from the header's line on.
+
+    Returns:
+        The rows that are neither blank nor comments, the comments, and the lines of the rows that follow one of those.
+    """
     head: list[Row] = []
     comments: Comments = {}
-    for line, cells in rows:
+    after_blank = set()
+    last_taken = -1
+    for index, (line, cells) in enumerate(rows):
         limits.check(line, limits.ROWS + SAMPLE_ROWS, "lines")
         if line < header_line or not "".join(cells).strip():
             continue
@@ -92,10 +103,13 @@ def _first_rows(rows: Iterator[Row], header_line: int) -> tuple[list[Row], Comme
             continue
         limits.check(len(cells), limits.COLUMNS, "columns")
         head.append((line, [cell.strip() for cell in cells]))
+        if index > last_taken + 1:
+            after_blank.add(line)
+        last_taken = index
         has_enough_cells = len(head) >= _FEWEST_SAMPLE_ROWS and len(head) * len(cells) > _SAMPLE_CELLS
         if len(head) == SAMPLE_ROWS or has_enough_cells:
             break
-    return head, comments
+    return head, comments, after_blank
 
 
 def _has_number(cells: list[str]) -> bool:
@@ -103,11 +117,16 @@ def _has_number(cells: list[str]) -> bool:
 
 
 def _guess_layout(top: TopRows, comments: Comments, separator: str) -> Layout:
-    """Try each kind of header in turn: numbers, words, a comment, and none."""
+    """Try each kind of header in turn: several rows, numbers, words, a comment, and none."""
+    if stacked := stacked_header(top):
+        first, *others = stacked.lines
+        return Layout(stacked.names, top.numeric, top.sample, first, others[-1] + 1, frozenset(others))
     if header := _header_of_numbers(top):
         return _layout_under(header, top, f"The numbers of line {header[0]} are read as names of columns.")
     if header := _header_of_words(top, separator):
         return _layout_under(header, top)
+    if header := _header_like_numbers(top):
+        return _layout_under(header, top, f"Line {header[0]} is read as the names of the columns.")
 
     start, line_above = _start_without_header(top, comments)
     comment_line = max((line for line in comments if line < start), default=0)
@@ -126,6 +145,18 @@ def _header_of_numbers(top: TopRows) -> Row | None:
             continue
         if not any(top.is_whole_header(other) for other in above_data if other is not cells):
             return line, cells
+    return None
+
+
+def _header_like_numbers(top: TopRows) -> Row | None:
+    """Find names such as "100m", or the years of a header that R wrote, which is one name short."""
+    for line, cells in top.rows[: top.first_data + 1]:
+        is_short = top.lacks_heading_of_row_names(cells)
+        names = ["", *cells] if is_short else cells
+        if len(names) != top.width:
+            continue
+        if begin_with_digits(top, names) or (is_short and are_numbers_names(top, names)):
+            return line, names
     return None
 
 
@@ -153,8 +184,7 @@ def _best_header(top: TopRows, candidates: list[int]) -> int:
     if top.width <= 2:  # two columns may stand under pairs such as "Site,North", which are no header
         return best
     # In a header of several lines, the names come first, and then what explains them.
-    lines = [line for line, _ in top.rows]
-    while best - 1 in candidates and lines[best - 1] == lines[best] - 1 and merit(best - 1) == merit(best):
+    while best - 1 in candidates and top.rows[best][0] not in top.after_blank and merit(best - 1) == merit(best):
         best -= 1
     return best
 

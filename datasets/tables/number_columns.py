@@ -1,16 +1,19 @@
 """Reading whole columns of cells as numbers, which means settling their decimal mark and their unit."""
 
-import math
 import re
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Floats
-from .choices import AmbiguousDecimal
-from .numerals import LONGEST_NUMBER, MISSING, OTHER_MARK, UNIT, is_number, tidy, value_of
+from . import marked_numbers
+from .choice_lists import columns_of_lists
+from .choices import AmbiguousDecimal, Choices
+from .numerals import LONGEST_NUMBER, MISSING, OTHER_MARK, UNIT, is_number, proves_mark, tidy, value_of
+from .table import listed
 
 _SAMPLE_CELLS = 500  # by which a column is judged
 _PLAIN_SAMPLE_CELLS = 200  # of a plain column, that are searched for a decimal point
@@ -23,6 +26,7 @@ class ParsedColumns(NamedTuple):
     numbers: dict[int, Floats | None]  # by place; NaN where a cell has no number, and None for a column of text
     notes: list[str]
     marks: set[str]  # the decimal marks that the cells prove
+    percent: set[int]  # the places of the columns that have percent signs
 
 
 class _Readings(NamedTuple):
@@ -31,6 +35,7 @@ class _Readings(NamedTuple):
     with_point: Floats
     with_comma: Floats
     unit: str
+    has_remarks: bool = False  # such as flags and footnotes
 
     @property
     def marks(self) -> set[str]:
@@ -46,7 +51,13 @@ class _Readings(NamedTuple):
 
 
 def parse_columns(
-    columns: dict[int, np.ndarray], lines: np.ndarray, decimal: str | None, separator: str, types: dict[int, str]
+    columns: dict[int, np.ndarray],
+    lines: np.ndarray,
+    choices: Choices,
+    separator: str,
+    types: dict[int, str],
+    given: Collection[int],
+    beside_fractions: bool = False,
 ) -> ParsedColumns:
     """Read each column as numbers, if most of its cells are numbers.
 
@@ -55,23 +66,30 @@ def parse_columns(
     Args:
         columns: The cells of each column, by its place.
         lines: The line of each row, for messages.
-        decimal: The decimal mark, if the user gave it.
+        choices: They have the decimal mark, if the user gave it.
         separator: The sign between cells, or "" where there is none, as in a sheet.
         types: "number" or "text", by place, for the columns whose type is not to be guessed.
+        given: Those of these places whose type the user or the format gave. The others may yet prove to hold lists.
+        beside_fractions: Whether the table has other columns, of real numbers that are not whole.
 
     Raises:
         AmbiguousDecimal: If a cell may mean two numbers, and nothing settles which.
     """
+    decimal = choices.decimal
     numbers: dict[int, Floats | None] = dict.fromkeys(columns)
+    lists = []
+    if decimal != "," and not choices.earlier_rules:
+        lists = [place for place in columns_of_lists(columns, beside_fractions) if place not in given]
+    types = types | dict.fromkeys(lists, "text")
     candidates = {place: cells for place, cells in columns.items() if types.get(place) != "text"}
     numbers |= {place: _plain_numbers(cells) for place, cells in candidates.items()}
     plain = {place: cells for place, cells in candidates.items() if numbers[place] is not None}
     others = {place: cells for place, cells in candidates.items() if place not in plain}
 
-    readings = _readings_by_place(others, decimal, types)
+    readings = _readings_by_place(others, choices, types)
     may_be_european = decimal == "," or separator == ";" or any("," in column.marks for column in readings.values())
     if may_be_european:  # then even a plain 1.234 may be over a thousand
-        readings |= _readings_by_place(plain, decimal, types)
+        readings |= _readings_by_place(plain, choices, types)
         plain = {}
 
     table_marks = {mark for column in readings.values() for mark in column.marks}
@@ -79,15 +97,35 @@ def parse_columns(
     if readings and separator and any(_shows_decimal_point(cells) for cells in plain.values()):
         table_marks.add(".")
 
+    percent = {place for place, column in readings.items() if column.unit == "%" and not choices.earlier_rules}
     notes = []
+    if lists:
+        notes.append(f"Cells like 1,3 are read as lists of choices, and so as text, in {columns_named(lists)}.")
     if "," in table_marks or decimal == ",":
         notes.append("Commas are read as decimal marks.")
     for place, column in readings.items():
         marks = {decimal} if decimal else (column.marks or table_marks)
         numbers[place] = _choose_reading(column, marks, columns[place], lines)
-        if column.unit:
+        if column.unit and place not in percent:
             notes.append(f"“{column.unit}” is left off the numbers of column {place + 1}.")
-    return ParsedColumns(numbers, notes, table_marks)
+    if percent:
+        notes.append(f"Percentages are read as fractions, so that 12% is 0.12, in {columns_named(percent)}.")
+    if remarked := [place for place, column in readings.items() if column.has_remarks]:
+        notes.append(f"Flags and footnotes are left off the numbers of {columns_named(remarked)}.")
+    return ParsedColumns(numbers, notes, table_marks, percent)
+
+
+def columns_named(places: Collection[int]) -> str:
+    """Write places as "column 2" or "columns 2 and 5", which count from 1."""
+    noun = "column" if len(places) == 1 else "columns"
+    return f"{noun} {listed([place + 1 for place in sorted(places)])}"
+
+
+def may_be_numbers(cells: np.ndarray) -> bool:
+    """Tell from a sample whether a column of text is worth parsing."""
+    step = 1 + len(cells) // _SAMPLE_CELLS
+    sample = [cell for cell in cells[::step].tolist() if cell.strip() not in MISSING]
+    return not sample or any(is_number(marked_numbers.without_remark(cell, has_flags=True)) for cell in sample)
 
 
 def _plain_numbers(cells: np.ndarray) -> Floats | None:
@@ -106,36 +144,35 @@ def _contain(cells: np.ndarray, sign: str) -> np.ndarray:
     return np.strings.find(cells, sign) >= 0
 
 
-def _proves_mark(cell: str, mark: str) -> bool:
-    return mark in cell and math.isnan(value_of(cell, OTHER_MARK[mark]))
-
-
 def _shows_decimal_point(cells: np.ndarray) -> bool:
-    return any(_proves_mark(cell, ".") for cell in cells[:_PLAIN_SAMPLE_CELLS].tolist())
+    return any(proves_mark(cell, ".") for cell in cells[:_PLAIN_SAMPLE_CELLS].tolist())
 
 
-def _readings_by_place(
-    columns: dict[int, np.ndarray], decimal: str | None, types: dict[int, str]
-) -> dict[int, _Readings]:
+def _readings_by_place(columns: dict[int, np.ndarray], choices: Choices, types: dict[int, str]) -> dict[int, _Readings]:
     """Read columns with both marks, and leave out those that prove to be text."""
     readings = {}
     for place, cells in columns.items():
-        if column := _read_both_ways(cells, decimal, must_be_numbers=place in types):
+        if column := _read_both_ways(cells, choices, must_be_numbers=place in types):
             readings[place] = column
     return readings
 
 
-def _read_both_ways(cells: np.ndarray, decimal: str | None, must_be_numbers: bool) -> _Readings | None:
+def _read_both_ways(cells: np.ndarray, choices: Choices, must_be_numbers: bool) -> _Readings | None:
     """Read a column with either decimal mark. The result is None if it is text."""
     filled = cells[~np.isin(cells, MISSING)]
     step = 1 + len(filled) // _SAMPLE_CELLS
-    sample = [tidy(cell) for cell in filled[::step].tolist()]
+    sample = _tidied(filled[::step], choices)
+    has_flags = marked_numbers.have_flags(sample)
+    if not choices.earlier_rules:
+        sample = [marked_numbers.without_remark(cell, has_flags) for cell in sample]
     if not must_be_numbers and 2 * sum(map(is_number, sample)) <= len(sample):
         return None
-    if readings := _read_at_once(cells, sample, decimal):
+    if readings := _read_at_once(cells, sample, choices.decimal):
         return readings
 
-    readings = _read_cell_by_cell(cells, _common_unit(sample))
+    texts = _tidied(cells, choices)
+    unit = _common_unit(sample)
+    readings = _read_texts(texts, unit) if choices.earlier_rules else _read_marked_texts(texts, unit, has_flags)
     is_readable = ~np.isnan(readings.with_point) | ~np.isnan(readings.with_comma)
     if must_be_numbers or 2 * np.sum(is_readable) > len(filled):
         return readings
@@ -145,7 +182,7 @@ def _read_both_ways(cells: np.ndarray, decimal: str | None, must_be_numbers: boo
 def _read_at_once(cells: np.ndarray, sample: list[str], decimal: str | None) -> _Readings | None:
     """Take the quick way, for a column that has no units and no doubt of its mark."""
     for mark, other_mark in OTHER_MARK.items():
-        is_settled = decimal != other_mark and any(_proves_mark(cell, mark) for cell in sample)
+        is_settled = decimal != other_mark and any(proves_mark(cell, mark) for cell in sample)
         if not is_settled and _contain(cells, mark).any():
             continue
         if _contain(cells, other_mark).any():
@@ -170,20 +207,43 @@ def _common_unit(sample: list[str]) -> str:
     return unit if count >= _UNIT_SHARE * len(units) else ""
 
 
-def _read_cell_by_cell(cells: np.ndarray, unit: str) -> _Readings:
-    texts = (tidy(cell) if len(cell) <= LONGEST_NUMBER else "" for cell in cells.tolist())
+def _tidied(cells: np.ndarray, choices: Choices) -> list[str]:
+    texts = (cell if len(cell) <= LONGEST_NUMBER else "…" for cell in cells.tolist())
+    if not choices.earlier_rules:
+        texts = map(marked_numbers.with_plain_footnote, texts)
+    return list(map(tidy, texts))
+
+
+def _read_marked_texts(texts: list[str], unit: str, has_flags: bool) -> _Readings:
+    """Read tidy cells that may have percent signs, flags and footnotes."""
+    plain_texts = [marked_numbers.without_remark(text, has_flags) for text in texts]
+    has_sign = np.array([text.endswith("%") for text in plain_texts])
+    is_percent = bool(has_sign.any()) and unit in ("", "%")
+    readings = _read_texts(plain_texts, "%" if is_percent else unit)._replace(has_remarks=plain_texts != texts)
+    if not is_percent:
+        return readings
+
+    factors = marked_numbers.percent_factors(np.fmin(readings.with_point, readings.with_comma), has_sign)
+    return readings._replace(
+        with_point=marked_numbers.divided(readings.with_point, factors),
+        with_comma=marked_numbers.divided(readings.with_comma, factors),
+        unit="" if np.isnan(factors).any() else "%",
+    )
+
+
+def _read_texts(texts: list[str], unit: str) -> _Readings:
     if unit:
         unit_at_either_end = re.compile(rf"^([+-]?){re.escape(unit)} *| ?{re.escape(unit)}$")
-        texts = (unit_at_either_end.sub(r"\1", text) for text in texts)  # which keeps the sign
-    bare_texts = list(texts)
-    with_point = np.array([value_of(text, ".") for text in bare_texts])
-    with_comma = np.array([value_of(text, ",") for text in bare_texts])
+        texts = [unit_at_either_end.sub(r"\1", text) for text in texts]  # which keeps the sign
+    with_point = np.array([value_of(text, ".") for text in texts])
+    with_comma = np.array([value_of(text, ",") for text in texts])
     return _Readings(with_point, with_comma, unit)
 
 
 def _choose_reading(readings: _Readings, marks: set[str], cells: np.ndarray, lines: np.ndarray) -> Floats:
     """Return a column's values under the mark in `marks`. A cell that only the other mark can read is read so."""
-    with_point, with_comma, _ = readings
+    with_point = readings.with_point
+    with_comma = readings.with_comma
     is_unclear = (with_point < with_comma) | (with_point > with_comma)  # not !=, which is true of NaN
     if len(marks) != 1 and is_unclear.any():
         row = is_unclear.argmax()

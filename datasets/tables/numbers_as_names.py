@@ -1,14 +1,15 @@
-"""Headers that are numbers: years, the 0, 1, 2 of pandas, or an even scale such as wavelengths."""
+"""Headers that are numbers: years, the 0, 1, 2 of pandas, an even scale such as wavelengths, or names like 100m."""
 
 import re
 
 import numpy as np
 
-from .numerals import is_number
+from .numerals import UNIT, is_number
 from .top_rows import YEAR, TopRows
 
 _PLAIN_NUMBER = re.compile(r"\d{1,15}(\.\d+)?")
-_NEAR_A_YEAR = re.compile(r"(1[5-9]|2[0-4])\d\d(\.\d*)?")  # from 1500 to 2499
+NEAR_A_YEAR = re.compile(r"(1[5-9]|2[0-4])\d\d(\.\d*)?")  # from 1500 to 2499
+_NAME_WITH_DIGITS = re.compile(r"[\d.]+(%|[^\W\d]+| (?![bcdefinprsuvz]+$)[^\W\d]+)")  # and not a number with a flag
 _YEAR_STEPS = (1, 5, 10)
 _ROWS_COMPARED = 20
 _FEWEST_ROWS = 3  # with fewer to compare it with, a row of numbers is data
@@ -43,13 +44,25 @@ def are_numbers_names(top: TopRows, cells: list[str]) -> bool:
     return not any(_even_scale(top.numeric_cells(row)) for row in last_rows)
 
 
+def begin_with_digits(top: TopRows, cells: list[str]) -> bool:
+    """Tell whether a row has names such as 100m, 2nd or 25%, above numbers that have no such unit."""
+    below = [row for row in top.sample if row is not cells][-_ROWS_COMPARED:]
+    headings = {place: cells[place] for place in top.numeric if cells[place]}
+    amounts = {place: cell for place, cell in headings.items() if is_number(cell) and not YEAR.fullmatch(cell)}
+    if not amounts or not below or top.has_numbered_text_like_data(cells):
+        return False
+    if not all(_NAME_WITH_DIGITS.fullmatch(cell) for cell in amounts.values()):
+        return False
+    return not any(UNIT.search(row[place]) for row in below for place in amounts)
+
+
 def _are_years_names(
     years: list[str], scale: list[float], others: list[list[str]], has_named_measurements: bool
 ) -> bool:
     """Tell whether distinct years head the columns, and are not the first of many rows of years."""
     if scale and abs(scale[1] - scale[0]) in _YEAR_STEPS:
         return not any(all(map(YEAR.fullmatch, row[-len(years) :])) for row in others)
-    if any(any(map(_NEAR_A_YEAR.fullmatch, row)) for row in others):  # such as prices that happen to be near 2000
+    if any(any(map(NEAR_A_YEAR.fullmatch, row)) for row in others):  # such as prices that happen to be near 2000
         return False
     return len(years) > 1 or has_named_measurements
 

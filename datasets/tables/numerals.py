@@ -6,7 +6,11 @@ import unicodedata
 
 import numpy as np
 
-MISSING = ["", "-", "--", "?", ".", "–", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"]
+# What stands for a gap among texts. "None" may be a degree of pain there, "NA" a country, and "-" the opposite of "+".
+MISSING_TEXT = ["", "--", "?", ".", "–", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"]
+_GAPS_OF_STATISTICS = [":", "..", "...", "…", "—", "[x]", "[c]", "[z]", *(f": {flag}" for flag in "bcdemnpuz")]
+MISSING = [*MISSING_TEXT, "-", "NA", "na", "None", *_GAPS_OF_STATISTICS]  # among numbers
+FOOTNOTE = r"(?:[*†‡]{1,3}|\([a-z]\)|\[\w{1,2}\])"
 OTHER_MARK = {".": ",", ",": "."}  # whichever is not the decimal mark may part thousands
 LONGEST_NUMBER = 400  # characters; the patterns below would be slow on a huge cell
 
@@ -77,6 +81,11 @@ def is_number(cell: str) -> bool:
         return True
     bare = UNIT.sub("", tidy(cell))
     return any(pattern.fullmatch(bare) for pattern in _NUMBER.values())
+
+
+def proves_mark(cell: str, mark: str) -> bool:
+    """Tell whether a cell is a number that has this decimal mark, and cannot be read with the other."""
+    return mark in cell and len(cell) <= LONGEST_NUMBER and _needs_mark(cell, mark)
 
 
 def decimal_mark_of(cells: list[str]) -> str | None:

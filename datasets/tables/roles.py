@@ -39,6 +39,21 @@ _CATEGORY_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+# These two are searched in a name's words, which are in lower case and parted by spaces.
+_CODE_NAME = re.compile(
+    r"""
+      \b ( zip\ ?[59]? | (zip|post|postal|pin|bar|area|sort)\ ?codes? | postal | plz | postleitzahl | cep
+         | postnummer | postinumero | fips | tract | naics | sic | isbn\ ?(10|13)? | ean | upc | gtin | sku | ssn ) $
+    | ^ c[oó]d(e|igo|ice)\  (?!size|len|lines|count)
+    | (?<!\ of) (?<!^source) \ code $
+    | \b ( account | card | customer | employee | invoice | member | order | policy | serial | student | ticket )
+      \  (number|num|no|nr) $
+    """,
+    re.VERBOSE,
+)
+_PHONE_NAME = re.compile(r"\b(phone|telephone|telefon|tel|fax|msisdn)( ?(number|no|nr))?$|\bmobile (number|no)$")
+_SMALLEST_CODE = 100  # a column of smaller numbers under such a name holds counts, or a yes and a no
+_SMALLEST_PHONE_NUMBER = 10**6
 _MOST_CATEGORIES = 100  # a column with more values is not taken for codes of categories
 _ROWS_PER_CATEGORY = 4  # and nor is one with fewer rows than this for each value
 
@@ -124,6 +139,8 @@ def why_no_feature(table: Table, column: Column) -> str | None:
         return "an ID"
     if is_coded_category(column):
         return "codes of categories"
+    if _is_code(column.name, column.numbers):
+        return "codes, and no amounts"
     return None
 
 
@@ -143,6 +160,18 @@ def is_coded_category(column: Column) -> bool:
     values = np.unique(column.numbers[np.isfinite(column.numbers)])
     most = min(_MOST_CATEGORIES, len(column.numbers) // _ROWS_PER_CATEGORY)
     return 1 < len(values) <= most and not np.any(values % 1)
+
+
+def _is_code(name: str, numbers: Floats) -> bool:
+    """Tell whether a column holds postcodes, telephone numbers or the like, which rows may share."""
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    is_phone = _PHONE_NAME.search(words)
+    if not is_phone and not _CODE_NAME.search(words):
+        return False
+    values = numbers[np.isfinite(numbers)]
+    if not len(values) or np.any(values % 1) or values.min() < 0:
+        return False
+    return bool(np.median(values) >= (_SMALLEST_PHONE_NUMBER if is_phone else _SMALLEST_CODE))
 
 
 def _is_id(table: Table, column: Column, numbers: Floats) -> bool:

@@ -41,10 +41,10 @@ class RowRules:
             return BLANK
         if first[:1] in "#%/`" and self._is_comment(line, cells):  # the first test spares most rows the second
             return "a comment"
-        if line < layout.start:
-            return "above the table"
         if line in layout.units:
             return "more of the header"
+        if line < layout.start:
+            return "above the table"
         if first == layout.names[0] and [cell.strip() for cell in cells] == layout.names:  # files were joined
             return "the header again"
         return None

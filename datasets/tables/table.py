@@ -30,6 +30,7 @@ class Column(NamedTuple):
     named: bool = True  # whether the file gives it a name
     coded: bool = False  # whether its digits are too many for a float, or begin with zeros
     told: bool = False  # whether the user gave its type
+    percent: bool = False  # whether its cells have percent signs; its numbers are then fractions
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Table:
     label: str | None = None  # the column that the format means as the class
     weight: str | None = None  # the column that the format means as the weight
     line: str = "line"  # what messages call a line: "line", "row" or "record"
+    held_bytes: int = 0  # an estimate of what it keeps beside its numbers and its file
 
     def column(self, name: str | int) -> Column:
         """Find a column by its name, or by its number from 1.
@@ -64,6 +66,11 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @property
+    def size(self) -> int:
+        """The bytes that it holds, beside its file."""
+        return self.matrix.nbytes + self.lines.nbytes + self.held_bytes
 
     def numbers(self, names: list[str], rows: np.ndarray) -> Floats:
         """Return the numbers of these columns, in the rows that a mask picks. The whole matrix is not copied."""
@@ -81,6 +88,11 @@ def count_gaps(matrix: Floats) -> list[int]:
     if finite.all():  # far quicker than a sum for each column
         return [0] * matrix.shape[1]
     return (len(matrix) - finite.sum(axis=0)).tolist()
+
+
+def text_bytes(cells: np.ndarray) -> int:
+    """Estimate the memory of a column's cells, which may also be numbers."""
+    return cells.nbytes + (int(np.strings.str_len(cells).sum()) if cells.dtype == TEXT else 0)
 
 
 def place_of(name: str | int, names: list[str]) -> int:

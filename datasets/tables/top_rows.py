@@ -5,13 +5,14 @@ import re
 import numpy as np
 
 from .choices import Misread
-from .numerals import MISSING, is_number
+from .numerals import FOOTNOTE, MISSING, is_number, proves_mark
 from .table import Row
 
 # What stands in a row of data in place of a number, and so is not the name of a column.
 NO_VALUE = re.compile(
-    r"""
+    rf"""
       \#[A-Z/0]+[!?]?     # a spreadsheet's error, such as DIV/0!
+    | (?!(19|20)\d\d\D) -?[\d.,]+ \ ? {FOOTNOTE}
     | -?inf
     | (?i:
           not?\ .*        # "no data", "not measured"
@@ -31,7 +32,7 @@ def is_word(cell: str) -> bool:
     return cell not in MISSING and not is_number(cell) and not NO_VALUE.fullmatch(cell)
 
 
-def _shape(cell: str) -> str:
+def shape_of(cell: str) -> str:
     """Blur a cell's digits, so that "p1" and "p23" look alike."""
     return re.sub(r"\d+", "9", cell)
 
@@ -41,6 +42,7 @@ class TopRows:
 
     Attributes:
         rows: The rows, without blanks and comments. Their cells are stripped.
+        after_blank: The lines of those that follow a blank or a comment.
         width: How many cells a row of data has.
         sample: The cells of the rows that have this width.
         numeric: The places of the columns that hold numbers.
@@ -49,8 +51,9 @@ class TopRows:
         text_shapes: For each other column, what its cells look like in the rows of data.
     """
 
-    def __init__(self, rows: list[Row], width: int) -> None:
+    def __init__(self, rows: list[Row], width: int, after_blank: set[int]) -> None:
         self.rows = rows
+        self.after_blank = after_blank
         self.width = width
         self.sample = [cells for _, cells in rows if len(cells) == width]
         self.numeric = _numeric_places(self.sample)
@@ -62,7 +65,7 @@ class TopRows:
 
         data = [cells for _, cells in rows[self.first_data :] if len(cells) == width]
         text_places = sorted(set(range(width)) - set(self.numeric))
-        self.text_shapes = {place: {_shape(cells[place]) for cells in data} - {""} for place in text_places}
+        self.text_shapes = {place: {shape_of(cells[place]) for cells in data} - {""} for place in text_places}
 
     def numeric_cells(self, cells: list[str]) -> list[str]:
         """Pick a row's cells that stand in the columns of numbers."""
@@ -76,11 +79,11 @@ class TopRows:
 
     def has_text_like_data(self, cells: list[str]) -> bool:
         """Tell whether a row has a text that looks like those below it, as "p0" does above "p1" and "p2"."""
-        return any(_shape(cells[place]) in shapes for place, shapes in self.text_shapes.items() if place < len(cells))
+        return any(shape_of(cells[place]) in shapes for place, shapes in self.text_shapes.items() if place < len(cells))
 
     def has_numbered_text_like_data(self, cells: list[str]) -> bool:
         """Tell whether a row looks like data, and has a text with digits in it, as an ID is."""
-        has_digits = any(_shape(cell) != cell for cell in cells if not is_number(cell))
+        has_digits = any(shape_of(cell) != cell for cell in cells if not is_number(cell))
         return has_digits and self.has_text_like_data(cells)
 
     def could_name_columns(self, cells: list[str]) -> bool:
@@ -107,8 +110,13 @@ class TopRows:
         """Tell whether a header is one name short because R wrote it, which gives its row names no heading."""
         if len(names) != self.width - 1:
             return False
-        first_cells = [cells[0] for _, cells in self.rows[self.first_data :][:3]]
-        return 0 not in self.numeric or first_cells == ["1", "2", "3"]
+        data = [cells for _, cells in self.rows[self.first_data :] if len(cells) == self.width]
+        row_names = [cells[0] for cells in data]
+        if 0 not in self.numeric or row_names[:3] == ["1", "2", "3"]:
+            return True
+        # Some rows may have been picked or sorted. Without decimal points, the extra cell may come from a comma.
+        are_row_numbers = all(map(str.isdecimal, row_names)) and len(set(row_names)) == len(data) > 2
+        return are_row_numbers and any(proves_mark(cell, ".") for cells in data for cell in cells)
 
 
 def _numeric_places(sample: list[list[str]]) -> list[int]:

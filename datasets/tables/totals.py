@@ -81,6 +81,8 @@ def _is_rounded(number: float, cell: str, exact: float) -> bool:
     """Tell whether a number is `exact`, rounded to the decimals that its cell shows."""
     match = _DECIMALS.search(cell) if number % 1 else None
     decimals = len(match[1]) if match else 0
+    if cell.endswith("%") and abs(number) < 1:
+        decimals += 2
     return abs(number - exact) <= max(0.5 * 10.0**-decimals, _ROUNDING_TOLERANCE * abs(exact))
 
 

@@ -1,6 +1,7 @@
 """Making a `Table` of columns that have their types already, as those of an array or a data frame do."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from .. import limits
 from .choices import Choices
-from .number_columns import parse_columns
+from .number_columns import ParsedColumns, may_be_numbers, parse_columns
 from .numerals import MISSING, are_codes
-from .table import TEXT, Column, Row, Table, count_gaps, place_of, unique_names
+from .table import TEXT, Column, Row, Table, count_gaps, place_of, text_bytes, unique_names
+from .truth_values import with_truth_values
 
 _CELLS_AT_ONCE = 20_000  # that are turned into text
 
@@ -21,6 +23,7 @@ class TypedColumn(NamedTuple):
     name: str  # "" if it has none
     cells: np.ndarray  # of numbers, or of `TEXT`
     numbers: np.ndarray | None  # None in a column of text
+    is_untyped: bool = False  # whether its text is to be read as a file's would be, since it may hold numbers
 
 
 def from_columns(columns: dict[str, np.ndarray], first: int) -> Table:
@@ -51,7 +54,9 @@ def from_typed_columns(typed: list[TypedColumn], choices: Choices, first: int) -
     lines = np.arange(len(typed[0].cells)) + first
     user_types = {place_of(name, names): kind for name, kind in choices.types.items()}
 
-    numeric = _numeric_columns(typed, user_types, lines, choices.decimal)
+    parsed = _parse_texts(typed, user_types, lines, choices)
+    all_numbers = {place: column.numbers for place, column in enumerate(typed)} | parsed.numbers
+    numeric = {place: values for place, values in all_numbers.items() if values is not None}
     no_columns = np.empty((len(lines), 0))  # so that there is something to stack, and the result is of floats
     matrix = np.ascontiguousarray(np.column_stack([no_columns, *numeric.values()]))
     numbers = dict(zip(numeric, matrix.T))
@@ -66,25 +71,37 @@ def from_typed_columns(typed: list[TypedColumn], choices: Choices, first: int) -
             named=bool(column.name),
             coded=place in numeric and are_codes(column.cells),
             told=place in user_types,
+            percent=place in parsed.percent,
         )
         for place, column in enumerate(typed)
     ]
     rows = partial(_rows, [column.cells for column in typed], first)
-    return Table(columns, matrix, lines, rows, choices, line="row")
+    held = sum(text_bytes(column.cells) for column in typed)
+    table = Table(columns, matrix, lines, rows, choices, parsed.notes, line="row", held_bytes=held)
+    return with_truth_values(table)
 
 
-def _numeric_columns(
-    typed: list[TypedColumn], user_types: dict[int, str], lines: np.ndarray, decimal: str | None
-) -> dict[int, np.ndarray]:
-    """Return the values of the columns of numbers, by place, once the user's types have been applied."""
-    retyped = {
-        place: typed[place].cells.astype(TEXT)
-        for place, kind in user_types.items()
-        if kind == "text" or typed[place].numbers is None
-    }
-    numbers = {place: column.numbers for place, column in enumerate(typed)}
-    numbers |= parse_columns(retyped, lines, decimal, "", user_types).numbers
-    return {place: values for place, values in numbers.items() if values is not None}
+def _parse_texts(
+    typed: list[TypedColumn], user_types: dict[int, str], lines: np.ndarray, choices: Choices
+) -> ParsedColumns:
+    """Read the columns whose type is open, and those to which the user has given another."""
+    texts = {}
+    for place, column in enumerate(typed):
+        kind = user_types.get(place)
+        is_retyped = kind == "text" or (kind == "number" and column.numbers is None)
+        if is_retyped or (column.is_untyped and may_be_numbers(column.cells)):
+            texts[place] = np.strings.strip(column.cells.astype(TEXT))
+    if not texts:
+        return ParsedColumns({}, [], set(), set())
+    if choices.earlier_rules:
+        choices = replace(choices, decimal=choices.decimal or ".")
+    has_fractions = any(_has_fractions(column.numbers) for column in typed if column.numbers is not None)
+    return parse_columns(texts, lines, choices, "", user_types, given=user_types, beside_fractions=has_fractions)
+
+
+def _has_fractions(numbers: np.ndarray) -> bool:
+    fractions, _ = np.modf(numbers[:_CELLS_AT_ONCE].astype(np.float64))
+    return bool(np.any(np.abs(fractions) > 0))
 
 
 def _words_among_numbers(cells: np.ndarray, values: np.ndarray) -> dict[int, str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.evaluation.sample import some_rows
 from ...core.run.protocol import Work
-from ...datasets.tables.numerals import MISSING
+from ...datasets.tables.numerals import MISSING_TEXT
 from ...datasets.tables.roles import is_coded_category
 from ...datasets.tables.table import Column, factorized
 from .clusters import Clusters
@@ -69,7 +69,7 @@ def read_texts(clusters: Clusters) -> Work[Texts]:
             break
         if column.name in have_roles or _holds_measures(column):
             continue
-        first_cells = [text for text in column.texts(FIRST_ROWS) if text not in MISSING]
+        first_cells = [text for text in column.texts(FIRST_ROWS) if text not in MISSING_TEXT]
         if _are_sentences(first_cells):
             texts.words.append(_telling_words(clusters, column, selection.used))
         elif _are_categories(first_cells):
@@ -100,7 +100,7 @@ def _are_categories(cells: list[str]) -> bool:
 def _mix(clusters: Clusters, column: Column, used: np.ndarray) -> Mix:
     """Work out each cluster's share, by weight, of a column's commonest values."""
     spelling_of_point, spellings = factorized(column.texts(None)[used])
-    with_gaps_alike = np.array([NO_VALUE if text in MISSING else text for text in spellings], object)
+    with_gaps_alike = np.array([NO_VALUE if text in MISSING_TEXT else text for text in spellings], object)
     value_of_spelling, values = factorized(with_gaps_alike)
     value_of_point = value_of_spelling[spelling_of_point]
     weights = clusters.weights / clusters.weights.max()

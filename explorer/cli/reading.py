@@ -12,11 +12,12 @@ from ..analysis.inputs import prepare
 from ..analysis.preparation.options import DISTANCES, OPTION_NAMES
 from ..runs import loading
 from ..runs.source import Source
+from . import plugins
 
 Read = TypeVar("Read")
 
 # The flags whose values `read` takes as they are.
-_PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator"
+_PASSED_ON = "features", "weight", "standardise", "truth", "decimal", "sheet", "quantise", "separator", "encoding"
 
 
 def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool = False) -> None:
@@ -32,6 +33,7 @@ def declare(parser: argparse.ArgumentParser, roles: bool = True, prepares: bool 
     add("--header", type=_parse_header, default="auto", metavar="LINE", help="its number, from 1, or 'none'")
     add("--separator", metavar="SIGN", help=f"any one sign, or {', '.join(SEPARATORS)}")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
+    add("--encoding", metavar="NAME", help="of a text, such as windows-1251")
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--numbers", nargs="+", default=[], metavar="COLUMN", help="read these as numbers")
     add("--text", nargs="+", default=[], metavar="COLUMN", help="read these as text")
@@ -85,8 +87,8 @@ def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def input_files(names: list[Any], arguments: argparse.Namespace) -> list[Path]:
-    """Return the files that a command will read: those of `names` that exist, and that of --truth."""
-    paths = [Path(name) for name in [*names, arguments.truth] if name]
+    """Return the files that a command will read: those of `names` that exist, and those of --truth and --plugin."""
+    paths = [Path(name) for name in [*names, arguments.truth, *plugins.paths(arguments)] if name]
     return [path for path in paths if path.exists()]
 
 

@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+from ..files.writing import check_reachable
+
 # The endings that a file of each kind may have.
 CSV = (".csv", ".txt")
 HTML = (".html", ".htm")
@@ -18,11 +20,13 @@ def check_outputs(outputs: list[tuple[Path | None, tuple[str, ...]]], inputs: li
 
     Raises:
         ValueError: If an output is also an input or another output, cannot be written, or has the wrong ending.
+        OSError: If an output's path leads nowhere.
     """
     taken = inputs.copy()
     for path, endings in outputs:
         if path is None:
             continue
+        check_reachable(path)
         if any(_is_same_file(path, other) for other in taken):
             raise ValueError(f"{path} would be overwritten; choose another name")
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
@@ -33,7 +37,7 @@ def check_outputs(outputs: list[tuple[Path | None, tuple[str, ...]]], inputs: li
 
 
 def _is_same_file(path: Path, other: Path) -> bool:
-    if path.resolve() == other.resolve():
+    if os.path.realpath(path) == os.path.realpath(other):
         return True
     return path.exists() and other.exists() and path.samefile(other)  # as two hard links are
 

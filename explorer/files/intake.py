@@ -121,20 +121,29 @@ class Intake:
         """
         if "roles" in facts and [file.name for file in files] == facts["files"][::-1]:
             files = files[::-1]
-        with suppress(ValueError, TypeError, csv.Error):
+        try:
             choices = Choices(**{name: facts[name] for name in vars(Choices()) if facts.get(name) is not None})
-            roles = Roles(**facts.get("roles", {"features": []}))
-            intake = cls(files, choices)
-            intake.options = Options(**facts["preparation"]) if "preparation" in facts else None
-            for table, pictures in _candidate_readings(intake.files[0], intake.table, intake.pictures, roles):
-                intake.table = table
-                intake.pictures = pictures
-                with suppress(ValueError):
-                    features = [table.column(name).name for name in roles.features] if table else []
-                    intake.roles = roles._replace(features=features)
-                    data = intake.dataset()
-                    if fingerprint(data) == facts["fingerprint"]:
-                        return data
+        except ValueError:
+            return None
+        for attempt in [choices, *migrations.earlier_choices(choices)]:
+            with suppress(ValueError, TypeError, csv.Error):
+                if data := cls(files, attempt).with_fingerprint(facts):
+                    return data
+        return None
+
+    def with_fingerprint(self, facts: dict[str, Any]) -> Dataset | None:
+        """Return the data that `facts` describe, if the files give them as they were read, or as they were misread."""
+        roles = Roles(**facts.get("roles", {"features": []}))
+        self.options = Options(**facts["preparation"]) if "preparation" in facts else None
+        for table, pictures in _candidate_readings(self.files[0], self.table, self.pictures, roles):
+            self.table = table
+            self.pictures = pictures
+            with suppress(ValueError):
+                features = [table.column(name).name for name in roles.features] if table else []
+                self.roles = roles._replace(features=features)
+                data = self.dataset()
+                if fingerprint(data) == facts["fingerprint"]:
+                    return data
         return None
 
     def reread(self, choices: Choices) -> Self:
@@ -161,6 +170,12 @@ class Intake:
     @property
     def name(self) -> str:
         return self.files[0].name if self.files else "Your data"
+
+    @property
+    def size(self) -> int:
+        """The bytes that its files and tables hold."""
+        tables = [table for table in (self.table, self.truth) if table]
+        return sum(table.size for table in tables) + sum(len(file.content) for file in self.files)
 
     @property
     def is_partition(self) -> bool:

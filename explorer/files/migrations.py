@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from ...core.arrays import Floats
 from ...datasets.images import decoding
 from ...datasets.images.browser_pixels import MAGIC
 from ...datasets.images.decoding import DecodedImage
@@ -20,7 +21,7 @@ from ...datasets.readers import formats
 from ...datasets.readers.formats import File
 from ...datasets.readers.text_rows import COMMENT
 from ...datasets.tables.builder import TableBuilder
-from ...datasets.tables.choices import Choices
+from ...datasets.tables.choices import Choices, FileOutline
 from ...datasets.tables.header import layout
 from ...datasets.tables.table import Table
 from ..analysis.preparation.fitted import Preparation
@@ -35,7 +36,20 @@ def run_settings(settings: dict[str, Any], format: int) -> dict[str, Any]:
     return settings
 
 
+def earlier_choices(choices: Choices) -> list[Choices]:
+    """List the choices under which a file gives what formats 1 and 2 made of it. They knew few encodings."""
+    earlier = replace(choices, earlier_rules=True)
+    return [earlier, replace(earlier, encoding="windows-1252")]
+
+
 # Models.
+
+_MOST_AS_FRACTION = 5  # a centroid beyond this, which would be 500%, counts in percent
+_TYPICAL_ROWS = 5  # so many show the scale of a column
+_PERCENT_IN_DOUBT = (
+    "“{}” seems to hold percentages, and this model, of an earlier release, does not say whether 12% is 12 or 0.12; "
+    "fit the model again"
+)
 
 
 class _ClusterInFormat1(msgspec.Struct):
@@ -68,6 +82,8 @@ def model(stored: dict[str, Any], format: int) -> dict[str, Any]:
         raise ValueError("each feature needs a centre, a spread above 0 and a coordinate")
 
     preparation = Preparation.linear(old.features, old.centre, old.spread)
+    features = [msgspec.structs.replace(feature, percent_unknown=True) for feature in preparation.features]
+    preparation = msgspec.structs.replace(preparation, features=features)
     clusters = []
     for cluster in old.clusters:
         point = preparation.points(np.array([cluster.centroid]))[0]
@@ -75,35 +91,74 @@ def model(stored: dict[str, Any], format: int) -> dict[str, Any]:
     return {"randomswap": "model", "format": 2, "preparation": msgspec.to_builtins(preparation), "clusters": clusters}
 
 
-# The release that wrote format 1 misread some files. A link holds a fingerprint of its numbers and not the numbers,
+def with_percentages_as_fitted(values: Floats, centroids: Floats, table: Table, names: list[str]) -> Floats:
+    """Scale new rows' percentages as a model of format 1 has them. It took 12% for 12 in text, and for 0.12 in a sheet.
+
+    Args:
+        values: The new rows, in which 12% is 0.12, shape (n, d).
+        centroids: The model's, in the units of its table, shape (k, d).
+        table: The table of the new rows.
+        names: Its column for each feature.
+
+    Raises:
+        ValueError: If the model's centroids do not show which it took.
+    """
+    values = values.copy()
+    is_sheet = bool(table.outline and table.outline.sheet)
+    for name, column, fitted in zip(names, values.T, centroids.T):
+        sizes = np.abs(column[np.isfinite(column)])
+        if not sizes.any():
+            continue
+        largest = np.abs(fitted).max()
+        in_percent = 100 * sizes.max()
+        fits_in_percent = largest / 3 < in_percent < 3 * largest
+        if table.column(name).percent:
+            if largest > _MOST_AS_FRACTION or (fits_in_percent and len(sizes) >= _TYPICAL_ROWS):
+                column *= 100
+            elif in_percent < 10 * largest:
+                raise ValueError(_PERCENT_IN_DOUBT.format(name))
+        elif is_sheet and largest > _MOST_AS_FRACTION:  # it does not tell us which of its cells show a percent sign
+            are_tiny = sizes.max() < min(_MOST_AS_FRACTION, np.abs(fitted).min() / 3)
+            if are_tiny and in_percent < 3 * largest and np.any(sizes % 1):
+                raise ValueError(_PERCENT_IN_DOUBT.format(name))
+    return values
+
+
+# Earlier releases misread some files. A link holds a fingerprint of its numbers and not the numbers,
 # so to open it as it was made, each way of misreading is tried until the fingerprint fits.
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*+@attribute\s++('[^']*+'|"[^"]*+"|\S++)\s*+\S""")
 _DEBT = re.compile(r"\(.*\d.*\)|[-−][$€£¥].*|.*\d-")
-_OTHER_HEADERS = 4  # lines that are tried as the header
+_OTHER_HEADERS = 3  # lines that are tried as the header
 _LONG_TABLE = 100_000  # rows, from which the file is not read again for each
 _TOTAL_ROWS = 3  # at the end of a table, among which it looked for totals
 _QUOTE_SEARCH = 10_000  # characters of ARFF, in which it looked for the kind of quotes
 
 
 def misread_tables(file: File, table: Table, features: list[str]) -> Iterator[Table]:
-    """Yield each table that the first release may have made of a file, which is rightly read as `table`."""
+    """Yield each table that an earlier release may have made of a file, which is rightly read as `table`."""
     if "the ARFF header" in table.aside:
         yield _arff_as_csv(file.content.decode(errors="replace"))
     if not table.outline or table.choices.header is not None:
         return
     yield replace(table, faults=_lost_rows(table, features) | table.faults)
     yield replace(table, faults={row: why for row, why in table.faults.items() if why != "totals"})
-    if len(table.lines) >= _LONG_TABLE:
-        return
-
-    later_lines = [line for line in table.outline.lines if line > table.header]
-    for header in [0, *later_lines][:_OTHER_HEADERS]:
+    for header in _other_headers(table, table.outline):
         with suppress(ValueError):
             other = formats.opened(file, replace(table.choices, header=header))
             if isinstance(other, Table):
                 yield other
+
+
+def _other_headers(table: Table, outline: FileOutline) -> list[int]:
+    """List the lines that may have been taken for the header, with 0 for none. Only one line was, even of several."""
+    more_lines = table.aside.get("more of the header", [])
+    headers = [table.header, *more_lines] if more_lines else []
+    if len(table.lines) < _LONG_TABLE:
+        later_lines = [line for line in outline.lines if line > table.header]
+        headers += later_lines[:_OTHER_HEADERS]
+    return [*dict.fromkeys(headers), 0]
 
 
 def _lost_rows(table: Table, features: list[str]) -> dict[int, str]:

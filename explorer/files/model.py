@@ -23,11 +23,11 @@ from ..analysis.preparation.features import strange_cells, values_of
 from ..analysis.preparation.fitted import Preparation
 from ..runs.notation import count
 from . import migrations
+from .column_matching import matching_columns
 
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
 DISTANCES_AT_ONCE = 10**6
-NAMED_COLUMNS = 20  # at most, in a message
 
 
 class Cluster(msgspec.Struct):
@@ -118,8 +118,11 @@ class ModelFile(msgspec.Struct):
             ValueError: If it lacks a column, or no row has values.
         """
         preparation = self.preparation
-        names = self._columns_in(table)
+        names = matching_columns([feature.name for feature in preparation.features], table)
         values = values_of(table, preparation.features, names)
+        if any(feature.percent_unknown for feature in preparation.features):
+            own_centroids = np.array([cluster.centroid for cluster in self.clusters])
+            values = migrations.with_percentages_as_fitted(values, own_centroids, table, names)
         used = usable_rows(table, values, fills=bool(preparation.donors))
         cause = partial(why_skipped, table, preparation.features, names, values)
         selection.check_rows(table, used, cause)
@@ -149,19 +152,6 @@ class ModelFile(msgspec.Struct):
         for rows in np.array_split(suspects, batches):
             far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
         return far
-
-    def _columns_in(self, table: Table) -> list[str]:
-        """Find each feature's column by name. A table that has no names must have just those columns, in order."""
-        present = [column.name for column in table.columns]
-        needed = [feature.name for feature in self.preparation.features]
-        missing = [name for name in needed if name not in present]
-        if not missing:
-            return needed
-        if any(column.named for column in table.columns):
-            raise ValueError(f"it lacks {_quoted(missing)}, which the model needs; it has {_quoted(present)}")
-        if len(present) != len(needed):
-            raise ValueError(f"its {len(present):,} columns have no names, and the model needs {_quoted(needed)}")
-        return present
 
 
 class _Stamp(msgspec.Struct):
@@ -218,7 +208,3 @@ def _outer_fence(distances: Floats) -> float:
         return 0.0
     lower_quartile, upper_quartile = np.percentile(distances, [25, 75])
     return float(upper_quartile + 3 * (upper_quartile - lower_quartile))
-
-
-def _quoted(names: list[str]) -> str:
-    return listed([f"“{name}”" for name in names], NAMED_COLUMNS)

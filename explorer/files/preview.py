@@ -104,7 +104,8 @@ def _set_aside(table: Table, data: Dataset | None) -> dict[int, str]:
 
 def _reading(outline: FileOutline | None, header: int | None, mark: str) -> Reading:
     outline = outline or FileOutline({})
-    return Reading(outline.sheets, outline.sheet, list(outline.lines.items()), header, outline.separator, mark)
+    lines = list(outline.lines.items())
+    return Reading(outline.sheets, outline.sheet, lines, header, outline.separator, mark, outline.encoding)
 
 
 def _stretches(aside: dict[int, str]) -> list[tuple[int, int, str]]:

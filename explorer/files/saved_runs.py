@@ -54,6 +54,8 @@ def save_run(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> byt
         if isinstance(origin, ImagePoints):
             facts["way"] = origin.way
             arrays |= _frame_arrays(origin.frames)
+            if origin.rgb_profile:
+                arrays["profile"] = _as_array(origin.rgb_profile)
             files = files_of(data) if origin.scaled else []
         else:
             arrays |= {name: getattr(data, name) for name in _TABLE_ARRAYS if getattr(data, name) is not None}
@@ -156,7 +158,8 @@ def _saved_picture(facts: dict[str, Any], arrays: Any) -> Dataset:
     all_frames = list(frames)
     if "second" in arrays:
         all_frames.append(arrays["second"].astype(np.uint8))
-    data = ImagePoints(all_frames, facts["way"]).dataset()
+    profile = arrays["profile"].tobytes() if "profile" in arrays else None
+    data = ImagePoints(all_frames, facts["way"], rgb_profile=profile).dataset()
     return traced(data, origin_of(data), [File(name, b"") for name in facts["files"]])
 
 

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -24,7 +25,9 @@ def write(contents: dict[Path | None, bytes]) -> None:
         for path, content in contents.items():
             if path is None:
                 sys.stdout.buffer.write(content)
-            elif path.exists() and not _can_be_replaced(path):
+                continue
+            check_reachable(path)
+            if path.exists() and not _can_be_replaced(path):
                 path.write_bytes(content)
             else:
                 drafts[path] = path.resolve().with_name(f".randomswap-{secrets.token_hex(4)}")
@@ -36,6 +39,12 @@ def write(contents: dict[Path | None, bytes]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def check_reachable(path: Path) -> None:
+    """Raise an OSError if a path leads neither to a file nor to a free name, as a loop of links does not."""
+    with suppress(FileNotFoundError):
+        path.stat()
 
 
 def _can_be_replaced(path: Path) -> bool:

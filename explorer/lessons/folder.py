@@ -24,6 +24,7 @@ _READ_OPTIONS = {
     "decimal",
     "sheet",
     "types",
+    "encoding",
 }
 
 

@@ -26,7 +26,7 @@ def original(image: ImagePoints, is_mosaic: bool) -> PicturePreview:
     else:
         name = "Original"
     height, width = image.original.shape[:2]
-    return PicturePreview(png(image.shown(image.original), SIDE), f"{name}, {width}×{height}")
+    return PicturePreview(png(image.shown(image.original), SIDE, image.profile), f"{name}, {width}×{height}")
 
 
 def rebuilt(image: ImagePoints, moment: Moment) -> Rebuilt:
@@ -48,10 +48,10 @@ def rebuilt(image: ImagePoints, moment: Moment) -> Rebuilt:
     unit = "bit" if bits == 1 else "bits"
     psnr = image.psnr(pixels)
     return Rebuilt(
-        picture=PicturePreview(png(image.shown(pixels), SIDE), f"Rebuilt, {bits:.3g} {unit} a pixel"),
+        picture=PicturePreview(png(image.shown(pixels), SIDE, image.profile), f"Rebuilt, {bits:.3g} {unit} a pixel"),
         psnr="∞" if math.isinf(psnr) else f"{psnr:.2f}",
         book=book_title,
-        codes=png(book),
+        codes=png(book, profile=image.profile),
     )
 
 

@@ -237,6 +237,7 @@ class Reading(Part):
     header: int | None  # 0 for none; None if the search for it has failed
     separator: str
     decimal: str
+    encoding: str | None  # None for UTF-8
 
 
 class PreviewDecision(Part):

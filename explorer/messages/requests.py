@@ -169,6 +169,7 @@ class ReviseTable(Request):
     sheet: str | None = None
     header: int | None = None  # 0 for none
     separator: str | None = None
+    encoding: str | None = None
     column: str | None = None  # which gets this type, or else this role
     kind: Literal["number", "text"] | None = None
     role: Literal["feature", "label", "weight", "none"] = "none"

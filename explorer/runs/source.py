@@ -30,6 +30,10 @@ PICTURE_K = 32  # a picture gains from every k, so the search for its clusters s
 MAX_DRAWN = 20_000  # dots in a drawing
 COUNTED_POINTS = 100_000  # among which distinct ones are looked for
 
+# The most memory that was measured, from the points to the results.
+ENGINE_COPIES = 4
+ANALYSIS_BYTES_PER_ROW = 100
+
 
 class Reference(NamedTuple):
     """An error to measure runs against, and where it comes from."""
@@ -71,9 +75,11 @@ class Source(Study):
 
     @property
     def size(self) -> int:
-        """The bytes that it holds, with its files and the engine's copies."""
-        copies = 5 if self.prepared else 4
-        return copies * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
+        """The bytes that it holds, with its files, its table and the engine's copies, and that its analysis takes."""
+        size = ENGINE_COPIES * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
+        if self.selection:
+            size += self.selection.table.size + ANALYSIS_BYTES_PER_ROW * self.n
+        return size
 
     @property
     def scalable(self) -> bool:

@@ -13,6 +13,7 @@ from ..files.intake import Intake
 from ..files.preview import misread, preview
 from ..messages.replies import DecimalQuestion, Download, Notice, PreviewClosed
 from ..messages.requests import ClosePreview, ReviseTable, SetAsideWanted, ShowColumns
+from ..runs import memory
 from ..runs.source import OWN
 from .notices import busy
 from .playback_view import PlaybackView
@@ -80,6 +81,8 @@ class TableDialog:
 
     def show(self, intake: Intake | None) -> Replies:
         """Show this table in the preview. With none, close the preview."""
+        if intake:
+            memory.claim(intake, intake.size, "take fewer rows or columns")
         self.intake = intake
         self._failed = None
         table_preview = preview(intake) if intake else None
@@ -150,7 +153,7 @@ def _visitor_can_mend(error: Misread, files: list[File], choices: Choices) -> bo
 
 def _layout_of(change: ReviseTable) -> dict[str, str | int]:
     """Return those of the visitor's choices that decide which cells the table has."""
-    layout = {"sheet": change.sheet, "header": change.header, "separator": change.separator}
+    layout = {name: getattr(change, name) for name in ("sheet", "header", "separator", "encoding")}
     return {name: value for name, value in layout.items() if value is not None}
 
 

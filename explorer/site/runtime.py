@@ -17,14 +17,14 @@ PLATFORM = "cp314-cp314-pyemscripten_2026_0_wasm32"
 PYODIDE = "pyodide-314.0.8.tgz"
 PINNED = {
     PYODIDE: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
-    f"numpy-2.6.0rc1-{PLATFORM}.whl": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    f"numpy-2.6.0-{PLATFORM}.whl": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     f"msgspec-0.23.0-{PLATFORM}.whl": "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831",
-    f"python_calamine-0.11.0-{PLATFORM}.whl": "8cb9411f6507e603e0591ee763bd2fc7450e3ebd4f679bec089d89cdefad7e59",
+    f"python_calamine-0.12.0-{PLATFORM}.whl": "5ecb19e9637f41008c670023bf54615478f03dc78a356f096ed91fca21ddb603",
 }
 PARTS = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 PURE_LIBRARIES = [  # these are taken as they are installed here
-    "beautifulsoup4",
     "cachetools",
+    "chardet",
     "filetype",
     "liac-arff",
     "markdown-it-py",
@@ -33,7 +33,6 @@ PURE_LIBRARIES = [  # these are taken as they are installed here
     "param",
     "pypng",
     "pyyaml",
-    "soupsieve",
     "typing-extensions",
 ]
 NEEDS_EXTRA = 'building a site needs the extra “site”: in a clone, pip install ".[site]"'
@@ -129,7 +128,7 @@ def _installed_files(library: str) -> Iterator[tuple[str, bytes]]:
     except PackageNotFoundError:
         raise ValueError(NEEDS_EXTRA) from None
     for file in files:
-        wanted = file.suffix == ".py" or file.name.upper().startswith(("LICEN", "METADATA"))
+        wanted = file.suffix in (".py", ".bin") or file.name.upper().startswith(("LICEN", "METADATA"))
         is_outside = ".." in file.parts  # such as a command-line script
         if wanted and not is_outside and not _UNUSED.search(file.as_posix()):
             yield file.as_posix(), file.read_binary()

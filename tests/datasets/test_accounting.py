@@ -58,7 +58,7 @@ def test_every_line_is_accounted_for(read, monkeypatch, seed, in_pieces):
     data = read(text)
     points = {line: numbers for line, (_, numbers) in rows.items() if isinstance(numbers, list)}
     assert data.points.tolist() == [*points.values()]
-    assert data.labels.tolist() == [{"green": 0, "red": 1, "NA": -1}[rows[line][0][3]] for line in points]
+    assert data.labels.tolist() == [{"green": 0, "NA": 1, "red": 2}[rows[line][0][3]] for line in points]
     assert [*data.set_aside] == [line for line, (_, numbers) in rows.items() if numbers is None]
     assert all(data.set_aside.values())
 

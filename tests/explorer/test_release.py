@@ -78,7 +78,10 @@ def test_the_changelogs_step_gives_the_old_clusters_of_a_table(name, recwarn):
     pd.testing.assert_frame_equal(explorer.cluster(SECOND / "shop.csv", 4, **options).centroids, old)
 
 
-@pytest.mark.parametrize(("name", "link", "sse"), cases("misread"), ids=[case[0] for case in cases("misread")])
+MISREAD = cases("misread") + cases("misread", SECOND)
+
+
+@pytest.mark.parametrize(("name", "link", "sse"), MISREAD, ids=[case[0] for case in MISREAD])
 def test_its_links_to_files_that_it_misread_open_as_they_were_made(name, link, sse):
     client = Client()
     client.send(ask.OpenLink(link))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....core.arrays import Floats
 from ....datasets.tables.classes import plain_text
-from ....datasets.tables.numerals import MISSING
+from ....datasets.tables.numerals import MISSING, MISSING_TEXT
 from ....datasets.tables.selection import numbers_of
 from ....datasets.tables.table import Column, Table, factorized
 from . import dates
@@ -31,6 +31,7 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     categories: list[str] = []  # of two, the first is 1 and the second is 0
     date_format: str = ""
     gap_code: float | None = None  # a number that stands for a gap, such as −999
+    percent_unknown: bool = False  # whether its model may have taken 12% for 12, and not for 0.12
 
     @classmethod
     def of(cls, column: Column, finds_codes: bool) -> Self:
@@ -43,9 +44,9 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
             return cls(column.name, gap_code=gap_code(column.numbers) if finds_codes else None)
         codes, texts = factorized(column.texts(None))
         counts = dict(zip(texts.tolist(), np.bincount(codes).tolist()))
-        counts = {text: count for text, count in counts.items() if text.strip() not in MISSING}
+        counts = {text: count for text, count in counts.items() if text.strip() not in MISSING_TEXT}
         try:
-            date_format = dates.format_of(list(counts))
+            date_format = dates.format_of([text for text in counts if text.strip() not in MISSING])
         except ValueError as error:
             raise ValueError(f"column “{column.name}”: {error}") from None
         if date_format:
@@ -94,7 +95,7 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
         for row, text in zip(matches, texts):
             key = plain_text(text)
             row[:] = [key == category for category in known]
-        is_gap = np.array([text.strip() in MISSING for text in texts])
+        is_gap = np.array([text.strip() in MISSING_TEXT for text in texts])
         if len(known) == 2:
             is_gap |= ~matches.any(axis=1)
         matches[is_gap] = np.nan

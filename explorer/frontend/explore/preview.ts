@@ -17,6 +17,27 @@ const SEPARATORS = Object.entries({
   ":": "Colon",
 });
 const MARKS = Object.entries({ ".": "Point: 3.14", ",": "Comma: 3,14" });
+const ENCODINGS = Object.entries({
+  "Windows-1252": "Western",
+  MacRoman: "Western, Mac",
+  CP850: "Western, DOS",
+  "Windows-1250": "Central European",
+  "Windows-1257": "Baltic",
+  "Windows-1251": "Cyrillic",
+  "Windows-1253": "Greek",
+  "Windows-1254": "Turkish",
+  "Windows-1255": "Hebrew",
+  "Windows-1256": "Arabic",
+  CP874: "Thai",
+  CP932: "Japanese",
+  CP949: "Korean",
+  GB18030: "Chinese, simplified",
+  Big5: "Chinese, traditional",
+});
+
+function encodingsWith(found: string): Option[] {
+  return ENCODINGS.some(([name]) => name === found) ? ENCODINGS : [[found, found], ...ENCODINGS];
+}
 
 const sentence = (text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
@@ -66,7 +87,7 @@ export class Preview extends Dialog {
     ];
   }
 
-  #reading({ sheets, sheet, lines, header, separator, decimal }: Reading) {
+  #reading({ sheets, sheet, lines, header, separator, decimal, encoding }: Reading) {
     const field = (name: string, options: Option[], chosen: Option[0], change: (value: string) => object) =>
       h(
         "div",
@@ -84,6 +105,7 @@ export class Preview extends Dialog {
       lines.length > 0 && field("Header", headers, header ?? -1, (line) => ({ header: Math.max(Number(line), 0) })),
       separator !== "" && field("Separator", SEPARATORS, separator, (separator) => ({ separator })),
       field("Decimal mark", MARKS, decimal, (decimal) => ({ decimal })),
+      encoding !== null && field("Encoding", encodingsWith(encoding), encoding, (encoding) => ({ encoding })),
     );
   }
 
