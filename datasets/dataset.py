@@ -62,13 +62,11 @@ def traced(data: Dataset, origin: Any, files: Iterable[Any]) -> Dataset:
 
 def class_means(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
     """Return the weighted mean of each class, shape (k, d). Points labelled −1 belong to no class."""
-    masses = np.ones(len(points)) if weights is None else weights / weights.max()  # so that no sum overflows
-
-    def sum_by_class(values: Floats) -> np.ndarray:
-        return np.bincount(labels + 1, values)[1:]
-
-    sums = np.column_stack([sum_by_class(masses * column) for column in points.T])
-    return sums / sum_by_class(masses)[:, None]
+    bins = labels.astype(np.intp) + 1
+    masses = None if weights is None else weights / weights.max()  # so that no sum overflows
+    terms = points if masses is None else points * masses[:, None]
+    sums = np.column_stack([np.bincount(bins, column)[1:] for column in terms.T])
+    return sums / np.bincount(bins, masses)[1:, None]
 
 
 def labelled(points: Floats, labels: Ints) -> Dataset:

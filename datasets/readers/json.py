@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +29,7 @@ _BEGINNING = re.compile(
     re.VERBOSE,
 )
 
-_BYTES_PER_VALUE = 120  # once it is parsed
+_BYTES_PER_VALUE = 165  # measured from the parsing to the table
 _BYTES_PER_CELL = 70  # that a table keeps, to give its cells back
 _SPARE_NAME_BYTES = 10**6  # by which the columns' names may be longer than the whole file
 
@@ -121,17 +121,17 @@ def _table_of_records(records: list[tuple[str, ...]], names: list[str], choices:
     if not names:
         raise ValueError("this JSON holds no records")
 
-    def rows() -> Iterator[Row]:
+    def rows(text_of: Callable[[str], str] = str) -> Iterator[Row]:
         for number, cells in enumerate(records, 1):
             missing = [""] * (len(names) - len(cells))
-            yield number, [*cells, *missing]
+            yield number, [*map(text_of, cells), *missing]
 
     # The first column is not counted among the numbers, so that a record may begin with "#" and be no comment.
     numeric = list(range(1, len(names))) or [0]
     builder = TableBuilder(rows, Layout(names, numeric, sample=[]), "", choices)
-    builder.take((number, _for_parsing(cells)) for number, cells in rows())
+    builder.take(rows(_for_parsing))
     return replace(builder.table(), line="record")
 
 
-def _for_parsing(cells: list[str]) -> list[str]:
-    return [unmistakable(float(cell)) if type(cell) is Number and "." in cell else cell for cell in cells]
+def _for_parsing(cell: str) -> str:
+    return unmistakable(float(cell)) if type(cell) is Number and "." in cell else cell

@@ -3,7 +3,9 @@
 import io
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -85,16 +87,11 @@ class BulkReader:
         Raises:
             BulkMismatch: If it has more lines than the grid.
         """
-        from joblib import Parallel, delayed
-
         cursor = Cursor(self._content)
         yield from self._top_rows(cursor)
 
         spans = self._piece_spans(cursor.offset)
-        threads = min(os.cpu_count() or 1, _MOST_THREADS, len(spans) or 1)
-        parallel = Parallel(threads, backend="threading", return_as="generator")
-        pieces = parallel(delayed(self._parse)(start, stop) for start, stop in spans)
-        for (start, stop), piece in zip(spans, pieces, strict=True):
+        for (start, stop), piece in zip(spans, self._parsed_pieces(spans), strict=True):
             if piece is None or cursor.offset != start:  # a quoted cell may have run on into this piece
                 yield from cursor.rows(self._separator, stop)
             else:
@@ -103,6 +100,18 @@ class BulkReader:
                 cursor.line += len(piece.numbers)
 
         yield from cursor.rows(self._separator)
+
+    def _parsed_pieces(self, spans: list[tuple[int, int]]) -> Iterator[_ParsedPiece | None]:
+        """Parse pieces on several threads, and stay only a few ahead of the caller, so that they need little memory."""
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        with ThreadPoolExecutor(threads) as pool:
+            pending = deque[Future[_ParsedPiece | None]]()
+            for start, stop in spans:
+                pending.append(pool.submit(self._parse, start, stop))
+                if len(pending) > threads + 1:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
 
     def _top_rows(self, cursor: Cursor) -> Iterator[Row]:
         size = len(self._content)

@@ -21,6 +21,7 @@ from .totals import LAST_ROWS, SUMMARY_WORD, find_totals
 
 _BATCH_ROWS = 200  # become an array at a time: so few that their lists never burden the garbage collector
 BYTES_PER_CELL = 50  # while single rows become a table, beside their text
+_BYTES_PER_ROW = 60
 _BYTES_PER_WORD = 150  # that stands among numbers
 _FEW_ROWS = 10  # up to which a first row may equal the table's size by chance
 
@@ -98,7 +99,8 @@ class TableBuilder:
         """Keep rows as an array. A short line may stand for many cells, or for long ones, so their size is checked."""
         self._text_bytes += sum(map(len, chain.from_iterable(batch)))
         limits.check_text(self._text_bytes)
-        limits.check_memory(BYTES_PER_CELL * self._width * len(self._single_lines) + 2 * self._text_bytes)
+        row_bytes = _BYTES_PER_ROW + BYTES_PER_CELL * self._width
+        limits.check_memory(row_bytes * len(self._single_lines) + 2 * self._text_bytes)
         self._batches.append(np.array(batch, TEXT).reshape(-1, self._width))
 
     def table(self, declared_types: dict[int, str] | None = None) -> Table:

@@ -41,8 +41,8 @@ def without_remark(cell: str, has_flags: bool) -> str:
     return _FLAG.sub("", cell) if has_flags else cell
 
 
-def percent_factors(values: Floats, has_sign: np.ndarray) -> Floats:
-    """Work out what each number of a column that has percent signs is to be divided by.
+def percent_divisors(values: Floats, has_sign: np.ndarray) -> tuple[float, float]:
+    """Work out what the numbers of a column that has percent signs are to be divided by.
 
     A bare number beside 11% is usually a fraction, as 0.12 is in a workbook. One like 12 has only lost its sign, if
     most cells have theirs. If they do not, the column is of amounts, and a percentage has no place in it.
@@ -52,19 +52,19 @@ def percent_factors(values: Floats, has_sign: np.ndarray) -> Floats:
         has_sign: Which of them have a percent sign.
 
     Returns:
-        100 for a percentage, 1 for any other number, and NaN for a percentage among amounts.
+        The divisor of the numbers that have a sign, which is NaN among amounts, and that of the others.
     """
     sizes = np.abs(values)
     fractions = sizes[has_sign & (sizes > 0)] / 100
     bare = sizes[~has_sign & (sizes > 0)]
     if not len(fractions) or not len(bare) or np.median(bare) <= max(1, _OTHER_SCALE * np.median(fractions)):
-        return np.where(has_sign, 100.0, 1.0)
+        return 100, 1
     if len(fractions) > len(bare):
-        return np.full(len(values), 100.0)
-    return np.where(has_sign, np.nan, 1.0)
+        return 100, 100
+    return np.nan, 1
 
 
-def divided(values: Floats, factors: Floats) -> Floats:
+def divided(values: Floats, divisors: Floats) -> Floats:
     """Divide in decimal, so that 1.1% is the very float that 0.011 is."""
-    pairs = zip(values.tolist(), factors.tolist())
-    return np.array([float(Decimal(repr(value)) / Decimal(factor)) for value, factor in pairs])
+    pairs = zip(values.tolist(), divisors.tolist())
+    return np.array([float(Decimal(repr(value)) / Decimal(divisor)) for value, divisor in pairs])

@@ -13,7 +13,7 @@ from . import marked_numbers
 from .choice_lists import columns_of_lists
 from .choices import AmbiguousDecimal, Choices
 from .numerals import LONGEST_NUMBER, MISSING, OTHER_MARK, UNIT, is_number, proves_mark, tidy, value_of
-from .table import listed
+from .table import factorized, listed
 
 _SAMPLE_CELLS = 500  # by which a column is judged
 _PLAIN_SAMPLE_CELLS = 200  # of a plain column, that are searched for a decimal point
@@ -170,9 +170,7 @@ def _read_both_ways(cells: np.ndarray, choices: Choices, must_be_numbers: bool) 
     if readings := _read_at_once(cells, sample, choices.decimal):
         return readings
 
-    texts = _tidied(cells, choices)
-    unit = _common_unit(sample)
-    readings = _read_texts(texts, unit) if choices.earlier_rules else _read_marked_texts(texts, unit, has_flags)
+    readings = _read_cell_by_cell(cells, choices, _common_unit(sample), has_flags)
     is_readable = ~np.isnan(readings.with_point) | ~np.isnan(readings.with_comma)
     if must_be_numbers or 2 * np.sum(is_readable) > len(filled):
         return readings
@@ -214,30 +212,37 @@ def _tidied(cells: np.ndarray, choices: Choices) -> list[str]:
     return list(map(tidy, texts))
 
 
-def _read_marked_texts(texts: list[str], unit: str, has_flags: bool) -> _Readings:
-    """Read tidy cells that may have percent signs, flags and footnotes."""
-    plain_texts = [marked_numbers.without_remark(text, has_flags) for text in texts]
-    has_sign = np.array([text.endswith("%") for text in plain_texts])
-    is_percent = bool(has_sign.any()) and unit in ("", "%")
-    readings = _read_texts(plain_texts, "%" if is_percent else unit)._replace(has_remarks=plain_texts != texts)
-    if not is_percent:
-        return readings
+def _read_cell_by_cell(cells: np.ndarray, choices: Choices, unit: str, has_flags: bool) -> _Readings:
+    """Read cells that may have a unit, a percent sign, a flag or a footnote. Equal ones are read only once."""
+    codes, distinct = factorized(cells.astype(object))
+    tidy_texts = _tidied(distinct, choices)
+    if choices.earlier_rules:
+        with_point, with_comma = _values_without_unit(tidy_texts, unit)
+        return _Readings(with_point[codes], with_comma[codes], unit)
 
-    factors = marked_numbers.percent_factors(np.fmin(readings.with_point, readings.with_comma), has_sign)
-    return readings._replace(
-        with_point=marked_numbers.divided(readings.with_point, factors),
-        with_comma=marked_numbers.divided(readings.with_comma, factors),
-        unit="" if np.isnan(factors).any() else "%",
-    )
+    texts = [marked_numbers.without_remark(text, has_flags) for text in tidy_texts]
+    has_sign = np.array([text.endswith("%") for text in texts])
+    if has_sign.any() and not unit:
+        unit = "%"
+    with_point, with_comma = _values_without_unit(texts, unit)
+    if unit == "%":
+        for_signed, for_bare = marked_numbers.percent_divisors(np.fmin(with_point, with_comma)[codes], has_sign[codes])
+        divisors = np.where(has_sign, for_signed, for_bare)
+        with_point = marked_numbers.divided(with_point, divisors)
+        with_comma = marked_numbers.divided(with_comma, divisors)
+        if np.isnan(for_signed):
+            unit = ""
+    return _Readings(with_point[codes], with_comma[codes], unit, has_remarks=texts != tidy_texts)
 
 
-def _read_texts(texts: list[str], unit: str) -> _Readings:
+def _values_without_unit(texts: list[str], unit: str) -> tuple[Floats, Floats]:
+    """Return the values of tidy cells with a decimal point, and with a decimal comma."""
     if unit:
         unit_at_either_end = re.compile(rf"^([+-]?){re.escape(unit)} *| ?{re.escape(unit)}$")
         texts = [unit_at_either_end.sub(r"\1", text) for text in texts]  # which keeps the sign
     with_point = np.array([value_of(text, ".") for text in texts])
     with_comma = np.array([value_of(text, ",") for text in texts])
-    return _Readings(with_point, with_comma, unit)
+    return with_point, with_comma
 
 
 def _choose_reading(readings: _Readings, marks: set[str], cells: np.ndarray, lines: np.ndarray) -> Floats:

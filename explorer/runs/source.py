@@ -30,8 +30,9 @@ PICTURE_K = 32  # a picture gains from every k, so the search for its clusters s
 MAX_DRAWN = 20_000  # dots in a drawing
 COUNTED_POINTS = 100_000  # among which distinct ones are looked for
 
-# The most memory that was measured, from the points to the results.
-ENGINE_COPIES = 4
+# The memory that data take, as it was measured from the points to the results.
+ENGINE_COPIES = 4  # of the points
+ANALYSIS_COPIES = 2
 ANALYSIS_BYTES_PER_ROW = 100
 
 
@@ -78,7 +79,8 @@ class Source(Study):
         """The bytes that it holds, with its files, its table and the engine's copies, and that its analysis takes."""
         size = ENGINE_COPIES * self.data.points.nbytes + sum(len(file.content) for file in files_of(self.data))
         if self.selection:
-            size += self.selection.table.size + ANALYSIS_BYTES_PER_ROW * self.n
+            analysis = ANALYSIS_COPIES * self.data.points.nbytes + ANALYSIS_BYTES_PER_ROW * self.n
+            size += self.selection.table.size + analysis
         return size
 
     @property

@@ -4,7 +4,7 @@ import numpy as np
 import pillow_heif
 import pytest
 import tifffile
-from PIL import Image
+from PIL import Image, ImageCms
 
 from randomswap import core, datasets
 from randomswap.datasets import limits
@@ -160,3 +160,15 @@ def test_a_large_animation_comes_back_at_its_own_size(saved, monkeypatch, way):
         palette = np.rint(done.centroids)
         nearest = ((PIXELS[0][:, :, None] - palette) ** 2).sum(axis=3).argmin(axis=2)
         np.testing.assert_array_equal(output.convert("RGB"), palette[nearest])
+
+
+@pytest.mark.parametrize(("kind", "k"), [("JPEG", 4), ("PNG", 300), ("TIFF", 4), ("WEBP", 4)])
+def test_a_quantised_picture_keeps_its_colour_profile(read, kind, k):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    file = io.BytesIO()
+    pixels = np.random.default_rng(1).integers(0, 256, (24, 24, 3), np.uint8)
+    Image.fromarray(pixels).save(file, kind, icc_profile=profile)
+    for way, expected in ("colours", profile), ("blocks", None):
+        data = read(file.getvalue(), quantise=way)
+        content, _ = data._origin.quantised(data.points[:k], None)
+        assert Image.open(io.BytesIO(content)).info.get("icc_profile") == expected

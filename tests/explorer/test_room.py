@@ -1,5 +1,6 @@
 import http.client
 import io
+import json
 from urllib.error import HTTPError
 from urllib.request import urlopen
 from weakref import WeakKeyDictionary
@@ -122,3 +123,17 @@ def test_a_recording_ends_at_the_memory_budget_and_keeps_its_rounds(monkeypatch,
     assert client.go(100).round == 100 < len(client.view.run.recording) < 300
     client.set(algorithm="kmeans")
     assert (client.notice, client.frame.caption[0]) == (None, "Start")
+
+
+def test_the_rows_that_a_table_holds_count_in_the_budget(monkeypatch):
+    records = json.dumps([{"x": i % 7, "y": i % 5, "note": "words " * 300} for i in range(1000)])
+    client = Client()
+    client.open({"a.json": records})
+    assert client.shown["Preview"].columns[0].cells[:2] == ["0", "1"]
+    client.send(ask.ClosePreview(True))
+    assert client.notice is None and client.view.run.source.size > 3 * len(records)
+
+    monkeypatch.setattr(limits, "ALL_MEMORY", 8)
+    other = Client()
+    other.open({"a.json": records})
+    assert "for all visitors are in use" in other.notice
