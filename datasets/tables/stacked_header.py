@@ -103,9 +103,9 @@ def _is_level_of_words(top: TopRows, cells: list[str]) -> bool:
 
 
 def _is_named_like_data(top: TopRows, cells: list[str]) -> bool:
-    """Tell whether a row has a text like one in the last rows, as "p0" is like "p9"."""
+    """Tell whether a row begins with a text like one in the last rows, as "p0" is like "p9"."""
     last_rows = [row for row in top.sample[len(top.sample) // 2 :] if row is not cells]
-    places = [place for place in top.text_shapes if cells[place]]
+    places = [place for place in top.text_shapes if cells[place] and place < top.numeric[0]]
     return any(shape_of(row[place]) == shape_of(cells[place]) for row in last_rows for place in places)
 
 
@@ -122,7 +122,9 @@ def _is_level_of_numbers(top: TopRows, index: int, levels_above: list[Row]) -> b
     if len(cells) != top.width or _is_named_like_data(top, cells):
         return False
     headings = [cells[place] for place in top.numeric if place > 0 and cells[place]]
-    if not headings or is_number(cells[0]) or any(_tells_columns_apart(above) for _, above in levels_above):
+    if not headings or any(_tells_columns_apart(above) for _, above in levels_above):
+        return False
+    if is_number(cells[0]) and not YEAR.fullmatch(cells[0]):
         return False
 
     first_level = levels_above[0][1] if levels_above else cells

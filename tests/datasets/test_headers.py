@@ -96,6 +96,11 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(read, text):
     assert len(read(text).points) == 4
 
 
+def test_years_are_a_level_also_without_an_index(read):
+    data = read("sales,sales,cost,cost\n2022,2023,2022,2023\n1,2,3,4\n5,6,7,9\n2,2,8,1\n")
+    assert (data.columns, len(data.points)) == (("sales 2022", "sales 2023", "cost 2022", "cost 2023"), 3)
+
+
 def test_rs_row_numbers_may_be_in_any_order(read):
     data = read('"x" "y"\n"14" 1.5 2\n"3" 2.5 4\n"9" 0.5 1\n"27" 3.5 8\n')
     assert (data.columns, data.points[0].tolist()) == (("x", "y"), [1.5, 2])
