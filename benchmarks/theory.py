@@ -66,9 +66,9 @@ def _best_iterations() -> Row:
     ours = []
     for name in names:
         sheet = _sheet(experiments.iterations(name, runs=5, trials=2000))
-        errors = at_equal_time(sheet)[1]  # by the number of iterations
-        best = min(errors, key=errors.__getitem__)
-        ours.append(f"{best} (two: +{errors[2] / errors[best] - 1:.1%})")
+        _, excess = at_equal_time(sheet)  # by the number of iterations
+        best = min(excess, key=excess.__getitem__)
+        ours.append(f"{best} (two: +{(1 + excess[2]) / (1 + excess[best]) - 1:.1%})")
     return "Best k-means iterations per trial, at equal time", ", ".join(names), "2", "; ".join(ours)
 
 

@@ -41,11 +41,11 @@ def serving(*command, cwd=None, port=0, **environment):
 
 
 @contextmanager
-def hosting(folder):
+def hosting(folder, handler=SimpleHTTPRequestHandler):
     """Serve a folder as a static site. Gives its origin, and a growing list of the requests that it has had."""
     asked = []
 
-    class Handler(SimpleHTTPRequestHandler):
+    class Handler(handler):
         def log_message(self, *_):
             asked.append(self.requestline)
 

@@ -13,7 +13,12 @@ Thing = TypeVar("Thing")
 
 LONGEST_ABOUT = 300  # characters
 _VALID_NAME = r"\w[\w +-]{0,59}"
-_TAKEN_NAMES = (*BUILT_IN, saved_solutions.ENTRY.name)
+_TAKEN_NAMES = {*BUILT_IN, saved_solutions.ENTRY.name}
+
+
+def protect_registered() -> None:
+    """Keep all that is registered now from being replaced, as a site's plugins are from a visitor's code."""
+    _TAKEN_NAMES.update(ALGORITHMS)
 
 
 def register(algorithm: Thing, name: str | None = None) -> Thing:
@@ -52,7 +57,7 @@ def entered(thing: Any, name: str | None = None) -> Algorithm:
     if not (callable(thing) or _is_estimator(thing)):
         raise ValueError(f"an algorithm is a function or a scikit-learn clusterer, and not {type(thing).__name__}")
     if name is None:
-        name = _default_name(thing)
+        name = default_name(thing)
     if not isinstance(name, str) or not re.fullmatch(_VALID_NAME, name) or name in _TAKEN_NAMES:
         raise ValueError(f"name must be some words that no built-in algorithm has, not {name!r}")
 
@@ -73,15 +78,16 @@ def _unnamed_entry(thing: Any) -> Algorithm:
     return adapters.generator_entry(thing)
 
 
-def _default_name(thing: Any) -> str:
+def default_name(thing: Any) -> str:
+    """Return the name that something gets if it is given none."""
     name = getattr(thing, "__name__", None)
     if not name:
         maker = getattr(thing, "func", type(thing))  # the function of a partial, or the class of an object
         name = getattr(maker, "__name__", "")
     if name == "<lambda>":
-        return "my_rule"
-    if name in _TAKEN_NAMES:
-        return f"my_{name}"
+        name = "my_rule"
+    while name in _TAKEN_NAMES:
+        name = f"my_{name}"
     return name
 
 

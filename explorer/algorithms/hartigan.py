@@ -16,7 +16,7 @@ from .narration import Sentence, error_change, standing
 from .overlay import Overlay, Shape
 
 
-def _moved_point(moment: Moment) -> tuple[Floats, int, int]:
+def moved_point(moment: Moment) -> tuple[Floats, int, int]:
     """Return the point of a `move` step, the cluster that it left and the one that it joined."""
     if moment.step.phase != Phase.MOVE:
         raise ValueError("this step moves no single point")
@@ -28,12 +28,12 @@ def _moved_point(moment: Moment) -> tuple[Floats, int, int]:
 
 def distances(moment: Moment) -> list[float]:
     """Return how far the point of a `move` step was from its old centroid and from its new one, before it moved."""
-    point, left, joined = _moved_point(moment)
+    point, left, joined = moved_point(moment)
     return np.linalg.norm(moment.before.centroids[[left, joined]] - point, axis=1).tolist()
 
 
 def _move(run: Setup, moment: Moment) -> str:
-    _, left, joined = _moved_point(moment)
+    _, left, joined = moved_point(moment)
     to_old, to_new = distances(moment)
     why = "although its own centroid was nearer" if to_old < to_new else "whose centroid was at least as near"
     move = f"A point leaves cluster {left} for cluster {joined}, {why}."
@@ -79,7 +79,7 @@ def _lead(moment: Moment) -> str:
 def _picture(run: Setup, moment: Moment) -> Overlay:
     if moment.step.phase != Phase.MOVE:
         return Overlay(relabels=moment.step.phase in (Phase.PASS, Phase.SPLIT))
-    point, left, joined = _moved_point(moment)
+    point, left, joined = moved_point(moment)
     lines = [Shape(np.array([point, moment.before.centroids[j]]), j, ends=True) for j in (left, joined)]
     return Overlay(lines, relabels=True, legend="Lines join the point to where both centroids stood")
 

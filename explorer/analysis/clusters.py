@@ -108,13 +108,13 @@ class Clusters:
         return np.split(by_cluster_and_distance, np.cumsum(self.sizes)[:-1])
 
     def ends(self, cluster: int) -> tuple[list[int], list[int]]:
-        """Return a cluster's most typical points, and the farthest of the others. Points with a gap come last."""
+        """Return a cluster's most typical points, and the farthest of the others. Gaps and no weight come last."""
         members = self.members[cluster]
         count = min(EXAMPLES, (len(members) + 1) // 2)
-        by_merit = members
+        is_doubtful = self.weights[members] == 0
         if self.study.filled is not None:
-            has_gap = self.study.filled[members].any(axis=1)
-            by_merit = members[np.argsort(has_gap, kind="stable")]
+            is_doubtful |= self.study.filled[members].any(axis=1)
+        by_merit = members[np.argsort(is_doubtful, kind="stable")]
         typical = by_merit[:count].tolist()
         farthest_first = members[::-1]
         farthest = [point for point in farthest_first[: 2 * count].tolist() if point not in typical]

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
-
 from ...datasets.readers import formats
 from ...datasets.reading import read_table
 from ..files import tables
@@ -36,13 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     with formats.blaming(arguments.file.name):
         assigned = model.assign(table)
 
-    names = np.array([cluster.name for cluster in model.clusters], object)
-    added = {"cluster": assigned.labels.astype(str)}
-    if any(names):
-        added["cluster_name"] = names[assigned.labels]
-    added["distance"] = np.array([f"{x:.6g}".replace(".", table.mark) for x in assigned.distances.tolist()])
-    added["far"] = np.where(assigned.far, "true", "false")
-    write({arguments.output: tables.with_added_columns(table, assigned.used, added)})
+    write({arguments.output: tables.assigned(table, model, assigned)})
 
     say(*assigned.notes)
     say(f"{count(len(assigned.labels), 'row')} assigned; {assigned.far.sum():,} far from every cluster.")

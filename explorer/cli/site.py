@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _check_folder(folder: Path) -> None:
     """Refuse a folder whose files are not those of an earlier site. Hidden ones, such as .git, do not count."""
     has_files = folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir())
-    if has_files and not (folder / building.MARK).exists():
+    if has_files and not building.is_site(folder):
         raise ValueError(f"{folder} holds other files; give a new folder, or that of an earlier site")
 
 

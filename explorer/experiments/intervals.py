@@ -11,6 +11,7 @@ from ..runs.notation import plain
 from .sheet import Sheet
 
 Z = 1.96  # so many standard deviations each way hold 95% of a normal distribution
+BORNE_OUT = "which the measurement bears out"
 TINY = 1e-300  # stands in for 0 in a divisor or a logarithm
 
 
@@ -51,7 +52,7 @@ def against(low: float, high: float, predicted: float) -> str:
     """Judge a prediction by the 95% interval of a measurement, in words that can follow it in a sentence."""
     if low <= predicted <= high:
         if 3 * low >= high:  # an interval that spans more than a factor of three would bear out almost anything
-            return "which the measurement bears out"
+            return BORNE_OUT
         return "and these runs cannot tell whether that is right"
 
     if predicted > high:

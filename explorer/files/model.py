@@ -1,6 +1,7 @@
 """What it takes to give new rows their clusters. docs/analysis.md has the format, which later releases must read."""
 
 import json
+import re
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -28,6 +29,8 @@ from .column_matching import matching_columns
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
 DISTANCES_AT_ONCE = 10**6
+_STAMP = re.compile(rb'"randomswap"\s*:\s*"model"')
+_STAMP_BYTES = 200  # at either end, since a tool may have sorted the keys
 
 
 class Cluster(msgspec.Struct):
@@ -90,10 +93,16 @@ class ModelFile(msgspec.Struct):
         """
         with formats.blaming(path.name):
             limits.check_bytes(path.stat().st_size)
-            return cls._parse(path.read_bytes())
+            return cls.parse(path.read_bytes())
+
+    @staticmethod
+    def is_in(content: bytes) -> bool:
+        """Tell whether a file is meant as a model, even if it is damaged."""
+        return bool(_STAMP.search(content[:_STAMP_BYTES]) or _STAMP.search(content[-_STAMP_BYTES:]))
 
     @classmethod
-    def _parse(cls, content: bytes) -> Self:
+    def parse(cls, content: bytes) -> Self:
+        """Read the content of a model's file, or raise a ValueError as `read` does."""
         model = None
         try:
             stored = json.loads(content)
@@ -107,6 +116,14 @@ class ModelFile(msgspec.Struct):
         if not _is_sound(model):
             raise ValueError("it is damaged: it needs a cluster, and a sound scale and coordinate for each feature")
         return model
+
+    def fits(self, table: Table) -> bool:
+        """Tell whether a table has the columns that `assign` needs."""
+        try:
+            matching_columns([feature.name for feature in self.preparation.features], table)
+        except ValueError:
+            return False
+        return True
 
     def assign(self, table: Table) -> Assigned:
         """Give each row of a table its cluster.

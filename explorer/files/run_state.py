@@ -54,6 +54,8 @@ def _settings_to_store(settings: dict[str, Any], run: AlgorithmRun) -> dict[str,
     names = {*DATA, *HANDS, *VIEW, *REMARKS, "algorithm", "seed", "kmeans_first"} - {"own"}
     if settings["data"] != "drawing":
         names.remove("drawing")
+    if settings["before_swap"]:
+        names.add("before_swap")
     stored = {name: settings[name] for name in sorted(names)}
     stored["k"] = run.k
 
@@ -75,7 +77,7 @@ def _own_data_facts(settings: dict[str, Any], run: AlgorithmRun) -> dict[str, An
         return None
     facts = described(run.source.data)
     if settings["own"].saved_as:
-        facts["saved"] = settings["own"].saved_as
+        facts["saved"], facts["saved_crc"] = settings["own"].saved_as
     return facts
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -120,7 +121,7 @@ def open_saved_run(file: File) -> tuple[SavedState, list[tuple[int, np.ndarray]]
         if facts := saved.own:
             data = _saved_picture(facts, arrays) if "frames" in arrays else _saved_table(facts, arrays)
             source = Source.own(data, str(facts["title"]))
-            source.saved_as = file.name
+            source.saved_as = (file.name, zlib.crc32(file.content))
             saved.settings["own"] = source
         rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
         centroids = np.split(arrays["solutions"], np.cumsum(sizes))

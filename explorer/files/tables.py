@@ -14,6 +14,7 @@ from ..analysis.preparation import dates
 from ..runs.moment import Kind
 from ..runs.source import Source
 from .csv_writer import to_csv
+from .model import Assigned, ModelFile
 
 CELLS_AT_ONCE = 200_000  # that are turned into Python's numbers
 
@@ -28,7 +29,8 @@ def unused_name(name: str, taken: list[str]) -> str:
 def table(user_table: Table) -> bytes:
     """Write a table as it was read."""
     header = [column.name for column in user_table.columns]
-    rows = (cells for _, cells in user_table.rows())
+    gaps = ["NaN"] * len(header)  # a row of empty cells would be read as no row, and the others would move up
+    rows = (cells if any(cells) else gaps for _, cells in user_table.rows())
     return to_csv(chain([header], rows))
 
 
@@ -77,6 +79,17 @@ def labels(source: Source, point_labels: Ints, names: Sequence[str] = ()) -> byt
     header = [*source.columns, *added]
     columns = [*source.data.points.T, *added.values()]
     return to_csv(chain([header], _rows_of(columns)))
+
+
+def assigned(user_table: Table, model: ModelFile, found: Assigned) -> bytes:
+    """Write new rows with the cluster that a model gives each, its distance, and whether it is far."""
+    names = np.array([cluster.name for cluster in model.clusters], object)
+    added = {"cluster": found.labels.astype(str)}
+    if any(names):
+        added["cluster_name"] = names[found.labels]
+    added["distance"] = np.array([f"{x:.6g}".replace(".", user_table.mark) for x in found.distances.tolist()])
+    added["far"] = np.where(found.far, "true", "false")
+    return with_added_columns(user_table, found.used, added)
 
 
 def _rows_of(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:

@@ -2,7 +2,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { StateEffect, StateField } from "@codemirror/state";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -37,22 +37,17 @@ export function editor(parent: Element, edited: (code: string) => void, run: () 
     run();
     return true;
   };
-  const view = new EditorView({
-    parent,
-    extensions: [
-      [lineNumbers(), history(), highlightSpecialChars(), bracketMatching(), EditorView.lineWrapping, blamed],
-      [python(), indentUnit.of("    "), indentOnInput(), syntaxHighlighting(colours)],
-      keymap.of([{ key: "Mod-Enter", run: running }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
-      EditorView.contentAttributes.of({ "aria-label": "Your code", tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-        if (docChanged && !transactions.some((one) => one.isUserEvent("load"))) edited(state.doc.toString());
-      }),
-    ],
-  });
+  const extensions = [
+    [lineNumbers(), history(), highlightSpecialChars(), bracketMatching(), EditorView.lineWrapping, blamed],
+    [python(), indentUnit.of("    "), indentOnInput(), syntaxHighlighting(colours)],
+    keymap.of([{ key: "Mod-Enter", run: running }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+    EditorView.contentAttributes.of({ "aria-label": "Your code", tabindex: "0" }),
+    EditorView.updateListener.of(({ docChanged, state }) => docChanged && edited(state.doc.toString())),
+  ];
+  const view = new EditorView({ parent, extensions });
   return {
     code: () => view.state.doc.toString(),
-    load: (insert: string) =>
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, userEvent: "load" }),
+    load: (doc: string) => view.setState(EditorState.create({ doc, extensions })), // so Undo leads to no other code
     blame(line: number) {
       const start = line >= 1 && line <= view.state.doc.lines ? view.state.doc.line(line).from : null;
       view.dispatch({ effects: [blame.of(start), ...(start === null ? [] : [EditorView.scrollIntoView(start)])] });

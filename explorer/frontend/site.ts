@@ -1,17 +1,21 @@
 // The page of a static site. Recorded replies open it, and a Web Worker carries the connection from then on.
-import { h, kept, setText } from "./common/dom.js";
+import { h, kept, partOf, setText } from "./common/dom.js";
 import { Connection } from "./connection/connection.js";
 import { Uploads } from "./explore/uploads.js";
 import type { Envelope } from "./messages.js";
 import { page } from "./page/page.js";
 import { Desk } from "./site/desk.js";
-import { address, fetched } from "./site/files.js";
+import { address, fetched, reloadIfRebuilt } from "./site/files.js";
 import { decoded } from "./site/pictures.js";
 import { Python, type State } from "./site/python.js";
 import styles from "./site/site.css";
 
 const VIEWS = { results: "Results", race: "Race", compare: "Time and variation", table: "Table", theory: "Theory" };
 const wishes = new URLSearchParams(location.search);
+const home = new URL(".", import.meta.url).pathname;
+kept.always = partOf(kept.always, home, true);
+kept.inTab = partOf(kept.inTab, home, false);
+reloadIfRebuilt();
 if (wishes.has("embed") || window !== top) kept.inTab = {}; // the frames of one page would share it
 const wanted = VIEWS[wishes.get("view") as keyof typeof VIEWS];
 if (wanted) kept.inTab.randomswapTab ??= wanted;

@@ -14,15 +14,21 @@ const pause = new MessageChannel(); // quicker than a timer, and lets requests i
 let host: Promise<Host> | undefined;
 let working = false;
 let printed = [] as string[];
-let toldAt = 0;
+let allowance = 0; // of messages
+let allowedAt = 0;
 
-// A loop that prints for ever must not drown the page.
+const BURST = 1000; // lines that go out at once, since the code that prints them may never come back
+const LINES_PER_SECOND = 20; // after that, so that a loop that prints for ever does not drown the page
+
 function print(line?: string) {
   if (line !== undefined) printed = [...printed.slice(-99), line.slice(0, 1000)];
-  if (!printed.length || (line !== undefined && performance.now() < toldAt + 200)) return;
+  const now = performance.now();
+  allowance = line === undefined ? BURST : Math.min(allowance + (LINES_PER_SECOND * (now - allowedAt)) / 1000, BURST);
+  allowedAt = now;
+  if (!printed.length || allowance < 1) return;
+  allowance -= 1;
   tell({ printed });
   printed = [];
-  toldAt = performance.now();
 }
 
 async function start(files: Record<string, ArrayBuffer>): Promise<Host> {

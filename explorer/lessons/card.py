@@ -12,7 +12,9 @@ from .folder import Folder
 
 SPEEDS = 7  # counted from 1: see frontend/player/speeds.ts
 USUAL_SPEED = 3
-_NOT_FOR_LESSONS = {"name", "options", "own", "best", "names", "solutions", "rivals", "studied", "sets", "seeds"}
+OTHER = "other"  # as an answer, the run that a card compares with
+_OF_OTHER_VIEWS = {"rivals", "studied", "sets", "seeds"}
+_NOT_FOR_LESSONS = {"name", "options", "own", "before_swap", "best", "names", "solutions", *_OF_OTHER_VIEWS}
 _SETTINGS = set(Settings.param) - _NOT_FOR_LESSONS
 # The names in a block of settings that are fields of the card, and no settings of its run.
 _DIRECTIONS = {"show", "claim", "answer", "goal", "hint", "other", "controls", "speed", "curve"}
@@ -43,6 +45,18 @@ class LessonCard:
     def plans(self) -> list[dict[str, Any]]:
         """Its settings, and the changes to them for its hint and for the run that it compares with."""
         return [plan for plan in (self.settings, self.hint, self.other) if isinstance(plan, dict)]
+
+    @property
+    def counts_swaps(self) -> bool:
+        """Whether swaps by hand may meet its goal. They may not if its task is to change a setting, or to play on."""
+        if self.hint == "swap" or "yours" in str(self.goal):
+            return True
+        return not self.hint and not self.controls and "phase" not in str(self.goal)
+
+    @property
+    def deciding_step(self) -> str:
+        """The step of its own run at which its answers are judged."""
+        return self.show if self.answer == OTHER else self.answer or "end"
 
     @property
     def custom(self) -> bool:
@@ -102,7 +116,9 @@ def _check_directions(card: LessonCard) -> None:
         changed_settings(card.settings, card.other)
     if card.hint and card.hint != "swap":
         changed_settings(card.settings, card.hint)
-    for place in card.show, card.answer or "end":
+    if card.answer == OTHER and not card.other:
+        raise ValueError("`answer: other` needs the setting `other`")
+    for place in card.show, card.deciding_step:
         places.parts(place, card.custom)
     for condition in card.claim, card.goal:
         if condition:

@@ -12,8 +12,9 @@ import numpy as np
 from ...core import Phase, theory
 from ...core.engine import Labelled, Solution
 from ...core.engine.operations.full_search import votes
-from ..algorithms.hartigan import distances
+from ..algorithms.hartigan import distances, moved_point
 from ..algorithms.narration import at_most, farthest
+from ..messages.worksheet import MAX_POINTS, write_number
 from ..runs.long_work import complete
 from ..runs.notation import percent, plain
 from .sight import Sight
@@ -48,6 +49,20 @@ def _centroids_at_swap(sight: Sight, end: str) -> int:
     cluster = sight.true_cluster_at(getattr(swap, end))
     before_swap = sight.moment.earlier[-1].step.centroids
     return votes(before_swap, sight.require("centroids"))[cluster]
+
+
+def _moved_letter(sight: Sight) -> str:
+    """Name the point of a `move` step as the stage and the table of the calculation do."""
+    row = int(sight.moment.changed.argmax())
+    if sight.run.source.n > MAX_POINTS:
+        return f"{row + 1:,}"
+    return ("" if row < 26 else "A") + chr(ord("A") + row % 26)
+
+
+def _squares(sight: Sight) -> list[float]:
+    """Return the squared distances from the point of a `move` step to its old centroid and its new, after the move."""
+    point, left, joined = moved_point(sight.moment)
+    return ((sight.step.centroids[[left, joined]] - point) ** 2).sum(axis=1).tolist()
 
 
 def _psnr(sight: Sight) -> float:
@@ -86,6 +101,9 @@ FACTS = {
     "changed": Fact("changed points", lambda s: int(s.moment.changed.sum())),
     "own_distance": Fact("distance to its own centroid", lambda s: distances(s.moment)[0], "{:.3g}".format),
     "new_distance": Fact("distance to its new centroid", lambda s: distances(s.moment)[1], "{:.3g}".format),
+    "point": Fact("the point that moved", _moved_letter, str),
+    "own_square": Fact("squared distance to the centroid that it left", lambda s: _squares(s)[0], write_number),
+    "new_square": Fact("squared distance to the centroid that it joined", lambda s: _squares(s)[1], write_number),
     "trials": Fact("trials", lambda s: s.step.trials),
     "accepted": Fact("accepted", lambda s: s.step.accepted),
     "successful": Fact("successful", lambda s: s.step.successful),

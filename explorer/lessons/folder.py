@@ -85,7 +85,9 @@ class Folder:
         if _names_a_file(changes.get("data")):
             source = self._read(changes["data"])
         elif keeps_its_file and "standardise" in changes:
-            source = settings["own"]
+            # They are the same rows, so all else stays as it was.
+            others = {name: value for name, value in changes.items() if name != "standardise"}
+            return others | {"own": standardised(settings["own"], bool(changes["standardise"]))}
         else:
             return changes
         changes = dict(changes)

@@ -86,7 +86,7 @@ def _faults_in_its_runs(card: LessonCard) -> Iterator[str]:
         filled(text, facts)
 
     if card.options:
-        facts = facts._replace(here=sight(card.settings, card.answer or "end"))
+        facts = facts._replace(here=sight(card.settings, card.deciding_step))
         conditions = [condition for _, condition in card.options]
         right = sum(facts.hold(condition) for condition in conditions)
         if right != 1:

@@ -267,6 +267,24 @@ class Preview(Reply):
     truth: str | None
 
 
+class AssignedCluster(Part):
+    """How many new rows a cluster of a model has got."""
+
+    name: str
+    rows: str
+    share: str
+
+
+class Assignment(Reply):
+    """A model that the visitor has opened, and what it makes of their new rows once there are some."""
+
+    title: str
+    about: str
+    summary: str = ""
+    clusters: list[AssignedCluster] = []
+    notes: list[str] = []
+
+
 class DecimalQuestion(Reply):
     """Asks whether a file's decimal mark is the point or the comma."""
 
@@ -303,7 +321,7 @@ class CardVerdict(Part):
 class Curve(Reply):
     """A chart of a score over k, for a card that has one."""
 
-    picture: Node | None
+    pictures: list[Node]  # none, or a tall one and a wide one, of which the page shows the one that fits
 
 
 class Card(Reply):

@@ -183,6 +183,14 @@ class SwitchPreparation(Request):
     on: bool
 
 
+class AssignedRowsWanted(Request):
+    """Send the rows that the open model has assigned, with their clusters."""
+
+
+class CloseModel(Request):
+    """Let go of the open model, so that the next table is opened as usual."""
+
+
 class SetAsideWanted(Request):
     """Send a file that lists the rows that were set aside."""
 

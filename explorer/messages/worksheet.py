@@ -33,9 +33,9 @@ def worksheet(source: Source, moment: Moment, relabels: bool) -> Worksheet | Non
         members = labels == j
         mean = _write_mean(data.points[members], weights[members])
         error = weights[members] @ squares[members, j]
-        clusters.append((_write_coordinates(centroid), mean, _write(error)))
+        clusters.append((_write_coordinates(centroid), mean, write_number(error)))
 
-    sse = _write(step.sse)
+    sse = write_number(step.sse)
     return Worksheet(
         columns=_heading(source),
         weights=None if data.weights is None else _write_each(weights),
@@ -45,7 +45,7 @@ def worksheet(source: Source, moment: Moment, relabels: bool) -> Worksheet | Non
         nearest=squares.argmin(axis=1).tolist(),
         changed=changed.tolist(),
         clusters=clusters,
-        sum=f"SSE = {sse}, and MSE = {sse} / ({_write(weights.sum())} × {source.d}) = {_write(step.nmse)}",
+        sum=f"SSE = {sse}, and MSE = {sse} / ({write_number(weights.sum())} × {source.d}) = {write_number(step.nmse)}",
     )
 
 
@@ -54,7 +54,7 @@ def _heading(source: Source) -> str:
     return columns if source.preparation.changes_nothing else f"{columns} (scaled)"
 
 
-def _write(value: float) -> str:
+def write_number(value: float) -> str:
     """Write a number with up to two decimals, or a very small or large one to three digits."""
     if 1 <= abs(value) < 1e9:
         return f"{value:.2f}".rstrip("0").rstrip(".")
@@ -62,7 +62,7 @@ def _write(value: float) -> str:
 
 
 def _write_each(values: Floats) -> list[str]:
-    return [_write(value) for value in values]
+    return [write_number(value) for value in values]
 
 
 def _write_coordinates(point: Floats) -> str:

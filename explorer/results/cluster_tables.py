@@ -215,6 +215,8 @@ class ClusterTables:
         """Show the most typical and the farthest rows of each cluster."""
         selection = self.source.selection
         numbering = selection.table.line.capitalize() if selection else "Row"
+        if not selection and (self.source.data.skipped or self.source.saved_as):  # their rows' numbers are not known
+            numbering = "Point"
         columns = ["Picture"] if self.source.pictures else self.findings.examples.columns
         head = ["Kind", numbering, *columns, "Distance"]
 

@@ -12,6 +12,8 @@ from .tree import Node, h, path_through
 
 # Lengths are in the units of the SVG, in which y grows downwards.
 WIDTH = 420  # of the side column of the results
+TALL = (310, 520)  # the width and the height of a lesson's chart, beside the stage
+WIDE = (370, 210)  # and under it
 LEFT = 40  # margins
 RIGHT = 10
 TOP = 26
@@ -21,6 +23,7 @@ UPPER_SHARE = 0.55  # of the height that the margins leave
 LOWER_SHARE = 0.45
 KEY_WIDTH = 132  # of the words at the right of a plot's title, which explain a mark
 TICK_SPACING = 35  # at least, between the labels of k
+LINE_HEIGHT = 14  # at least, between the labels of a plot
 CLEARANCE = 20  # around the label of the marked k
 
 LOWEST_POWER = -6  # of ten, down to which the error is drawn
@@ -41,8 +44,8 @@ def merit_curve(ranking: Ranking, shown: int, live: bool) -> Node:
     return chart.draw(shown, ranking.suggested, live)
 
 
-def gap_curve(ranking: Ranking, shown: int, live: bool, marked: bool) -> Node:
-    """Draw, for a lesson, the error of each k and its lead over data without clusters.
+def gap_curves(ranking: Ranking, shown: int, live: bool, marked: bool) -> list[Node]:
+    """Draw, for a lesson, the error of each k and its lead over data without clusters: once tall, and once wide.
 
     Args:
         ranking: The scores of each k.
@@ -52,8 +55,8 @@ def gap_curve(ranking: Ranking, shown: int, live: bool, marked: bool) -> Node:
     """
     errors, uniform_errors = _log_errors(ranking)
     gap = (uniform_errors - errors) * math.log(10)
-    chart = _CurveChart(ranking, "Lead over such data (gap)", gap, width=310, height=520)
-    return chart.draw(shown, ranking.k if marked else None, live)
+    charts = [_CurveChart(ranking, "Gap between them", gap, *size) for size in (TALL, WIDE)]
+    return [chart.draw(shown, ranking.k if marked else None, live) for chart in charts]
 
 
 def _log_errors(ranking: Ranking) -> tuple[Floats, Floats]:
@@ -76,8 +79,16 @@ class _Plot(NamedTuple):
     def y(self, value: Any) -> Any:
         return self.top + self.height * (self.high - value) / (self.high - self.low)
 
+    def _without_crowding(self, ticks: dict[float, str]) -> dict[float, str]:
+        kept: dict[float, str] = {}
+        for value, label in ticks.items():
+            if all(abs(self.y(value) - self.y(other)) >= LINE_HEIGHT for other in kept):
+                kept[value] = label
+        return kept
+
     def frame(self, title: str, key: str, ticks: dict[float, str], width: int) -> list[Node]:
         """Draw the title, the key, and a labelled line across the plot for each tick."""
+        ticks = self._without_crowding(ticks)
         rules = [h("path.rule", d=f"M{LEFT} {self.y(value):.1f}H{width - RIGHT}") for value in ticks]
         labels = [h("text.end", label, x=LEFT - 6, y=f"{self.y(value) + 4:.1f}") for value, label in ticks.items()]
         baseline = self.top - 12

@@ -119,7 +119,12 @@ def _with_features(source: Source, features: Any) -> Source:
         centroids=None if data.centroids is None else data.centroids[:, columns],
         columns=tuple(source.columns[column] for column in columns),
     )
-    return given(traced(narrowed, None, ()))
+    origin = source.selection
+    if not origin or source.prepared:  # whose coordinates are not its table's columns
+        return given(traced(narrowed, None, ()))
+    roles = origin.roles._replace(features=[origin.roles.features[column] for column in columns])
+    same_rows = replace(origin, roles=roles, centre=origin.centre[columns], spread=origin.spread[columns])
+    return given(traced(narrowed, same_rows, files_of(data)))
 
 
 def standardised(source: Source, wanted: bool = True) -> Source:

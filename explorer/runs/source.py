@@ -54,7 +54,7 @@ class Source(Study):
     """
 
     stand_in = False  # whether the best known solution stands in for true centroids
-    saved_as: str | None = None  # the saved run that these data came in
+    saved_as: tuple[str, int] | None = None  # the name and the CRC-32 of the saved run that these data came in
 
     def __init__(self, data: Dataset, name: str = OWN, title: str = "", options: dict[str, Any] | None = None) -> None:
         super().__init__(data)

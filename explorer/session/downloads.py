@@ -1,6 +1,7 @@
 """Links and files going out of Explore."""
 
 import re
+from collections.abc import Callable
 from pathlib import PurePath
 
 from ...core import validation
@@ -34,10 +35,16 @@ _OF_KEPT_SOLUTION = ("labels", "centroids", "image", "model")
 
 
 class Downloads:
-    """Explore's handlers for taking away the run on screen: as a link, a file, a page or a film."""
+    """Explore's handlers for taking away the run on screen: as a link, a file, a page or a film.
 
-    def __init__(self, view: PlaybackView) -> None:
+    Args:
+        view: Explore.
+        solve: Takes a run that has not begun towards its end.
+    """
+
+    def __init__(self, view: PlaybackView, solve: Callable[[], Replies]) -> None:
         self._view = view
+        self._solve = solve
         self.handlers: Handlers = {
             LinkWanted: self._link,
             FileWanted: self._file,
@@ -50,6 +57,10 @@ class Downloads:
         yield Link(links.make_link(view.shown, view.run, view.moment), own=view.shown["data"] == OWN)
 
     def _file(self, request: FileWanted) -> Replies:
+        is_chance_start = self._view.place[0] == 0 and not self._view.shown["start"]
+        must_solve = is_chance_start and request.what in _OF_KEPT_SOLUTION and not self._view.shown["solutions"]
+        if must_solve:  # such a start says nothing of the data
+            yield from self._solve()
         run = self._view.run
         moment = self._view.moment
         is_on_trial = moment.kept is not moment.step
@@ -58,6 +69,9 @@ class Downloads:
         note = ""
         if is_on_trial and request.what in _OF_KEPT_SOLUTION:
             note = f"The file holds the kept solution, and not the {run.algorithm.round} that is under way."
+        elif must_solve:
+            reached = "its end" if moment.step.phase == "done" else f"{run.algorithm.round} {moment.round:,}"
+            note = f"The run had not begun, so it was taken to {reached} first."
         content = self._content(request.what, run, moment)
         yield from send_file(run.source, _ENDINGS[request.what], content, note)
 
@@ -117,8 +131,12 @@ class Downloads:
 
 
 def _file_stem(source: Source) -> str:
-    name = source.name if source.entry else PurePath(source.title).stem
-    safe_name = re.sub(r"[^\w-]+", "-", name).strip("-")
+    return safe_stem(source.name if source.entry else source.title)
+
+
+def safe_stem(file_name: str) -> str:
+    """Return a file's name without its ending, in signs that every system allows."""
+    safe_name = re.sub(r"[^\w-]+", "-", PurePath(file_name).stem).strip("-")
     return safe_name[:LONGEST_STEM] or "data"
 
 

@@ -6,15 +6,16 @@ from ...core import validation
 from ...core.custom.mistakes import Mistake
 from ..algorithms import ALGORITHMS
 from ..files import links
+from ..files.same_data import description_of
 from ..messages.replies import Bookmark, Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
 from ..runs.loading import standardised
 from ..runs.projection import Projection
 from ..runs.recording import Place
-from ..runs.source import OWN, Source
+from ..runs.source import DRAWING, OWN, Source
 from ..settings.declarations import Settings
-from ..settings.groups import LAYERS, Values
+from ..settings.groups import LAYERS, SHAPING, Values
 from .downloads import Downloads
 from .form import Fields
 from .notices import notice_of
@@ -36,8 +37,9 @@ class ExploreView(SingleRunView):
         super().__init__(visit, settings or Settings())
         self._uploads = Uploads(self)
         self._results = ResultsTab(self)
+        self._left_with: dict[object, Values] = {}  # the k and the names that some data had, when others were chosen
         self.handlers |= self._uploads.handlers
-        self.handlers |= Downloads(self).handlers
+        self.handlers |= Downloads(self, self._results.solve).handlers
         self.handlers |= self._results.handlers
         self.share_data()
 
@@ -96,6 +98,8 @@ class ExploreView(SingleRunView):
 
     def change(self, changes: Values, where: Where = FIRST_STEP) -> Replies:
         """While Results is open, a new run goes towards its end, and not to its start."""
+        if self.runs and changes.keys() == {"data"}:
+            changes = self._left_with.get(_key_of_data(self.shown | changes), {}) | changes
         if self._results.is_open and changes.keys() != {"names"}:
             if where == FIRST_STEP:
                 where = towards_end
@@ -116,7 +120,7 @@ class ExploreView(SingleRunView):
         return {
             "link": links.make_link(self.shown, self.run, self.moment),
             "settings": {name: value for name, value in altered.items() if name not in ("own", "solutions")},
-            "history": self.history.for_bookmark(own_is_shown=self.shown["data"] == OWN),
+            "history": self.history.for_bookmark(),
         }
 
     def resume(self, bookmark: dict[str, Any], at: BookmarkedStep | None) -> Replies:
@@ -127,8 +131,11 @@ class ExploreView(SingleRunView):
         yield Drawn(self.settings.values()["drawing"])
 
     def on_loaded(self, before: Values, place: Place) -> None:
-        """Leave the custom options and k for the other views to follow."""
+        """Keep what belongs to data that are left, and leave the custom options and k for the other views."""
         super().on_loaded(before, place)
+        is_usual_shape = all(before[name] is None for name in SHAPING)
+        if self.shown["data"] != before["data"] and is_usual_shape:
+            self._left_with[_key_of_data(before)] = {name: before[name] for name in ("k", "names", "quantise")}
         if self.shown["options"] != before["options"]:
             self.visit.custom_options = self.shown["options"]
         run = self.runs[0]
@@ -171,3 +178,13 @@ class ExploreView(SingleRunView):
             if source.data.labels is not None and not source.viewpoints.chosen().binned:
                 layers.append("classes")
         return layers
+
+
+def _key_of_data(values: Values) -> object:
+    """Identify the rows that some settings name, without holding on to them."""
+    name = str(values["data"])
+    if name == OWN and values["own"]:
+        return name, description_of(values["own"])["fingerprint"]
+    if name == DRAWING:
+        return name, hash(repr(values["drawing"]))
+    return name

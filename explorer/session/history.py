@@ -5,9 +5,10 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from ...datasets import limits
+from ..files.same_data import description_of, matching_source
 from ..runs.recording import Place
-from ..runs.source import OWN
-from ..settings.groups import HANDS, SHAPING, VIEW, Values
+from ..runs.source import OWN, Source
+from ..settings.groups import SHAPING, VIEW, Values
 
 MOST_ENTRIES = 100
 BOOKMARK_BYTES = 1_000_000  # of the past, and as much of the future, in the browser's store for its tab
@@ -48,33 +49,45 @@ class History(msgspec.Struct):
         return bool(self.past) and names <= SHAPING.keys() and names == self.past[-1].values.keys()
 
     def _bytes_of_own_data(self) -> int:
-        return sum(source.size for entry in self.past if (source := entry.values.get("own")))
+        earlier_data = (entry.values.get("own") for entry in self.past)
+        return sum(source.size for source in earlier_data if isinstance(source, Source))
 
-    def before_swap_by_hand(self) -> Values:
-        """Return the start and k that a swap by hand has just replaced with another algorithm's centroids, if any."""
-        for entry in reversed(self.past):
-            altered = entry.values.keys()
-            if altered <= {"chosen", "names"}:  # further swaps, or a cluster's name
-                continue
-            if {"algorithm", *HANDS} <= altered <= {"algorithm", "k", "init", *HANDS}:
-                return {name: entry.values[name] for name in ("start", "k") if name in altered}
-            break
-        return {}
-
-    def for_bookmark(self, own_is_shown: bool) -> Self:
-        """Return as much as a new session could follow. That has no file but the one on screen, which it asks for."""
-        return type(self)(_nearest_entries(self.past, own_is_shown), _nearest_entries(self.future, own_is_shown))
+    def for_bookmark(self) -> Self:
+        """Return the history as JSON can hold it. In place of a visitor's data, it has their description."""
+        return type(self)(_storable(self.past), _storable(self.future))
 
 
-def _nearest_entries(entries: list[UndoStep], own_is_shown: bool) -> list[UndoStep]:
-    """Return the end of a stack, back to an entry that needs a file, or as far as a bookmark has room."""
+def _storable(entries: list[UndoStep]) -> list[UndoStep]:
+    """Return the end of a stack, as far back as a bookmark has room."""
+    stored = []
     size = 0
-    for index in reversed(range(len(entries))):
-        values = entries[index].values
-        returns_to_own_data = values.get("data") == OWN and not own_is_shown
-        if values.get("own") or values.get("solutions") or returns_to_own_data:
-            return entries[index + 1 :]
+    for entry in reversed(entries):
+        values = dict(entry.values)
+        if isinstance(values.get("own"), Source):
+            values["own"] = description_of(values["own"])
+        if "solutions" in values:  # a saved run's, whose replay stands in for them
+            values["solutions"] = []
         size += len(msgspec.json.encode(values))
         if size > BOOKMARK_BYTES:
-            return entries[index + 1 :]
-    return entries
+            break
+        stored.append(UndoStep(values, entry.place))
+    return stored[::-1]
+
+
+def make_reachable(stack: list[UndoStep], shown: Values) -> None:
+    """Get a stack's last entry ready to be taken, from the settings that are shown.
+
+    After a reload, the only file at hand is the one on screen. Data that came from it are made again. An entry that
+    needs another file is joined to the one before it, so that Undo steps over it.
+    """
+    while stack:
+        values, place = stack.pop()
+        if isinstance(values.get("own"), dict):
+            values = values | {"own": matching_source(shown["own"], values["own"])}
+        there = shown | values
+        if there["data"] != OWN or there["own"]:
+            stack.append(UndoStep(values, place))
+            return
+        if stack:
+            earlier = stack.pop()
+            stack.append(UndoStep(values | earlier.values, earlier.place))

@@ -8,6 +8,7 @@ from msgspec import convert, structs
 from ..algorithms import named
 from ..algorithms.run import AlgorithmRun
 from ..lessons import places, reading, walking
+from ..lessons.card import OTHER, changed_settings
 from ..lessons.facts import Facts, Sight
 from ..messages.replies import Bookmark, Card, CardVerdict, Curve, Form, GoToExplore, Notice, Play, Section
 from ..messages.requests import Answer, Hint, OpenCard, OpenInExplore
@@ -118,13 +119,13 @@ class LearnView(SingleRunView):
     def _send_curve(self) -> Replies:
         """Send the curve over k, or take it away if the card has none."""
         if not self._card.curve:
-            yield Curve(None)
+            yield Curve([])
             return
         ranking = yield from with_progress(self.run.source.ranking(), "Solving each k")
         yield Notice()
         is_live = "k" in self._card.controls
         is_marked = not self._card.goal  # the mark would give a task away
-        yield Curve(k_curve.gap_curve(ranking, self.run.k, is_live, is_marked))
+        yield Curve(k_curve.gap_curves(ranking, self.run.k, is_live, is_marked))
 
     def _facts_at(self, moment: Moment, facts: Facts) -> Facts:
         return facts._replace(here=Sight.of(self.run, moment))
@@ -206,6 +207,8 @@ class LearnView(SingleRunView):
         was_done_earlier = reply.outcome and self._judged and self._judged.place <= moment.place
         if not goal or was_done_earlier or moment.kept is not moment.step:
             return reply
+        if self.run.chosen and not self._card.counts_swaps:
+            return structs.replace(reply, outcome=None, standing="Swaps by hand do not count here, so start over.")
         if facts.hold(goal):
             self._judged = _JudgedStep(self.run, moment.place)
             outcome = ("Done.", walking.filled(self._card.outcome, facts))
@@ -218,6 +221,8 @@ class LearnView(SingleRunView):
     def _give_hint(self, _: Hint) -> Replies:
         """Do the task's next step for the learner: a good swap, or the settings that the card suggests."""
         hint = self._card.hint
+        if self.run.chosen and not self._card.counts_swaps:
+            yield from self._open_card(self._position)
         if hint == "swap" and self._on_screen:
             facts = self._facts_at(self.go_to_swap_start(), self._on_screen.facts)
             if facts.overshoots(self._card.goal):
@@ -245,8 +250,10 @@ class LearnView(SingleRunView):
         card = self._card
         recording = self.run.recording
         yield structs.replace(reply, chosen=chosen)
-        place = yield from places.find(card.answer or "end", recording)
+        place = yield from places.find(card.deciding_step, recording)
         ending = self._facts_at(recording.moment(*place), facts)
+        if card.answer == OTHER and card.other:
+            place = yield from self._show_other_run(card.other)
         right = _right_option(card, ending)
         verdict = CardVerdict(place, right, (_comment(chosen, right), walking.filled(card.outcome, ending)))
         reply = structs.replace(reply, chosen=chosen, verdict=verdict)
@@ -255,6 +262,14 @@ class LearnView(SingleRunView):
         self._answered = chosen
         yield from (reply, Bookmark(self.bookmark()))
         return place
+
+    def _show_other_run(self, other: Values) -> Work[Place]:
+        """Put the run that the card compares with on the stage, and return its step."""
+        self._judged = None  # or the answer would be taken back with the old run
+        self.settings.param.update(changed_settings(self._card.settings, other))
+        yield from self.load_unrecorded(partial(places.find, other.get("show", "end")), lambda _: None)
+        self._judged = _JudgedStep(self.run, self.place)
+        return self.place
 
     def _open_in_explore(self, _: OpenInExplore) -> Replies:
         values = {name: value for name, value in self.shown.items() if name not in ("own", "drawing")}

@@ -1,16 +1,17 @@
 """Bringing back a run from a link, a bookmark or a saved file."""
 
+import zlib
 from typing import Any, NamedTuple
 
 import msgspec
 
-from ...datasets.dataset import files_of
 from ...datasets.readers.formats import File
 from ...datasets.tables.table import listed
 from ..algorithms import BY_HAND
 from ..files import links, saved_runs
-from ..files.intake import PASTED, Intake, described
+from ..files.intake import PASTED
 from ..files.run_state import SavedState
+from ..files.same_data import matching_source
 from ..messages.replies import Bookmark, Notice, PreviewClosed
 from ..runs import memory
 from ..runs.source import Source
@@ -29,6 +30,12 @@ class PendingLink(NamedTuple):
     stored: SavedState
     description: dict[str, Any]  # of those data
     bookmark: dict[str, Any]
+
+    def came_from(self, file: File) -> bool:
+        """Tell whether the link's data came in this saved run. Another run of the same table is not that one."""
+        if "saved_crc" in self.description:
+            return self.description["saved_crc"] == zlib.crc32(file.content)
+        return self.description.get("saved") == file.name
 
     @property
     def question(self) -> Notice:
@@ -77,7 +84,7 @@ class Restorer:
 
         if not stored.own:
             yield from self._restore(stored, [], bookmark)
-        elif source := _matching_source(view.shown["own"], stored.own):
+        elif source := matching_source(view.shown["own"], stored.own):
             yield from self._restore(_with_settings(stored, {"own": source}), [], bookmark)
         else:
             yield from self._ask_for_file(PendingLink(stored, stored.own, bookmark))
@@ -109,8 +116,8 @@ class Restorer:
     def open_saved_run(self, file: File, link: PendingLink | None, resent: bool) -> Replies:
         """Replay a saved run. If it was opened for the data of a link, and has them, replay the link instead."""
         stored, solutions = saved_runs.open_saved_run(file)
-        if link and (resent or "saved" in link.description):
-            source = _matching_source(stored.settings["own"], link.description)
+        if link and (resent or link.came_from(file)):
+            source = matching_source(stored.settings["own"], link.description)
             if source:
                 yield from self.open_link_on(link, source)
                 return
@@ -166,14 +173,3 @@ def claim_memory(source: Source) -> None:
 
 def _with_settings(stored: SavedState, changes: Values) -> SavedState:
     return stored._replace(settings=stored.settings | changes)
-
-
-def _matching_source(source: Source | None, description: dict[str, Any]) -> Source | None:
-    """Return the data that a link describes, if they are `source` or can be read from its files."""
-    if source is None:
-        return None
-    deciding = ("fingerprint", "roles", "preparation")
-    if all(description.get(name) == described(source.data).get(name) for name in deciding):
-        return source
-    data = Intake.again(list(files_of(source.data)), description)
-    return Source.own(data, source.title) if data else None

@@ -19,7 +19,7 @@ from ..runs.recording import LAST, Place
 from ..runs.source import Source
 from ..settings.declarations import MAX_K, Settings
 from ..settings.groups import Values
-from .history import History, UndoStep, undo_step
+from .history import History, UndoStep, make_reachable, undo_step
 from .notices import Throttle
 from .playback_view import FIRST_STEP, PlaybackView, Where
 from .scheduler import Aside
@@ -59,15 +59,13 @@ class SingleRunView(PlaybackView):
         return [values["algorithm"]]
 
     def change(self, changes: Values, where: Where = FIRST_STEP) -> Replies:
-        """Another seed or algorithm brings back the start and the k that a swap by hand has replaced."""
-        if changes.keys() & {"seed", "algorithm"} and "start" not in changes:
-            changes = self.history.before_swap_by_hand() | changes
+        """An image that has fewer distinct points than k gets as many clusters as it can have, and not a refusal."""
         k = changes.get("k")
         if self.runs and changes.keys() == {"k"} and isinstance(k, int) and 0 < k <= MAX_K:
             source = self.run.source
             if source.image:
                 distinct = validation.distinct(source.engine, k)
-                if distinct < k:  # the image gets as many clusters as it can have, and not a refusal
+                if distinct < k:
                     yield from super().change({"k": distinct}, where)
                     yield Notice(source.image.too_few(distinct))
                     return
@@ -144,6 +142,7 @@ class SingleRunView(PlaybackView):
             trial = 1
             start = step.centroids.tolist()
             changes = {"algorithm": BY_HAND.name, "start": start, "chosen": [[trial, centroid, position]]}
+            changes["before_swap"] = [self.shown["k"], self.shown["start"]]
         yield from self.change(changes, (trial, 0))
         yield Play((trial, LAST), slowly=True)
 
@@ -216,7 +215,12 @@ class SingleRunView(PlaybackView):
             stack.pop()
             opposite.append(way_back)
 
-        if stack:
+        had_entries = bool(stack)
+        make_reachable(stack, self.shown)
+        if had_entries and not stack:
+            yield self.form()
+            yield Notice("That step was on a file that the page no longer has. Open the file again.")
+        elif stack:
             self.settings.take(stack[-1].values)
             yield from self.load_unrecorded(stack[-1].place, move_entry)
         elif not request.redo and self.shown["chosen"]:  # swaps that came with a link have no history

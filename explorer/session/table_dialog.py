@@ -8,6 +8,7 @@ from ...datasets import Dataset
 from ...datasets.readers import formats
 from ...datasets.readers.formats import File
 from ...datasets.tables.choices import AmbiguousDecimal, Choices, Misread
+from ...datasets.tables.table import Table
 from ..files import tables
 from ..files.intake import Intake
 from ..files.preview import misread, preview
@@ -90,6 +91,11 @@ class TableDialog:
             table_preview.notes.insert(0, "These are not the data of the link.")
         yield Notice()
         yield table_preview or PreviewClosed()
+
+    def table_at_hand(self) -> tuple[str, Table] | None:
+        """Return the name and the table of the file in the preview, or else of the one on the stage."""
+        intake = self.intake or self._intake_on_stage()
+        return (intake.name, intake.table) if intake and intake.table else None
 
     def _intake_on_stage(self) -> Intake | None:
         """Return the table that the run on screen is on, if that is one of the visitor's."""

@@ -1,5 +1,7 @@
 """Files and links coming in to Explore: which way each goes, and how a visitor's data get onto the stage."""
 
+import numpy as np
+
 from ...core.engine.backend import COMPILED
 from ...datasets import Dataset
 from ...datasets.dataset import files_of
@@ -16,6 +18,7 @@ from ..runs.loading import switched
 from ..runs.long_work import Work, mapped
 from ..runs.source import OWN, Source
 from ..settings.groups import Values
+from .assigning import ModelDialog
 from .file_pieces import IncomingFiles
 from .notices import busy, with_progress
 from .playback_view import FIRST_STEP, Where
@@ -31,7 +34,8 @@ class Uploads:
     """Explore's handlers for what comes in.
 
     `IncomingFiles` puts the files together. A saved run, a link and the file that a link has asked for then go to
-    the `Restorer`. Other files go through the `TableDialog`, and come back to `show_data`.
+    the `Restorer`, and a model to the `ModelDialog`. Other files go through the `TableDialog`,
+    and come back to `show_data`.
     """
 
     def __init__(self, view: SingleRunView) -> None:
@@ -39,7 +43,9 @@ class Uploads:
         self._incoming = IncomingFiles()
         self._dialog = TableDialog(view, self._use, awaits_link_data=lambda: self.restorer.pending is not None)
         self.restorer: Restorer = Restorer(view, self._dialog)
+        self._model_dialog = ModelDialog()
         self.handlers: Handlers = {
+            **self._model_dialog.handlers,
             FilePiece: self._incoming.add,
             OpenFiles: self._open_files,
             AddTruth: self._add_truth,
@@ -54,7 +60,11 @@ class Uploads:
         yield busy(f"Reading {listed([file.name for file in files])}")
         yield
         if len(files) == 1 and saved_runs.is_saved_run(files[0]):
+            self._model_dialog.close()
             yield from self.restorer.open_saved_run(files[0], link, resent=request.again)
+            return
+        if self._model_dialog.takes(files):
+            yield from self._model_dialog.open(files, self._dialog.table_at_hand())
             return
         data_of_link = Intake.again(files, link.description) if link else None
         if link and data_of_link:
@@ -117,6 +127,20 @@ def _is_same_table(before: Source, after: Source) -> bool:
     return bool(old and new and old.table is new.table and old.truth is new.truth)
 
 
+def _has_same_rows(before: Source, after: Source) -> bool:
+    """Tell whether both are the rows of one table, which may have been read again with other types."""
+    if not before.selection or not after.selection:
+        return False
+    old = before.selection.table
+    new = after.selection.table
+    if old is new:
+        return True
+    files = files_of(before.data)[:1]
+    is_same_file = bool(files) and files == files_of(after.data)[:1]
+    sheets = [table.outline and table.outline.sheet for table in (old, new)]
+    return is_same_file and sheets[0] == sheets[1] and np.array_equal(old.lines, new.lines)
+
+
 def _is_unchanged(before: Source, after: Source) -> bool:
     """Tell whether both are the same columns of one table, prepared in the same way."""
     old = before.selection
@@ -134,10 +158,11 @@ def _settings_to_keep(shown: Values, before: Source, after: Source) -> Values:
     """Return the visitor's k and cluster names, as far as they still fit when `after` replaces `before`."""
     old = before.selection
     new = after.selection
-    if old and new and _is_same_table(before, after):
+    if old and new and _has_same_rows(before, after):
         ranking = before.ranking.result
         suggested = ranking.suggested if ranking else None
-        if old.roles.label == new.roles.label and shown["k"] != suggested:
+        has_same_truth = old.roles.label == new.roles.label and old.truth is new.truth
+        if has_same_truth and (shown["k"] != suggested or shown["names"]):
             return {"k": shown["k"], "names": shown["names"]}
         return {"names": shown["names"]}
     if new and not old and not files_of(after.data):  # bare points, which have been standardised

@@ -31,6 +31,8 @@ def check(declared: Any, values: Values) -> None:
         raise ValueError("Options must be names with values.")
     if not all(map(_is_swap, values.get("chosen", []))):
         raise ValueError("A swap must be a trial, a centroid and a position.")
+    if before_swap := values.get("before_swap"):
+        check(declared, dict(zip(("k", "start"), before_swap, strict=True)))
     if not all(map(_is_cluster_name, values.get("names", []))):
         raise ValueError("A name must be a row and a short text.")
 

@@ -10,7 +10,7 @@ def outdated(current: Values, changes: Values) -> Values:
     """Return new values for the settings that these changes outdate. The changes themselves go before them."""
     changed = changes.keys() - VIEW
     start = changes.get("start")
-    reset: Values = {}
+    reset = _start_to_return_to(current, changed)
     if "data" in changed:
         reset |= dict.fromkeys(("quantise", *SHAPING))
         reset["standardise"] = False
@@ -32,6 +32,17 @@ def outdated(current: Values, changes: Values) -> Values:
         # The old algorithm's usual start gives way to the new one's, unless that is to go on from it.
         reset["init"] = current["init"] if "kmeans_first" in changes else None
     return reset | _other_axis(current, changes)
+
+
+def _start_to_return_to(current: Values, changed: set[str]) -> Values:
+    """A start that was taken over for swaps by hand lasts only as long as they do."""
+    if not current["before_swap"] or changed <= {*REMARKS, "chosen", "solutions"}:
+        return {}
+    if "start" in changed:  # the visitor has edited it, and so made it their own
+        return {"before_swap": []}
+    k, start = current["before_swap"]
+    best = current["best"] if k == current["k"] else []
+    return {"before_swap": [], "k": k, "start": start, "best": best}
 
 
 def _other_axis(current: Values, changes: Values) -> Values:

@@ -16,7 +16,7 @@ from . import headless, runtime
 
 STATIC = Path(__file__).with_name("static")
 EXPLORER = Path(__file__).parents[1]
-MARK = "offline.js"  # by which a folder is known to be a site of ours
+SERVICE_WORKER = "offline.js"
 # A worker that is made from a data: address keeps this policy, and has an origin of its own: no cookies and no caches.
 POLICY = (
     "default-src 'none'; script-src 'self' data: 'wasm-unsafe-eval'; worker-src 'self' data:; connect-src 'self'; "
@@ -74,9 +74,18 @@ def site(course: dict[str, bytes]) -> dict[str, bytes]:
     addresses = [f"{name}?{version}" for name in files]  # which the service worker keeps for visits offline
     python_bytes = sum(len(content) for content in python.values())
     files["index.html"] = _PAGE.format(policy=POLICY, version=version, size=python_bytes).encode()
-    files[MARK] = f"self.FILES = {json.dumps(addresses)};\n".encode() + (STATIC / MARK).read_bytes()
+    files[SERVICE_WORKER] = f"self.FILES = {json.dumps(addresses)};\n".encode() + (STATIC / SERVICE_WORKER).read_bytes()
     files[".nojekyll"] = b""
     return files
+
+
+def is_site(folder: Path) -> bool:
+    """Tell whether a folder holds a site of ours, by the contents of the two files that others might also have."""
+    worker = folder / SERVICE_WORKER
+    page = folder / "index.html"
+    if not worker.is_file() or not page.is_file():
+        return False
+    return b'"randomswap.zip?' in worker.read_bytes() and b'src="site.js?' in page.read_bytes()
 
 
 def _python_files() -> dict[str, bytes]:

@@ -19,7 +19,8 @@ from ...datasets.dataset import files_of, origin_of
 from ...datasets.images import browser_pixels
 from ...datasets.images.pixel_points import ImagePoints
 from ..algorithms import ALGORITHMS, plugins
-from ..lessons import reading
+from ..lessons import reading, walking
+from ..lessons.publishing import without_notes
 from ..runs.source import DRAWING, OWN
 from .course import CELLS, MEGABYTES, ONLY_NUMPY, POINTS, Course, CourseSet
 
@@ -104,14 +105,20 @@ class Gathering:
         return name
 
     def lessons(self, folder: Path) -> None:
-        """Add the lessons of a folder and the files that they use, but nothing else that lies there."""
+        """Add the lessons of a folder and the files that they use, but neither their notes nor any other file."""
+        problems = []
         for lesson in reading.lessons(folder):
+            published = without_notes((folder / lesson.file).read_text("utf-8-sig"))
+            self._add(f"lessons/{lesson.file}", published.encode())
             for path in lesson.files:
-                self._add(f"lessons/{path}", (folder / path).read_bytes())
+                if path != lesson.file:
+                    self._add(f"lessons/{path}", (folder / path).read_bytes())
             for card in lesson.cards:
                 for plan in card.plans:
                     self._check_lesson_data(lesson.file, plan)
-                self.notes += [f"{lesson.file}: {complaint}." for complaint in card.complaints]
+                problems += [f"{lesson.file}, card “{card.title}”: {fault}" for fault in walking.faults(card)]
+        if problems:
+            raise ValueError(f"mend the lessons before they are published: {'; '.join(problems)}")
         self.course.has_lessons = True
 
     def _check_lesson_data(self, lesson_file: str, plan: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, cast
 import msgspec
 
 from ...core.custom.mistakes import Mistake
+from ..algorithms.custom import protect_registered
 from ..algorithms.plugins import load
 from ..messages.encoding import encode
 from ..messages.replies import Link, Notice, Outline
@@ -49,6 +50,7 @@ class WorkerHost:
         self.course.install(self._folder)
         self.session = Session(self._pass_on)
         self.session.greet(self.course.opening, self.course.load_plugins(self._folder))
+        protect_registered()
 
     @property
     def explore(self) -> ExploreView:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Self, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import panel as pn
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from ...core import validation
 from ...datasets import Dataset
 from ..algorithms import BY_HAND, PLAIN, named
-from ..algorithms.custom import entered
+from ..algorithms.custom import default_name, entered
 from ..algorithms.entry import Algorithm
 from ..messages.replies import Moved, Notice
 from ..messages.requests import ChangeSettings, Envelope, OpenView, Request, Seek, SetPlaying, ViewName
@@ -35,6 +36,9 @@ _FROM_PYTHON = LAST  # the id of a notebook's requests, which is later than what
 @cache
 def _load_scripts() -> None:
     pn.extension(inline=True)  # inline, so that nothing is fetched from the web
+
+
+_things_by_view = WeakKeyDictionary[object, dict[str, Any]]()  # the user's algorithms that each runs, by name
 
 
 class _UpToDate(param.Parameter):
@@ -122,9 +126,9 @@ class _NotebookView(pn.viewable.Viewer):
             rivals = changes.pop("algorithms")
             if isinstance(rivals, str) or not FEWEST_RIVALS <= len(rivals) <= MOST_RIVALS:
                 raise ValueError("a race needs a list of two to four algorithms")
-            changes["rivals"] = [_entry_of(rival).name for rival in rivals]
+            changes["rivals"] = self._names_of(rivals)
         if "algorithm" in changes:
-            changes["algorithm"] = _entry_of(changes["algorithm"]).name
+            [changes["algorithm"]] = self._names_of([changes["algorithm"]])
         init = changes.get("init")
         if not isinstance(init, str | None):
             start = validation.centroids("init", init).tolist()
@@ -132,6 +136,29 @@ class _NotebookView(pn.viewable.Viewer):
         values = self._settings.values() | changes
         names = values["rivals"] if self._view_name == "race" else [values["algorithm"]]
         return _with_custom_options_qualified(changes, [named(name) for name in names])
+
+    def _names_of(self, algorithms: Sequence[Any]) -> list[str]:
+        """Register the user's functions and clusterers, so that none takes the name of another that is in use.
+
+        A function that has a name replaces its namesake in other views, since its cell has been run again. A lambda,
+        a partial or an object has no name of its own, and gets a number if need be.
+        """
+        things_here: dict[str, Any] = {}
+        names = []
+        for algorithm in algorithms:
+            if isinstance(algorithm, str):
+                names.append(named(algorithm).name)
+                continue
+            in_use = {name: None for name in algorithms if isinstance(name, str)}
+            if getattr(algorithm, "__name__", "<lambda>") == "<lambda>":
+                for view, things in list(_things_by_view.items()):
+                    if view is not self:
+                        in_use |= things
+            name = entered(algorithm, _free_name(algorithm, in_use | things_here)).name
+            things_here[name] = algorithm
+            names.append(name)
+        _things_by_view[self] = things_here
+        return names
 
     def _ask(self, request: Request) -> Self:
         """Send a request and wait for it. Where the page would show a notice, raise a ValueError."""
@@ -262,9 +289,14 @@ class Race(_NotebookView):
         super().__init__("race", data, reading, settings)
 
 
-def _entry_of(algorithm: Any) -> Algorithm:
-    """Look up an algorithm by its name, or register the user's function or clusterer."""
-    return named(algorithm) if isinstance(algorithm, str) else entered(algorithm)
+def _free_name(algorithm: Any, in_use: dict[str, Any]) -> str:
+    base = default_name(algorithm)
+    name = base
+    number = 1
+    while in_use.get(name, algorithm) is not algorithm:
+        number += 1
+        name = f"{base} {number}"
+    return name
 
 
 def _as_python(value: Any) -> Any:

@@ -195,3 +195,26 @@ def test_a_page_that_outlasts_its_first_session_loads_from_this_host_alone(visit
     visitor.page.goto(link.origin)
     visitor.started().press("Finish")
     visitor.says("Done.")
+
+
+def test_a_slow_step_says_that_it_is_being_worked_on(visit, link):
+    visitor = visit(link.origin).started()
+    with link.frozen():
+        visitor.choose("Go to trial", 300)
+        visitor.shows("Working")
+    visitor.says("Trial 300.")
+    expect(visitor.page.locator(".wait")).to_be_hidden()
+
+
+def test_what_is_done_without_a_connection_is_not_dropped_in_silence(visit, link):
+    visitor = visit(link.origin).started()
+    with link.frozen():
+        link.cut()
+        visitor.shows(LOST)
+        visitor.choose("Clusters k", 4)
+        visitor.shows("so that was not done")
+    visitor.shows("please do it again")
+    expect(visitor.field("Clusters k")).to_have_value("15")
+    visitor.page.locator(".lost").get_by_role("button", name="Dismiss").click()
+    expect(visitor.page.locator(".lost")).to_be_hidden()
+    forgive_the_outage(visitor)

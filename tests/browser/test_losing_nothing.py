@@ -2,10 +2,11 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from randomswap import datasets
+from randomswap import core, datasets
 
 BLOBS = datasets.load("blobs")
 PASTE = """(root, text) => {
@@ -153,3 +154,61 @@ def test_a_link_opens_from_any_view_and_on_the_file_that_is_open(visitor, mine):
     visitor.page.goto(address)
     visitor.says("Trial 12.")
     expect(visitor.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_undo_leaves_the_dots_that_were_drawn_and_not_used(visitor):
+    for xs, count in ((60, 120, 300), 3), ((400,), 4):
+        draw(visitor, *xs)
+        visitor.press("Use this drawing")
+        visitor.shows(f"{count} points")
+    draw(visitor, 200, 250)
+    visitor.keys("Escape")
+    visitor.press("Undo")
+    visitor.shows("3 points")
+    visitor.press("Draw")
+    expect(visitor.page.locator("dialog.drawing")).to_contain_text("6 points")
+
+
+def test_a_new_seed_after_a_swap_by_hand_gives_that_seeds_run(visitor):
+    visitor.choose("Algorithm", "k-means")
+    visitor.says("Start.")
+    visitor.press("Finish")
+    visitor.says("Done.")
+    swap_by_key(visitor, 1)
+    visitor.choose("Algorithm", "k-means")
+    visitor.says("Start.")
+    visitor.choose("Seed", 7)
+    visitor.press("Finish")
+    expect(visitor.value("mse")).to_have_text(f"{core.kmeans(BLOBS.points, 15, seed=7).finish().nmse:,.1f}")
+
+
+def test_a_name_can_be_pasted_and_its_model_assigns_new_rows(visitor, mine, tmp_path):
+    visitor.press("Results")
+    box = visitor.field("Name of cluster 0")
+    box.evaluate(PASTE, "Small\tshops")
+    box.fill("Small")
+    box.press("Enter")
+    with visitor.page.expect_download() as download:
+        visitor.press("Model")
+    expect(visitor.page.locator("dialog[open]")).to_have_count(0)
+
+    visitor.press("Explore")
+    visitor.open(shutil.copy(download.value.path(), tmp_path / "model.json"))
+    expect(visitor.value("assigned")).to_contain_text("mine.txt: 99 rows assigned")
+    (tmp_path / "new.txt").write_text("0 0 0\n20 20 20\n900 1 1\n")
+    visitor.open(tmp_path / "new.txt", button="Open other rows")
+    expect(visitor.value("assigned")).to_contain_text("new.txt: 3 rows assigned; 1 far")
+    visitor.shows("Small")
+    with visitor.page.expect_download() as download:
+        visitor.press("Download the rows with their clusters")
+    assert pd.read_csv(download.value.path()).far.tolist() == [False, False, True]
+    visitor.press("Close")
+    visitor.open(tmp_path / "new.txt")
+    visitor.shows("Use these data")
+
+
+def test_a_wrong_guess_of_an_encoding_can_be_mended(visitor, tmp_path):
+    (tmp_path / "dos.csv").write_bytes("Größe,y\n1.5,2\n3.5,7\n9,1\n".encode("cp850"))
+    visitor.open(tmp_path / "dos.csv")
+    visitor.choose("Encoding", "Western, DOS")
+    expect(visitor.field("Role of Größe")).to_be_visible()

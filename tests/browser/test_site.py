@@ -1,5 +1,10 @@
 """The static site. Python takes some seconds to start in each page, so each test is a whole journey."""
 
+import base64
+import re
+import shutil
+import zlib
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 import numpy as np
@@ -225,3 +230,86 @@ def test_a_table_gets_the_answer_that_the_library_gives(visit, site, tmp_path):
     with visitor.page.expect_download() as download:
         visitor.press("Labels")
     assert pd.read_csv(download.value.path()).cluster.tolist() == expected.labels.tolist()
+
+
+def test_the_editor_loses_no_draft_no_link_and_no_printed_line(visit, site):
+    visitor = ready(visit(site))
+    visitor.press("Write your own")
+    editor = visitor.field("Your code")
+    run(visitor, "def bisecting(step, rng):\n    return 0, step.centroids[1]\n")
+    said(visitor, "my_bisecting is on the stage")  # and the site's own plugin keeps its name
+    expect(visitor.field("Algorithm").get_by_role("option", name="Bisecting", exact=True)).to_have_count(1)
+
+    visitor.choose("Start from", "Mini-batch k-means")
+    run(visitor, "for i in range(50):\n    print('line', i)\nwhile True:\n    pass\n")
+    expect(visitor.field("Printed")).to_contain_text("line 49")
+    visitor.page.reload()
+    expect(editor).to_contain_text("while True")
+    visitor.choose("Start from", "Your draft")
+    expect(editor).to_contain_text("def bisecting")
+
+    code = base64.urlsafe_b64encode(zlib.compress(b"# from a friend")).decode().rstrip("=")
+    visitor.page.goto(f"{site}#code={code}")
+    expect(editor).to_have_text("# from a friend")
+    visitor.page.reload()
+    said(visitor, "This code came in a link")
+    editor.press("x")
+    visitor.choose("Start from", "Your version 1: Mini-batch k-means")
+    expect(editor).to_contain_text("while True")
+    visitor.choose("Start from", "Your draft")
+    expect(editor).to_contain_text("def bisecting")
+
+
+class FussyHost(SimpleHTTPRequestHandler):
+    """Lets browsers keep every file for an hour, says that each may vary, and redirects index.html to its folder."""
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        self.send_header("Vary", "Accept-Encoding" if self.path.endswith("/") else "*")
+        super().end_headers()
+
+    def do_GET(self):
+        if not self.path.endswith("index.html"):
+            del self.headers["If-Modified-Since"]  # which is too coarse for a test
+            return super().do_GET()
+        self.send_response(308)
+        self.send_header("Location", self.path.removesuffix("index.html"))
+        self.end_headers()
+
+
+def test_on_any_host_a_site_is_fresh_works_offline_and_keeps_its_drafts_apart(browser, site_folder, tmp_path):
+    for name in "a", "b":
+        shutil.copytree(site_folder / "course" / "explorer", tmp_path / name)
+
+    def rebuild(name, version):
+        for file in tmp_path / name / "index.html", tmp_path / name / "offline.js":
+            file.write_text(re.sub(r"\?[0-9a-f]{10}", f"?{version}", file.read_text()))
+
+    def come_back(name):
+        page.goto("about:blank")
+        page.goto(f"{origin}/{name}/")
+
+    page = browser.new_page()  # with no routes of the test's, which would switch the browser's cache off
+    visitor = View(page)
+    script = page.locator("script[type=module]")
+    with hosting(tmp_path, FussyHost) as (origin, _):
+        come_back("b")
+        visitor.press("Write your own")
+        visitor.field("Your code").fill("# of b")
+        rebuild("b", "0" * 10)
+        come_back("b")
+        expect(script).to_have_attribute("src", "site.js?0000000000")
+        expect(visitor.field("Your code")).to_have_text("# of b")
+
+        come_back("a")
+        visitor.press("Write your own")
+        expect(visitor.field("Your code")).to_contain_text("def ")
+        ready(visitor)
+        page.wait_for_function("() => navigator.serviceWorker.controller")
+        rebuild("a", "1" * 10)
+        come_back("a")
+        expect(script).to_have_attribute("src", "site.js?1111111111")
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    come_back("a")
+    ready(visitor).started()
+    page.context.close()

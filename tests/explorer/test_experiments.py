@@ -16,6 +16,7 @@ from randomswap.core.engine import Solution
 from randomswap.explorer import cli, experiments
 from randomswap.explorer.experiments import jobs
 from randomswap.explorer.experiments.intervals import against, wilson
+from randomswap.explorer.experiments.sheet import Sheet
 from randomswap.explorer.experiments.theory import EXPERIMENTS, failure, scaling
 from randomswap.explorer.experiments.theory.figure import AxisScale, Figure
 from randomswap.explorer.experiments.theory.subject import caveats, stuck, subject
@@ -207,3 +208,30 @@ def test_a_report_says_when_the_ci_is_not_what_it_seems():
 def test_several_sets_of_one_name_stay_apart():
     frames = [pd.DataFrame(datasets.load("blobs", n=n, k=3).points) for n in (50, 90)]
     assert experiments.failure(frames, 3, runs=2).data.unique().tolist() == ["Your data (1)", "Your data (2)"]
+
+
+def test_theory_that_fits_only_the_mean_of_unlike_solutions_is_not_borne_out():
+    def verdict(successes):
+        row = {"k": 8, "alpha": 1.75, "trials": 1000, "predicted": 0.048}
+        return EXPERIMENTS["good_swap"].report(Sheet(row | {"successful": n} for n in successes), "").sentence
+
+    assert "bears out" in verdict([44, 48, 52] * 10)
+    assert "fits only their mean: it is too high for 20 of them and too low for 10" in verdict([17, 17, 110] * 10)
+
+
+@pytest.mark.parametrize(
+    ("excesses", "spread", "words"),
+    [
+        ([0.30, 0.10, 0.11, 0.2, 0.2], 0.02, "from 10% above the lowest, with 2 per trial, to 30%, with 1. No setting"),
+        ([0.10, 0.20, 0.30, 0.3, 0.3], 0.02, "The papers' two is at 20%, and so not the best here"),
+        ([0.10, 0.11, 0.10, 0.1, 0.1], 0.05, "these runs show no best setting"),
+    ],
+)
+def test_the_verdict_on_iterations_is_read_off_the_curves(excesses, spread, words):
+    rows = []
+    for setting, excess in enumerate(excesses, 1):
+        for seed, offset in enumerate([-spread, spread] * 3):
+            for trials, mse in (1, 1 + excess + offset), (10, 1 + excess + offset), (11, 1):
+                run = {"data": "A", "iterations": setting, "seed": seed}
+                rows.append(run | {"trials": trials, "seconds": trials / 100, "mse": mse})
+    assert words in EXPERIMENTS["iterations"].report(Sheet(rows), "").sentence

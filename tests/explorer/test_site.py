@@ -13,8 +13,11 @@ from messaging import Client
 from randomswap.datasets.builtin.catalogue import ENTRIES
 from randomswap.explorer import cli
 from randomswap.explorer.algorithms import BUILT_IN
+from randomswap.explorer.lessons import reading
+from randomswap.explorer.lessons.publishing import without_notes
 from randomswap.explorer.messages import requests as ask
 from randomswap.explorer.site import building, gathering, headless, runtime
+from randomswap.explorer.site.gathering import Gathering
 
 IN_THE_BROWSERS_PYTHON = """
 import json
@@ -160,3 +163,60 @@ def test_the_runtimes_wheels_are_found_by_a_free_threaded_python(tmp_path, monke
     monkeypatch.setenv("RANDOMSWAP_RUNTIME", str(tmp_path / "new"))
     runtime.fetch(wheel)
     assert wheel not in runtime.lacking()
+
+
+NOTED = """# Title
+
+SECRET above the first card
+
+## A card
+
+```
+# SECRET among the settings
+k: 4  # SECRET
+show: end
+claim: k = 4
+```
+
+Shown, with {k} clusters.
+
+[//]: # (SECRET as a comment)
+
+```python
+x = 1  # which is shown
+```
+
+## Another
+More.
+"""
+
+
+def test_a_lesson_is_published_without_its_notes_and_reads_the_same(tmp_path):
+    built_in = [path.read_text("utf-8") for path in sorted(reading.OURS.glob("*.md"))]
+    for number, source in enumerate([NOTED, *built_in]):
+        (tmp_path / f"{number:02}a.md").write_text(source, "utf-8")
+        (tmp_path / f"{number:02}b.md").write_text(without_notes(source), "utf-8")
+    found = [(lesson.title, lesson.cards) for lesson in reading.lessons(tmp_path)]
+    assert found[::2] == found[1::2]
+
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course" / "a.md").write_text(NOTED)
+    gathering = Gathering()
+    gathering.lessons(tmp_path / "course")
+    assert b"SECRET" not in gathering.files["lessons/a.md"]
+
+
+def test_a_lesson_that_fails_its_check_is_not_published(tmp_path):
+    (tmp_path / "a.md").write_text(NOTED.replace("k = 4", "k = 5"))
+    with pytest.raises(ValueError, match="a.md, card “A card”: its claim `k = 5` fails"):
+        Gathering().lessons(tmp_path)
+
+
+def test_a_folder_is_no_site_of_ours_just_for_having_an_offline_js(command, capsys):
+    Path("app").mkdir()
+    for name in "offline.js", "index.html":
+        Path("app", name).write_text("someone else's")
+    with pytest.raises(SystemExit):
+        command("-o", "app")
+    assert "holds other files" in capsys.readouterr().err
+    assert Path("app", "index.html").read_text() == "someone else's"

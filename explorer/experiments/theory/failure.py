@@ -12,7 +12,7 @@ from ....core.custom.swap_rules import Choose
 from ...runs.long_work import Work
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
-from ..intervals import against, group_means, half_interval, wilson
+from ..intervals import BORNE_OUT, against, group_means, half_interval, wilson
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from .figure import THEORY, AxisScale, Figure, Report
@@ -137,8 +137,7 @@ def _unsolved_share(sets: list[_PlottedSet], most_trials: int, floor: float) -> 
     all_trials = np.linspace(0, most_trials, CURVE_POINTS)
     for plotted in sets:
         runs = plotted.runs
-        last = max(runs.trials.max() - 1, 1)  # one trial later the share is 0, which has no logarithm
-        trials = np.unique(np.linspace(0, last, CURVE_POINTS).round())
+        trials = _drawn_trials(runs)
         unsolved = (plotted.trials_to_solve > trials[:, None]).sum(axis=1)
         low, high = wilson(unsolved, len(runs))
         figure.line(plotted.label, trials, unsolved / len(runs), low, high, plotted.series)
@@ -176,6 +175,19 @@ def _trials_by_ci(sets: list[_PlottedSet]) -> Figure:
     return figure
 
 
+def _follows_the_curve(runs: Sheet) -> bool:
+    """Tell whether theory's share of unsolved runs is within the measured interval, for most numbers of trials."""
+    trials = _drawn_trials(runs)
+    low, high = wilson((runs.trials > trials[:, None]).sum(axis=1), len(runs))
+    predicted = _predicted_failures(runs, trials)
+    return bool(np.mean((low <= predicted) & (predicted <= high)) >= 0.5)
+
+
+def _drawn_trials(runs: Sheet) -> Floats:
+    last = max(runs.trials.max() - 1, 1)  # one trial later the share is 0, which has no logarithm
+    return np.unique(np.linspace(0, last, CURVE_POINTS).round())
+
+
 def _verdict(title: str, runs: Sheet, rows: Sheet, brief: bool) -> str:
     predicted = expected(runs)
     if not runs.solved.all():
@@ -185,7 +197,10 @@ def _verdict(title: str, runs: Sheet, rows: Sheet, brief: bool) -> str:
         )
     mean = runs.trials.mean()
     half = half_interval(runs.trials)
-    verdict = f"theory says {plain(predicted)}, {against(mean - half, mean + half, predicted)}."
+    judgement = against(mean - half, mean + half, predicted)
+    if judgement == BORNE_OUT and not _follows_the_curve(runs):
+        judgement = "which fits the mean, though its curve lies mostly outside the measured band"
+    verdict = f"theory says {plain(predicted)}, {judgement}."
     if brief:
         return f"{title}: {plain(mean)} trials on average; {verdict}"
     share = rows.trials[rows.ci == 1].sum() / max(rows.trials.sum(), 1)

@@ -14,7 +14,7 @@ from ....core.run.protocol import Task
 from ...runs.long_work import Work
 from ...runs.notation import count, percent, plain
 from ...runs.source import Source
-from ..intervals import against, half_interval, wilson
+from ..intervals import BORNE_OUT, against, half_interval, wilson
 from ..jobs import Rows, rows_of
 from ..sheet import Sheet
 from .figure import AxisScale, Figure, Report
@@ -95,9 +95,25 @@ def report(table: Sheet) -> Report:
     return Report(
         f"From {count(len(table), 'solution')} with CI = 1, {percent(mean[-1])} of {table.trials.sum():,} swaps were "
         f"successful ({percent(low[-1])} to {percent(high[-1])}). With α = {plain(row.alpha)} and k = {row.k}, theory "
-        f"says {percent(row.predicted)}, {against(low[-1], high[-1], row.predicted)}. A swap that had to "
+        f"says {percent(row.predicted)}, {_verdict(table, low[-1], high[-1])}. A swap that had to "
         f"hit the one spare centroid and the one missed cluster would have 1/k² = {percent(1 / row.k**2)}.",
         [running, _share_by_solution(table)],
+    )
+
+
+def _verdict(table: Sheet, low: float, high: float) -> str:
+    """Judge theory by the interval of the mean, and also by the single solutions, which the second figure shows."""
+    predicted = table.first.predicted
+    verdict = against(low, high, predicted)
+    lows, highs = wilson(table.successful, table.trials)
+    too_high = int(np.sum(highs < predicted))
+    too_low = int(np.sum(lows > predicted))
+    if verdict != BORNE_OUT or 2 * (too_high + too_low) < len(table):
+        return verdict
+    median = float(np.median(table.successful / table.trials))
+    return (
+        f"which fits only their mean: it is too high for {too_high:,} of them and too low for {too_low:,}, "
+        f"and their median is {percent(median)}"
     )
 
 

@@ -1,11 +1,13 @@
 """How many k-means iterations per trial?"""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from .... import core
 from ....core import validation
+from ....core.arrays import Floats
 from ....core.custom.swap_rules import Choose
 from ...runs.long_work import Work
 from ...runs.notation import duration, percent
@@ -20,6 +22,7 @@ from .subject import Data, k_of, run_seeds, subjects
 SETTINGS = range(1, 6)  # the numbers of iterations per trial that are compared
 ADVISED = 2  # by the papers
 NEGLIGIBLE = 1e-4  # as a relative difference in MSE
+SHORTEST = 1e-5  # seconds that are drawn
 
 
 def iterations(
@@ -80,26 +83,44 @@ def _run(source: Source, seed: int, setting: int, trials: int, choose: Choose | 
     return rows
 
 
+class _Curve(NamedTuple):
+    """One setting's mean MSE as a share above the lowest of any run, with its 95% interval, at each checkpoint."""
+
+    trials: Floats
+    seconds: Floats
+    mean: Floats
+    low: Floats
+    high: Floats
+
+    def after(self, seconds: float, values: Floats) -> float:
+        """Read a value off the curve as it is drawn, which is in straight lines between logarithms."""
+        times = np.log(self.seconds.clip(SHORTEST))
+        return float(np.exp(np.interp(np.log(seconds), times, np.log(values.clip(NEGLIGIBLE)))))
+
+
+def _curves(rows: Sheet) -> dict[int, _Curve]:
+    """Return the curve of each number of iterations, on one data set."""
+    rows = rows[rows.trials > 0]
+    lowest = rows.mse.min() or 1.0
+    curves = {}
+    for setting, runs in rows.groups("iterations").items():
+        trials, *errors = group_means(runs, "trials", "mse")
+        excesses = [mse / lowest - 1 for mse in errors]
+        curves[setting] = _Curve(trials, runs.by("trials", "seconds", np.median), *excesses)
+    return curves
+
+
 def at_equal_time(rows: Sheet) -> tuple[float, dict[int, float]]:
-    """Compare the settings on one data set, after half the median time that the quickest of them takes.
+    """Compare the settings on one data set, after half the time that the quickest of them takes.
 
     Returns:
-        That time in seconds, and the mean MSE by then for each number of iterations.
+        That time in seconds, and for each number of iterations the share by which its mean MSE is then above the
+        lowest of any run.
     """
-    by_setting = rows.groups("iterations")
-    median_times = [float(np.median(runs.by("seed", "seconds", np.max))) for runs in by_setting.values()]
-    seconds = min(median_times) / 2
-    mean_errors = {}
-    for setting, runs in by_setting.items():
-        errors = [_mse_after(run, seconds) for run in runs.groups("seed").values()]
-        mean_errors[setting] = float(np.mean(errors))
-    return seconds, mean_errors
-
-
-def _mse_after(run: Sheet, seconds: float) -> float:
-    """Return a run's MSE at that time, or at its first checkpoint if that comes later."""
-    in_time = run.seconds <= max(seconds, run.seconds.min())
-    return run.mse[in_time].min()
+    curves = _curves(rows)
+    half = min(curve.seconds[-1] for curve in curves.values()) / 2
+    seconds = max(half, SHORTEST, *(curve.seconds[0] for curve in curves.values()))  # when all curves have begun
+    return seconds, {setting: curve.after(seconds, curve.mean) for setting, curve in curves.items()}
 
 
 def report(table: Sheet) -> Report:
@@ -114,31 +135,39 @@ def report(table: Sheet) -> Report:
 
 
 def _figures(title: str, rows: Sheet) -> list[Figure]:
-    lowest = rows.mse.min() or 1.0
-    time_axis = AxisScale(log=True, write=duration, floor=1e-5)
+    time_axis = AxisScale(log=True, write=duration, floor=SHORTEST)
     y = AxisScale(log=True, write=percent, floor=NEGLIGIBLE)
     by_time = Figure(f"{title}: mean MSE above the lowest", "processor time", time_axis, y)
     by_trial = Figure("The same by trial", "trials", AxisScale(log=True), y)
-    for setting, runs in rows.groups("iterations").items():
-        trials, *errors = group_means(runs, "trials", "mse")
-        mean, low, high = [mse / lowest - 1 for mse in errors]
+    curves = _curves(rows)
+    for setting, curve in curves.items():
         label = "1 iteration" if setting == 1 else str(setting)
-        by_time.line(label, runs.by("trials", "seconds", np.median), mean, low, high, series=setting - 1)
-        by_trial.line(label, trials, mean, low, high, series=setting - 1)
+        by_time.line(label, curve.seconds, curve.mean, curve.low, curve.high, series=setting - 1)
+        by_trial.line(label, curve.trials, curve.mean, curve.low, curve.high, series=setting - 1)
+    seconds, _ = at_equal_time(rows)
+    means = np.concatenate([curve.mean for curve in curves.values()])
+    by_time.predicted("compared here", [seconds, seconds], [means.min(), means.max()])
     return [by_time, by_trial]
 
 
 def _verdict(title: str, rows: Sheet) -> str:
-    seconds, errors = at_equal_time(rows)
-    lowest = min(errors.values()) or 1.0
-    excess = {setting: mse / lowest - 1 for setting, mse in errors.items()}
+    seconds, excess = at_equal_time(rows)
     ranked = sorted(excess, key=lambda setting: excess[setting])
     best = ranked[0]
     worst = ranked[-1]
-    if excess[worst] < NEGLIGIBLE:
-        return f"On {title}, all settings are within 0.01% of each other after {duration(seconds)}."
-    advice = "as the papers advise" if best == ADVISED else f"and the papers' two is {percent(excess[ADVISED])} higher"
-    return (
-        f"On {title}, after {duration(seconds)} the mean MSE is lowest with {best} per trial, "
-        f"{advice}; the worst, {worst}, is {percent(excess[worst])} higher."
+    when = f"On {title}, after {duration(seconds)}"
+    if excess[worst] <= NEGLIGIBLE * 1.001:
+        return f"{when} all settings are within 0.01% of the lowest MSE."
+
+    curves = _curves(rows)
+    at_most = curves[best].after(seconds, curves[best].high)
+    clearly_worse = [setting for setting in ranked if curves[setting].after(seconds, curves[setting].low) > at_most]
+    facts = (
+        f"{when} the mean MSE is from {percent(excess[best])} above the lowest, with {best} per trial, "
+        f"to {percent(excess[worst])}, with {worst}."
     )
+    if not clearly_worse:
+        return f"{facts} The intervals overlap, so these runs show no best setting."
+    if ADVISED in clearly_worse:
+        return f"{facts} The papers' two is at {percent(excess[ADVISED])}, and so not the best here."
+    return f"{facts} No setting is clearly better than the papers' two."

@@ -13,7 +13,7 @@ const magnified = (style) => Object.fromEntries(
 function makePlot({ name, glyphs, rightAxis }) {
   const axis = (name) => make("LinearAxis", {
     name, ticker: make("FixedTicker"), axis_line_color: null, major_tick_line_color: null, major_tick_out: 0,
-    major_label_text_font: FONT, major_label_standoff: 7,
+    major_label_text_font: FONT, major_label_standoff: 7, major_label_policy: make("NoOverlap", { min_distance: name === "x" ? 6 : 0 }),
   });
   const renderers = glyphs.map(([type, name, colour, style]) => {
     const [x, y] = ["MultiLine", "Patches"].includes(type) ? ["xs", "ys"] : ["x", "y"];

@@ -36,7 +36,7 @@ export function dispatch(channel: Channel, player: Player | undefined, name: str
 
 // Ctrl+Y, or Ctrl+Shift+Z. Returns whether the key was that.
 export function takesRedo(event: KeyboardEvent, send: Send) {
-  const typing = (event.composedPath()[0] as Element).matches?.("input[type=number]");
+  const typing = (event.composedPath()[0] as Element).matches?.("input:not([type=checkbox], [type=range])");
   const is = !typing && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === (event.shiftKey ? "z" : "y");
   if (is) event.preventDefault();
   if (is) send("redo");

@@ -45,6 +45,15 @@ function store(name: "localStorage" | "sessionStorage"): Record<string, string |
 }
 export const kept = { always: store("localStorage"), inTab: store("sessionStorage") };
 
+// A part of a store that is for one site alone, since all sites of an origin share the stores.
+// What it lacks comes from the shared part, where earlier releases kept a visitor's draft.
+export function partOf(whole: Record<string, string | undefined>, site: string, inherits: boolean) {
+  return new Proxy({} as typeof whole, {
+    get: (_, name: string) => whole[`${name} ${site}`] ?? (inherits ? whole[name] : undefined),
+    set: (_, name: string, value: string) => Reflect.set(whole, `${name} ${site}`, value),
+  });
+}
+
 // A screen reader would announce text that is set again.
 export function setText(element: Node, text: string) {
   if (element.textContent !== text) element.textContent = text;

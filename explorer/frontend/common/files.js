@@ -19,7 +19,7 @@ export class Files {
   constructor(send, say, limits) {
     Object.assign(this, { send, say, limits, queue: Promise.resolve() });
     this.input = h("input", { type: "file", multiple: "", hidden: "", onchange: () => this.take([...this.input.files], this.purpose) });
-    this.element = h(".dropping", { hidden: "" }, this.input, h("p", {}, "Drop a table, a picture or a saved run"));
+    this.element = h(".dropping", { hidden: "" }, this.input, h("p", {}, "Drop a table, a picture, a saved run or a model"));
   }
 
   pick(purpose = "open") {
@@ -33,7 +33,7 @@ export class Files {
     root.addEventListener("dragleave", (event) => root.contains(event.relatedTarget) || (this.element.hidden = true));
     root.addEventListener("drop", (event) => carries(event) && ((this.element.hidden = true), this.take([...event.dataTransfer.files])));
     pastes.addEventListener("paste", (event) => {
-      if (!root.checkVisibility() || event.composedPath()[0].matches?.("input[type=number], input[type=text]")) return;
+      if (!root.checkVisibility() || event.composedPath()[0].matches?.("input:not([type=checkbox], [type=range]), textarea")) return;
       const [text, files] = [event.clipboardData.getData("text/plain"), [...event.clipboardData.files]];
       // A spreadsheet puts a picture of its cells beside their text.
       this.take(text && (/[\t\n]/.test(text) || !files.length) ? [new File([text], "Pasted table")] : files);

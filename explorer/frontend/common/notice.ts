@@ -69,6 +69,14 @@ export class Wait {
     this.#bar.hidden = !working || !left;
     this.#cancel.hidden = !working;
   }
+
+  showStalled() {
+    this.element.hidden = false;
+    setText(this.#text, "Working on the next step");
+    this.#bar.removeAttribute("value");
+    this.#bar.hidden = false;
+    this.#cancel.hidden = false;
+  }
 }
 
 // What went wrong in a user's own code. The steps before it can still be played.

@@ -11,7 +11,23 @@ export interface Channel {
   at: Envelope["at"]; // the step on screen
 }
 
+// What the page sends by itself, or what needs no answer. Nobody misses one of these.
+const ROUTINE: Request["type"][] = [
+  "FramesWanted",
+  "RoundsWanted",
+  "StepsShown",
+  "OpenView",
+  "MapSwaps",
+  "FilePiece",
+  "ClosePreview",
+  "CloseModel",
+  "Stop",
+  "Cancel",
+];
+
 export class Connection {
+  onDropped?: () => void; // is told when something that the visitor asked for will not be done
+  #unanswered = 0; // the id of their latest request, until a reply to it comes
   carry?: (json: string) => void; // none while the connection is lost
   #id = 0;
   #listeners = new Map<ViewName, (reply: Reply, cause: number) => void>();
@@ -20,6 +36,10 @@ export class Connection {
     this.#listeners.set(view, listener);
     const send = (request: Request) => {
       channel.latest = ++this.#id;
+      if (!ROUTINE.includes(request.type)) {
+        this.#unanswered = this.#id;
+        if (!this.carry) this.lose();
+      }
       this.carry?.(JSON.stringify({ id: this.#id, view, request, at: channel.at } satisfies Envelope));
     };
     const channel: Channel = { send, latest: 0, at: null };
@@ -28,6 +48,15 @@ export class Connection {
 
   receive(message: ArrayBuffer) {
     const replies = decode(message) as [number, ViewName, Reply][];
-    for (const [cause, view, reply] of replies) this.#listeners.get(view)?.(reply, cause);
+    for (const [cause, view, reply] of replies) {
+      if (cause >= this.#unanswered) this.#unanswered = 0;
+      this.#listeners.get(view)?.(reply, cause);
+    }
+  }
+
+  lose() {
+    this.carry = undefined;
+    if (this.#unanswered) this.onDropped?.();
+    this.#unanswered = 0;
   }
 }

@@ -27,7 +27,7 @@ export function stayConnected(
 ) {
   attach(connection, model);
   model.document.on_event("connection_lost", async () => {
-    connection.carry = undefined;
+    connection.lose();
     relay?.remove();
     changed(false);
     const [next, frame] = await newModel();

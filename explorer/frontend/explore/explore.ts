@@ -12,6 +12,7 @@ import { ResultsFace } from "../results/results.js";
 import { Hand } from "../stage/hand.js";
 import dialogStyles from "./dialogs.css";
 import { KeptPad } from "./kept-pad.js";
+import { ModelDialog } from "./model-dialog.js";
 import { Preview } from "./preview.js";
 import { RunScreen, STYLES } from "./screen.js";
 import { Share } from "./share.js";
@@ -53,7 +54,8 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
   const preview = new Preview(ask, () => files.pick("truth"));
   const pad = new KeptPad((drawing) => ask("set", { data: "drawing", drawing }), embedded ? {} : kept.inTab);
   const share = new Share(channel, screen, embedded);
-  const dialogs = [preview, pad, share];
+  const model = new ModelDialog(channel, () => files.pick());
+  const dialogs = [preview, pad, share, model];
   const goOn = () =>
     channel.send({ type: "ChangeSettings", changes: player.frames?.[0].onward?.[1] ?? {}, play: true });
   const onward = h("button.primary", { hidden: true, onclick: goOn });
@@ -68,6 +70,11 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
   root.classList.toggle("embedded", embedded);
   files.listen(root, embedded ? root : document, signal);
 
+  function closeFileDialogs() {
+    preview.show(null);
+    model.close();
+  }
+
   function receive(reply: Reply, cause: number) {
     screen.receive(reply);
     share.receive(reply, cause);
@@ -76,7 +83,8 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
     else if (reply.type === "Notice" && files.sendsAgain(reply.asks)) player.stillAwaits(cause);
     else if (reply.type === "Notice" && !share.outdates(cause)) say(said(reply, cause));
     else if (reply.type === "Preview" || reply.type === "DecimalQuestion") preview.show(reply);
-    else if (reply.type === "PreviewClosed") preview.show(null);
+    else if (reply.type === "PreviewClosed") closeFileDialogs();
+    else if (reply.type === "Assignment") model.show(reply);
     else if (reply.type === "Drawn") pad.follow(reply.dots);
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
@@ -104,7 +112,7 @@ export function explore({ channel, embedded, signal, moved, reopen }: Context): 
     onKey: (event) => layout.hidden || takesRedo(event, send) || hand.takeKey(event) || transport.onKey(event),
     reconnected() {
       files.reconnected = true;
-      preview.show(null);
+      closeFileDialogs();
     },
   };
 }

@@ -5,6 +5,7 @@ type Dots = number[][];
 
 export class KeptPad extends Pad {
   declare dots: Dots;
+  declare past: Dots[];
 
   constructor(
     done: (dots: Dots) => void,
@@ -16,12 +17,21 @@ export class KeptPad extends Pad {
     for (const event of ["pointerup", "click", "keyup"]) this.element.addEventListener(event, keep);
   }
 
-  // The session's drawing replaces them only when it is a new one, as from a link or an Undo.
+  // A new drawing of the session's, as from a link or an Undo, replaces them unless they have never been used.
+  // Then the pad's own Undo leads to it.
   follow(dots: Dots) {
     const text = JSON.stringify(dots);
-    if (!dots.length || text === this.store.randomswapDrawn || this.element.open) return;
-    if (text !== JSON.stringify(this.dots)) this.remember();
-    this.store.randomswapPad = this.store.randomswapDrawn = text;
+    const lastUsed = this.store.randomswapDrawn;
+    if (!dots.length || text === lastUsed) return;
+    const own = JSON.stringify(this.dots);
+    this.store.randomswapDrawn = text;
+    if (text === own) return;
+    if (this.element.open || (this.dots.length && own !== lastUsed)) {
+      this.past.push(dots);
+      return;
+    }
+    this.remember();
+    this.store.randomswapPad = text;
     this.choose({ dots });
   }
 }

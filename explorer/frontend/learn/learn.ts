@@ -53,9 +53,9 @@ export function learn({ channel, moved }: Context): View {
     else if (reply.type === "SwapMap") hand.odds.add(reply);
     else if (reply.type === "Scene") hand.release();
     else if (reply.type === "Curve") {
-      curve.hidden = !reply.picture;
-      screen.elements[1].hidden = Boolean(reply.picture);
-      patch(curve, reply.picture ? [reply.picture] : []);
+      curve.hidden = !reply.pictures.length;
+      screen.elements[1].hidden = !curve.hidden;
+      patch(curve, reply.pictures);
     } else if (reply.type === "Notice") {
       notice.show(said(reply, cause));
       card.element.ariaBusy = `${Boolean(reply.busy)}`;

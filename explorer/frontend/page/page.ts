@@ -10,6 +10,7 @@ import { learn } from "../learn/learn.js";
 import type { Reply, Request } from "../messages.js";
 import { race } from "../race/race.js";
 import { theory } from "../theory/theory.js";
+import { LostConnection } from "./lost-connection.js";
 import styles from "./page.css";
 
 const VIEWS = { explore, race, compare, theory, learn };
@@ -57,9 +58,10 @@ export function page(connection: Connection) {
     tab("Start with lesson 1", () => "Learn"),
     no,
   );
-  const lost = h(".lost", { role: "alert", hidden: true }, "The connection to the server is lost. Trying again…");
+  const lost = new LostConnection();
+  connection.onDropped = () => lost.dropped();
   const root = h(".root.frame");
-  const main = h("main", {}, lost);
+  const main = h("main", {}, lost.element);
   const toggle = themeButton();
   const nav = h("nav.views", { "aria-label": "Views" }, views);
   root.append(h("header", {}, h("h1", {}, "Random Swap"), nav, lesser, offer, presentButton(root), toggle), main);
@@ -130,7 +132,7 @@ export function page(connection: Connection) {
     if (!followAddress()) show(wayBack(kept.inTab.randomswapTab ?? ""));
   };
   const connected = (is: boolean) => {
-    lost.hidden = is;
+    lost.connected(is);
     if (!is) return;
     const stays = wayBack(current) === current;
     for (const slot of slots.values()) slot.reconnected(stays && !slot.element.hidden ? wish() : undefined);

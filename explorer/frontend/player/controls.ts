@@ -83,9 +83,11 @@ export class Controls {
       .map(({ wait }) => wait ?? ([0, 0, ""] as const))
       .sort((a, b) => b[1] - a[1])[0];
     const { working } = player;
-    this.wait.show(
-      left >= (working ? SHORT_WAIT : LONG_WAIT) && { left: words, share: spent / (spent + left), working },
-    );
+    if (player.stalled && !(working && left >= SHORT_WAIT)) this.wait.showStalled();
+    else {
+      const isLong = left >= (working ? SHORT_WAIT : LONG_WAIT);
+      this.wait.show(isLong && { left: words, share: spent / (spent + left), working });
+    }
     if (state.moving && performance.now() < this.#charted.due) return this.transport.show({ frame: state });
     this.transport.show({ frame: state, marks: this.#marks() });
     const key = [player.ready?.serial, player.furthest, state.place, state.can.step].join();

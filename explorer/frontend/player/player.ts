@@ -10,6 +10,7 @@ const SOON = 3; // seconds of play: with fewer at hand, it asks for more
 const LATER = 6; // seconds of play that it then asks for
 const AROUND = 6; // and likewise phases, on both sides of a playhead at rest
 const REST = 40; // milliseconds after a jump, in case another follows
+const SLOW = 500; // milliseconds of waiting for a step, after which that is said
 const NEVER: Place = [LAST, LAST];
 const CAPACITY = 800; // frames kept of each run
 
@@ -53,6 +54,7 @@ export class Player {
   #slowly = false;
   #due = 0;
   #moved = 0; // when it last jumped
+  #waitingSince = Infinity; // for the next step
   #timer?: ReturnType<typeof setTimeout>;
   #shown: Place[] = [];
   #commands: { after: number; name: string; value: unknown }[] = [];
@@ -68,6 +70,11 @@ export class Player {
   // Whether it waits for a long recording.
   get working() {
     return this.#moves.some((move) => move.far !== undefined && !move.to(this.rounds, this.place));
+  }
+
+  // Whether a step is so slow to come that the visitor should be told.
+  get stalled() {
+    return performance.now() > this.#waitingSince + SLOW;
   }
 
   // Whether it has no rounds to go on with, so that a refusal ends the wait.
@@ -147,7 +154,8 @@ export class Player {
     this.playing = name === "play";
     this.#until = undefined;
     if (name in JUMPS) this.#moves = [JUMPS[name](value as never)];
-    else if (this.frames && this.working) this.#moves = [];
+    else if (this.frames && (this.working || name === "cancel")) this.#moves = [];
+    if (this.frames && name === "cancel") this.#target = undefined;
     if (name in MOVES) this.#moves.push(MOVES[name](value as never));
     if (this.playing) this.#moves.push({ to: (rounds, from) => (rounds.isEnd(from) ? rounds.at(0, 0) : from) });
   }
@@ -164,13 +172,16 @@ export class Player {
     const blocked = this.#target || this.#moves.length;
     if (blocked) supply.waits();
     else if (this.playing) this.#playOn();
+    const isOverdue = this.playing && performance.now() > this.#due && !globalThis.document?.hidden;
+    const waits = (blocked || isOverdue) && !this.#shown.length;
+    this.#waitingSince = waits ? Math.min(this.#waitingSince, performance.now()) : Infinity;
     if (this.frames) this.changed();
     const resting = this.#ask(supply);
     if (this.ready?.watched) supply.report(this.#shown, this.playing);
     this.#shown = [];
     const left = this.#due - performance.now();
     if (this.playing && !blocked) this.#soon(left > 0 ? left : 2500 * FRAME);
-    else if (blocked && !supply.silent) this.#soon(PATIENCE / 4);
+    else if (blocked && !(supply.silent && this.stalled)) this.#soon(PATIENCE / 4);
     else if (resting) this.#soon(REST);
   }
 

@@ -1,6 +1,7 @@
 // "Write your own": an editor beside the views. The draft stays in this browser.
 import { h, kept, setText } from "../common/dom.js";
 import type { editor } from "../editor.js";
+import * as drafts from "./drafts.js";
 import { address, fetched } from "./files.js";
 import { packed, unpacked } from "./packing.js";
 import type { Fault, FromWorker, Python } from "./python.js";
@@ -26,7 +27,7 @@ export class Desk {
   #printed = h("pre", { "aria-label": "Printed", tabindex: 0, hidden: true });
   #editor?: Promise<ReturnType<typeof editor>>;
   #examples: Record<string, string> = {};
-  #linked?: { code: string; run?: string };
+  #opened: drafts.Opened = { title: "", code: "" };
   #wishes: { race: boolean; link?: string }[] = []; // one for each Run that is on its way
   readonly element: HTMLElement;
   readonly button = h("button.write", { "aria-expanded": "false", onclick: () => this.toggle() }, "Write your own");
@@ -35,8 +36,7 @@ export class Desk {
     readonly python: Python,
     readonly stagehand: Stagehand,
   ) {
-    const options = Object.entries({ "": "Start from…", draft: "Your draft", ...EXAMPLES });
-    this.#menu.append(...options.map(([value, name]) => h("option", { value }, name)));
+    this.#fillMenu();
     const buttons = [
       h("button.primary", { title: "Ctrl+Enter", onclick: () => this.#run(false) }, "Run"),
       h("button", { title: "Against Random Swap", "aria-label": "Race it", onclick: () => this.#run(true) }, "Race"),
@@ -57,14 +57,11 @@ export class Desk {
     if (open) this.#editor ??= this.#make();
   }
 
-  // The visitor's own draft is left as it is until they edit.
   async offer(text: string, run?: string) {
     this.toggle(true);
     const [code, sheet] = await Promise.all([unpacked(text).catch(() => null), this.#editor]);
     if (code === null) return this.#say("The code in this link is damaged or incomplete; copy all of it again.", "bad");
-    sheet?.load(code);
-    this.#linked = { code: sheet?.code() ?? code, run };
-    this.#say(FROM_A_LINK, "caution");
+    if (sheet) this.#open(sheet, { title: "Code from a link", code, link: { run } });
   }
 
   async stop() {
@@ -77,18 +74,48 @@ export class Desk {
     this.#say("Write a swap rule or a whole algorithm in NumPy. In the editor, Escape and then Tab moves on.");
     const [module, examples] = await Promise.all([import(address("editor.js")), fetched("examples.json")]);
     this.#examples = JSON.parse(new TextDecoder().decode(examples));
-    const keep = (code: string) => (kept.always.randomswapDraft = code);
-    const made = (module.editor as typeof editor)(this.#sheet, keep, () => this.#run(false));
-    made.load(kept.always.randomswapDraft ?? this.#examples.first_rule);
+    const made = (module.editor as typeof editor)(
+      this.#sheet,
+      (code) => this.#keep(code),
+      () => this.#run(false),
+    );
+    this.#open(made, drafts.lastOpened() ?? this.#example("first_rule"));
     return made;
   }
 
+  #fillMenu() {
+    const versions = drafts.versions().map(({ title }, version) => [version, title]);
+    const options = [["", "Start from…"], [drafts.DRAFT, "Your draft"], ...versions, ...Object.entries(EXAMPLES)];
+    this.#menu.replaceChildren(...options.map(([value, name]) => h("option", { value }, name)));
+  }
+
+  #example(name: string): drafts.Opened {
+    return { title: EXAMPLES[name as keyof typeof EXAMPLES], code: this.#examples[name] };
+  }
+
+  #open(sheet: ReturnType<typeof editor>, opened: drafts.Opened) {
+    this.#opened = opened;
+    drafts.remember(opened);
+    sheet.load(opened.code);
+    if (opened.link) this.#say(FROM_A_LINK, "caution");
+  }
+
+  #keep(code: string) {
+    const isNew = this.#opened.version === undefined;
+    this.#opened = drafts.edited(this.#opened, code);
+    if (!isNew || this.#opened.version === drafts.DRAFT) return;
+    this.#fillMenu();
+    this.#say(`Your changes are kept in the menu as “${this.#opened.title}”, beside your draft.`);
+  }
+
   async #choose() {
-    const code = this.#menu.value === "draft" ? kept.always.randomswapDraft : this.#examples[this.#menu.value];
+    const { value } = this.#menu;
     this.#menu.value = "";
-    if (code === undefined) return this.#say("You have no draft yet.");
-    (await this.#editor)?.load(code);
-    this.#say("Press Run. Until you edit this, your own draft is kept in the menu.");
+    const sheet = await this.#editor;
+    const opened = value in EXAMPLES ? this.#example(value) : drafts.stored(Number(value));
+    if (!opened || !sheet) return this.#say("You have no draft yet.");
+    this.#open(sheet, opened);
+    this.#say("Press Run. What you wrote before is kept in the menu.");
   }
 
   async #run(race: boolean) {
@@ -97,8 +124,9 @@ export class Desk {
     if (this.python.state.is === "busy") await this.stop();
     const code = sheet.code();
     sheet.blame(0);
-    this.#wishes.push({ race, link: !race && this.#linked?.code === code ? this.#linked.run : undefined });
-    this.#linked = undefined;
+    this.#wishes.push({ race, link: race ? undefined : this.#opened.link?.run });
+    this.#opened = { ...this.#opened, link: undefined };
+    drafts.remember(this.#opened);
     this.#printed.hidden = true;
     this.#printed.textContent = "";
     this.#say(this.python.state.is === "ready" ? "Running…" : "It will run as soon as Python is ready.");

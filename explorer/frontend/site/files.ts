@@ -15,3 +15,17 @@ export async function fetched(name: string, arrived = (_bytes: number) => {}) {
   const bytes = body.pipeThrough(counting);
   return new Response(name.endsWith(".bin") ? bytes.pipeThrough(new DecompressionStream("gzip")) : bytes).arrayBuffer();
 }
+
+// A browser may take the page from its cache long after the site was rebuilt, so the host is asked.
+export async function reloadIfRebuilt() {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (visit?.type === "reload" || visit?.transferSize) return; // then the host has been asked already
+  const { href } = location; // before a run or code is taken out of it
+  const page = await fetch(href, { cache: "no-cache" }).then(
+    (response) => response.text(),
+    () => "",
+  );
+  if (!page.includes("site.js?") || page.includes(`site.js${version}`)) return;
+  history.replaceState(null, "", href);
+  location.reload();
+}

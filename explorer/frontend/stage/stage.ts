@@ -10,7 +10,7 @@ import { clusterAt, describe } from "./hover.js";
 import * as marks from "./marks.js";
 import { type Colour, css, palette } from "./palette.js";
 import type { Rulers } from "./rulers.js";
-import { drawThumbnails } from "./thumbnails.js";
+import { drawThumbnails, thumbnailObstacles } from "./thumbnails.js";
 import { regions } from "./voronoi.js";
 
 const GREY: Colour = [140, 148, 160];
@@ -225,7 +225,7 @@ export class Stage {
     }
   }
 
-  #rings({ claims, spare = [], swap }: Picture, truth: number[][]) {
+  #rings({ claims, spare = [], swap, pictures }: Picture, truth: number[][]) {
     const { place, scale, width, height } = this.camera;
     const centroids = this.glide.targets.map(place);
     const [none, many] = this.run?.stand_in ? ["fewer", "more"] : ["missed", "crowded"];
@@ -244,7 +244,11 @@ export class Stage {
       })),
     );
     const arrow = swap ? marks.bowPath(place(swap.origin), place(swap.position)) : [];
-    return marks.nameRings(rings, [...centroids, ...arrow], width, height);
+    const thumbnails = pictures ? thumbnailObstacles(centroids) : [];
+    const numbers = this.numbered ? centroids.map(([x, y]) => [x + 14, y + 12]) : [];
+    const letters = this.numbered ? pairs(this.scene.points).map(place) : [];
+    const obstacles = [...centroids, ...arrow, ...thumbnails, ...numbers, ...letters.map(([x, y]) => [x - 11, y - 11])];
+    return marks.nameRings(rings, obstacles, width, height);
   }
 
   #paintMarks(frame: Picture | undefined, share: number) {
