@@ -57,7 +57,7 @@ def test_a_card_and_what_it_points_to_are_in_view(visit, address, number):
     visitor = visit(f"{address}#learn-{number + 1}")
     visitor.page.evaluate(
         "document.documentElement.requestFullscreen = undefined"
-    )  # or the window could not be resized
+    )  # which would fix its size
     outcome = visitor.page.locator("[data-value=outcome]")
     whole = visitor.page.get_by_role("region", name="Card")
     faults = []
