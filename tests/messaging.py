@@ -15,6 +15,7 @@ class Client:
     """Stands in for the page: it sends requests to a session of its own, and keeps the replies."""
 
     def __init__(self, data=None, k=None, view="explore", **options):
+        assert data is None or view == "explore", "these data would be a notebook's, and reach only Explore"
         settings = None if data is None else Settings(k=k, data="own", own=given(data, **options))
         self.session = Session(self._receive, settings)
         self.name = view

@@ -8,6 +8,7 @@ from types import ModuleType
 
 import numpy as np
 import pytest
+from messaging import Client
 from PIL import Image
 
 from randomswap import datasets, explorer
@@ -15,6 +16,7 @@ from randomswap.datasets.builtin.catalogue import ENTRIES
 from randomswap.datasets.readers import formats
 from randomswap.explorer.cli import main
 from randomswap.explorer.lessons import reading, walking
+from randomswap.explorer.session.session import VIEWS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,10 +55,20 @@ def test_every_path_that_the_architecture_names_exists():
 
 def test_the_reader_that_the_manual_adds_reads_its_format(tmp_path, monkeypatch):
     reader = ModuleType("reader")
-    exec(examples(ROOT / "docs" / "architecture.md")[-1], vars(reader))
+    exec(examples(ROOT / "docs" / "architecture.md")[2], vars(reader))
     monkeypatch.setattr(formats, "TEXT_READERS", [reader])
     (tmp_path / "places.wkt").write_text("POINT (3 4)\nPOINT (5 6.5)\n")
     assert datasets.read(tmp_path / "places.wkt").points.tolist() == [[3, 4], [5, 6.5]]
+
+
+def test_the_view_that_the_manual_adds_follows_the_chosen_data(monkeypatch):
+    example = {}
+    exec(examples(ROOT / "docs" / "architecture.md")[3], example)
+    monkeypatch.setitem(VIEWS, "theory", example["SizeView"])
+    client = Client()
+    client.set(data="iris")
+    client.visit("theory")
+    assert client.notice == "150 points in 4 dimensions."
 
 
 def test_the_lesson_in_the_manual_is_true(tmp_path):

@@ -55,9 +55,7 @@ def faults_in_view(visitor, card):
 @pytest.mark.parametrize("number", range(len(LESSONS)))
 def test_a_card_and_what_it_points_to_are_in_view(visit, address, number):
     visitor = visit(f"{address}#learn-{number + 1}")
-    visitor.page.evaluate(
-        "document.documentElement.requestFullscreen = undefined"
-    )  # which would fix its size
+    visitor.page.evaluate("document.documentElement.requestFullscreen = undefined")  # which would fix its size
     outcome = visitor.page.locator("[data-value=outcome]")
     whole = visitor.page.get_by_role("region", name="Card")
     faults = []
