@@ -47,13 +47,14 @@ def table(content: bytes, choices: Choices) -> Table:
     with reporting_damage("JSON"):
         columns = _Columns(most_name_bytes=len(content) + _SPARE_NAME_BYTES)
         cells = []
-        for record in records_in(_decode(content.decode()), finds_keyed_records=not choices.earlier_rules):
+        notes: list[str] = []
+        for record in records_in(_decode(content.decode()), not choices.earlier_rules, notes):
             cells.append(columns.cells_of(record))
             limits.check_shape(len(cells), len(columns.names))
             limits.check_memory(_BYTES_PER_CELL * len(cells) * len(columns.names))
         records_table = _table_of_records(cells, columns.names, choices)
     held = records_table.held_bytes + _BYTES_PER_CELL * sum(map(len, cells)) + len(content)
-    return replace(records_table, held_bytes=held)
+    return replace(records_table, notes=notes + records_table.notes, held_bytes=held)
 
 
 def _decode(text: str) -> Any:

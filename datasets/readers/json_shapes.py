@@ -19,12 +19,13 @@ class Number(str):
     __slots__ = ()
 
 
-def records_in(document: Any, finds_keyed_records: bool) -> Iterable[Any]:
+def records_in(document: Any, finds_keyed_records: bool, notes: list[str]) -> Iterable[Any]:
     """Return the records or the rows of a parsed file.
 
     Args:
         document: The file's one value, or a list of those on its lines.
         finds_keyed_records: Whether an object's values may be the rows. Otherwise they are the columns.
+        notes: Gets a sentence on which way such an object was taken.
 
     Raises:
         ValueError: If it holds no list of records, or several.
@@ -48,11 +49,13 @@ def records_in(document: Any, finds_keyed_records: bool) -> Iterable[Any]:
     # {"count": 2, "users": {"u1": {"x": 1}, "u2": {"x": 2}}}
     objects = [value for value in document.values() if isinstance(value, dict)]
     if finds_keyed_records and len(objects) == 1 and _holds_only(objects[0], dict):
-        return records_in(objects[0], finds_keyed_records)
+        return records_in(objects[0], finds_keyed_records, notes)
 
     if _holds_only(document, dict):
         if finds_keyed_records and _values_are_rows(document):
+            notes.append(f"Its keys, such as “{next(iter(document))[:40]}”, are read as the names of rows.")
             return _with_ids(document)
+        notes.append(f"Its keys, such as “{next(iter(document))[:40]}”, are read as the names of columns.")
         # {"x": {"0": 1, "1": 2}}, as pandas writes by default
         keys = dict.fromkeys(chain.from_iterable(document.values()))
         limits.check_shape(len(keys), len(document))
@@ -100,6 +103,8 @@ def _values_are_rows(document: dict[str, dict[str, Any]]) -> bool:
         return False
     if _are_years(inner_keys):
         return len(document) > len(inner_keys)
+    if _are_numbered_columns(document) != _are_numbered_columns(inner_keys):
+        return _are_numbered_columns(inner_keys)
     if _are_numbered_alike(document) != _are_numbered_alike(inner_keys):
         return _are_numbered_alike(document)
     return len(document) > len(inner_keys)
@@ -121,6 +126,10 @@ def _are_years(keys: Collection[str]) -> bool:
 
 def _are_row_numbers(keys: Collection[str]) -> bool:
     return all(key.isdecimal() for key in islice(keys, _SAMPLE)) and not _are_years(keys)
+
+
+def _are_numbered_columns(keys: Collection[str]) -> bool:
+    return all(_NUMBERED_COLUMN.fullmatch(shape_of(key)) and not key.isdecimal() for key in islice(keys, _SAMPLE))
 
 
 def _are_numbered_alike(keys: Collection[str]) -> bool:

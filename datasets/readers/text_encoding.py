@@ -6,6 +6,10 @@ import re
 from itertools import islice
 
 _WORD_BEYOND_ASCII = re.compile(rb"(?<![@-\xff])[@-~]*+[\x80-\xff][@-\xff]*")
+# What spreadsheets save in, around the world. With all that chardet knows, a few words would fit too many.
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"]
+_ALPHABETS = [*(f"cp{page}" for page in range(1250, 1258)), "cp874", "mac-roman", "koi8-r", "iso8859-2"]
+_IN_USE = [*_UNICODE, *_ALPHABETS, "cp932", "cp949", "gb18030", "big5", "euc-jp"]
 _MOST_WORDS = 2000
 _PIECE_BYTES = 2**16
 
@@ -39,5 +43,5 @@ def _detect(content: bytes) -> str:
     pieces = iter(lambda: stream.read(_PIECE_BYTES) + stream.readline(), b"")
     words = (word[0] for piece in pieces if not piece.isascii() for word in _WORD_BEYOND_ASCII.finditer(piece))
     prose = b" ".join(dict.fromkeys(islice(words, _MOST_WORDS)))
-    found = chardet.detect(prose, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    found = chardet.detect(prose, include_encodings=_IN_USE, prefer_superset=True)
     return found["encoding"] or "utf-8"

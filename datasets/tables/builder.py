@@ -144,7 +144,7 @@ class TableBuilder:
                 named=bool(self._layout.names[place]),
                 coded=place in numbers and are_codes(cells[place]),
                 told=place in user_types,
-                percent=place in parsed.percent,
+                unit=parsed.units.get(place, ""),
             )
             for place, name in zip(places, names)
         ]

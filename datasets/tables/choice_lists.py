@@ -14,11 +14,12 @@ _MOST_BOXES = 30  # of a question
 _MANY_PAIRS = 6  # distinct ones, which as decimal numbers would hardly all rise
 
 
-def columns_of_lists(columns: dict[int, np.ndarray], beside_fractions: bool) -> list[int]:
+def columns_of_lists(columns: dict[int, np.ndarray], separator: str, beside_fractions: bool) -> list[int]:
     """Return the places of the columns that hold lists.
 
     Args:
         columns: The cells of each column, by its place.
+        separator: The sign between cells, or "" where there is none.
         beside_fractions: Whether the table has further columns, which would be written with decimal points.
     """
     samples = {place: _sample(cells) for place, cells in columns.items() if _may_hold_lists(cells)}
@@ -27,12 +28,17 @@ def columns_of_lists(columns: dict[int, np.ndarray], beside_fractions: bool) -> 
         return []
     sampled_cells = (cell for cells in columns.values() for cell in _sample(cells))
     has_decimal_points = beside_fractions or any(proves_mark(cell, ".") for cell in sampled_cells)
+    if has_decimal_points and separator == ",":  # no program writes decimal commas into such a file
+        return list(samples)
+    if separator == ";":  # which comes with decimal commas, so its points are those of dates or versions
+        has_decimal_points = False
     return [place for place, sample in samples.items() if _are_lists(sample, has_decimal_points)]
 
 
 def _sample(cells: np.ndarray) -> list[str]:
     step = 1 + len(cells) // _SAMPLE_CELLS
-    return [cell for cell in cells[::step].tolist() if cell not in MISSING]
+    picked = cells.tolist() if step == 1 else [*cells[:_SAMPLE_CELLS].tolist(), *cells[::step].tolist()]
+    return [cell for cell in picked if cell not in MISSING]
 
 
 def _may_hold_lists(cells: np.ndarray) -> bool:
@@ -58,7 +64,8 @@ def _are_lists(sample: list[str], has_decimal_points: bool) -> bool:
     all_rise = all(first < second for first, second in pairs)
     if has_decimal_points:
         seconds = {second for _, second in pairs}
-        return bool(seconds & single_boxes) or (all_rise and len(seconds) > 2)
+        are_halves_or_quarters = seconds <= {5, 25}
+        return not are_halves_or_quarters and (all_rise or bool(seconds & single_boxes))
     return all_rise and len(pairs) >= _MANY_PAIRS and all(set(pair) <= single_boxes for pair in pairs)
 
 

@@ -14,11 +14,15 @@ _FLAG_THAT_IS_NO_UNIT = re.compile(r" [bepu]+$")
 _FOOTNOTE = re.compile(rf"(?<=[\d%]) ?{FOOTNOTE}$")
 _SUPERSCRIPT = re.compile(r"(?<=[\d%])[⁰¹²³⁴-⁹]+\s*$")
 _POWER_OF_TEN = re.compile(r"(?<![\d.,])10[⁰¹²³⁴-⁹]")
+_ACCOUNTANTS_ZERO = re.compile(r"[$€£¥]\s*-|-\s*[$€£¥]")
+_WHOLE_PART = re.compile(r"\d*")
 _OTHER_SCALE = 10  # how many times larger than the percentages a bare number is, if it is not a fraction
 
 
-def with_plain_footnote(cell: str) -> str:
-    """Write a raised footnote, as in 6.3¹, as an asterisk. It would otherwise be tidied into one more digit."""
+def made_plain(cell: str) -> str:
+    """Rewrite an accountant's "$ -" as "$0", and a raised footnote as an asterisk, lest 6.3¹ be tidied into 6.31."""
+    if "-" in cell and _ACCOUNTANTS_ZERO.fullmatch(cell):
+        return cell.replace("-", "0")
     if cell.isascii():
         return cell
     return _SUPERSCRIPT.sub("^" if _POWER_OF_TEN.search(cell) else "*", cell)
@@ -30,7 +34,14 @@ def have_flags(sample: list[str]) -> bool:
     others = [cell for cell in sample if cell[:1].isdigit() and not _FLAG.search(cell)]
     if any(cell[-1].isalpha() and UNIT.search(cell) for cell in others):  # beside "4 k", "1.2 b" is in billions
         return False
-    return bool(others) or all(_FLAG_THAT_IS_NO_UNIT.search(cell) for cell in flagged)
+    if not others:
+        return all(_FLAG_THAT_IS_NO_UNIT.search(cell) for cell in flagged)
+    most_flagged_digits = max(map(_whole_digits, flagged), default=0)
+    return most_flagged_digits + 3 > min(map(_whole_digits, others))  # and so it is beside 950000
+
+
+def _whole_digits(cell: str) -> int:
+    return len(next(_WHOLE_PART.finditer(cell.lstrip("-")))[0])
 
 
 def without_remark(cell: str, has_flags: bool) -> str:

@@ -26,7 +26,7 @@ class ParsedColumns(NamedTuple):
     numbers: dict[int, Floats | None]  # by place; NaN where a cell has no number, and None for a column of text
     notes: list[str]
     marks: set[str]  # the decimal marks that the cells prove
-    percent: set[int]  # the places of the columns that have percent signs
+    units: dict[int, str]  # by place: the unit, the currency or the percent sign of a column that has one
 
 
 class _Readings(NamedTuple):
@@ -79,7 +79,7 @@ def parse_columns(
     numbers: dict[int, Floats | None] = dict.fromkeys(columns)
     lists = []
     if decimal != "," and not choices.earlier_rules:
-        lists = [place for place in columns_of_lists(columns, beside_fractions) if place not in given]
+        lists = [place for place in columns_of_lists(columns, separator, beside_fractions) if place not in given]
     types = types | dict.fromkeys(lists, "text")
     candidates = {place: cells for place, cells in columns.items() if types.get(place) != "text"}
     numbers |= {place: _plain_numbers(cells) for place, cells in candidates.items()}
@@ -112,7 +112,8 @@ def parse_columns(
         notes.append(f"Percentages are read as fractions, so that 12% is 0.12, in {columns_named(percent)}.")
     if remarked := [place for place, column in readings.items() if column.has_remarks]:
         notes.append(f"Flags and footnotes are left off the numbers of {columns_named(remarked)}.")
-    return ParsedColumns(numbers, notes, table_marks, percent)
+    units = {place: column.unit for place, column in readings.items() if column.unit}
+    return ParsedColumns(numbers, notes, table_marks, units)
 
 
 def columns_named(places: Collection[int]) -> str:
@@ -208,7 +209,7 @@ def _common_unit(sample: list[str]) -> str:
 def _tidied(cells: np.ndarray, choices: Choices) -> list[str]:
     texts = (cell if len(cell) <= LONGEST_NUMBER else "…" for cell in cells.tolist())
     if not choices.earlier_rules:
-        texts = map(marked_numbers.with_plain_footnote, texts)
+        texts = map(marked_numbers.made_plain, texts)
     return list(map(tidy, texts))
 
 

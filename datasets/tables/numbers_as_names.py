@@ -1,5 +1,6 @@
 """Headers that are numbers: years, the 0, 1, 2 of pandas, an even scale such as wavelengths, or names like 100m."""
 
+import math
 import re
 
 import numpy as np
@@ -38,10 +39,21 @@ def are_numbers_names(top: TopRows, cells: list[str]) -> bool:
         return not cells[0] or not any(row[0].isdecimal() for row in others)
     if len(scale) >= _SHORT_SCALE and has_named_measurements and _are_whole(names):  # doses, say, or days
         return True
+    if len(scale) >= _SHORT_SCALE and top.text_shapes and _is_scale_of_a_summary(scale, others):
+        return True
     if len(scale) < _LONG_SCALE:
         return False
     last_rows = [row for row in top.sample[-_ROWS_COMPARED:] if row is not cells]
     return not any(_even_scale(top.numeric_cells(row)) for row in last_rows)
+
+
+def _is_scale_of_a_summary(scale: list[float], others: list[list[str]]) -> bool:
+    """Tell whether a scale is the 1, 2, 3 of a crosstab or the 0.25, 0.5, 0.75 of quantiles, and no row is like it."""
+    other_scales = [_even_scale(row) for row in others]
+    if scale in other_scales or 2 * sum(map(bool, other_scales)) >= len(others):
+        return False
+    is_symmetric_in_0_to_1 = scale[0] < scale[-1] <= 1 and math.isclose(scale[0] + scale[-1], 1)
+    return scale[:2] == [1, 2] or is_symmetric_in_0_to_1
 
 
 def begin_with_digits(top: TopRows, cells: list[str]) -> bool:
@@ -61,7 +73,8 @@ def _are_years_names(
 ) -> bool:
     """Tell whether distinct years head the columns, and are not the first of many rows of years."""
     if scale and abs(scale[1] - scale[0]) in _YEAR_STEPS:
-        return not any(all(map(YEAR.fullmatch, row[-len(years) :])) for row in others)
+        rows_of_years = sum(all(map(YEAR.fullmatch, row[-len(years) :])) for row in others)
+        return 2 * rows_of_years < len(others)
     if any(any(map(NEAR_A_YEAR.fullmatch, row)) for row in others):  # such as prices that happen to be near 2000
         return False
     return len(years) > 1 or has_named_measurements

@@ -45,13 +45,14 @@ _CODE_NAME = re.compile(
       \b ( zip\ ?[59]? | (zip|post|postal|pin|bar|area|sort)\ ?codes? | postal | plz | postleitzahl | cep
          | postnummer | postinumero | fips | tract | naics | sic | isbn\ ?(10|13)? | ean | upc | gtin | sku | ssn ) $
     | ^ c[oó]d(e|igo|ice)\  (?!size|len|lines|count)
-    | (?<!\ of) (?<!^source) \ code $
+    | (?<!^source) \ code $
     | \b ( account | card | customer | employee | invoice | member | order | policy | serial | student | ticket )
       \  (number|num|no|nr) $
     """,
     re.VERBOSE,
 )
 _PHONE_NAME = re.compile(r"\b(phone|telephone|telefon|tel|fax|msisdn)( ?(number|no|nr))?$|\bmobile (number|no)$")
+_AMOUNT_FOR_EACH = re.compile(r"(?<!ship)(?<!bill) (per|by|in|to|of|for) ")  # "Income per zip", but not "Ship to zip"
 _SMALLEST_CODE = 100  # a column of smaller numbers under such a name holds counts, or a yes and a no
 _SMALLEST_PHONE_NUMBER = 10**6
 _MOST_CATEGORIES = 100  # a column with more values is not taken for codes of categories
@@ -166,7 +167,7 @@ def _is_code(name: str, numbers: Floats) -> bool:
     """Tell whether a column holds postcodes, telephone numbers or the like, which rows may share."""
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
     is_phone = _PHONE_NAME.search(words)
-    if not is_phone and not _CODE_NAME.search(words):
+    if _AMOUNT_FOR_EACH.search(words) or (not is_phone and not _CODE_NAME.search(words)):
         return False
     values = numbers[np.isfinite(numbers)]
     if not len(values) or np.any(values % 1) or values.min() < 0:
@@ -201,7 +202,8 @@ def _is_id(table: Table, column: Column, numbers: Floats) -> bool:
 
 
 def _is_named_like_id(name: str) -> bool:
-    return bool(_ID_NAME.search(name)) and not _WORD_ENDING_IN_ID.search(name.replace("_", " "))
+    words = name.replace("_", " ")
+    return bool(_ID_NAME.search(name)) and not _WORD_ENDING_IN_ID.search(words) and " per " not in words.lower()
 
 
 def _are_distinct(values: Floats) -> bool:

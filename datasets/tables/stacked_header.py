@@ -131,6 +131,9 @@ def _is_level_of_numbers(top: TopRows, index: int, levels_above: list[Row]) -> b
     _, next_cells = top.rows[index + 1]
     if levels_above and _names_index(top, index + 1, first_level):
         return True
+    has_no_name = not cells[0] and all(row[0] for row in top.sample[len(levels_above) + 1 :])
+    if levels_above and has_no_name and is_word(first_level[0]):  # the options of a question
+        return True
     if not levels_above and not cells[0] and _is_level_of_words(top, next_cells):
         return True
     if len(headings) > 1 and all(YEAR.fullmatch(cell) or is_word(cell) for cell in headings):

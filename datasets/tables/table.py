@@ -30,7 +30,7 @@ class Column(NamedTuple):
     named: bool = True  # whether the file gives it a name
     coded: bool = False  # whether its digits are too many for a float, or begin with zeros
     told: bool = False  # whether the user gave its type
-    percent: bool = False  # whether its cells have percent signs; its numbers are then fractions
+    unit: str = ""  # that its cells are written with; with "%", its numbers are fractions
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ NO_VALUE = re.compile(
     | (?i:
           not?\ .*        # "no data", "not measured"
         | unknown | missing | none | null | error | pending
+        | absent | refused | skipped | blank | nil
         | tb[acd]         # to be announced, confirmed or decided
         | n[./]?[ad]\.?   # "n/a", "n.d."
       )

@@ -8,7 +8,7 @@ from ...core.arrays import Floats
 
 LAST_ROWS = 8  # so many rows at the end may be totals, and so may the first
 SUMMARY_WORD = re.compile(
-    r"((grand|overall) )?(?P<word>totals?|summ?e?|gesamt|mean|average|avg|median|min(imum)?|max(imum)?)\b", re.I
+    r"((grand|overall) )?(?P<word>totals?|summ?e?|gesamt|mean|average|avg|median|min(imum)?|max(imum)?|all$)\b", re.I
 )
 
 # By a word's first three letters. Every other word means a sum.

@@ -71,7 +71,7 @@ def from_typed_columns(typed: list[TypedColumn], choices: Choices, first: int) -
             named=bool(column.name),
             coded=place in numeric and are_codes(column.cells),
             told=place in user_types,
-            percent=place in parsed.percent,
+            unit=parsed.units.get(place, ""),
         )
         for place, column in enumerate(typed)
     ]
@@ -92,7 +92,7 @@ def _parse_texts(
         if is_retyped or (column.is_untyped and may_be_numbers(column.cells)):
             texts[place] = np.strings.strip(column.cells.astype(TEXT))
     if not texts:
-        return ParsedColumns({}, [], set(), set())
+        return ParsedColumns({}, [], set(), {})
     if choices.earlier_rules:
         choices = replace(choices, decimal=choices.decimal or ".")
     has_fractions = any(_has_fractions(column.numbers) for column in typed if column.numbers is not None)

@@ -112,7 +112,7 @@ def with_percentages_as_fitted(values: Floats, centroids: Floats, table: Table, 
         largest = np.abs(fitted).max()
         in_percent = 100 * sizes.max()
         fits_in_percent = largest / 3 < in_percent < 3 * largest
-        if table.column(name).percent:
+        if table.column(name).unit == "%":
             if largest > _MOST_AS_FRACTION or (fits_in_percent and len(sizes) >= _TYPICAL_ROWS):
                 column *= 100
             elif in_percent < 10 * largest:

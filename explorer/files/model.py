@@ -29,6 +29,7 @@ from .column_matching import matching_columns
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
 DISTANCES_AT_ONCE = 10**6
+PERCENT_IN_DOUBT = 3  # times the largest centroid, or 100%, beyond which a bare number is no fraction
 _STAMP = re.compile(rb'"randomswap"\s*:\s*"model"')
 _STAMP_BYTES = 200  # at either end, since a tool may have sorted the keys
 
@@ -137,6 +138,7 @@ class ModelFile(msgspec.Struct):
         preparation = self.preparation
         names = matching_columns([feature.name for feature in preparation.features], table)
         values = values_of(table, preparation.features, names)
+        self._check_units(table, names)
         if any(feature.percent_unknown for feature in preparation.features):
             own_centroids = np.array([cluster.centroid for cluster in self.clusters])
             values = migrations.with_percentages_as_fitted(values, own_centroids, table, names)
@@ -158,6 +160,19 @@ class ModelFile(msgspec.Struct):
         if strange := strange_cells(table, preparation.features, names):
             notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
         return Assigned(used, labels, distances, far, notes)
+
+    def _check_units(self, table: Table, names: list[str]) -> None:
+        """Refuse a column whose numbers are plainly in another unit than those that the model was fitted on."""
+        owners = self.preparation.owners
+        for feature, name in zip(self.preparation.features, names):
+            column = table.column(name)
+            if not feature.unit or column.numbers is None or column.unit.casefold() == feature.unit.casefold():
+                continue
+            if column.unit:
+                raise ValueError(f"“{name}” is in {column.unit}, but the model has it in {feature.unit}")
+            largest = max(1, *(abs(cluster.centroid[owners.index(feature)]) for cluster in self.clusters))
+            if feature.unit == "%" and np.mean(np.abs(column.numbers) > PERCENT_IN_DOUBT * largest) > 0.5:
+                raise ValueError(f"“{name}” has lost its percent signs; write twelve per cent as 12% or as 0.12")
 
     def _are_far(self, points: Floats, centroids: Floats, labels: Ints, distances: Floats) -> np.ndarray:
         """Find the points that are beyond the reach of their cluster, and of every other one too."""

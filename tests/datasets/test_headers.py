@@ -71,6 +71,9 @@ def test_a_multiindex_has_the_same_names_in_a_frame_a_text_and_a_sheet(read, lev
         ("name,25%,50%,max", ("25%", "50%", "max")),
         ("name,1st,2nd,2020", ("1st", "2nd", "2020")),
         ("100m,jump,400m", ("100m", "jump", "400m")),
+        ("name,1,2,3", ("1", "2", "3")),
+        ("name,0.25,0.5,0.75", ("0.25", "0.5", "0.75")),
+        ("name,Rate,,Age\n,1,2,Response", ("Rate 1", "Rate 2", "Age")),
         ("2019,2020,2021", ("2019", "2020", "2021")),
         (",Sepal,,Petal\nname,a,b,c", ("a", "b", "c")),
         ("name,a,b,c\n,m,m,kg", ("a", "b", "c")),
@@ -87,6 +90,7 @@ def test_a_header_is_found_and_no_row_goes_with_it(read, header, names):
     [
         "x,x,y,y\n1,2,1,2\n3,5,2,1\n4,4,1,9\n7,1,2,2\n",
         "n,x,x\na,2019,2020\nb,2001,2005\nc,1999,2010\nd,2003,2004\n",
+        "a,1,2,3\nb,4,5,6\nc,7,8,9\nd,2,2,5\n",
         "a,5kg,3m\nb,7kg,2m\nc,1kg,9m\nd,2kg,4m\n",
         "a,6.5 b,3 p\nb,7.5,2\nc,1.5,9\nd,2.5,4\n",
         "n,x,y\na,6.5*,3*\nb,7.5,2\nc,1.5,9\nd,2.5,4\n",
@@ -140,3 +144,15 @@ def test_merged_cells_of_ods(read):
     sheet = f'<office:spreadsheet><table:table table:name="A &amp; B">{body}</table:table></office:spreadsheet>'
     members = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<a/>"}
     assert read(zipped(**members, **{"content.xml": sheet})).points.tolist() == [[1.5, 7], [2.5, 7], [0.5, 3]]
+
+
+@pytest.mark.filterwarnings("ignore:.* skipped")
+def test_a_small_crosstab_has_neither_its_header_nor_its_margin_for_a_point(read):
+    data = read("region,1,2,3\nE,5,6,3\nN,0,6,3\nS,7,2,1\nAll,12,14,7\n")
+    assert (data.columns, len(data.points), data.set_aside) == (("1", "2", "3"), 3, {5: "totals"})
+
+
+def test_json_with_more_questions_than_people_is_not_turned(read):
+    answers = {name: {f"q{j}": i * j % 5 + 0.5 for j in range(1, 9)} for i, name in enumerate(["Ann", "Bo", "Cy"])}
+    data = read(json.dumps(answers))
+    assert data.points.shape == (3, 8) and "“Ann”, are read as the names of rows" in data.notes[0]

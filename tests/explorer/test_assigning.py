@@ -96,3 +96,16 @@ def test_an_output_that_is_a_loop_or_the_plugin_is_refused(command, output, caps
         command("cluster", INPUTS / "zip.csv", "-k", "2", "--plugin", "mine.py", "-o", output)
     assert ("symbolic links" if output == "loop.csv" else "would be overwritten") in capsys.readouterr().err
     assert Path("mine.py").read_text() == rule
+
+
+@pytest.mark.parametrize(
+    ("unit", "cells", "cause"),
+    [
+        (" kg", ["1000 g", "900 g"], "in g, but the model has it in kg"),
+        ("%", ["10", "12"], "lost its percent signs"),
+    ],
+)
+def test_rows_in_another_unit_are_refused(unit, cells, cause):
+    result = explorer.cluster(pd.DataFrame({"w": [f"{x}{unit}" for x in (10, 12, 80, 85)]}), 2)
+    with pytest.raises(ValueError, match=cause):
+        result.assign(pd.DataFrame({"w": cells}))

@@ -31,6 +31,7 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     categories: list[str] = []  # of two, the first is 1 and the second is 0
     date_format: str = ""
     gap_code: float | None = None  # a number that stands for a gap, such as −999
+    unit: str = ""  # that its cells were written with, such as "kg" or "%"
     percent_unknown: bool = False  # whether its model may have taken 12% for 12, and not for 0.12
 
     @classmethod
@@ -41,7 +42,7 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
             ValueError: If it is text that is neither dates nor categories.
         """
         if column.numbers is not None:
-            return cls(column.name, gap_code=gap_code(column.numbers) if finds_codes else None)
+            return cls(column.name, gap_code=gap_code(column.numbers) if finds_codes else None, unit=column.unit)
         codes, texts = factorized(column.texts(None))
         counts = dict(zip(texts.tolist(), np.bincount(codes).tolist()))
         counts = {text: count for text, count in counts.items() if text.strip() not in MISSING_TEXT}
@@ -166,7 +167,7 @@ def values_of(table: Table, features: list[Feature], names: list[str]) -> Floats
         Values in the table's own units with NaN for a gap, shape (rows, d).
     """
     columns = [table.column(name) for name in names]
-    are_plain = all(feature == Feature(feature.name) for feature in features)
+    are_plain = all(feature.kind == "number" and feature.gap_code is None for feature in features)
     if are_plain and all(column.numbers is not None for column in columns):
         values = table.numbers(names, np.ones(len(table.lines), bool))  # which need not copy a large table
     else:
