@@ -193,7 +193,7 @@ def test_a_name_can_be_pasted_and_its_model_assigns_new_rows(visitor, mine, tmp_
     expect(visitor.page.locator("dialog[open]")).to_have_count(0)
 
     visitor.press("Explore")
-    visitor.open(shutil.copy(download.value.path(), tmp_path / "model.json"))
+    visitor.open(shutil.copy(download.value.path(), tmp_path / "model.json"), button="Open")
     expect(visitor.value("assigned")).to_contain_text("mine.txt: 99 rows assigned")
     (tmp_path / "new.txt").write_text("0 0 0\n20 20 20\n900 1 1\n")
     visitor.open(tmp_path / "new.txt", button="Open other rows")
@@ -203,7 +203,7 @@ def test_a_name_can_be_pasted_and_its_model_assigns_new_rows(visitor, mine, tmp_
         visitor.press("Download the rows with their clusters")
     assert pd.read_csv(download.value.path()).far.tolist() == [False, False, True]
     visitor.press("Close")
-    visitor.open(tmp_path / "new.txt")
+    visitor.open(tmp_path / "new.txt", button="Open")
     visitor.shows("Use these data")
 
 

@@ -236,9 +236,9 @@ def test_the_editor_loses_no_draft_no_link_and_no_printed_line(visit, site):
     visitor = ready(visit(site))
     visitor.press("Write your own")
     editor = visitor.field("Your code")
-    run(visitor, "def bisecting(step, rng):\n    return 0, step.centroids[1]\n")
-    said(visitor, "my_bisecting is on the stage")  # and the site's own plugin keeps its name
-    expect(visitor.field("Algorithm").get_by_role("option", name="Bisecting", exact=True)).to_have_count(1)
+    run(visitor, "def bisecting_kmeans(step, rng):\n    return 0, step.centroids[1]\n")
+    said(visitor, "my_bisecting_kmeans is on the stage")  # and the site's own plugin keeps its name
+    expect(visitor.field("Algorithm").get_by_role("option", name="Bisecting kmeans", exact=True)).to_have_count(1)
 
     visitor.choose("Start from", "Mini-batch k-means")
     run(visitor, "for i in range(50):\n    print('line', i)\nwhile True:\n    pass\n")

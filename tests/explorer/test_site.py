@@ -34,11 +34,13 @@ for name, link in json.load(open("/work/links.json")).items():
     client.send(ask.OpenLink(link))
     found["links"][name] = client.notice, client.state[:4], client.step.labels.tolist(), client.take("link")
 for name, content in json.load(open("/work/files.json")).items():
+    client = Client()
     client.open({name: bytes(content)})
     client.send(ask.ClosePreview(True))
     found["files"][name] = client.notice, client.step.points.tolist(), client.take("labels").decode()
 cards = [card for lesson in reading.lessons(reading.folder()) for card in lesson.cards]
 found["faults"] = [fault for card in cards if card.settings["data"] != "flower" for fault in walking.faults(card)]
+client = Client()
 client.set(data="blobs", size=300, clusters=5)
 client.visit("theory")
 for name in EXPERIMENTS:
