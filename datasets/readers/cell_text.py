@@ -17,10 +17,10 @@ def as_written(value: Any) -> str:
 
 def unmistakable(value: Any) -> str:
     """Write a value for parsing. The number 3.125 gets a fourth decimal, so that it cannot be taken for 3,125."""
-    text = as_written(value)
-    if text[-4:-3] == "." and isinstance(value, float) and "e" not in text:
-        return f"{text}0"
-    return text
+    if not isinstance(value, float):
+        return as_written(value)
+    text = repr(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
 
 
 def _duration(value: datetime.timedelta) -> str:

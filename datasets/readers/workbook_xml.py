@@ -20,6 +20,8 @@ _BYTES_PER_CELL = 150  # measured while a sheet of numbers is read
 
 # The tag of a cell that has content, such as <c r="B7" s="1">. One that is only formatted ends in "/>".
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^<>]*+(?<!/)>')
+_COLUMN_PAST_Z = re.compile(rb' r="[A-Z]{2}')
+_ROW = re.compile(rb'<row r="(\d{1,7})"')
 _TEXT_CELL = re.compile(rb' t="s"[^<>]*+><(?:\w+:)?v>(\d{1,9})<')
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si>(?:<(?:\w+:)?t\b[^<>]*+>)?([^<]*+)")  # without several fonts
 _LONG_TEXT = 100  # bytes; shorter ones are counted once they have been read
@@ -48,14 +50,27 @@ def member(content: bytes, name: str) -> bytes:
 def check_xlsx_sheet(content: bytes, name: str) -> None:
     """Refuse a sheet with one far cell, or with a long text that many cells share. Other formats pass."""
     xml = _xlsx_sheet(content, name)
+    height, width = (0, 0) if _is_surely_small(xml) else _extent(xml)
+    check_size(height, width, _shared_text_bytes(content, xml))
+
+
+def _is_surely_small(xml: bytes) -> bool:
+    """Tell from the rows' numbers whether a sheet would fit even if it were filled up to column Z."""
+    rows = [int(row) for found in _find_in_pieces(_ROW, xml) for row in found]
+    if not rows or _COLUMN_PAST_Z.search(xml):
+        return False
+    return _BYTES_PER_CELL * 26 * max(rows) <= limits.MEMORY * 1e6
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """Return the number of the last row and of the last column that have content."""
     height = 0
     width = 0
     for addresses in _find_in_pieces(_FILLED_CELL, xml):
         columns, rows = zip(*addresses)
         height = max(height, *map(int, set(rows)))
         width = max(width, *map(_column_number, set(columns)))
-
-    check_size(height, width, _shared_text_bytes(content, xml))
+    return height, width
 
 
 def _shared_text_bytes(content: bytes, xml: bytes) -> int:

@@ -162,8 +162,9 @@ def _verdict(title: str, rows: Sheet) -> str:
     curves = _curves(rows)
     at_most = curves[best].after(seconds, curves[best].high)
     clearly_worse = [setting for setting in ranked if curves[setting].after(seconds, curves[setting].low) > at_most]
+    least = "under 0.01%" if excess[best] <= NEGLIGIBLE * 1.001 else percent(excess[best])
     facts = (
-        f"{when} the mean MSE is from {percent(excess[best])} above the lowest, with {best} per trial, "
+        f"{when} the mean MSE is from {least} above the lowest, with {best} per trial, "
         f"to {percent(excess[worst])}, with {worst}."
     )
     if not clearly_worse:
