@@ -11,7 +11,7 @@ from .table import Column, Table, factorized
 # With the words that a spreadsheet writes in other languages.
 _TRUE = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "tosi", "prawda", "истина")
 _FALSE = ("false", "falsch", "faux", "falso", "onwaar", "falskt", "epätosi", "fałsz", "ложь")
-DIGIT_OF = dict.fromkeys(_TRUE, "1") | dict.fromkeys(_FALSE, "0")  # by the word in lower case
+DIGIT_OF: dict[str, str] = {word: "1" if word in _TRUE else "0" for word in _TRUE + _FALSE}  # in lower case
 _FIRST_ROWS = 20  # which rule out nearly every other column
 
 

@@ -73,7 +73,7 @@ class Settings(param.Parameterized):
     start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
     chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
     # While a swap by hand has made another algorithm's centroids the start: the k and the start from before.
-    before_swap = param.List([], bounds=(0, 2))
+    before_swap = param.List([], item_type=object, bounds=(0, 2))
     best = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids that have beaten the stand-in
     names = param.List([], item_type=list, bounds=(0, 10 * MAX_K))  # of clusters, as [a row in it, its name]
     solutions = param.List([], item_type=tuple)  # of a saved run, to show in place of a replay
