@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from . import theory
 from .algorithms.agglomerative import agglomerative
 from .algorithms.ball_kmeans import ball_kmeans
+from .algorithms.em import em
 from .algorithms.genetic import genetic
 from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
 from .algorithms.random_swap import random_swap
+from .algorithms.random_swap_em import random_swap_em
 from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.swap_trial import try_swap
 from .algorithms.tuned_swap import tuned_swap
@@ -38,6 +40,7 @@ __all__ = [
     "centroid_index",
     "check_algorithm",
     "choose_k",
+    "em",
     "estimators",
     "genetic",
     "global_kmeans",
@@ -45,6 +48,7 @@ __all__ = [
     "hartigan",
     "kmeans",
     "random_swap",
+    "random_swap_em",
     "repeated_kmeans",
     "run_many",
     "theory",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..engine import Solution
 from ..run.protocol import Busy, Item, Skipped, Steps, Task
 from ..run.step import Phase, Step
 
+Kept = TypeVar("Kept", bound=Solution)
 Outcome = tuple[Solution, Solution]  # the new solution, and the best
 
 
@@ -43,15 +45,15 @@ def attempt(
         yield task.step(Phase.DISCARD, best)
         return new, best
 
-    if task.hurried:
-        return (yield from _skip_if_discarded(task, play))
-    return (yield from play(task))
+    return (yield from skip_if_lost(task, play))
 
 
-def _skip_if_discarded(
-    task: Task, play: Callable[[Task], Generator[Item, None, Outcome]]
-) -> Generator[Item, None, Outcome]:
-    """Hold back the steps of an attempt until it ends, and yield them only if it is kept."""
+def skip_if_lost(
+    task: Task, play: Callable[[Task], Generator[Item, None, tuple[Kept, Kept]]]
+) -> Generator[Item, None, tuple[Kept, Kept]]:
+    """Play a round that returns its new solution and the best. A hurried run gets its steps only if those are one."""
+    if not task.hurried:
+        return (yield from play(task))
     task_before = replace(task)
     steps = play(task)
     held_back = list[Item]()

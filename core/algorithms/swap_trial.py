@@ -105,9 +105,11 @@ def trial(task: Task, kept: Solution, index: int, position: Floats, iterations: 
     return (yield from judged(task, kept, candidate))
 
 
-def judged(task: Task, kept: Kept, new: Kept) -> Generator[Item, None, Kept]:
-    """End a trial with `accept` or `reject`, and return the solution that is kept from here on."""
-    if not new.beats(kept):
+def judged(task: Task, kept: Kept, new: Kept, wins: bool | None = None) -> Generator[Item, None, Kept]:
+    """End a trial with `accept` or `reject`, and return the solution that is kept. By default the lower SSE wins."""
+    if wins is None:
+        wins = new.beats(kept)
+    if not wins:
         yield task.step(Phase.REJECT, kept)
         return kept
     task.note(accepted=task.context.accepted + 1)

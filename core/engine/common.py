@@ -39,6 +39,15 @@ class Points(NamedTuple):
     zoom: float
 
 
+class Gaussians(NamedTuple):
+    """The components of a mixture, in the form in which their densities are worked out."""
+
+    means: Floats  # (k, d)
+    whiteners: Floats  # (k, d, d), lower triangular: each turns an offset from its mean into one of unit covariance
+    log_factors: Floats  # (k,): the logarithm of the mixing weight times the density at the mean
+    is_diagonal: bool  # whether the whiteners are
+
+
 class Rows(NamedTuple):
     """Where a point store keeps each row, and what a draw by weight needs."""
 

@@ -23,7 +23,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .common import Labelling, Points, Rows, State
+from .common import Gaussians, Labelling, Points, Rows, State
 
 
 class Partition(Protocol):
@@ -337,6 +337,24 @@ class Geometry(Protocol):
         ...
 
 
+class MixturePass(Protocol):
+    """The rows, made ready for the densities of Gaussian mixtures. The back ends agree here to some 12 digits."""
+
+    def moments(self, gaussians: Gaussians, threads: int | None) -> tuple[float, Floats]:
+        """Share each row's weight among the components by their densities, and add up what each gets.
+
+        Returns:
+            The weighted sum of the rows' log-likelihoods, and the moments, shape (k, d + 1, d + 1). For a component,
+            they are the weighted sum of z·zᵀ, where z is 1 followed by a row's offset from its mean. Only the lower
+            triangle is filled, and for diagonal components only the first column and the diagonal.
+        """
+        ...
+
+    def likeliest(self, gaussians: Gaussians) -> Ints:
+        """Return each row's likeliest component, shape (n,)."""
+        ...
+
+
 @dataclass(frozen=True)
 class Backend:
     """One implementation of all of the above."""
@@ -347,6 +365,8 @@ class Backend:
     greedy_search: Callable[[Points, int, int, int | None], GreedySearch]
     # From k, d and the threads.
     target_finder: Callable[[int, int, int | None], TargetFinder]
+    # From points (n, d), their weights (n,), and the row at each place of the point store (n,).
+    mixture_pass: Callable[[Floats, Floats, Ints], MixturePass]
     moves: HartiganMoves
     draws: RandomDraws
     guide: Guidance

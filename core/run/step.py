@@ -9,8 +9,17 @@ import numpy as np
 from ..arrays import Floats, Ints, frozen
 from ..engine import Solution
 from ..engine.operations.full_search import removal_rises
+from ..engine.operations.mixture_fit import MixtureSolution
 from ..evaluation.centroid_index import count_orphans
 from ..lazy import cached_property
+
+
+class Objective(NamedTuple):
+    """The quantity that an algorithm tries to improve, and its value at one step."""
+
+    name: str
+    value: float
+    higher_is_better: bool
 
 
 class Phase(StrEnum):
@@ -23,7 +32,9 @@ class Phase(StrEnum):
     ATTRACT = "attract"  # it takes the points to which it has become the nearest
     UPDATE = "update"  # the centroids move to the means of their points
     ASSIGN = "assign"  # the points go to their nearest centroid
-    ACCEPT = "accept"  # a trial has lowered the SSE, and its solution is kept
+    MAXIMISE = "maximise"  # EM fits each component to its share of the points
+    EXPECT = "expect"  # it shares each point out among the components, by their densities
+    ACCEPT = "accept"  # a trial has improved the objective, and its solution is kept
     REJECT = "reject"  # a trial has not, and the solution from before it is back
     TRIM = "trim"  # ball k-means draws a ball around each centroid
     RESTART = "restart"  # another try begins, from new centroids
@@ -125,6 +136,40 @@ class Step:
         """The SSE per unit of weight and per dimension, which the Random Swap papers call the MSE."""
         return self._solution.engine.nmse(self._error)
 
+    @property
+    def objective(self) -> Objective:
+        """What the algorithm tries to improve: its `name`, its `value` here, and whether `higher_is_better`."""
+        if self._mixture:
+            return Objective("log-likelihood", self._mixture.log_likelihood, higher_is_better=True)
+        return Objective("MSE", self.nmse, higher_is_better=False)
+
+    @property
+    def covariances(self) -> Floats | None:
+        """Each component's covariance as a whole matrix, shape (k, d, d). It is None unless this is a mixture."""
+        return frozen(self._mixture.mixture.covariances) if self._mixture else None
+
+    @property
+    def mixing(self) -> Floats | None:
+        """Each component's weight, shape (k,), which add up to 1. It is None unless this is a mixture."""
+        return frozen(self._mixture.mixture.mixing) if self._mixture else None
+
+    @property
+    def responsibilities(self) -> Floats | None:
+        """The probability that each point comes from each component, shape (n, k), or None unless this is a mixture.
+
+        Like the labels, they are those of the latest `expect`. They are worked out each time that they are asked for.
+        """
+        return self._mixture.responsible.responsibilities(self.points) if self._mixture else None
+
+    @property
+    def log_likelihood(self) -> float | None:
+        """The weighted mean of the points' log-densities under these components, or None unless this is a mixture."""
+        return self._mixture.log_likelihood if self._mixture else None
+
+    @property
+    def _mixture(self) -> MixtureSolution | None:
+        return self._solution if isinstance(self._solution, MixtureSolution) else None
+
     @cached_property
     def ci(self) -> int | None:
         """The centroid index, which counts the true clusters that are missed. It is None if the run has no `truth`."""
@@ -137,7 +182,7 @@ class Step:
 
     @property
     def accepted(self) -> int:
-        """How many swaps have lowered the SSE, and so were kept."""
+        """How many swaps have improved the objective, and so were kept."""
         return self._context.accepted
 
     @property
@@ -155,4 +200,5 @@ class Step:
 
     def __repr__(self) -> str:
         counts = f"trials={self.trials}, accepted={self.accepted}, successful={self.successful}"
-        return f"Step({self.phase}, k={len(self.centroids)}, nmse={self.nmse:.6g}, ci={self.ci}, {counts})"
+        quality = f"log_likelihood={self.log_likelihood:.6g}" if self._mixture else f"nmse={self.nmse:.6g}"
+        return f"Step({self.phase}, k={len(self.centroids)}, {quality}, ci={self.ci}, {counts})"

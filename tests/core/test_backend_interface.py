@@ -28,7 +28,8 @@ from randomswap.core.engine.backend import COMPILED
 points = [0, 1, 10, 11, 20, 21]
 for algorithm in core.random_swap, core.guided_swap, core.tuned_swap, core.agglomerative:
     assert algorithm(points, 3).finish().sse == 1.5
-kernel_folders = tuple(f"randomswap.core.engine.{name}" for name in ("compiled", "lloyd", "hartigan", "simd"))
+names = "compiled", "lloyd", "hartigan", "mixture", "simd"
+kernel_folders = tuple(f"randomswap.core.engine.{name}" for name in names)
 print(COMPILED, [name for name in sys.modules if name.startswith(kernel_folders)])
 """
 
@@ -45,6 +46,7 @@ def implementations(backend):
         interface.GainSearch: store.gain_search(Labelling(sites, sites, None, partition)),
         interface.WardMerging: store.ward_merging(store.rows.places),
         interface.GreedySearch: backend.greedy_search(Points(POINTS, np.empty(0), np.zeros(2), 1.0), 3, 1, 1),
+        interface.MixturePass: backend.mixture_pass(POINTS, np.full(40, 1 / 40), np.arange(40, dtype=np.int32)),
         interface.TargetFinder: backend.target_finder(3, 2, 1),
     }
     for field, kind in get_type_hints(interface.Backend).items():
@@ -71,7 +73,7 @@ def test_a_back_end_has_every_operation_with_the_stated_parameters(backend, prot
             assert parameters(actual) == parameters(stated)[1:], name
 
 
-@pytest.mark.parametrize("field", ["point_store", "greedy_search", "target_finder"])
+@pytest.mark.parametrize("field", ["point_store", "greedy_search", "target_finder", "mixture_pass"])
 def test_both_back_ends_make_their_objects_from_the_same_parameters(field):
     assert parameters(getattr(compiled.BACKEND, field)) == parameters(getattr(plain.BACKEND, field))
 
@@ -100,6 +102,6 @@ def test_the_cache_key_covers_every_file_that_kernels_are_made_from():
 
 
 def test_the_neutral_code_knows_neither_back_end():
-    marks = re.compile(r"COMPILED|from \.+(compiled|numpy|lloyd|hartigan|simd)\b")
+    marks = re.compile(r"COMPILED|from \.+(compiled|numpy|lloyd|hartigan|mixture|simd)\b")
     neutral = [ENGINE / "engine.py", ENGINE / "solution.py", *(ENGINE / "operations").glob("*.py")]
     assert [path.name for path in neutral if marks.search(path.read_text("utf-8"))] == []

@@ -1,0 +1,1 @@
+"""The compiled kernels of Gaussian mixtures: densities, and their sums."""
