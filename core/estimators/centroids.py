@@ -1,7 +1,6 @@
 """Estimators that can be used wherever scikit-learn's KMeans can."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any, ClassVar, Self
 from warnings import warn
 
@@ -9,36 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import validation
-from .algorithms.ball_kmeans import ball_kmeans
-from .algorithms.guided_swap import guided_swap
-from .algorithms.kmeans import MAX_ITERATIONS, kmeans
-from .algorithms.random_swap import random_swap
-from .algorithms.tuned_swap import tuned_swap
-from .arrays import Floats, Ints
-from .engine.operations import balls
-from .engine.operations.draws import branch
-from .run.driver import context_of
-from .run.protocol import Run
-from .run.step import Phase, Step
+from .. import validation
+from ..algorithms.ball_kmeans import ball_kmeans
+from ..algorithms.guided_swap import guided_swap
+from ..algorithms.kmeans import MAX_ITERATIONS, kmeans
+from ..algorithms.random_swap import random_swap
+from ..algorithms.tuned_swap import tuned_swap
+from ..arrays import Floats, Ints
+from ..engine.operations import balls
+from ..engine.operations.draws import branch
+from ..run.driver import context_of
+from ..run.protocol import Run
+from ..run.step import Phase, Step
+from .inputs import checked_rows, checked_weights, new_rows, seed_of
 
-__all__ = ["BallKMeans", "GuidedSwap", "RandomSwap", "TunedSwap"]
-
-SPARSE_CELLS = 250_000_000  # the most that sparse input may have, since it is made dense
 TOLERANCE = 1e-4  # that of KMeans
 
 Init = str | ArrayLike | Callable[..., ArrayLike]
-
-_validate: Any = validate_data
-
-
-def _weights(sample_weight: Any, n: int) -> Floats | None:
-    if np.isscalar(sample_weight):
-        sample_weight = np.full(n, sample_weight)
-    return validation.weights(sample_weight, n)
 
 
 def _stopping(max_iter: Any, tol: Any) -> tuple[int, float]:
@@ -97,21 +84,19 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             ValueError: If X, the weights or a parameter is unfit.
         """
         by_rows = isinstance(self, TunedSwap)
-        points = self._checked(X, dtype=[np.float64, np.float32] if by_rows else np.float64)
+        points = checked_rows(self, X, dtype=[np.float64, np.float32] if by_rows else np.float64)
         options = self.get_params()  # once those of KMeans are taken out, the algorithm's are left
         k = options.pop("n_clusters")
-        seed = options.pop("random_state")
+        seed = seed_of(options.pop("random_state"))
         n_init = options.pop("n_init")
         limit, tolerance = _stopping(options.pop("max_iter"), options.pop("tol"))
         is_trimmed = isinstance(self, BallKMeans)  # plain k-means at its end would undo the trimming
         if limit and is_trimmed:
             options["max_iterations"] = limit
-        if not isinstance(seed, Integral):
-            seed = check_random_state(seed).randint(2**31 - 1)
         if validation.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
 
-        engine: Any = validation.engine(points, _weights(sample_weight, len(points)), lazy=by_rows)
+        engine: Any = validation.engine(points, checked_weights(sample_weight, len(points)), lazy=by_rows)
         distinct = validation.distinct(engine, k)
         if distinct < k:  # no error, for the sake of searches and small folds
             warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
@@ -119,7 +104,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             if is_trimmed:
                 options["test_fraction"] = 0.0
 
-        seeds = (branch(validation.seed(seed), number) for number in range(_tries(n_init)))
+        seeds = (branch(seed, number) for number in range(_tries(n_init)))
         results = (self._run_once(engine, points, distinct, run_seed, options) for run_seed in seeds)
         done = min(results, key=lambda step: step.sse)
         self.n_iter_ = max(context_of(done).round, 1)
@@ -141,7 +126,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             NotFittedError: If `fit` has not been called.
             ValueError: If X is unfit, or has other features than in `fit`.
         """
-        return balls.nearest(self._points(X), self._centres(), self.metric)
+        return balls.nearest(new_rows(self, X), self._centres(), self.metric)
 
     def transform(self, X: ArrayLike) -> Floats:
         """Measure each row's distance to every centre.
@@ -156,7 +141,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             NotFittedError: If `fit` has not been called.
             ValueError: If X is unfit, or has other features than in `fit`.
         """
-        return balls.distances(self._points(X), self._centres(), self.metric)
+        return balls.distances(new_rows(self, X), self._centres(), self.metric)
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """Measure how well the centres fit the rows of X.
@@ -173,8 +158,8 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             NotFittedError: If `fit` has not been called.
             ValueError: If X or the weights are unfit.
         """
-        squares = ((self._points(X) - self.cluster_centers_[self.predict(X)]) ** 2).sum(axis=1)
-        weights = _weights(sample_weight, len(squares))
+        squares = ((new_rows(self, X) - self.cluster_centers_[self.predict(X)]) ** 2).sum(axis=1)
+        weights = checked_weights(sample_weight, len(squares))
         sse = squares.sum() if weights is None else weights @ squares
         return -float(sse)
 
@@ -193,26 +178,6 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         self.labels_ = done.labels.copy()
         self.inertia_ = done.sse
         self._n_features_out = k
-
-    def _points(self, X: ArrayLike) -> Floats:
-        """Check new rows against the fit, and give them the layout that the kernels take."""
-        check_is_fitted(self)
-        return np.require(self._checked(X, dtype=np.float64, reset=False), requirements=("C", "W"))
-
-    def _checked(self, X: Any, **options: Any) -> Any:
-        """Check X as scikit-learn does, and make it dense."""
-        try:
-            points = _validate(self, X, accept_sparse="csr", **options)
-        except (TypeError, ValueError):
-            validation.refuse_pandas_na("X", X)
-            raise
-        if not hasattr(points, "toarray"):
-            return points
-        cells = points.shape[0] * points.shape[1]
-        if cells > SPARSE_CELLS:
-            limit = f"{cells:,} cells, zeros included, and the limit is {SPARSE_CELLS:,}"
-            raise ValueError(f"sparse X is made dense, but has {limit}; reduce it with TruncatedSVD")
-        return points.toarray()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
