@@ -22,3 +22,13 @@ def unseen(kind: str, d: int = 2, n: int = 60_000, k: int = 70) -> Dataset:
         "uniform": lambda: random.uniform(0, 1, (n, d)) - centres[labels],
     }
     return Dataset(points=centres[labels] + noise[kind](), k=k)
+
+
+def stretched(d: int, n: int = 5000, k: int = 12) -> Dataset:
+    """Generate clusters that are each stretched and tilted in their own way."""
+    random = np.random.default_rng(2026)
+    centres = random.uniform(0, 1, (k, d))
+    shapes = random.normal(0, 0.03, (k, d, d))
+    labels = random.integers(k, size=n)
+    noise = np.einsum("nij,nj->ni", shapes[labels], random.normal(size=(n, d)))
+    return Dataset(points=centres[labels] + noise, k=k)

@@ -43,7 +43,8 @@ print(time.perf_counter() - began, peak() - before)
 """
 
 
-def _paths() -> list[Path]:
+def table_paths() -> list[Path]:
+    """List the real tables, which lie beside the benchmark sets."""
     return sorted((Path(os.environ["RANDOMSWAP_DATA"]).parent / "tables").glob("*.csv"))
 
 
@@ -76,10 +77,10 @@ def _mclust(points: Floats) -> np.ndarray:
 
 def agreement() -> str:
     """Tabulate each method's ARI against the known classes, with k unknown."""
-    _answer(_paths()[0])  # has the kernels compiled
+    _answer(table_paths()[0])  # has the kernels compiled
     rows = []
     all_scores = []
-    for path in _paths():
+    for path in table_paths():
         if path.stem in WITHOUT_CLASSES:
             continue
         seconds, (result, kind) = timed(_answer, path)
@@ -99,7 +100,7 @@ def agreement() -> str:
 
 
 def _problems() -> Iterator[tuple[Floats, int]]:
-    for path in _paths():
+    for path in table_paths():
         for standardise in False, True:
             with warnings.catch_warnings(action="ignore"):
                 points = datasets.read(path, standardise=standardise).points
