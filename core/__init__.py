@@ -17,6 +17,7 @@ from .algorithms.random_swap import random_swap
 from .algorithms.random_swap_em import random_swap_em
 from .algorithms.repeated_kmeans import repeated_kmeans
 from .algorithms.swap_trial import try_swap
+from .algorithms.tuned_em import tuned_em
 from .algorithms.tuned_swap import tuned_swap
 from .algorithms.xmeans import xmeans
 from .custom.checker import check_algorithm
@@ -53,6 +54,7 @@ __all__ = [
     "run_many",
     "theory",
     "try_swap",
+    "tuned_em",
     "tuned_swap",
     "xmeans",
 ]

@@ -70,7 +70,7 @@ def skip_if_lost(
     if best is new:
         yield from held_back
     else:
-        results = np.array([task.engine.nmse(new.error)])
+        results = np.array([task.step(Phase.DISCARD, new).objective.value])
         phases = sum(isinstance(item, Step) for item in held_back)
         yield Skipped(task.context.round, results, replay, phases)
     return new, best

@@ -14,9 +14,7 @@ from ..run.driver import context_of, solution_of
 from ..run.protocol import Run, Steps, Task
 from ..run.step import Step
 from .start import checked_init, start
-from .swap_trial import checked_iterations, checked_swap, improve, trial
-
-ChosenSwaps = dict[int, tuple[int, Floats]]  # by the number of a trial: a centroid's index, and its new position
+from .swap_trial import ChosenSwaps, checked_choices, checked_iterations, improve, trial
 
 
 def random_swap(
@@ -59,7 +57,7 @@ def random_swap(
     init = checked_init(task, init)
     swaps = validation.integer("swaps", swaps, 0)
     iterations = checked_iterations(iterations)
-    chosen_swaps = {} if chosen is None else _checked_choices(task, chosen, swaps)
+    chosen_swaps = {} if chosen is None else checked_choices(task, chosen, swaps)
     if choose is not None:
         task.note(detail=Rule(choose))
 
@@ -105,19 +103,5 @@ def resumed(
     task = Task(kept.engine, len(kept.centroids), seed, truth, context_of(step))
     rule = None if choose is None else Rule(choose, earlier=task.context.detail)
     task.note(detail=rule)
-    chosen_swaps = _checked_choices(task, chosen, swaps)
+    chosen_swaps = checked_choices(task, chosen, swaps)
     return Run(task, _trials(task, kept, swaps, iterations, chosen_swaps))
-
-
-def _checked_choices(task: Task, chosen: Any, swaps: int) -> ChosenSwaps:
-    if not isinstance(chosen, Mapping) or not all(map(_is_pair, chosen.values())):
-        raise ValueError("chosen must map numbers of trials to pairs of an index and a position")
-    checked = {}
-    for number, (index, position) in chosen.items():
-        number = validation.integer("a chosen trial", number, 1, swaps)
-        checked[number] = checked_swap(task, index, position)
-    return checked
-
-
-def _is_pair(value: Any) -> bool:
-    return isinstance(value, tuple | list) and len(value) == 2

@@ -1,6 +1,6 @@
 """One trial of a swap, which every kind of swap search is made of."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
@@ -17,6 +17,7 @@ from ..run.step import Phase, Step, Swap
 from .start import start
 
 Kept = TypeVar("Kept", bound=Solution)
+ChosenSwaps = dict[int, tuple[int, Floats]]  # by the number of a trial: a centroid's index, and its new position
 
 UNTIL_CONVERGED = 10_000  # iterations; only a cycle made by rounding could use them up
 SLICE = 0.005  # seconds in a kernel before Python gets its turn, for Ctrl-C and progress
@@ -68,6 +69,21 @@ def checked_swap(task: Task, index: Any, position: Any) -> tuple[int, Floats]:
     index = validation.integer("index", index, 0, task.k - 1)
     as_row = validation.numbers("position", position).reshape(1, -1)
     return index, validation.centroids("position", as_row, task.engine.d)[0]
+
+
+def checked_choices(task: Task, chosen: Any, swaps: int) -> ChosenSwaps:
+    """Check the option `chosen` of a run with so many trials."""
+    if not isinstance(chosen, Mapping) or not all(map(_is_pair, chosen.values())):
+        raise ValueError("chosen must map numbers of trials to pairs of an index and a position")
+    checked = {}
+    for number, (index, position) in chosen.items():
+        number = validation.integer("a chosen trial", number, 1, swaps)
+        checked[number] = checked_swap(task, index, position)
+    return checked
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2
 
 
 def checked_iterations(iterations: Any) -> int | None:

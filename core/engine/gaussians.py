@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..lazy import cached_property
@@ -23,6 +24,16 @@ class Mixture:
     covariances: Floats  # (k, d, d)
     mixing: Floats  # (k,), which add up to 1
     kind: str  # one of `COVARIANCES`
+
+    @classmethod
+    def checked(cls, means: ArrayLike, covariances: ArrayLike, mixing: ArrayLike, kind: str) -> "Mixture":
+        """Make a mixture of numbers that were read from a file, or raise a ValueError if they are none."""
+        mixture = cls(np.array(means, float), np.array(covariances, float), np.array(mixing, float), kind)
+        k, d = mixture.means.shape
+        fits = mixture.covariances.shape == (k, d, d) and mixture.mixing.shape == (k,) and kind in COVARIANCES
+        if not (fits and (mixture.mixing > 0).all() and np.isfinite(mixture.gaussians.log_factors).all()):
+            raise ValueError("its mixture is not sound")
+        return mixture
 
     @cached_property
     def gaussians(self) -> Gaussians:

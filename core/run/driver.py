@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 from ..arrays import Floats
 from ..engine import Solution
+from ..engine.gaussians import Mixture
 from .protocol import Item, Run
 from .step import Context, Step
 
@@ -51,6 +52,11 @@ def context_of(step: Step) -> Context:
 def solution_of(step: Step) -> Solution:
     """Return the engine's form of a step's centroids and labels."""
     return step._solution
+
+
+def mixture_of(step: Step) -> Mixture | None:
+    """Return a step's components, if it is a step of a mixture."""
+    return step._mixture.mixture if step._mixture else None
 
 
 def tally_of(step: Step) -> Floats:

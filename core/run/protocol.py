@@ -18,7 +18,7 @@ class Skipped(NamedTuple):
     """Rounds that a hurried run went past, because they leave its solution as it is."""
 
     first: int  # the number of the first of these rounds
-    results: Floats  # the nMSE that each round reached
+    results: Floats  # the value of the objective that each round reached
     replay: Callable[[int], Iterator[Step]]  # gives the steps of the i-th round
     phases: int  # how many steps each round has, or 0 if that varies
     verdict: Callable[[int], Step] | None = None  # gives the last step of the i-th round, if that takes no replay
@@ -34,7 +34,7 @@ Item = Step | Skipped | Busy
 Steps = Generator[Item, None, Solution]
 
 
-def busy(work: Generator[None, None, Result]) -> Generator[Item, None, Result]:
+def busy(work: Work[Result]) -> Generator[Item, None, Result]:
     """Do long work of the engine inside a run: yield `Busy` at each of its pauses, and return its result."""
     try:
         while True:

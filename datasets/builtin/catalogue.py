@@ -68,6 +68,7 @@ ENTRIES = {
     "many-35": _blobs("Many: 35", "The number of missed clusters grows with k.", 5250, 35, 0.17, 1),
     "many-50": _blobs("Many: 50", "A good swap gets rarer with the square of k.", 7500, 50, 0.17, 1),
     "dense-sparse": Entry("Dense and sparse", "Random starts land in the three dense clusters.", generators.unbalanced),
+    "stretched": Entry("Stretched", "k-means cuts across long clusters; a mixture fits them.", generators.stretched),
     "outliers": Entry(
         "Outliers", "Strays drag plain means; a ball leaves them out.", partial(generators.strays, False)
     ),

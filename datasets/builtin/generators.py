@@ -112,6 +112,27 @@ def unbalanced() -> Dataset:
     return _gaussians(RandomState(1), centres, sizes=[2000] * 3 + [100] * 5, deviations=[11] * 3 + [24] * 5)
 
 
+def stretched() -> Dataset:
+    """Draw long, tilted clusters of unlike sizes, some of which lie side by side."""
+    # Each has its centre, its deviations along and across, its angle in degrees, and its number of points.
+    clusters = [
+        ((250, 700), (115, 16), 28, 360),
+        ((310, 600), (115, 16), 28, 360),
+        ((850, 720), (100, 20), -35, 340),
+        ((1130, 800), (26, 24), 0, 160),
+        ((170, 230), (85, 22), 100, 280),
+        ((560, 280), (105, 17), -18, 340),
+        ((530, 150), (105, 17), -18, 340),
+        ((1040, 270), (90, 30), 55, 320),
+    ]
+    centres, deviations, degrees, sizes = (np.array(column) for column in zip(*clusters))
+    labels = _labels_of_sizes(len(clusters), sizes)
+    along, across = (RandomState(1).standard_normal((len(labels), 2)) * deviations[labels]).T
+    angles = np.radians(degrees)[labels]
+    offsets = along[:, None] * _directions(angles) + across[:, None] * _directions(angles + np.pi / 2)
+    return labelled(_snap(centres[labels] + offsets), labels)
+
+
 def strays(weighted: bool) -> Dataset:
     """Draw three clusters, each with a spray of outliers on its far side: many light ones, or a few heavy."""
     random = RandomState(312)

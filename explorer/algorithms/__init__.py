@@ -1,7 +1,7 @@
 """What the explorer knows about each algorithm: one entry each."""
 
 from ...datasets.browser import IN_BROWSER
-from . import agglomerative, ball, genetic, growing, hartigan, kmeans, swaps
+from . import agglomerative, ball, genetic, growing, hartigan, kmeans, mixtures, swaps
 from .entry import Algorithm
 
 
@@ -33,6 +33,8 @@ ALGORITHMS = _Loaded(
         genetic.ENTRY,
         hartigan.HARTIGAN,
         hartigan.TUNED,
+        mixtures.EM,
+        mixtures.RANDOM_SWAP,
     )
 )
 
@@ -40,6 +42,11 @@ BUILT_IN = tuple(ALGORITHMS)  # `register` adds others
 SOLVER = hartigan.TUNED  # of the analysis
 BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm that takes none
 PLAIN = kmeans.PLAIN  # the one that others are compared with
+
+
+def usual_rivals() -> list[str]:
+    """Name the algorithms that are compared unasked: those with the same objective as k-means."""
+    return [name for name, algorithm in ALGORITHMS.items() if algorithm.objective is PLAIN.objective]
 
 
 def named(name: object) -> Algorithm:

@@ -12,7 +12,9 @@ from typing import Any, Literal
 import param
 
 from ...core import Run, Step, random_swap
+from ...core.arrays import Floats
 from ..runs.moment import Moment
+from ..runs.objectives import MSE, Quantity
 from ..runs.setup import Setup
 from .controls import current_value
 from .narration import Sentence
@@ -25,7 +27,10 @@ Button = tuple[str, dict[str, Any]]  # its label, and the settings that it chang
 CustomKind = Literal["algorithm", "rule", "estimator"]
 
 # The parameters of an algorithm's function that the explorer fills in itself.
-_SUPPLIED = ("points", "k", "weights", "seed", "truth", "chosen", "choose", "custom_options", "threads")
+_SUPPLIED = (
+    *("points", "k", "weights", "seed", "truth", "threads"),
+    *("chosen", "first_iterations", "choose", "custom_options"),
+)
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,10 @@ class Algorithm:
             a label, a doc and, for a number, bounds. All algorithms share these names, so leave out an option that
             is declared already, such as `init`.
         fixed: Options that the visitor cannot choose, with their values. None stands for the setting of that name.
+        parameters: The function's parameter for each setting that has another name, because the name is taken by a
+            setting with another default.
+        objective: What its steps' `objective` is. The numbers and the charts show that.
+        check: Raises a ValueError if a run would be too much for a server.
 
         sentences: The caption for each phase, as a function of the setup and the moment that returns a sentence.
             A phase that is left out gets the usual one from `narration.SENTENCES`, or else one on how the error
@@ -96,6 +105,10 @@ class Algorithm:
             is then given those of k-means as `init`, so that all begin alike.
         resume: Returns a run that goes on from the last step of a round. With it the visitor can swap centroids by
             hand: the function must then take these swaps as `chosen`, and `planned` must be set.
+        hands_over_to: The name of an algorithm that begins with the same rounds as this one, and has `resume`. It
+            takes over when a swap is made by hand. Without it, Random Swap starts from the centroids.
+        swapper: Returns a function that tries one centroid of a step at a position, for the map of good swaps.
+            By default the trials are those of Random Swap.
         onward: Returns a button to offer at this step, as its label and the settings that it changes, or None.
         custom: The user's code, in an entry that `register` has made. `function` then takes the values of its
             controls as `custom_options`. A built-in algorithm leaves this out.
@@ -111,6 +124,9 @@ class Algorithm:
 
     settings: dict[str, param.Parameter] = field(default_factory=dict)
     fixed: dict[str, Any] = field(default_factory=dict)
+    parameters: dict[str, str] = field(default_factory=dict)
+    objective: Quantity = MSE
+    check: Callable[[Setup], None] | None = None
 
     sentences: dict[str, Sentence] = field(default_factory=dict)
     lead: Callable[[Moment], str] | None = None
@@ -125,18 +141,29 @@ class Algorithm:
     follows_kmeans: bool = False
     draws_own_start: bool = False
     resume: Callable[[Setup, Step], Run] | None = None
+    hands_over_to: str = ""
+    swapper: Callable[[Setup, Step, int], Callable[[Floats], Step]] | None = None
     onward: Callable[[Setup, Moment], Button | None] | None = None
     custom: CustomCode | None = None
 
     @cached_property
     def options(self) -> dict[str, Any]:
-        """The function's parameters that the visitor may choose, with their defaults."""
+        """The function's parameters that the visitor may choose, by the names of their settings, with defaults."""
         options = {}
         for name, parameter in signature(self.function).parameters.items():
             if parameter.kind == parameter.VAR_KEYWORD or name in _SUPPLIED or name in self.fixed:
                 continue
-            options[name] = None if parameter.default is parameter.empty else parameter.default
+            options[self.setting_of(name)] = None if parameter.default is parameter.empty else parameter.default
         return options
+
+    def setting_of(self, parameter: str) -> str:
+        """Return the name of the setting for one of the function's parameters."""
+        return next((setting for setting, name in self.parameters.items() if name == parameter), parameter)
+
+    @property
+    def has_lead_in(self) -> bool:
+        """Whether rounds come before its first trial, which a swap by hand can cut short."""
+        return "first_iterations" in signature(self.function).parameters
 
     @property
     def kernels(self) -> Callable[..., Run]:

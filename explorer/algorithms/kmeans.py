@@ -10,7 +10,7 @@ from ..runs.notation import count
 from ..runs.setup import Setup
 from ..runs.source import OWN
 from .entry import START, Algorithm, Button
-from .narration import standing
+from .narration import has_misplaced_centroids, standing
 from .overlay import Overlay, best_so_far
 from .swaps import RANDOM
 
@@ -24,17 +24,8 @@ def _done(run: Setup, moment: Moment) -> str:
         return f"k-means converges after {iterations}, with {result}."
     if moment.step.ci == 0:
         return f"From this start k-means misses no cluster: after {iterations} it has {result}."
-    outcome = "is stuck" if _has_misplaced_centroids(run, moment) else "can do no more"
+    outcome = "is stuck" if has_misplaced_centroids(run, moment) else "can do no more"
     return f"k-means {outcome} after {iterations}, with {result}."
-
-
-def _has_misplaced_centroids(run: Setup, moment: Moment) -> bool:
-    """Tell whether CI is higher than it must be with this number of centroids."""
-    truth = run.source.data.centroids
-    if truth is None or moment.step.ci is None:
-        return False
-    inevitable = abs(len(moment.step.centroids) - len(truth))
-    return moment.step.ci > inevitable
 
 
 def _onward(run: Setup, moment: Moment) -> Button | None:

@@ -9,6 +9,7 @@ from ...core.arrays import Floats
 from ...core.engine.operations.full_search import votes
 from ..runs.moment import Kind, Moment
 from ..runs.notation import count
+from ..runs.objectives import MSE
 from ..runs.setup import Setup
 from ..runs.source import OWN
 
@@ -16,21 +17,32 @@ Sentence = Callable[[Setup, Moment], str]
 
 
 def error_change(run: Setup, moment: Moment) -> str:
-    """Say what a step did to the error, as in “the MSE falls from 3.2 to 2.9”."""
-    old, new = run.unit.pair(moment.before.nmse, moment.step.nmse)
+    """Say what a step did to the objective, as in “the MSE falls from 3.2 to 2.9”."""
+    before = moment.before.objective.value
+    name, after, _ = moment.step.objective
+    old, new = run.unit.pair(before, after)
     if old == new:
-        return f"the MSE stays at {new}"
-    verb = "falls" if moment.step.nmse < moment.before.nmse else "rises"
-    return f"the MSE {verb} from {old} to {new}"
+        return f"the {name} stays at {new}"
+    verb = "falls" if after < before else "rises"
+    return f"the {name} {verb} from {old} to {new}"
 
 
 def standing(run: Setup, moment: Moment) -> str:
     """Say how good a step is, as in “MSE 2.9134 and CI 1”."""
     step = moment.step
-    error = f"MSE {run.unit.full(step.nmse, 5)}"
+    error = f"{step.objective.name} {run.unit.full(step.objective.value, 5)}"
     if step.ci is None or not run.tells_ci:
         return error
     return f"{error} and {run.index} {step.ci}"
+
+
+def has_misplaced_centroids(run: Setup, moment: Moment) -> bool:
+    """Tell whether CI is higher than it must be with this number of centroids."""
+    truth = run.source.data.centroids
+    if truth is None or moment.step.ci is None:
+        return False
+    inevitable = abs(len(moment.step.centroids) - len(truth))
+    return moment.step.ci > inevitable
 
 
 def farthest(truth: Floats, centroids: Floats) -> float:
@@ -57,7 +69,7 @@ def drift(run: Setup, moment: Moment) -> str:
 
 def against_best(run: Setup, moment: Moment) -> str:
     """Say how a result compares with the best known solution, if that stands in for true clusters."""
-    if not run.source.stand_in or len(moment.step.centroids) != run.source.data.k:
+    if not run.source.stand_in or run.objective is not MSE or len(moment.step.centroids) != run.source.data.k:
         return ""
     if run.beats_stand_in(moment.step):
         return " It beats the best known solution."
@@ -84,10 +96,11 @@ def _seed(run: Setup, moment: Moment) -> str:
 
 def _init(run: Setup, moment: Moment) -> str:
     centroids = count(run.k, "centroid")
-    return f"With {centroids} {_starting_place(run)}, every point joins its nearest: {standing(run, moment)}."
+    return f"With {centroids} {starting_place(run)}, every point joins its nearest: {standing(run, moment)}."
 
 
-def _starting_place(run: Setup) -> str:
+def starting_place(run: Setup) -> str:
+    """Say where the centroids begin, as in “on random points”."""
     if run.kmeans_first:
         return "where k-means got stuck"
     places = {

@@ -1,5 +1,6 @@
 """One algorithm at work on one data set, as the settings ask."""
 
+from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...core.lazy import cached_property
 from ..runs.long_work import complete
 from ..runs.moment import Moment, role
 from ..runs.notation import plural, singular
+from ..runs.probing import centroid_swapper
 from ..runs.recording import LAST, Place, Recording
 from ..runs.setup import Setup
 from ..runs.source import OWN, Source
@@ -21,7 +23,8 @@ from .narration import SENTENCES, against_best, drift, unexplained
 from .overlay import Overlay, Shape, seeding_odds
 
 MOST_ROUNDS = 20_000  # of a custom algorithm
-_RELABELLING = (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.ACCEPT)  # phases in which points change cluster
+# The phases in which points change cluster.
+_RELABELLING = (Phase.REALLOCATE, Phase.ATTRACT, Phase.ASSIGN, Phase.EXPECT, Phase.ACCEPT)
 
 
 class AlgorithmRun(Setup):
@@ -46,7 +49,7 @@ class AlgorithmRun(Setup):
     """
 
     def __init__(self, source: Source, name: str, settings: dict[str, Any], shared_start: bool = False) -> None:
-        algorithm = saved_solutions.ENTRY if settings.get("solutions") else named(name)
+        algorithm = saved_solutions.entry_for(settings["solutions"]) if settings.get("solutions") else named(name)
         self.algorithm = algorithm
         defaults = dict(algorithm.options)
         if shared_start:
@@ -69,7 +72,11 @@ class AlgorithmRun(Setup):
             kmeans_first=settings.get("kmeans_first", False) and algorithm.follows_kmeans,
             tells_ci=settings.get("tell_ci", True),
             custom_options=algorithm.custom.values(name, settings.get("options", {})) if algorithm.custom else {},
+            objective=algorithm.objective,
+            swap_after=settings.get("swap_after", 0) if chosen and algorithm.has_lead_in else 0,
         )
+        if algorithm.check:
+            algorithm.check(self)
         self._shows_neighbours = settings.get("neighbours", False)
         self.size = self._k_to_pass()
         self.arguments = self._arguments_to_pass(shared_start)
@@ -83,11 +90,13 @@ class AlgorithmRun(Setup):
         return self.k
 
     def _arguments_to_pass(self, shared_start: bool) -> dict[str, Any]:
-        arguments = dict(self.options)
+        arguments = {self.algorithm.parameters.get(name, name): value for name, value in self.options.items()}
         if self.algorithm.finds_k:
             del arguments[self.algorithm.finds_k]  # it is passed as k
         if self.chosen:
             arguments["chosen"] = self.chosen
+            if self.algorithm.has_lead_in:
+                arguments["first_iterations"] = self.swap_after
         if self.kmeans_first:
             arguments["init"] = self._kmeans_centroids(MAX_ITERATIONS)
         elif shared_start and self.algorithm.draws_own_start:
@@ -119,22 +128,36 @@ class AlgorithmRun(Setup):
     def branch_from(self, other: "AlgorithmRun") -> None:
         """Take over what another run has recorded, which differs from this one only in its swaps by hand."""
         assert self.algorithm.resume
+        if self.algorithm.has_lead_in and not (self.chosen and self._begins_like(other)):
+            return
         by_hand = {*self.chosen, *other.chosen}
-        differing = [trial for trial in by_hand if self.chosen.get(trial) != other.chosen.get(trial)]
+        differing = [self.round_of(trial) for trial in by_hand if self.chosen.get(trial) != other.chosen.get(trial)]
         recording = other.recording
         with recording.lock:
             usable_rounds = len(recording) - 1 if recording.done else len(recording)
             last_shared = min([*differing, usable_rounds]) - 1
-            self.steps = self.algorithm.resume(self, recording.moment(last_shared, LAST).step)
-            self.recording = recording.branch(last_shared, self.steps)
+            step = recording.moment(last_shared, LAST).step
+            if self.round_of(step.trials) == last_shared:  # or else its trials began in another round
+                self.steps = self.algorithm.resume(self, step)
+                self.recording = recording.branch(last_shared, self.steps)
+
+    def _begins_like(self, other: "AlgorithmRun") -> bool:
+        return not other.chosen or other.swap_after == self.swap_after
+
+    def swapper(self, step: core.Step, index: int, iterations: int | None) -> Callable[[Floats], core.Step]:
+        """Return a function that tries a centroid of a step at a position, as a swap by hand would."""
+        if self.algorithm.swapper:
+            return self.algorithm.swapper(self, step, index)
+        return centroid_swapper(self.source, step.centroids, index, iterations)
 
     def held(self, moment: Moment) -> Place:
         """Return the place that a swap by hand would start from. In a trial, that is the solution before it."""
         if role(moment.step) == Phase.SEED:
             return 0, LAST
-        if not self.algorithm.resume or moment.ends_round:
+        if moment.ends_round or not (self.algorithm.resume or self.algorithm.hands_over_to):
             return moment.place
-        if moment.round in self.chosen:  # the visitor's own trial is seen through, lest the next swap wipe it out
+        is_by_hand = moment.step.trials in self.chosen  # which is seen through, lest the next swap wipe it out
+        if is_by_hand or not moment.context.swap:
             return moment.round, LAST
         return moment.round - 1, LAST
 

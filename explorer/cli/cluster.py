@@ -198,6 +198,6 @@ def _finish_with_progress(steps: Run, title: str, round_name: str) -> Step:
         while item := stepper.advance():
             bar.total = stepper.planned or None
             if isinstance(item, Step) and role(item) in GAINS:
-                bar.set_postfix_str(f"MSE {item.nmse:.6g}", refresh=False)
+                bar.set_postfix_str(f"{item.objective.name} {item.objective.value:.6g}", refresh=False)
             bar.update(stepper.context.round - bar.n)
     return steps.finish()

@@ -6,16 +6,21 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ...core.arrays import Floats
 from ..algorithms import ALGORITHMS
 from ..messages.replies import Comparison, ComparisonTable, Descent, Group, Rival, Row
-from ..messages.scene import series
+from ..messages.scene import objective_info, series
 from ..runs.notation import Unit, duration
-from ..runs.source import Source
+from ..runs.objectives import Quantity
+from ..runs.source import Reference, Source
 from .timing import CLOCK, Summary, TimedRun
 
-NMSE, CI = range(2)  # the columns of `TimedRun.path`
-MSE_DIGITS = 5
-CSV_HEADER = ["data", "algorithm", "runs", "median_cpu_seconds", "median_mse", "median_k", "mean_ci", "success_rate"]
+VALUE, CI = range(2)  # the columns of `TimedRun.path`
+DIGITS = 5
+CSV_HEADER = [
+    *("data", "algorithm", "runs", "median_cpu_seconds", "median_mse", "median_k", "mean_ci", "success_rate"),
+    *("objective", "median_objective"),
+]
 
 
 class Scoreboard:
@@ -37,35 +42,42 @@ class Scoreboard:
         self._failed = failed
         self._k = source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
-        reference = source.reference(source.data.k or 0) or ("lowest found", self._lowest_error())
-        self._reference_name, self._reference_error = reference
-        self.unit = Unit.fitting(self._reference_error)
+        self.objectives = list(dict.fromkeys(ALGORITHMS[algorithm].objective for algorithm in results))
+        self._references = {
+            objective: objective.reference(source, self._k or 0, {}) or self._best_found(objective)
+            for objective in self.objectives
+        }
 
-    def _lowest_error(self) -> float:
-        """Return the lowest nMSE. Algorithms that choose their own k count only if there are no others."""
-        rivals = [runs for algorithm, runs in self._done.items() if not ALGORITHMS[algorithm].finds_k]
-        if not rivals:
-            rivals = list(self._done.values())
-        return min((run.nmse for runs in rivals for run in runs), default=0.0)
+    def _best_found(self, objective: Quantity) -> Reference:
+        """Return the best value. Algorithms that choose their own k count only if there are no others."""
+        names = [algorithm for algorithm in self._done if ALGORITHMS[algorithm].objective is objective]
+        rivals = [algorithm for algorithm in names if not ALGORITHMS[algorithm].finds_k] or names
+        values = [run.value for algorithm in rivals for run in self._done[algorithm]]
+        return Reference(f"{objective.superlative} found", objective.best(values))
+
+    def _unit(self, objective: Quantity) -> Unit:
+        return objective.unit(self._references[objective].value)
 
     def comparison(self) -> Comparison:
         """Return what the charts draw."""
         rivals = []
-        paths = []
+        paths: dict[Quantity, list[Floats]] = {objective: [] for objective in self.objectives}
         for algorithm, runs in self.results.items():
-            ends = [(run.seconds, run.nmse, run.ci) for run in runs]
-            look = series(ALGORITHMS[algorithm])
-            rivals.append(Rival(self._title(algorithm), look, ends, _descent(runs, NMSE), _descent(runs, CI)))
-            paths += [run.path[:, NMSE] for run in runs]
-        extent = (float(np.nanmin(paths)), float(np.nanmax(paths))) if paths else (0.0, 0.0)
-        reference = self._reference_name, self._reference_error
-        return Comparison(rivals, reference, extent, self.unit.suffix, self.unit.exponent)
+            entry = ALGORITHMS[algorithm]
+            ends = [(run.seconds, run.value, run.ci) for run in runs]
+            descents = _descent(runs, VALUE), _descent(runs, CI)
+            rivals.append(Rival(self._title(algorithm), series(entry), ends, entry.objective.name, *descents))
+            paths[entry.objective] += [run.path[:, VALUE] for run in runs]
+        infos = [objective_info(one, self._references[one], self._unit(one)) for one in self.objectives]
+        return Comparison(rivals, infos, [_extent(paths[objective]) for objective in self.objectives])
 
     def rows(self) -> list[Row]:
         """Return a row of the table for each algorithm."""
         rows = []
         for algorithm, runs in self.results.items():
-            ends = [(self.unit.full(run.nmse, MSE_DIGITS), run.ci) for run in runs]
+            objective = ALGORITHMS[algorithm].objective
+            unit = self._unit(objective)
+            ends = [(f"{objective.name} {unit.full(run.value, DIGITS)}", run.ci) for run in runs]
             rows.append(Row(algorithm, self._title(algorithm), self._cells(algorithm), ends))
         return rows
 
@@ -78,14 +90,17 @@ class Scoreboard:
         return title if k == self._k else f"{title}, k = {k:g}"
 
     def _cells(self, algorithm: str) -> list[str]:
-        """Write an algorithm's time, MSE, excess over the reference, CI and success rate."""
+        """Write an algorithm's time, objective, its gap to the reference, CI and success rate."""
         if algorithm not in self._done:
             state = "failed" if algorithm in self._failed else "…"
             return [state, "", "", "", ""]
         summary = Summary.of(self._done[algorithm])
-        divisor = self._reference_error or summary.nmse or 1
-        excess = f"{summary.nmse / divisor - 1:+.2%}".replace("-0.00%", "+0.00%")
-        cells = [duration(summary.seconds), self.unit.full(summary.nmse, MSE_DIGITS), excess]
+        objective = ALGORITHMS[algorithm].objective
+        value = _median_value(self._done[algorithm])
+        written = self._unit(objective).full(value, DIGITS)
+        if objective is not self.objectives[0]:  # which the column's heading names
+            written = f"{objective.name} {written}"
+        cells = [duration(summary.seconds), written, objective.gap(value, self._references[objective].value)]
         if summary.ci is None:
             return [*cells, "–", "–"]
         return [*cells, f"{summary.ci:.1f}", f"{summary.success:.0%}"]
@@ -99,9 +114,19 @@ def table(scoreboards: list[Scoreboard]) -> ComparisonTable:
     for board in scoreboards:
         for algorithm, runs in board.results.items():
             if runs:
-                writer.writerow([board.name, algorithm, len(runs), *Summary.of(runs)])
+                objective = ALGORITHMS[algorithm].objective.name
+                writer.writerow([board.name, algorithm, len(runs), *Summary.of(runs), objective, _median_value(runs)])
     groups = [Group(board.name, board.title, board.rows()) for board in scoreboards]
-    return ComparisonTable(groups, text.getvalue())
+    objectives = [objective.name for board in scoreboards[:1] for objective in board.objectives]
+    return ComparisonTable(groups, objectives, text.getvalue())
+
+
+def _median_value(runs: list[TimedRun]) -> float:
+    return float(np.median([run.value for run in runs]))
+
+
+def _extent(paths: list[Floats]) -> tuple[float, float]:
+    return (float(np.nanmin(paths)), float(np.nanmax(paths))) if paths else (0.0, 0.0)
 
 
 def _descent(runs: list[TimedRun], column: int) -> Descent | None:

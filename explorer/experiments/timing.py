@@ -18,7 +18,8 @@ CLOCK = np.logspace(-5, 4, 9 * 16 + 1)  # the seconds at which runs are compared
 PROBE = 0.2  # seconds of a run from which its whole time is guessed
 ENDLESS = 60  # seconds, after which a custom algorithm is given up
 _ASSUMED_SHARE = 0.25  # is taken to be done, of a run that cannot say how far it is
-_ROLES_WITH_A_RESULT = ("", Phase.INIT, Phase.ASSIGN, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
+_SHARING_OUT = (Phase.ASSIGN, Phase.EXPECT)
+_ROLES_WITH_A_RESULT = ("", Phase.INIT, *_SHARING_OUT, Phase.ACCEPT, Phase.KEEP, Phase.DONE)
 
 
 class TimedRun(NamedTuple):
@@ -28,8 +29,9 @@ class TimedRun(NamedTuple):
     nmse: float
     ci: int | None
     k: int
-    path: Floats  # shape (len(CLOCK), 2): the nMSE and CI that stopping then would have given, or NaN
+    path: Floats  # shape (len(CLOCK), 2): the objective and CI that stopping then would have given, or NaN
     centroids: Floats
+    value: float  # of its objective
 
 
 class Summary(NamedTuple):
@@ -92,7 +94,7 @@ def measure(
             raise Mistake(f"It has not ended after {most:g} seconds. Does its loop ever end?")
         yield seconds / (stepper.share or _ASSUMED_SHARE)
     path = _path(results)
-    return TimedRun(seconds, step.nmse, step.ci, len(step.centroids), path, step.centroids)
+    return TimedRun(seconds, step.nmse, step.ci, len(step.centroids), path, step.centroids, step.objective.value)
 
 
 def _is_result(step: Step, k: int | None) -> bool:
@@ -100,7 +102,7 @@ def _is_result(step: Step, k: int | None) -> bool:
     if step.phase == Phase.DONE:
         return True
     context = context_of(step)
-    on_trial = (context.swap or context.attempt) and step.phase == Phase.ASSIGN
+    on_trial = (context.swap or context.attempt) and step.phase in _SHARING_OUT
     return role(step) in _ROLES_WITH_A_RESULT and not on_trial and len(step.centroids) == k
 
 
@@ -108,7 +110,7 @@ def _path(results: dict[int, Step]) -> Floats:
     path = np.full((len(CLOCK), 2), np.nan)
     for tick, step in results.items():
         ci = np.nan if step.ci is None else step.ci
-        path[tick:] = step.nmse, ci
+        path[tick:] = step.objective.value, ci
     return path
 
 

@@ -31,8 +31,13 @@ from ..analysis.preparation.fitted import Preparation
 
 def run_settings(settings: dict[str, Any], format: int) -> dict[str, Any]:
     """Return the settings of a link or a saved run, as the current format has them."""
-    if format <= 2 and settings.get("effort") == "fast":  # which had no random swaps
-        return settings | {"effort": "quick"}
+    if format > 2:
+        return settings
+    if settings.get("effort") == "fast":  # which had no random swaps
+        settings = settings | {"effort": "quick"}
+    if settings.get("algorithm") in ("em", "random_swap_em"):  # a user's own then, which now has "my_" in front
+        options = {f"my_{name}": value for name, value in settings.get("options", {}).items()}
+        settings = settings | {"algorithm": f"my_{settings['algorithm']}", "options": options}
     return settings
 
 

@@ -22,7 +22,7 @@ def lines(run: AlgorithmRun) -> str:
     Raises:
         ValueError: If the run only shows saved solutions, or its custom algorithm is no named function.
     """
-    if run.algorithm is saved_solutions.ENTRY:
+    if run.algorithm.name == saved_solutions.ENTRY.name:
         raise ValueError("these solutions are shown as they were saved, and no lines here would repeat them")
     modules = "core, explorer" if run.source.prepared else "core, datasets"
     script = [

@@ -54,8 +54,7 @@ def _settings_to_store(settings: dict[str, Any], run: AlgorithmRun) -> dict[str,
     names = {*DATA, *HANDS, *VIEW, *REMARKS, "algorithm", "seed", "kmeans_first"} - {"own"}
     if settings["data"] != "drawing":
         names.remove("drawing")
-    if settings["before_swap"]:
-        names.add("before_swap")
+    names |= {name for name in ("before_swap", "swap_after") if settings[name]}
     stored = {name: settings[name] for name in sorted(names)}
     stored["k"] = run.k
 

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from ...core import Step, validation
+from ...core.engine.gaussians import Mixture
+from ...core.run.driver import mixture_of
 from ...datasets import Dataset, limits
 from ...datasets.dataset import files_of, origin_of, traced
 from ...datasets.images.pixel_points import ImagePoints
@@ -46,6 +48,11 @@ def save_run(settings: dict[str, Any], run: AlgorithmRun, moment: Moment) -> byt
     state["solutions"] = [[round, len(step.centroids)] for round, step in solutions]
     no_centroids = np.empty((0, run.source.d))  # in case there are no solutions
     arrays: dict[str, Any] = {"solutions": np.vstack([no_centroids, *(step.centroids for _, step in solutions)])}
+    mixtures = [mixture for _, step in solutions if (mixture := mixture_of(step))]
+    if mixtures:
+        state["covariance"] = mixtures[0].kind
+        arrays["covariances"] = np.concatenate([mixture.covariances for mixture in mixtures])
+        arrays["mixing"] = np.concatenate([mixture.mixing for mixture in mixtures])
 
     if facts := state["own"]:
         data = settings["own"].data
@@ -73,7 +80,9 @@ def _solutions_to_save(run: AlgorithmRun, moment: Moment) -> list[tuple[int, Ste
     """Return the kept solutions with their rounds, or an even sample of them that includes the latest."""
     history = [*moment.earlier, (moment.round, moment.kept)]
     solutions = [(round, step) for round, step in history if len(step.centroids) <= MAX_K]
-    stride = 1 + len(solutions) * run.k * run.source.d // SOLUTION_NUMBERS
+    covariances = moment.kept.covariances
+    numbers_in_one = run.k * run.source.d + (0 if covariances is None else covariances.size)
+    stride = 1 + len(solutions) * numbers_in_one // SOLUTION_NUMBERS
     latest_first = solutions[::-stride]
     return latest_first[::-1]
 
@@ -103,12 +112,12 @@ def is_saved_run(file: File) -> bool:
     return has_our_member or file.name.lower().endswith(".randomswap")
 
 
-def open_saved_run(file: File) -> tuple[SavedState, list[tuple[int, np.ndarray]]]:
+def open_saved_run(file: File) -> tuple[SavedState, list[tuple[int, np.ndarray | Mixture]]]:
     """Read a file that `save_run` wrote, in this release or an earlier one.
 
     Returns:
         The run's state, with any data of the user's own among its settings; and the solutions that it kept, each as
-        a round and centroids of shape (k, d).
+        a round, and centroids of shape (k, d) or a mixture.
 
     Raises:
         ValueError: If the file is damaged, too large, or of a later release.
@@ -123,13 +132,24 @@ def open_saved_run(file: File) -> tuple[SavedState, list[tuple[int, np.ndarray]]
             source = Source.own(data, str(facts["title"]))
             source.saved_as = (file.name, zlib.crc32(file.content))
             saved.settings["own"] = source
-        rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
-        centroids = np.split(arrays["solutions"], np.cumsum(sizes))
-        return saved, list(zip(rounds.tolist(), centroids))
+        return saved, _saved_solutions(state, arrays)
     except limits.Exceeded as error:
         raise ValueError(f"{file.name}: {error}") from None
     except Exception as error:
         raise refusal(file.name, error, "save the run again") from None
+
+
+def _saved_solutions(state: dict[str, Any], arrays: Any) -> list[tuple[int, np.ndarray | Mixture]]:
+    rounds, sizes = np.array(state["solutions"], int).reshape(-1, 2).T
+
+    def of_each(name: str) -> list[np.ndarray]:
+        return np.split(arrays[name], np.cumsum(sizes))[:-1]
+
+    if "covariance" not in state:
+        return list(zip(rounds.tolist(), of_each("solutions")))
+    parts = zip(of_each("solutions"), of_each("covariances"), of_each("mixing"))
+    mixtures = [Mixture.checked(means, covariances, mixing, state["covariance"]) for means, covariances, mixing in parts]
+    return list(zip(rounds.tolist(), mixtures))
 
 
 def _check_unpacked_size(file: File) -> None:

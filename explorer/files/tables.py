@@ -163,15 +163,17 @@ def history(run: AlgorithmRun, last: int) -> bytes:
     kept_in_round = {entry.round: entry.step for entry in recording.kept}
     rounds = len(recording) - 1 if recording.done else len(recording)  # the run's last step is no round of work
     ci_heading = "ci_against_guided_swap" if run.source.stand_in else "ci"
+    objective = run.objective.name.lower().replace("-", "_")
 
-    header = ["round", "outcome", "by_hand", "mse", "kept_mse", "k", ci_heading, "accepted", "successful"]
+    header = ["round", "outcome", "by_hand", objective, f"kept_{objective}", "k", ci_heading, "accepted", "successful"]
     rows: list[list[Any]] = [header]
     kept = kept_in_round[0]
+    rounds_by_hand = {run.round_of(trial) for trial in run.chosen}
     for round in range(min(last + 1, rounds)):
         kept = kept_in_round.get(round, kept)
         outcome = _outcome(round, Kind(recording.kinds[round]))
-        by_hand = int(round in run.chosen)
-        standing = [kept.nmse, len(kept.centroids), kept.ci, kept.accepted, kept.successful]
+        by_hand = int(round in rounds_by_hand)
+        standing = [kept.objective.value, len(kept.centroids), kept.ci, kept.accepted, kept.successful]
         rows.append([round, outcome, by_hand, recording.results[round], *standing])
     return to_csv(rows)
 

@@ -16,7 +16,7 @@ from ..algorithms.hartigan import distances, moved_point
 from ..algorithms.narration import at_most, farthest
 from ..messages.worksheet import MAX_POINTS, write_number
 from ..runs.long_work import complete
-from ..runs.notation import percent, plain
+from ..runs.notation import Unit, percent, plain
 from .sight import Sight
 
 RISK = 0.01  # of falling short, for the fact `needed`
@@ -39,6 +39,12 @@ def _true_mse(sight: Sight) -> float:
     centres = sight.require("centroids")
     labels = np.where(true_labels < 0, Solution(engine, centres).labels(), true_labels)
     return engine.nmse(Labelled(engine, centres, lambda: labels).error)
+
+
+def _log_likelihood(sight: Sight) -> float:
+    if sight.step.log_likelihood is None:
+        raise ValueError("only a mixture has a log-likelihood")
+    return sight.step.log_likelihood
 
 
 def _centroids_at_swap(sight: Sight, end: str) -> int:
@@ -92,6 +98,7 @@ FACTS = {
     "rounds": Fact("rounds", lambda s: s.moment.rounds_begun),
     "mse": Fact("MSE", lambda s: s.step.nmse, None),
     "kept_mse": Fact("kept MSE", lambda s: s.moment.kept.nmse, None),
+    "log_likelihood": Fact("log-likelihood", _log_likelihood, lambda value: Unit(0).bare(value, MSE_DIGITS)),
     "true_mse": Fact("MSE of the true clusters", _true_mse, None),
     "ci": Fact("CI", lambda s: s.step.ci),
     "missed": Fact("missed", lambda s: int(np.sum(s.centroids_per_cluster == 0))),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import BY_HAND
+from ..algorithms import BY_HAND, named
 from ..algorithms.run import AlgorithmRun
 from ..messages.replies import Text
 from ..runs.long_work import Work, complete
@@ -112,14 +112,20 @@ def _after_hint(card: LessonCard, goal: str, facts: Facts) -> Facts:
         return facts._replace(here=sight(settings, card.hint.get("show", card.show)))
 
     settings = card.settings
-    if not facts.here.run.algorithm.resume:
+    algorithm = facts.here.run.algorithm
+    if algorithm.hands_over_to:
+        settings = settings | {"algorithm": algorithm.hands_over_to}
+    elif not algorithm.resume:
         start = facts.here.step.centroids.tolist()
         settings = changed_settings(settings, {"algorithm": BY_HAND.name, "start": start})
+    rounds_without_trial = facts.here.moment.context.round - facts.here.step.trials
+    swap_after = rounds_without_trial if named(settings["algorithm"]).has_lead_in else 0
+    settings = settings | {"swap_after": swap_after}
     for _ in range(MOST_HINTS):
         trial = facts.here.step.trials + 1
         index, position = good_swap(facts.here)
         settings = settings | {"chosen": [*settings["chosen"], [trial, index, position]]}
-        facts = facts._replace(here=sight(settings, str(trial)))
+        facts = facts._replace(here=sight(settings, str(swap_after + trial)))
         if facts.hold(goal):
             break
     return facts

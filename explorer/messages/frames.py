@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import structs
 
-from .encoding import Float64s, Int32s, Part, Places, Uint8s, Uint16s
+from .encoding import Float32s, Float64s, Int32s, Part, Places, Uint8s, Uint16s
 
 # In `Drawing.looks`.
 USUAL_OPACITY = 80
@@ -27,6 +27,9 @@ class Drawing(Part):
     weights: Float64s | None = None  # where not all of that counts
     colours: list[tuple[int, int, int]] | None = None  # in place of the palette's
     pictures: Uint8s | None = None  # where rows are square pictures: the greys of each centroid in turn
+    ellipses: Float32s | None = None  # of a mixture: for each component, its covariance's xx, xy and yy on the stage
+    mixing: Float32s | None = None  # and its weight
+    blend: tuple[Uint16s, Uint16s, Uint8s] | None = None  # dots, another component of each, and its share in 255ths
     ids: Int32s | None = None  # where centroids come and go
     labels: Uint16s | None = None  # twice each dot's cluster, plus 1 if it has just changed; else the cells tell
     relabelled: tuple[Uint16s, Uint16s] | None = None  # in place of `labels`: which differ from the last, and how
@@ -62,12 +65,12 @@ class Marks(Part):
 class Numbers(Part):
     """What is written beside the stage."""
 
-    mse: str  # of the kept solution, in the run's unit
+    objective: str  # of the kept solution, in the run's unit
     ci: int | None
     trials: int
     accepted: int
     successful: int | None
-    trial_mse: str | None = None  # of the attempt under way
+    trial_objective: str | None = None  # of the attempt under way
     trial_ci: int | None = None
     counters: dict[str, int] = {}  # in place of the swaps
 

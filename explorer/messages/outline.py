@@ -48,7 +48,8 @@ def outline(serial: int, index: int, recording: Recording, first: int, last: int
 
 def _kept_point(kept: Kept) -> KeptPoint:
     step = kept.step
-    return KeptPoint(kept.round, len(step.centroids), step.nmse, step.ci or 0, step.accepted, step.successful or 0)
+    value = step.objective.value
+    return KeptPoint(kept.round, len(step.centroids), value, step.ci or 0, step.accepted, step.successful or 0)
 
 
 def _wait(recording: Recording) -> tuple[float, float, str] | None:

@@ -7,13 +7,16 @@ import numpy as np
 from ...core import Phase, Step
 from ...core.arrays import Floats
 from ...core.engine import Labelled, Solution
+from ...core.engine.gaussians import Mixture
 from ...core.engine.operations.full_search import votes
+from ...core.engine.operations.mixture_fit import MixtureSolution
 from ...core.run.driver import solution_of, tally_of
 from ..algorithms.overlay import Overlay
 from ..algorithms.run import AlgorithmRun
 from ..runs.moment import LOSSES, VERDICTS, Moment, role
 from ..runs.projection import MAX_DOTS, Projection
 from ..settings.declarations import MAX_K
+from . import ellipses
 from .frames import HOLLOW, USUAL_OPACITY, Drawing, DrawnPartition, DrawnSwap, Frame, Marks, Numbers
 from .scene import marked_truth
 from .trails import trails
@@ -32,6 +35,7 @@ class Painter:
         self.run = run
         self.view = view
         self._restored: tuple[Step, Drawing] | None = None  # what the last rejection went back to
+        self._blend: tuple[Mixture, ellipses.Blend] | None = None  # the latest, which the next step may share
 
     def frame(self, round: int, phase: int) -> Frame:
         """Make the frame of a step that has been recorded.
@@ -69,9 +73,8 @@ class Painter:
         )
 
     def _numbers(self, moment: Moment, shown: Step, kept: Step) -> Numbers:
-        unit = self.run.unit
         numbers = Numbers(
-            mse=unit.bare(kept.nmse),
+            objective=self._written_objective(kept),
             ci=kept.ci,
             trials=moment.step.trials,
             accepted=shown.accepted,
@@ -79,10 +82,15 @@ class Painter:
             counters=self.run.counters(moment),
         )
         if shown is not kept:
-            numbers.trial_mse = unit.bare(shown.nmse)
+            numbers.trial_objective = self._written_objective(shown)
             if not moment.context.swap:  # during a swap the rings are the kept solution's, and CI goes with them
                 numbers.trial_ci = shown.ci
         return numbers
+
+    def _written_objective(self, step: Step) -> str:
+        name, value, _ = step.objective
+        is_placed = name == self.run.objective.name  # the seeds of a mixture have no likelihood yet
+        return self.run.unit.bare(value) if is_placed else "–"
 
     def _marks(self, moment: Moment, picture: Overlay) -> Marks:
         view = self.view
@@ -176,6 +184,9 @@ class Painter:
             before = solution_of(moment.before)
             if not isinstance(before, Labelled):
                 drawing.before = self._partition(before, is_crowd=False)
+        if isinstance(solution, MixtureSolution):
+            self._add_mixture(drawing, solution)
+            notes.append(ellipses.LEGEND)
         drawing.legend = ". ".join(notes)
         return drawing
 
@@ -202,6 +213,16 @@ class Painter:
             shades = source.pictures.shades(source.preparation.in_own_units(solution.centroids))
             stride = 1 + source.pictures.side // PICTURE_SIDE
             drawing.pictures = shades[:, ::stride, ::stride].ravel()
+
+    def _add_mixture(self, drawing: Drawing, solution: MixtureSolution) -> None:
+        drawing.ellipses = ellipses.on_stage(solution.mixture, self.view)
+        drawing.mixing = solution.mixture.mixing.astype(np.float32)
+        blend = self._blend
+        if blend is None or blend[0] is not solution.responsible:
+            dots = self._of_dots(self.run.source.data.points, drawing.stride)
+            blend = solution.responsible, ellipses.blend(solution.responsible, dots)
+            self._blend = blend
+        drawing.blend = blend[1]
 
     def _dot_labels(
         self, moment: Moment, solution: Solution, relabels: bool, is_crowd: bool, stride: int

@@ -104,6 +104,17 @@ class Scene(Reply):
     original: PicturePreview | None = None
 
 
+class ObjectiveInfo(Part):
+    """What some runs try to improve, and how its values are charted."""
+
+    name: str
+    higher_is_better: bool
+    is_logarithm: bool  # whether two values are compared by their difference, and not by their ratio
+    reference: tuple[str, float] | None  # where it comes from, and its value
+    unit: str  # the power of ten that values are written in, and its exponent
+    exponent: int
+
+
 class RunInfo(Part):
     """What stays the same at every step of one run."""
 
@@ -119,10 +130,8 @@ class RunInfo(Part):
     truth: list[tuple[float, float, float]] | None  # the place and the spread of each true cluster
     stand_in: bool  # whether the best known solution stands in for them
     tells_ci: bool
-    reference: tuple[str, float] | None
-    unit: str  # the power of ten that errors are written in, and its exponent
-    exponent: int
-    by_hand: list[int]  # the trials that the visitor made
+    objective: ObjectiveInfo
+    by_hand: list[int]  # the rounds of the trials that the visitor made
     source: tuple[int, int] | None = None  # of a user's lines at the top of `code`: the first's number, and how many
 
 
@@ -157,7 +166,7 @@ class KeptPoint(Part):
 
     round: int
     k: int
-    nmse: float
+    value: float  # of its objective
     ci: int
     accepted: int
     successful: int
@@ -369,8 +378,9 @@ class Rival(Part):
 
     title: str
     series: Series
-    runs: list[tuple[float, float, int | None]]  # the seconds, nMSE and CI of each seed
-    mse: Descent | None
+    runs: list[tuple[float, float, int | None]]  # the seconds, the objective's value and the CI of each seed
+    objective: str  # its name
+    value: Descent | None
     ci: Descent | None
 
 
@@ -378,10 +388,8 @@ class Comparison(Reply):
     """What the charts of Compare show."""
 
     rivals: list[Rival]
-    reference: tuple[str, float]
-    extent: tuple[float, float]  # of the nMSE on the way
-    unit: str
-    exponent: int
+    objectives: list[ObjectiveInfo]  # of the rivals, each once
+    extents: list[tuple[float, float]]  # of the values of each on the way
 
 
 class Row(Part):
@@ -390,7 +398,7 @@ class Row(Part):
     algorithm: str
     title: str
     cells: list[str]
-    runs: list[tuple[str, int | None]]
+    runs: list[tuple[str, int | None]]  # the objective with its value, and the CI, of each seed
 
 
 class Group(Part):
@@ -405,6 +413,7 @@ class ComparisonTable(Reply):
     """Compare's table, and the same as CSV."""
 
     groups: list[Group]
+    objectives: list[str]  # the names of those that the rows have
     csv: str
 
 

@@ -7,10 +7,11 @@ from ...core.engine import Solution
 from ..algorithms import ALGORITHMS, BUILT_IN
 from ..algorithms.entry import Algorithm
 from ..algorithms.run import AlgorithmRun
-from ..runs.notation import plural
+from ..runs.notation import Unit, plural
+from ..runs.objectives import Quantity
 from ..runs.projection import Projection
-from ..runs.source import Source
-from .replies import RunInfo, Scene, Series
+from ..runs.source import Reference, Source
+from .replies import ObjectiveInfo, RunInfo, Scene, Series
 
 CUSTOM_COLOURS = (5, 9, 7, 4, 10, 8, 6)  # those that a custom algorithm's usual rivals in Compare leave
 MOST_RINGED = 50  # clusters of a stand-in
@@ -78,10 +79,20 @@ def run_info(run: AlgorithmRun, view: Projection) -> RunInfo:
         truth=None if truth is None else _true_clusters(run.source, view, truth),
         stand_in=run.source.stand_in,
         tells_ci=run.tells_ci,
-        reference=run.source.reference(run.k),
-        unit=run.unit.suffix,
-        exponent=run.unit.exponent,
-        by_hand=list(run.chosen),
+        objective=objective_info(run.objective, run.reference, run.unit),
+        by_hand=[run.round_of(trial) for trial in run.chosen],
+    )
+
+
+def objective_info(objective: Quantity, reference: Reference | None, unit: Unit) -> ObjectiveInfo:
+    """Describe an objective for the charts."""
+    return ObjectiveInfo(
+        name=objective.name,
+        higher_is_better=objective.higher_is_better,
+        is_logarithm=objective.is_logarithm,
+        reference=reference,
+        unit=unit.suffix,
+        exponent=unit.exponent,
     )
 
 

@@ -12,14 +12,14 @@ MAX_COORDINATES = 4  # that are written of a point
 
 
 def worksheet(source: Source, moment: Moment, relabels: bool) -> Worksheet | None:
-    """Write out a step's distances, labels and means, or return None if there are too many points.
+    """Write out a step's distances, labels and means. Return None for many points, or for a mixture.
 
     Args:
         source: The data.
         moment: The step.
         relabels: Whether to mark the points that have just changed cluster.
     """
-    if source.n > MAX_POINTS:
+    if source.n > MAX_POINTS or moment.step.covariances is not None:
         return None
     data = source.data
     step = moment.step

@@ -55,7 +55,7 @@ class Moment:
     phases: int  # how many steps its round has
     step: Step
     kind: Kind  # what its round comes to
-    result: float  # the nMSE that its round reaches
+    result: float  # the value of the objective that its round reaches
     earlier: list[Kept]  # the rounds before its own that gave a new solution
     steps: Callable[[], list[Step]]  # gives those of its round, which may take a replay
     labelling: Callable[[Solution], Ints]  # gives a solution's labels, and remembers the last few
@@ -112,10 +112,10 @@ class Moment:
 
     @property
     def tried(self) -> float:
-        """The nMSE that lost, if this step is a loss."""
-        is_close_call = math.isclose(self.result, self.before.nmse, rel_tol=1e-6)
+        """The value of the objective that lost, if this step is a loss."""
+        is_close_call = math.isclose(self.result, self.before.objective.value, rel_tol=1e-6)
         if is_close_call:  # the recorded result lacks the last digits, so it takes a replay
-            return self.so_far[-2].nmse
+            return self.so_far[-2].objective.value
         return self.result
 
     @property

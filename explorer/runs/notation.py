@@ -36,7 +36,7 @@ class Unit(NamedTuple):
         if scaled:
             magnitude = math.floor(math.log10(abs(scaled)))
             decimals = max(digits - 1 - magnitude, 0)
-        return f"{scaled:,.{decimals}f}"
+        return f"{scaled:,.{decimals}f}".replace("-", "−")
 
     def full(self, value: float, digits: int = _USUAL_DIGITS) -> str:
         """Write a value in this unit, with the suffix unless it is zero."""

@@ -1,6 +1,6 @@
 """Trying one centroid in many places, to see where a swap would help."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 import numpy as np
@@ -56,26 +56,37 @@ def _one_in_each_cell(spots: Floats, low: Floats, high: Floats, gap: float) -> n
     return shuffled[np.sort(firsts)]
 
 
-def outcomes(
-    source: Source, centroids: Floats, index: int, positions: Floats, iterations: int | None
-) -> Iterator[Kind]:
+def outcomes(try_swap: Callable[[Floats], Step], positions: Floats) -> Iterator[Kind]:
     """Swap one centroid to each position in turn, and yield what each trial comes to.
 
     Args:
-        source: The data.
-        centroids: The solution that every trial starts from, shape (k, d).
-        index: The centroid to move.
-        positions: Where to move it, shape (m, d).
-        iterations: How often k-means tunes each trial, or None for until it converges.
+        try_swap: Makes the trial for one position, and returns its verdict, in which only that trial is counted.
+        positions: Shape (m, d).
     """
-    kept = Solution(source.engine, centroids.copy())  # for a read-only array the kernels would be compiled anew
     for position in positions:
-        task = Task(source.engine, len(centroids), 0, source.data.centroids, hurried=True)
-        steps = list(trial(task, kept, index, position, iterations))
-        verdict = cast(Step, steps[-1])
+        verdict = try_swap(position)
         if verdict.successful:
             yield Kind.SUCCESSFUL
         elif verdict.accepted:
             yield Kind.ACCEPTED
         else:
             yield Kind.REJECTED
+
+
+def centroid_swapper(source: Source, centroids: Floats, index: int, iterations: int | None) -> Callable[[Floats], Step]:
+    """Return a function for `outcomes` that makes trials of Random Swap.
+
+    Args:
+        source: The data.
+        centroids: The solution that every trial starts from, shape (k, d).
+        index: The centroid to move.
+        iterations: How often k-means tunes each trial, or None for until it converges.
+    """
+    kept = Solution(source.engine, centroids.copy())  # for a read-only array the kernels would be compiled anew
+
+    def try_swap(position: Floats) -> Step:
+        task = Task(source.engine, len(centroids), 0, source.data.centroids, hurried=True)
+        *_, verdict = trial(task, kept, index, position, iterations)
+        return cast(Step, verdict)
+
+    return try_swap

@@ -91,6 +91,13 @@ class Projection:
         """Return the places on the stage, shape (m, 2), of points of shape (m, d)."""
         return (points - self._centre) @ self._axes / self.scale
 
+    def spreads(self, covariances: Floats) -> Floats:
+        """Return the covariances on the stage, shape (k, 2, 2), of those in the data, shape (k, d, d)."""
+        spreads = self._axes.T @ covariances @ self._axes / self.scale / self.scale
+        if len(self._axes) == 1:  # as high as the points are strewn
+            spreads[:, 1, 1] = JITTER**2 / 3
+        return spreads
+
     def back(self, places: Floats) -> Floats:
         """Return the points at these places of a flat stage, rounded to what is finer than a pixel at full zoom."""
         points = self._centre + (places * self.scale) @ self._axes.T

@@ -41,7 +41,7 @@ class Recording:
 
     def __init__(self, run: Run, most: int = LAST) -> None:
         self.kinds = array("b")  # each round's Kind
-        self.results = array("d")  # the nMSE that each round reached
+        self.results = array("d")  # the value of the objective that each round reached
         self.phases = array("i")  # how many each round has, or 0 where only a replay can tell
         self.kept: list[Kept] = []  # the rounds that gave a new solution
         self.complete = False  # whether the run has ended
@@ -195,11 +195,11 @@ class Recording:
         self.size += _size_of_steps(stretch)
         last = stretch[-1]
         if role(last) in LOSSES:  # then the last step is back at the kept solution
-            self._add_numbers(Kind.REJECTED, [stretch[-2].nmse], len(stretch))
+            self._add_numbers(Kind.REJECTED, [stretch[-2].objective.value], len(stretch))
         else:
             kind = self._kind_of_kept(last)
             self.kept.append(Kept(len(self), last))
-            self._add_numbers(kind, [last.nmse], len(stretch))
+            self._add_numbers(kind, [last.objective.value], len(stretch))
 
     def _kind_of_kept(self, step: Step) -> Kind:
         """Return what a round came to that ends in this new solution."""
@@ -237,4 +237,6 @@ def _size_of_steps(steps: list[Step]) -> int:
             size += solution.engine.n // 8
         if isinstance(solution, Snapshot):
             size += solution.narrow.nbytes
+        if step.covariances is not None:  # and as much again for their inverses, but two steps share them
+            size += step.covariances.nbytes
     return size + sum(centroid_bytes.values())

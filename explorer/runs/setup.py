@@ -6,7 +6,8 @@ from typing import Any
 from ... import core
 from ...core.lazy import cached_property
 from .notation import Unit
-from .source import Source
+from .objectives import MSE, Quantity
+from .source import Reference, Source
 
 
 @dataclass(eq=False)
@@ -21,6 +22,8 @@ class Setup:
     kmeans_first: bool  # whether it begins where k-means got stuck
     tells_ci: bool = True  # whether captions mention CI
     custom_options: dict[str, Any] = field(default_factory=dict)  # the options of a custom algorithm
+    objective: Quantity = MSE
+    swap_after: int = 0  # with swaps by hand: how many rounds come between the start and the first trial
 
     @property
     def index(self) -> str:
@@ -29,17 +32,26 @@ class Setup:
 
     def beats_stand_in(self, step: core.Step) -> bool:
         """Tell whether a step has other clusters than the best known solution, and a lower error."""
-        if not self.source.stand_in:
+        if not self.source.stand_in or self.objective is not MSE:
             return False
         best_known = self.source.reference(len(step.centroids))
         if best_known is None or not step.ci:
             return False
-        return bool(step.nmse < best_known.nmse * (1 - 1e-9))  # by more than rounding
+        return bool(step.nmse < best_known.value * (1 - 1e-9))  # by more than rounding
+
+    def round_of(self, trial: int) -> int:
+        """Return the round of a trial, in a run that has swaps by hand."""
+        return self.swap_after + trial
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        """The value of its objective that the run is measured against, if one is known."""
+        return self.objective.reference(self.source, self.k, self.options)
 
     @cached_property
     def unit(self) -> Unit:
-        """The unit that errors are written in, which is the same for all runs on these data with this k."""
-        if reference := self.source.reference(self.k):
-            return Unit.fitting(reference.nmse)
+        """The unit that its objective is written in, which is the same for all runs on these data with this k."""
+        if self.reference:
+            return self.objective.unit(self.reference.value)
         rough = core.kmeans(self.source.engine, self.k, seed=0, max_iterations=1).finish()
-        return Unit.fitting(rough.nmse)
+        return self.objective.unit(rough.nmse)

@@ -37,10 +37,10 @@ ANALYSIS_BYTES_PER_ROW = 100
 
 
 class Reference(NamedTuple):
-    """An error to measure runs against, and where it comes from."""
+    """A value of an objective to measure runs against, and where it comes from."""
 
     name: str
-    nmse: float
+    value: float
 
 
 class Source(Study):
@@ -66,6 +66,7 @@ class Source(Study):
         self.image = origin if isinstance(origin, ImagePoints) else None
         self.viewpoints = Viewpoints(data.points, data.columns)
         self.best_known: dict[int, core.Step] = {}  # by k: see stand_in.py
+        self.likelihoods_from_truth: dict[object, float] = {}  # by EM's options: see objectives.py
         self.ranking = Shared(partial(_rank_ks, data))  # of the numbers of clusters
         self._quantised: dict[str, Source] = {}  # the same picture, by its way of being cut into points
 

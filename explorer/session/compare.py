@@ -7,7 +7,7 @@ from itertools import product
 from ...core.custom.mistakes import Mistake
 from ...core.engine.backend import COMPILED
 from ...datasets.builtin.catalogue import ENTRIES
-from ..algorithms import ALGORITHMS, PLAIN
+from ..algorithms import ALGORITHMS, PLAIN, usual_rivals
 from ..experiments import jobs, scoreboard
 from ..experiments.timing import TimedRun, measure, probe, unless_mistaken
 from ..messages.replies import Form, GoToExplore, Notice, Section, Status
@@ -238,12 +238,9 @@ class CompareView(MeasuringView):
 def _opening_values() -> Values:
     """A browser has time for fewer algorithms, seeds and trials."""
     if COMPILED:
-        return {"studied": list(ALGORITHMS)}
-    few = [
-        name
-        for name, algorithm in ALGORITHMS.items()
-        if algorithm.custom or algorithm.swaps or algorithm.function is PLAIN.function
-    ]
+        return {"studied": usual_rivals()}
+    rivals = [ALGORITHMS[name] for name in usual_rivals()]
+    few = [rival.name for rival in rivals if rival.custom or rival.swaps or rival.function is PLAIN.function]
     return {"studied": few, "seeds": 5, "swaps": 200, "sets": ["blobs", "dense-sparse"]}
 
 

@@ -13,6 +13,7 @@ from ..messages.worksheet import MAX_POINTS
 from ..runs.loading import standardised
 from ..runs.projection import Projection
 from ..runs.recording import Place
+from ..runs.objectives import MSE
 from ..runs.source import DRAWING, OWN, Source
 from ..settings.declarations import Settings
 from ..settings.groups import LAYERS, SHAPING, Values
@@ -173,7 +174,9 @@ class ExploreView(SingleRunView):
         layers: list[str] = list(LAYERS)
         if self.runs:
             source = self.runs[0].source
-            if source.n <= MAX_POINTS:
+            if self.runs[0].objective is not MSE:  # a mixture has no cells, and no distances to write out
+                layers.remove("borders")
+            elif source.n <= MAX_POINTS:
                 layers.append("worksheet")
             if source.data.labels is not None and not source.viewpoints.chosen().binned:
                 layers.append("classes")

@@ -271,7 +271,7 @@ class PlaybackView(View):
         """Tell whether these settings are those of the runs on screen, but for the swaps by hand."""
         if not self.runs or self.shown["solutions"]:
             return False
-        compared = values.keys() - {*VIEW, "solutions"}
+        compared = values.keys() - {*VIEW, "solutions", "swap_after"}
         return {name for name in compared if values[name] != self.shown[name]} == {"chosen"}
 
     def _projection(self, source: Source) -> Projection:

@@ -20,7 +20,7 @@ _WORKSHEET_BYTES = 100_000
 _ARRAYS_PER_PARTITION = 3  # each counted as the size of its centroids
 
 # With the algorithm's options, these are the settings that decide a run on given data.
-_DECIDING = ("k", "seed", "kmeans_first", "best", "options", *HANDS, *TEACHING)
+_DECIDING = ("k", "seed", "kmeans_first", "best", "options", "swap_after", *HANDS, *TEACHING)
 
 
 def _frame_bytes(frame: Frame) -> int:
@@ -31,7 +31,7 @@ def _frame_bytes(frame: Frame) -> int:
     arrays = list(frame.marks.trails)
     for drawing in (frame.drawing, *frame.insets.values()):
         if drawing:
-            arrays += [drawing.labels, drawing.looks, drawing.pictures]
+            arrays += [drawing.labels, drawing.looks, drawing.pictures, *(drawing.blend or ())]
             arrays += [drawing.partition.centroids] * _ARRAYS_PER_PARTITION
     return size + sum(array.nbytes for array in arrays if array is not None)
 

@@ -133,18 +133,23 @@ class SingleRunView(PlaybackView):
 
         If the algorithm takes no swaps, its centroids become the start of one that does.
         """
-        step = self.go_to_swap_start().step
-        if self.run.algorithm.resume:
+        moment = self.go_to_swap_start()
+        step = moment.step
+        algorithm = self.run.algorithm
+        if algorithm.resume or algorithm.hands_over_to:
+            round = moment.context.round + 1
             trial = step.trials + 1
             earlier_swaps = [swap for swap in self.shown["chosen"] if swap[0] < trial]
-            changes = {"chosen": [*earlier_swaps, [trial, centroid, position]]}
+            changes: Values = {"chosen": [*earlier_swaps, [trial, centroid, position]], "swap_after": round - trial}
+            if algorithm.hands_over_to:
+                changes["algorithm"] = algorithm.hands_over_to
         else:
-            trial = 1
+            round = 1
             start = step.centroids.tolist()
-            changes = {"algorithm": BY_HAND.name, "start": start, "chosen": [[trial, centroid, position]]}
+            changes = {"algorithm": BY_HAND.name, "start": start, "chosen": [[1, centroid, position]]}
             changes["before_swap"] = [self.shown["k"], self.shown["start"]]
-        yield from self.change(changes, (trial, 0))
-        yield Play((trial, LAST), slowly=True)
+        yield from self.change(changes, (round, 0))
+        yield Play((round, LAST), slowly=True)
 
     def _map_swaps(self, request: MapSwaps) -> Replies:
         if request.centroid is None:
@@ -152,10 +157,10 @@ class SingleRunView(PlaybackView):
             return
         source = self.run.source
         projection = self.feed.view
-        centroids = self.go_to_swap_start().step.centroids
-        index = validation.integer("the centroid", request.centroid, 0, len(centroids) - 1)
+        step = self.go_to_swap_start().step
+        index = validation.integer("the centroid", request.centroid, 0, len(step.centroids) - 1)
         probes, gap = probing.places(source, projection, request.view)
-        outcomes = probing.outcomes(source, centroids, index, probes, self.shown["iterations"])
+        outcomes = probing.outcomes(self.run.swapper(step, index, self.shown["iterations"]), probes)
         self._probes = probes
 
         def fill_map() -> Replies:
@@ -226,8 +231,8 @@ class SingleRunView(PlaybackView):
         elif not request.redo and self.shown["chosen"]:  # swaps that came with a link have no history
             *earlier_swaps, last_swap = self.shown["chosen"]
             self.settings.take({"chosen": earlier_swaps})
-            trial = last_swap[0]
-            yield from self.load_unrecorded((trial - 1, LAST), opposite.append)
+            round = self.run.round_of(last_swap[0])
+            yield from self.load_unrecorded((round - 1, LAST), opposite.append)
 
 
 def _nearest_row(points: np.ndarray, spot: Floats | tuple[float, float]) -> int:

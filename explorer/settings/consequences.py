@@ -27,7 +27,7 @@ def outdated(current: Values, changes: Values) -> Values:
     if start:
         reset["k"] = len(start)
     if changed - {*REMARKS}:
-        reset |= {"chosen": [], "solutions": []}
+        reset |= {"chosen": [], "swap_after": 0, "solutions": []}
     if "algorithm" in changed and current["init"] == ALGORITHMS[current["algorithm"]].options.get("init"):
         # The old algorithm's usual start gives way to the new one's, unless that is to go on from it.
         reset["init"] = current["init"] if "kmeans_first" in changes else None
@@ -36,7 +36,7 @@ def outdated(current: Values, changes: Values) -> Values:
 
 def _start_to_return_to(current: Values, changed: set[str]) -> Values:
     """A start that was taken over for swaps by hand lasts only as long as they do."""
-    if not current["before_swap"] or changed <= {*REMARKS, "chosen", "solutions"}:
+    if not current["before_swap"] or changed <= {*REMARKS, "chosen", "swap_after", "solutions"}:
         return {}
     if "start" in changed:  # the visitor has edited it, and so made it their own
         return {"before_swap": []}

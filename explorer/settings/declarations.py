@@ -7,7 +7,7 @@ import param
 from ...datasets import limits
 from ...datasets.builtin.catalogue import ENTRIES, SHAPES, Entry
 from ...datasets.images.pixel_points import WAYS
-from ..algorithms import ALGORITHMS, BY_HAND, PLAIN
+from ..algorithms import ALGORITHMS, BY_HAND, PLAIN, usual_rivals
 from ..runs.projection import SEPARATING
 from ..runs.source import DRAWING, MAX_DRAWN, OWN, Source
 from . import allowed, consequences
@@ -72,6 +72,7 @@ class Settings(param.Parameterized):
 
     start = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids, in place of `init`
     chosen = param.List([], item_type=list)  # swaps by hand, as [trial, centroid, position]
+    swap_after = param.Integer(0, bounds=(0, 10**6))  # with those: how many rounds of EM come before the first trial
     # While a swap by hand has made another algorithm's centroids the start: the k and the start from before.
     before_swap = param.List([], item_type=object, bounds=(0, 2))
     best = param.List([], item_type=list, bounds=(0, MAX_K))  # centroids that have beaten the stand-in
@@ -105,7 +106,7 @@ class Settings(param.Parameterized):
     neighbours = param.Boolean(False)  # and for one on α
 
     rivals = param.List([PLAIN.name, BY_HAND.name], item_type=str, label="Algorithm")
-    studied = param.List(list(ALGORITHMS), item_type=str, label="Algorithms")
+    studied = param.List(usual_rivals(), item_type=str, label="Algorithms")
     sets = param.ListSelector(["blobs", "many-35", "dense-sparse"], objects=_SETS, label="Data set")
     seeds = param.Integer(10, bounds=(1, 100), label="Seeds", doc="Each algorithm runs from seeds 1 to this.")
 

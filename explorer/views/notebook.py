@@ -135,7 +135,8 @@ class _NotebookView(pn.viewable.Viewer):
             changes |= {"init": None, "start": start, "k": changes.get("k") or len(start)}
         values = self._settings.values() | changes
         names = values["rivals"] if self._view_name == "race" else [values["algorithm"]]
-        return _with_custom_options_qualified(changes, [named(name) for name in names])
+        algorithms = [named(name) for name in names]
+        return _with_custom_options_qualified(_by_settings(changes, algorithms), algorithms)
 
     def _names_of(self, algorithms: Sequence[Any]) -> list[str]:
         """Register the user's functions and clusterers, so that none takes the name of another that is in use.
@@ -301,6 +302,11 @@ def _free_name(algorithm: Any, in_use: dict[str, Any]) -> str:
 
 def _as_python(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic) else value
+
+
+def _by_settings(changes: Values, algorithms: list[Algorithm]) -> Values:
+    """Give each value to the setting that these algorithms have for a parameter of its name."""
+    return {algorithm.setting_of(name): value for algorithm in algorithms for name, value in changes.items()}
 
 
 def _with_custom_options_qualified(changes: Values, algorithms: list[Algorithm]) -> Values:

@@ -20,8 +20,17 @@ class Flaws(NamedTuple):
     """How far a mixture owes its likelihood to components that have shrunk, for which there is no upper limit."""
 
     collapsed: int  # components with too few points to have a covariance at all
-    slight: int  # those with less than twice as many
+    slight: int  # those with less than twice as many, or less than the least share
     flat: int  # directions, over all components, in which only the floor is left
+
+
+def spreads(points: Floats, shares: Floats, kind: str) -> Floats:
+    """Return each column's variance, which is never 0. The points' `shares` add up to 1."""
+    offsets = points - points[shares.argmax()]  # so that a constant column is exactly 0
+    variances = shares @ (offsets - shares @ offsets) ** 2
+    stand_in = variances.mean() or 1.0  # for a constant column, and for all if they must share one variance
+    has_own = (variances > 1e-200 * stand_in) & (kind != "spherical")
+    return np.where(has_own, variances, stand_in)
 
 
 class MixtureFit:
@@ -32,25 +41,33 @@ class MixtureFit:
         kind: That of the covariances.
         pooling: Each covariance is drawn towards the pooled one, as if so many more rows had that.
         threads: How many to use, or None for the usual number.
+        floor: What is added to each component's variances, shape (d,). By default it is `FLOOR` times the data's.
+        row_count: How many rows the points stand for, if they are a sample.
+        least_share: No swap wins by making a component whose weight is below this.
     """
 
-    def __init__(self, engine: Engine, kind: str, pooling: float, threads: int | None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        kind: str,
+        pooling: float,
+        threads: int | None,
+        floor: Floats | None = None,
+        row_count: int | None = None,
+        least_share: float = 0,
+    ) -> None:
         self.engine = engine
         self.kind = kind
         self._threads = threads
         self._points = engine.given_points
         self._weights = engine.given_weights / engine.scale / engine.total_weight  # which add up to 1
-        self._row_count = np.count_nonzero(self._weights)
+        self._row_count = row_count or np.count_nonzero(self._weights)
+        self._least_share = least_share
         self._pooling = pooling / self._row_count
         order = np.empty(engine.n, np.int32)
         order[engine.rows.places] = np.arange(engine.n)
         self.rows = BACKEND.mixture_pass(self._points, self._weights, order)
-
-        offsets = self._points - self._points[self._weights.argmax()]  # so that a constant column is exactly 0
-        variances = self._weights @ (offsets - self._weights @ offsets) ** 2
-        stand_in = variances.mean() or 1.0  # for a constant column, and for all if they must share one variance
-        has_own = (variances > 1e-200 * stand_in) & (kind != "spherical")
-        self._floor = FLOOR * np.where(has_own, variances, stand_in)
+        self._floor = FLOOR * spreads(self._points, self._weights, kind) if floor is None else floor
         self._floor_matrix = np.diag(self._floor)
 
     def start(self, centroids: Floats) -> "MixtureSolution":
@@ -136,7 +153,7 @@ class MixtureFit:
         sizes = np.linalg.eigvalsh(mixture.covariances / self._floor_products)
         return Flaws(
             collapsed=int(np.sum(rows < needed - 0.5)),
-            slight=int(np.sum(rows < 2 * needed - 0.5)),
+            slight=int(np.sum((rows < 2 * needed - 0.5) | (mixture.mixing < self._least_share))),
             flat=int(np.sum(sizes < 2)),
         )
 

@@ -1,6 +1,6 @@
 // Axes that keep both the first large changes and the late small ones readable.
 import { grouped } from "../common/dom.js";
-import type { Axis } from "../messages.js";
+import type { Axis, ObjectiveInfo } from "../messages.js";
 import { warp } from "../player/timeline.js";
 
 export { warp };
@@ -73,12 +73,53 @@ const formats: Intl.NumberFormat[] = [];
 function written(value: number, digits: number) {
   const places = value ? Math.min(Math.max(digits - 1 - Math.floor(Math.log10(Math.abs(value))), 0), 20) : 0;
   formats[places] ??= new Intl.NumberFormat("en-US", { minimumFractionDigits: places, maximumFractionDigits: places });
-  return formats[places].format(value);
+  return formats[places].format(value).replace("-", "−");
+}
+
+// Places values by how far they fall short of a reference, or pass it.
+export const against = (objective: ObjectiveInfo, reference: number, values: number[]) =>
+  objective.is_logarithm ? difference(reference, values) : excess(reference, values, objective.exponent);
+
+type Tick = [place: number, value: string, relative: string];
+
+function twoAxes(start: number, end: number, unsorted: Tick[]) {
+  const ticks = unsorted.toSorted(([a], [b]) => a - b); // or Bokeh takes some labels to overlap
+  const labelled = (column: 1 | 2) =>
+    axis(
+      start,
+      end,
+      ticks.map((tick) => [tick[0], tick[column]]),
+    );
+  return { left: labelled(1), right: labelled(2) };
+}
+
+const GAPS = [1, 0.1, 0.01, 10, 100, 1000, 0.5, 0.05, 5, 0.001, 1e4, 1e6].flatMap((gap) => [-gap, gap]);
+
+// Places a logarithm by its difference from a reference. Its `right` axis has that difference.
+function difference(reference: number, values: number[]) {
+  const least = Math.min(...values, reference);
+  const most = Math.max(...values);
+  const even = [2, 0.2, 0.02].find((one) => reference - most > one) ?? Math.max(0.005, (most - reference) / 2);
+  const place = (value: number) => Math.asinh((value - reference) / even);
+  const high = Math.max(place(most), 0);
+  const low = Math.min(place(least), high - 1);
+  const start = low - 0.08 * (high - low);
+  const end = high + 0.17 * (high - low);
+  const decimals = (gap: number) => Math.max(2, -Math.floor(Math.log10(Math.abs(gap))));
+  const text = (value: number, gap: number) => value.toFixed(Math.abs(value) < 1000 ? decimals(gap) : 0);
+  const ticks: Tick[] = [[0, text(reference, 1).replace("-", "−"), ""]];
+  for (const gap of GAPS) {
+    const y = place(reference + gap);
+    if (y <= start || y >= end || ticks.some(([other]) => Math.abs(y - other) <= (end - start) / 6)) continue;
+    const relative = `${gap < 0 ? "−" : "+"}${Math.abs(gap).toLocaleString("en-US")}`;
+    ticks.push([y, text(reference + gap, gap).replace("-", "−"), relative]);
+  }
+  return { place, ...twoAxes(start, end, ticks) };
 }
 
 // Places an MSE by how far it lies above a reference. The nearer the lowest one comes, the more it magnifies.
 // Its `left` axis is in MSE, and its `right` one relative to the reference, with the same ticks.
-export function excess(reference: number, values: number[], exponent: number) {
+function excess(reference: number, values: number[], exponent: number) {
   const least = Math.min(...values);
   const most = Math.max(...values);
   const whole = reference || most || 1;
@@ -90,7 +131,7 @@ export function excess(reference: number, values: number[], exponent: number) {
   const high = Math.max(place(most), low + 1, 0);
   const start = low - 0.17 * (high - low);
   const end = high + 0.06 * (high - low);
-  const ticks: [number, string, string][] = [[0, written(reference / 10 ** exponent, 4), ""]];
+  const ticks: Tick[] = [[0, written(reference / 10 ** exponent, 4), ""]];
   for (const share of SHARES) {
     const nmse = reference + share * whole;
     const y = place(reference + share * whole);
@@ -98,12 +139,5 @@ export function excess(reference: number, values: number[], exponent: number) {
     const relative = share < 1 ? `${share > 0 ? "+" : ""}${100 * share}%` : `${grouped(share + 1)}×`;
     ticks.push([y, written(nmse / 10 ** exponent, Math.abs(share) < 0.1 ? 4 : 3), reference ? relative : ""]);
   }
-  const [left, right] = [1, 2].map((i) =>
-    axis(
-      start,
-      end,
-      ticks.map((tick) => [tick[0], tick[i] as string]),
-    ),
-  );
-  return { place, left, right };
+  return { place, ...twoAxes(start, end, ticks) };
 }

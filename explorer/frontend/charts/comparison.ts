@@ -1,12 +1,13 @@
 // The charts of many runs against the clock.
-import type { Axis, Comparison, Descent, Rival } from "../messages.js";
-import { axis, clockAxis, counts, excess } from "./axes.js";
+import { chartName } from "../common/objectives.js";
+import type { Axis, Comparison, Descent, ObjectiveInfo, Rival } from "../messages.js";
+import { against, axis, clockAxis, counts } from "./axes.js";
 import type { Plots } from "./history.js";
 import { namedLines, referenceLine, series } from "./lines.js";
 
 type Place = (value: number) => number;
 
-function descents(rivals: Rival[], column: "mse" | "ci", place: Place, x: Axis, y: Axis) {
+function descents(rivals: Rival[], column: "value" | "ci", place: Place, x: Axis, y: Axis) {
   const whose = rivals.map((rival) => rival.series);
   const paths = rivals.map((rival) => rival[column] as Descent);
   const bands = paths.map(({ seconds, low, high }) => [
@@ -38,23 +39,32 @@ function spread(rivals: Rival[], column: 1 | 2, place: Place, x: Axis) {
   return { axes: { x, y }, data: { dots: series(whose, dots), median: { x: medians, y: y.ticks } } };
 }
 
-export function comparisonPlots({ rivals, reference: [name, reference], extent, exponent }: Comparison): Plots {
-  const done = rivals.filter(({ mse }) => mse);
+// The two charts of one objective, for the rivals that have it.
+function objectivePlots(rivals: Rival[], objective: ObjectiveInfo, extent: number[], x: Axis) {
+  const [name, reference] = objective.reference ?? ["", 0];
+  const done = rivals.filter(({ value }) => value);
+  const { place, left, right } = against(objective, reference, extent);
+  const results = rivals.flatMap(({ runs }) => runs.map(([, value]) => value));
+  const final = against(objective, reference, results);
+  const { start, end, ticks, labels } = final.right;
+  const spare = objective.is_logarithm ? 0 : (0.1 * (end - start)) / 1.23; // the room for the reference's name
+  const across = { ...final.right, start: start + spare, labels: labels.with(ticks.indexOf(0), "reference") };
+  const data = { ...descents(done, "value", place, x, left), ...referenceLine(x, left, name, objective) };
+  return { descent: { axes: { x, y: left, right }, data }, ends: spread(rivals, 1, final.place, across) };
+}
+
+export function comparisonPlots({ rivals, objectives, extents }: Comparison): Plots {
+  const done = rivals.filter(({ value }) => value);
   const runs = rivals.flatMap((rival) => rival.runs);
   const x = clockAxis(runs.map(([seconds]) => seconds));
-  const mse = excess(reference, extent, exponent);
-  const final = excess(
-    reference,
-    runs.map(([, nmse]) => nmse),
-    exponent,
-  );
-  const { start, end, labels } = final.right;
-  const across = { ...final.right, start: start + (0.1 * (end - start)) / 1.23, labels: labels.with(0, "reference") };
-  const data = { ...descents(done, "mse", mse.place, x, mse.left), ...referenceLine(x, name) };
-  const plots = {
-    "time-mse": { axes: { x, y: mse.left, right: mse.right }, data },
-    "spread-mse": spread(rivals, 1, final.place, across),
-  };
+  const plots: Plots = {};
+  for (const [i, objective] of objectives.entries()) {
+    const own = rivals.filter((rival) => rival.objective === objective.name);
+    if (!own.some(({ value }) => value)) continue;
+    const { descent, ends } = objectivePlots(own, objective, extents[i], x);
+    plots[chartName("time-mse", i)] = descent;
+    plots[chartName("spread-mse", i)] = ends;
+  }
   if (!done[0].ci) return plots;
   const ci = counts(done.flatMap((rival) => rival.ci?.high ?? []));
   const last = counts(runs.map((run) => run[2] ?? 0));

@@ -1,12 +1,13 @@
 // Marks that several charts have, as data for the glyphs of plots.js.
-import type { Axis } from "../messages.js";
+import type { Axis, ObjectiveInfo } from "../messages.js";
 
 type Series = [number, string];
 type Point = [number, number];
 
-export const referenceLine = ({ start, end }: Axis, name: string) => ({
+// Its name hangs on the side where the runs are not.
+export const referenceLine = ({ start, end }: Axis, y: Axis, name: string, { higher_is_better }: ObjectiveInfo) => ({
   reference: { x: [start, end], y: [0, 0] },
-  label: { x: [start + (end - start) / 50], y: [0], text: [name] },
+  label: { x: [start + (end - start) / 50], y: [higher_is_better ? y.end : 0], text: [name] },
 });
 
 // Marks in the colours of their algorithms, and with their initials.

@@ -7,13 +7,33 @@ import { h, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
 import { Notice, said } from "../common/notice.js";
+import { capitalised, chartName, forEachObjective, termFor } from "../common/objectives.js";
 import { turnOf } from "../common/present.js";
 import { term } from "../common/terms.js";
 import type { Context, View } from "../common/view.js";
-import type { Comparison, Reply } from "../messages.js";
+import type { Comparison, ObjectiveInfo, Reply } from "../messages.js";
 import stageStyles from "../stage/stage.css";
 import styles from "./compare.css";
 import { Table } from "./table.js";
+
+// The heading of each chart, by its name.
+function headings(objectives: ObjectiveInfo[]) {
+  const words: Record<string, HTMLElement[]> = {
+    "time-ci": [term("ci", "CI against processor time"), h("small", {}, "a disc is where half the runs have ended")],
+    "spread-ci": [term("ci", "Final CI of each seed"), h("small", {}, "a stroke is the median")],
+  };
+  for (const [i, { name, unit, reference }] of objectives.entries()) {
+    words[chartName("time-mse", i)] = [
+      termFor(name, "descent", `${capitalised(name)} ${unit} against processor time`),
+      h("small", {}, "median, and the middle 80% of the seeds"),
+    ];
+    words[chartName("spread-mse", i)] = [
+      termFor(name, "spread", `Final ${name} of each seed`),
+      h("small", {}, `reference: ${reference?.[0]}`),
+    ];
+  }
+  return words;
+}
 
 export function compare({ channel }: Context): View {
   const send: Send = (name, value) => dispatch(channel, undefined, name, value);
@@ -22,19 +42,12 @@ export function compare({ channel }: Context): View {
   const form = new Form(send);
   const notice = new Notice(channel, send);
   const table = new Table(open);
-  const charts = PLOTS.survey.map((plot) => new Chart(plot));
-  const unit = h("span");
-  const reference = h("small");
-  const headings = [
-    [
-      term("descent", "MSE ", unit, " against processor time"),
-      h("small", {}, "median, and the middle 80% of the seeds"),
-    ],
-    [term("ci", "CI against processor time"), h("small", {}, "a disc is where half the runs have ended")],
-    [term("spread", "Final MSE of each seed"), reference],
-    [term("ci", "Final CI of each seed"), h("small", {}, "a stroke is the median")],
-  ];
-  const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
+  const [descent, falling, spread, lastCi] = PLOTS.survey;
+  const layouts = [...forEachObjective(descent), falling, ...forEachObjective(spread), lastCi];
+  const charts = layouts.map((layout) => new Chart(layout));
+  const captions = charts.map(() => h("figcaption"));
+  const figures = charts.map((chart, i) => h("figure.card", {}, captions[i], chart.element));
+  let captioned = "";
   const status = h("span", { role: "status" });
   const bar = h("progress", { "aria-label": "Runs done", hidden: true });
   const action = h("button", { hidden: true, onclick: () => channel.send({ type: bar.hidden ? "Start" : "Stop" }) });
@@ -49,16 +62,27 @@ export function compare({ channel }: Context): View {
   );
 
   function showCharts(comparison: Comparison) {
-    if (grid.classList.toggle("waiting", !comparison.rivals.some(({ mse }) => mse))) return;
-    setText(unit, comparison.unit);
-    setText(reference, `reference: ${comparison.reference[0]}`);
+    if (grid.classList.toggle("waiting", !comparison.rivals.some(({ value }) => value))) return;
+    showCaptions(comparison.objectives);
     const plots = comparisonPlots(comparison);
+    grid.style.setProperty("--columns", `${Object.keys(plots).length / 2}`);
     for (const [i, chart] of charts.entries()) {
       const content = plots[chart.name];
       figures[i].hidden = !content;
       if (content) chart.show({ content });
     }
   }
+
+  function showCaptions(objectives: ObjectiveInfo[]) {
+    const key = JSON.stringify(objectives.map(({ name, unit, reference }) => [name, unit, reference?.[0]]));
+    if (key === captioned) return; // or a term would lose the focus
+    captioned = key;
+    const words = headings(objectives);
+    for (const [i, { name }] of charts.entries()) captions[i].replaceChildren(...(words[name] ?? []));
+  }
+
+  showCaptions([]);
+  for (const [i, { name }] of charts.entries()) figures[i].hidden = !PLOTS.survey.some((plot) => plot.name === name);
 
   function receive(reply: Reply, cause: number) {
     if (reply.type === "Notice") notice.show(said(reply, cause));

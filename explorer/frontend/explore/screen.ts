@@ -5,10 +5,11 @@ import { PLOTS } from "../charts/plots.js";
 import type { Send } from "../common/commands.js";
 import { grouped, h, setText } from "../common/dom.js";
 import { Mistake } from "../common/notice.js";
+import { capitalised, markOf, termFor } from "../common/objectives.js";
 import { term } from "../common/terms.js";
 import type { Theme } from "../common/view.js";
 import type { Channel } from "../connection/connection.js";
-import type { Form, Reply } from "../messages.js";
+import type { Form, ObjectiveInfo, Reply } from "../messages.js";
 import { Controls, type Screen } from "../player/controls.js";
 import type { Player } from "../player/player.js";
 import type { Run, WholeFrame } from "../player/recording.js";
@@ -28,7 +29,7 @@ export const valuesOf = ({ sections }: Form) =>
   Object.fromEntries(sections.flatMap(({ fields }) => fields).map(({ name, value }) => [name, value]));
 
 const SWAPS = ["Trials", "Accepted", "Successful"];
-const NUMBERS = ["trials", "accepted", "successful", "mse", "ci"] as const;
+const NUMBERS = ["trials", "accepted", "successful", "objective", "ci"] as const;
 
 export class RunScreen implements Screen {
   readonly charts = PLOTS.explore.map((plot) => new Chart(plot));
@@ -42,11 +43,12 @@ export class RunScreen implements Screen {
   #insets = new Insets();
   #worksheet = new Worksheet();
   #quantised = new Quantised();
-  #values = NUMBERS.map((name) => h("b", { "data-value": name }));
+  #values = NUMBERS.map((name) => h("b", { "data-value": name === "objective" ? "mse" : name }));
   #counters = SWAPS.map((label, i) => h(`.counter.${NUMBERS[i]}`, {}, this.#values[i], term(NUMBERS[i], label)));
   #others = h(".others", { hidden: true });
-  #units = [h("span"), h("small")];
-  #trialMse = h("small");
+  #objectiveName = term("mse", "MSE ") as HTMLElement;
+  #unit = h("small");
+  #trialObjective = h("small");
   #trialCi = h("small");
   #ciNames = [term("ci", "Centroid index (CI)"), term("standIn", "CI* from the best known")];
   #code = h("ol.code.card");
@@ -64,7 +66,7 @@ export class RunScreen implements Screen {
     this.stage = new Stage(takesWheel);
     this.controls = new Controls(channel, send, this, whole);
     const headings = [
-      [term("mse", "MSE ", this.#units[0]), this.#trialMse, h("span", {}, this.#values[3], this.#units[1])],
+      [this.#objectiveName, this.#trialObjective, h("span", {}, this.#values[3], this.#unit)],
       [this.#ciNames, this.#trialCi, this.#values[4]],
       term("swaps", "Accepted and successful swaps"),
     ];
@@ -128,7 +130,7 @@ export class RunScreen implements Screen {
     this.#words.ariaLive = player.moving && player.speed ? "off" : "polite"; // no voice keeps up with the faster speeds
     setText(this.#words.children[0], `${caption[0]}.`);
     setText(this.#words.children[1], caption[1]);
-    setText(this.#trialMse, numbers.trial_mse ? `now ${numbers.trial_mse}, kept` : "");
+    setText(this.#trialObjective, numbers.trial_objective ? `now ${numbers.trial_objective}, kept` : "");
     setText(this.#trialCi, numbers.trial_ci == null ? "" : `now ${numbers.trial_ci}, kept`);
     setText(this.#counters[0].children[1], numbers.trials === 1 ? "Trial" : "Trials");
     for (const [i, item] of [...this.#code.children].entries()) item.ariaCurrent = i === line ? "step" : "false";
@@ -156,7 +158,7 @@ export class RunScreen implements Screen {
       this.#code.scrollTop = top - (clientHeight - line.offsetHeight) / 2;
   }
 
-  #showRun({ code, unit, stand_in, tells_ci, rounds, swaps, source }: Run) {
+  #showRun({ code, objective, stand_in, tells_ci, rounds, swaps, source }: Run) {
     const [first, count] = source ?? [0, 0];
     const item = (line: string, i: number) =>
       i < count
@@ -165,7 +167,7 @@ export class RunScreen implements Screen {
     this.#code.replaceChildren(...code.map(item));
     this.#code.classList.toggle("own", count > 0);
     count ? this.#code.setAttribute("tabindex", "0") : this.#code.removeAttribute("tabindex");
-    for (const element of this.#units) setText(element, unit);
+    this.#showObjective(objective);
     for (const [i, name] of this.#ciNames.entries()) name.hidden = i !== Number(stand_in);
     setText(this.#axisName, rounds);
     for (const element of [...this.#counters, this.charts[2].element.parentElement as HTMLElement])
@@ -173,6 +175,17 @@ export class RunScreen implements Screen {
     (this.charts[1].element.parentElement as HTMLElement).hidden = !tells_ci;
     this.#others.hidden = swaps;
     for (const [i, chart] of this.charts.entries()) chart.show({ labelled: i === (swaps ? 2 : Number(tells_ci)) });
+  }
+
+  #showObjective(objective: ObjectiveInfo) {
+    const { name, unit } = objective;
+    const heading = termFor(name, "mse", `${capitalised(name)} `, h("span", {}, unit));
+    this.#objectiveName.replaceWith(heading);
+    this.#objectiveName = heading;
+    setText(this.#unit, unit);
+    this.#values[3].dataset.value = markOf(objective);
+    for (const [i, counter] of this.#counters.entries())
+      counter.children[1].replaceWith(termFor(name, NUMBERS[i], SWAPS[i]));
   }
 
   #showBeside() {

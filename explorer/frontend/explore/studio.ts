@@ -49,13 +49,14 @@ export class Studio {
       words.findLastIndex((_, i) => context.measureText(words.slice(0, i + 1).join(" ")).width < width - 24) + 1;
     write(words.slice(0, fitting).join(" "), 22, 14, "ink");
     write(words.slice(fitting).join(" "), 40, 14, "ink");
-    const [now, kept] = numbers.trial_mse ? [`MSE ${numbers.trial_mse}${run?.unit} as shown`, "kept "] : ["", ""];
+    const written = (value: string) => `${run?.objective.name} ${value}${run?.objective.unit}`;
+    const [now, kept] = numbers.trial_objective ? [`${written(numbers.trial_objective)} as shown`, "kept "] : ["", ""];
     const index = run?.stand_in ? `CI* ${numbers.ci} from the best known` : `CI ${numbers.ci}`;
     const ci = numbers.ci !== null && kept + index;
     const facts = [
       run?.title,
       now,
-      `${kept}MSE ${numbers.mse}${run?.unit}`,
+      kept + written(numbers.objective),
       ci,
       stage.scene.naming,
       stage.scene.note,

@@ -7,11 +7,12 @@ import { badge, grouped, h, setText } from "../common/dom.js";
 import formStyles from "../common/form.css";
 import { Form } from "../common/form.js";
 import { Mistake, Notice, said } from "../common/notice.js";
+import { capitalised, distinct, forEachObjective, MOST_OBJECTIVES, markOf, termFor } from "../common/objectives.js";
 import { term } from "../common/terms.js";
 import type { Context, View } from "../common/view.js";
 import styles from "../compare/compare.css";
 import { valuesOf } from "../explore/screen.js";
-import type { Reply } from "../messages.js";
+import type { ObjectiveInfo, Reply } from "../messages.js";
 import { Controls } from "../player/controls.js";
 import type { Player } from "../player/player.js";
 import type { Run, WholeFrame } from "../player/recording.js";
@@ -22,7 +23,8 @@ import { type Parts, Stage } from "../stage/stage.js";
 function rival(run: Run, takesWheel: (event: WheelEvent) => boolean) {
   const stage = new Stage(takesWheel);
   const mistake = new Mistake();
-  const [mse, ci] = ["mse", "ci"].map((name) => h("b", { "data-value": name }));
+  const { objective } = run;
+  const [value, ci] = [markOf(objective), "ci"].map((name) => h("b", { "data-value": name }));
   const words = h("p", { "data-value": "caption" });
   const which = h("span");
   const now = h("span");
@@ -31,13 +33,13 @@ function rival(run: Run, takesWheel: (event: WheelEvent) => boolean) {
     "header",
     {},
     h("h2", {}, badge(run.series), run.title),
-    h("span.score", {}, h("span", {}, which, mse, run.unit), index),
+    h("span.score", {}, h("span", {}, which, value, objective.unit), index),
   );
   const show = ({ picture, numbers, caption }: WholeFrame) => {
     stage.show({ run, frame: picture });
-    setText(which, numbers.trial_mse ? "kept MSE " : "MSE ");
+    setText(which, `${numbers.trial_objective ? "kept " : ""}${objective.name} `);
     setText(now, numbers.trial_ci == null ? "" : `now ${numbers.trial_ci}, kept `);
-    setText(mse, numbers.mse);
+    setText(value, numbers.objective);
     setText(ci, grouped(numbers.ci ?? 0));
     words.replaceChildren(h("b", {}, `${caption[0]}.`), " ", caption[1]);
   };
@@ -60,7 +62,8 @@ export function race({ channel, moved, embedded }: Context): View {
   const send: Send = (name, value) => dispatch(channel, controls.player, name, value);
   const form = new Form(send);
   const notice = new Notice(channel, send);
-  const charts = PLOTS.race.map((plot) => new Chart(plot));
+  const [objectivePlot, ciPlot] = PLOTS.race;
+  const charts = [...forEachObjective(objectivePlot), ciPlot].map((plot) => new Chart(plot));
   const show = (frames: WholeFrame[]) => {
     for (const [i, frame] of frames.entries()) if (frame.picture !== rivals[i].stage.frame) rivals[i].show(frame);
   };
@@ -70,14 +73,22 @@ export function race({ channel, moved, embedded }: Context): View {
   };
   const controls = new Controls(channel, send, { charts, plots: racePlots, show, changed });
   const track = h(".lanes");
-  const unit = h("span");
   const shared = {} as Parts;
   const indices = [
     term("ci", "Centroid index (CI) by round"),
     term("standIn", "*CI from the best known solution, by round"),
   ];
-  const headings = [term("race", "MSE ", unit, " by round"), indices];
-  const figures = charts.map((chart, i) => h("figure.card", {}, h("figcaption", {}, headings[i]), chart.element));
+  const captions = charts.map((_, i) => h("figcaption", {}, i === MOST_OBJECTIVES ? indices : []));
+  const figures = charts.map((chart, i) => h("figure.card", {}, captions[i], chart.element));
+  showObjectives([]);
+
+  function showObjectives(objectives: ObjectiveInfo[]) {
+    for (let i = 0; i < MOST_OBJECTIVES; i++) figures[i].hidden = i >= Math.max(objectives.length, 1);
+    for (const [i, { name, unit }] of objectives.entries()) {
+      captions[i].replaceChildren(termFor(name, "race", `${capitalised(name)} ${unit} by round`));
+    }
+  }
+
   const field = h(".card.field-of-play", {}, track, controls.transport.element, controls.wait.element, notice.element);
 
   function showAll(parts: Parts) {
@@ -92,7 +103,7 @@ export function race({ channel, moved, embedded }: Context): View {
     showAll(shared);
     track.replaceChildren(...rivals.map(({ element }) => element));
     track.dataset.count = `${runs.length}`;
-    setText(unit, runs[0].unit);
+    showObjectives(distinct(runs.map((run) => run.objective)));
     for (const [i, name] of indices.entries()) name.hidden = i !== Number(runs[0].stand_in);
   }
 

@@ -20,14 +20,16 @@ export function clusterAt({ camera, dots }: Sight, { centroids, sites, released 
 export function describe(hint: HTMLElement, { camera, scene, run }: Sight, drawing: Drawing, j: number, [x, y]: Point) {
   const weight = drawing.sizes?.[j] ?? 0;
   const errors = [...(drawing.errors ?? [])];
-  const mse = errors[j] / (weight * scene.dimensions) / 10 ** (run?.exponent ?? 0);
+  const mse = errors[j] / (weight * scene.dimensions) / 10 ** (run?.objective.exponent ?? 0);
   const share = errors[j] / (errors.reduce((sum, error) => sum + error) || 1);
   const size = scene.sizes ? `weight ${grouped(weight, 2)}` : `${grouped(weight)} point${weight === 1 ? "" : "s"}`;
-  const error = `MSE ${mse.toLocaleString("en-US", { maximumSignificantDigits: 4 })}${run?.unit}`;
+  const error = `MSE ${mse.toLocaleString("en-US", { maximumSignificantDigits: 4 })}${run?.objective.unit}`;
+  const mixing = drawing.mixing && `mixing weight ${grouped(100 * drawing.mixing[j], 1)}%`;
+  const detail = mixing ?? (weight ? `${error} · ${grouped(100 * share, 1)}% of all error` : "");
   hint.replaceChildren(
     h("b", {}, `Cluster ${j}`),
     ` · ${size}${drawing.weights ? `, ${grouped(drawing.weights[j], 2)} in its ball` : ""}`,
-    ...(weight ? [h("br"), `${error} · ${grouped(100 * share, 1)}% of all error`] : []),
+    ...(detail ? [h("br"), detail] : []),
   );
   const across = x > camera.width - 270 ? "calc(-100% - 12px)" : "14px";
   const down = y > camera.height - 70 ? "-110%" : "16px";

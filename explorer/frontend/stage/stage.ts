@@ -8,6 +8,7 @@ import { Camera, type Point } from "./camera.js";
 import { Dots } from "./dots.js";
 import { clusterAt, describe } from "./hover.js";
 import * as marks from "./marks.js";
+import { between, blended, drawEllipse } from "./mixture.js";
 import { type Colour, css, palette } from "./palette.js";
 import type { Rulers } from "./rulers.js";
 import { drawThumbnails, thumbnailObstacles } from "./thumbnails.js";
@@ -50,6 +51,7 @@ export class Stage {
   #hint = h(".hint", { hidden: true });
   #key = h(".class-key");
   #shown: Point[] = []; // where the centroids are in their glide
+  #ellipses: { from?: Float32Array; shown?: Float32Array } = {}; // and their covariances
   #gaps?: number[];
   #pointer?: Point;
   #hovered?: number;
@@ -118,6 +120,7 @@ export class Stage {
     const duration = stillness.matches ? 0 : Math.min(450, 1.05 * (began - this.glide.began));
     const was = new Map(this.#shown.map((place, j) => [this.frame?.ids?.[j] ?? j, place]));
     this.#shown = targets.map((target, j) => (jumps ? target : (was.get(ids?.[j] ?? j) ?? target)));
+    this.#ellipses.from = this.frame?.ellipses && !jumps ? this.#ellipses.shown : undefined;
     this.#gaps = sites && sites.length > 40 ? targets.map((own) => gapToNearest(own, targets)) : undefined;
     const newSwap = JSON.stringify(swap) !== JSON.stringify(this.frame?.swap);
     this.glide = { from: this.#shown, targets, newSwap, began, duration };
@@ -184,6 +187,8 @@ export class Stage {
     this.#key.replaceChildren(...(names.length > 20 ? [] : names.map(entry)));
     const bold = layers.changes;
     const before = layers.changes && frame.before && areasOf(frame.before);
+    const mixed = blended(frame, this.colours);
+    const ofClass = classes && ((row: number) => tints[classes[row]] ?? GREY);
     dots.paint({
       labels,
       areas: labels ? null : areas,
@@ -192,7 +197,7 @@ export class Stage {
       looks,
       sizes: this.scene.sizes,
       colours: this.colours,
-      tint: classes && ((row: number) => tints[classes[row]] ?? GREY),
+      tint: ofClass ?? (mixed.size ? (row: number) => mixed.get(row / (frame.stride ?? 1)) : undefined),
     });
   }
 
@@ -225,12 +230,12 @@ export class Stage {
     }
   }
 
-  #rings({ claims, spare = [], swap, pictures }: Picture, truth: number[][]) {
+  #rings({ claims, spare = [], swap, pictures, ellipses }: Picture, truth: number[][]) {
     const { place, scale, width, height } = this.camera;
     const centroids = this.glide.targets.map(place);
     const [none, many] = this.run?.stand_in ? ["fewer", "more"] : ["missed", "crowded"];
     const rings = truth.flatMap((centre, i) => {
-      const radius = Math.max(2.2 * centre[2] * scale, 13);
+      const radius = ellipses ? 15 : Math.max(2.2 * centre[2] * scale, 13); // a wide one would pass for an ellipse
       const name = claims?.[i] ? many : none;
       const missed = !claims?.[i];
       return claims?.[i] === 1 ? [] : { name, missed, place: place(centre), radius };
@@ -267,6 +272,22 @@ export class Stage {
     const room = Math.sqrt((camera.width * camera.height * camera.zoom) / centroids.length);
     const radius = Math.min(Math.max(room / 15, 2.4), 6.5);
     this.radius = radius;
+    if (frame.ellipses) {
+      const covariances = between(this.#ellipses.from, frame.ellipses, t);
+      this.#ellipses.shown = covariances;
+      for (const [j, centre] of centroids.entries()) {
+        const lit = j === this.#hovered || j === frame.focus;
+        drawEllipse(
+          context,
+          centre as Point,
+          covariances.subarray(3 * j, 3 * j + 3),
+          camera.scale,
+          this.colours[j],
+          paper,
+          lit,
+        );
+      }
+    }
     if (this.layers.trails && !this.handled && frame.trails?.length) {
       marks.drawTrails(
         context,

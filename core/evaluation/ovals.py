@@ -1,0 +1,117 @@
+"""How freely a table's clusters may be shaped, as judged by rows that are held out. docs/analysis.md has the rule."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..engine import Engine
+from ..engine.gaussians import Mixture
+from ..engine.operations.mixture_fit import MixtureFit, spreads
+from ..run.protocol import Work
+from .sample import some_rows
+
+SAMPLE_ROWS = 4000
+ROWS_OF_EACH = 50  # round cluster in a sample, however rare it is
+FOLDS = 3
+ITERATIONS = 12  # of EM in each fold
+FLOOR = 1e-3  # times a column's variance. Real columns have ties and bounds, onto which a cluster would shrink
+LEAST_SHARE = 0.02  # of the rows, below which a cluster is of no use
+ENOUGH_OF_THE_GAIN = 0.7  # the most pooled covariances are taken that have this share of the best gain
+_ALL_ALIKE = 1e12  # rows of pooling
+
+
+class Rules(NamedTuple):
+    """How the ovals of one table are fitted, and what held-out rows say of them."""
+
+    pooling: float  # in rows
+    floor: Floats  # of the variances, shape (d,)
+    row_count: int
+    gain: float  # over round clusters, in log-likelihood per held-out row
+    error: float  # the standard error of that
+
+    def fit(self, engine: Engine, k: int, threads: int | None) -> MixtureFit:
+        """Apply these rules to the table's points, or to a sample of them."""
+        least_share = min(LEAST_SHARE, 0.25 / k)
+        return MixtureFit(engine, "full", self.pooling, threads, self.floor, self.row_count, least_share)
+
+
+def sample_of(engine: Engine, labels: Ints) -> Engine:
+    """Return the points themselves if they are few, and else some of each cluster, weighted to stand for all."""
+    weights = engine.given_weights
+    counted = np.flatnonzero(weights)
+    if engine.n <= 2 * SAMPLE_ROWS:
+        return engine
+    rows = []
+    factors = []
+    for cluster in np.unique(labels[counted]):
+        members = counted[labels[counted] == cluster]
+        size = max(ROWS_OF_EACH, math.ceil(SAMPLE_ROWS * len(members) / len(counted)))
+        drawn = members[some_rows(len(members), size)]
+        rows.append(drawn)
+        factors.append(np.full(len(drawn), len(members) / len(drawn)))
+    chosen = np.concatenate(rows)
+    return Engine(engine.given_points[chosen], weights[chosen] * np.concatenate(factors))
+
+
+def chosen_rules(sample: Engine, centroids: Floats, row_count: int, threads: int | None) -> Work[Rules]:
+    """Choose how far the covariances are drawn towards the pooled one.
+
+    Args:
+        sample: From `sample_of`.
+        centroids: Those of the round clusters, shape (k, d).
+        row_count: The number of rows in the whole table.
+        threads: How many to use, or None for the usual number.
+    """
+    k, d = centroids.shape
+    shares = sample.given_weights / sample.given_weights.max()
+    shares = shares / shares.sum()
+    roundings = np.array([_rounding_variance(column) for column in sample.given_points.T])
+    floor = FLOOR * spreads(sample.given_points, shares, "full") + roundings
+    poolings = sorted((3 * row_count / k, row_count / k / 2, 2 * d), reverse=True)
+    if np.count_nonzero(shares) < FOLDS:
+        return Rules(poolings[0], floor, row_count, gain=0, error=0)
+
+    def held_out(kind: str, pooling: float) -> Work[Floats]:
+        densities = np.zeros(sample.n)
+        for is_held in _folds(shares):
+            others = Engine(sample.given_points[~is_held], shares[~is_held])
+            mixture = yield from _fitted(MixtureFit(others, kind, pooling, threads, floor, row_count), centroids)
+            densities[is_held] = mixture.log_densities(sample.given_points[is_held])
+        return densities
+
+    as_round = yield from held_out("spherical", _ALL_ALIKE)
+    candidates = []
+    for pooling in poolings:
+        gains = (yield from held_out("full", pooling)) - as_round
+        gain = float(shares @ gains)
+        error = float(np.linalg.norm(shares * (gains - gain)))
+        candidates.append(Rules(pooling, floor, row_count, gain, error))
+    best_gain = max(rules.gain for rules in candidates)
+    return next((rules for rules in candidates if rules.gain >= ENOUGH_OF_THE_GAIN * best_gain), candidates[0])
+
+
+def _rounding_variance(column: Floats) -> float:
+    """Return the variance of an even spread over the column's usual step, so that no cluster is thinner than a step."""
+    levels, counts = np.unique(column, return_counts=True)
+    if len(levels) == 1:
+        return 0.0
+    steps = np.diff(levels)
+    to_nearest = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps))
+    return float(np.median(np.repeat(to_nearest, counts)) ** 2 / 12)
+
+
+def _folds(shares: Floats) -> list[np.ndarray]:
+    """Deal the rows that have weight out to the folds. Returns which rows each has."""
+    shuffled = np.random.RandomState(0).permutation(np.flatnonzero(shares))
+    return [np.isin(np.arange(len(shares)), shuffled[fold::FOLDS]) for fold in range(FOLDS)]
+
+
+def _fitted(fit: MixtureFit, centroids: Floats) -> Work[Mixture]:
+    solution = fit.start(centroids)
+    for _ in range(ITERATIONS):
+        solution, moments = solution.expected()
+        solution = solution.maximised(moments)
+        yield
+    return solution.mixture
