@@ -31,6 +31,7 @@ SECTIONS = {
     "choosing": choosing.measure,
     "stuck": tables.stuck,
     "tables": tables.agreement,
+    "shapes": tables.at_true_k,
     "verdicts": verdicts.measure,
     "growth": tables.growth,
     "trials": rivals.trials,

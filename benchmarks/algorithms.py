@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 from randomswap import core, datasets
-from randomswap.explorer.algorithms import ALGORITHMS
+from randomswap.explorer.algorithms import ALGORITHMS, usual_rivals
 from randomswap.explorer.experiments.timing import Summary, measure
 from randomswap.explorer.runs.loading import from_catalogue
 from randomswap.explorer.runs.long_work import complete
@@ -49,16 +49,16 @@ def compare() -> str:
     rows = []
     for name in (*SOLVED, "dim032", "bridge"):
         source = from_catalogue(name)
-        list(warm_up([entry.function for entry in ALGORITHMS.values()], source.d))
+        list(warm_up([ALGORITHMS[name].function for name in usual_rivals()], source.d))
         k = source.data.k or 0
         runs = 3 if k >= 100 else 10
-        summaries = [_summarise(source, algorithm, runs) for algorithm in ALGORITHMS]
+        summaries = [_summarise(source, algorithm, runs) for algorithm in usual_rivals()]
         if known := source.reference(k):
             _, reference = known
         else:
             reference = min(summary.nmse for summary in summaries)
         rows.append([name, *(_cell(summary, reference) for summary in summaries)])
-    titles = [entry.title for entry in ALGORITHMS.values()]
+    titles = [ALGORITHMS[name].title for name in usual_rivals()]
     return table(" | ".join(["Set", *titles]), rows)
 
 

@@ -58,6 +58,12 @@ def visit(browser: Browser, address: str) -> dict[str, float]:
         page.wait_for_timeout(5000)  # the run is being recorded
         seeks = [root.evaluate(ANSWER, trial) for trial in (4990, 7, 2500, 333, 4000)]
         figures[f"Seek, {size} points, worst of 5"] = max(seeks)
+    page.get_by_label("Data", exact=True).select_option(label="Overlap 3")
+    page.get_by_label("Algorithm", exact=True).select_option(label="Random Swap EM")
+    page.get_by_text("With 15 components").wait_for(timeout=120_000)
+    page.get_by_label("Speed").fill("4")
+    page.get_by_role("button", name="Play").click()
+    figures["Painted frames a second, EM on 5,000 points"] = page.locator("canvas.marks").evaluate(COUNT_PAINTS)
     page.close()
     return figures
 

@@ -28,7 +28,8 @@ SOLVERS = {"fast": "`tuned_swap`", "quick": '`effort="quick"`', "KMeans": "`KMea
 MCLUST = """
 suppressMessages(library(mclust))
 set.seed(1)
-cat(Mclust(read.csv(commandArgs(TRUE)[1], header = FALSE), verbose = FALSE)$classification)
+points <- read.csv(commandArgs(TRUE)[1], header = FALSE)
+cat(Mclust(points, G = eval(parse(text = commandArgs(TRUE)[2])), verbose = FALSE)$classification)
 """
 GROWTH = """
 import time
@@ -48,10 +49,10 @@ def table_paths() -> list[Path]:
     return sorted((Path(os.environ["RANDOMSWAP_DATA"]).parent / "tables").glob("*.csv"))
 
 
-def _answer(path: Path) -> tuple[Any, str]:
+def _answer(path: Path, **options: Any) -> tuple[Any, str]:
     """Analyse a file. Its verdict is read here, so that the time of the call includes it."""
     with warnings.catch_warnings(action="ignore"):
-        result = explorer.cluster(path)
+        result = explorer.cluster(path, **options)
     return result, result.kind
 
 
@@ -65,14 +66,21 @@ def _sweep(points: Floats) -> np.ndarray:
     return max(solutions, key=lambda labels: silhouette_score(points, labels))
 
 
-def _mclust(points: Floats) -> np.ndarray:
-    """Return the labels that R's mclust gives."""
+def _mclust(points: Floats, ks: str = "1:9") -> np.ndarray:
+    """Return the labels that R's mclust gives, which chooses among its shapes and these k by BIC."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points.csv")
         varies = points.std(axis=0) > 0
         np.savetxt(path, points[:, varies], delimiter=",")
-        output = subprocess.run(["Rscript", "-e", MCLUST, path], capture_output=True, check=True).stdout
+        output = subprocess.run(["Rscript", "-e", MCLUST, path, ks], capture_output=True, check=True).stdout
     return np.array(output.split(), int)
+
+
+def _for_rivals(path: Path, result: Any) -> tuple[pd.DataFrame, Floats]:
+    """Return the rows that the analysis used, and its columns with their gaps filled and scaled."""
+    frame = pd.read_csv(path)[result.labels.notna().to_numpy()]
+    filled = SimpleImputer().fit_transform(frame[result.centroids.columns])
+    return frame, StandardScaler().fit_transform(filled)
 
 
 def agreement() -> str:
@@ -84,11 +92,9 @@ def agreement() -> str:
         if path.stem in WITHOUT_CLASSES:
             continue
         seconds, (result, kind) = timed(_answer, path)
-        # The rivals get the same rows and columns that the analysis used.
-        frame = pd.read_csv(path)[result.labels.notna().to_numpy()]
-        filled = SimpleImputer().fit_transform(frame[result.centroids.columns])
-        points = StandardScaler().fit_transform(filled)
-        rivals = [_sweep(points), _mclust(points)]
+        frame, points = _for_rivals(path, result)
+        as_round, _ = _answer(path, shape="round")
+        rivals = [as_round.labels.dropna(), _sweep(points), _mclust(points)]
         scores = [adjusted_rand_score(frame["class"], labels) for labels in (result.labels.dropna(), *rivals)]
         all_scores.append(scores)
         ks = [result.k, *(len(np.unique(labels)) for labels in rivals)]
@@ -96,7 +102,27 @@ def agreement() -> str:
         rows.append([path.stem, f"{len(frame):,}", len(set(frame["class"])), *cells, kind, duration(seconds)])
     means = [f"**{mean:.2f}**" for mean in np.mean(all_scores, axis=0)]
     rows.append(["**Mean**", "", "", *means, "", ""])
-    return table("Table | Rows | Classes | Ours | scikit-learn | mclust | Our verdict | Our time", rows)
+    return table("Table | Rows | Classes | Ours | Ours, round | scikit-learn | mclust | Our verdict | Our time", rows)
+
+
+def at_true_k() -> str:
+    """Tabulate each method's ARI against the known classes, when it is told their number."""
+    rows = []
+    all_scores = []
+    for path in table_paths():
+        if path.stem in WITHOUT_CLASSES:
+            continue
+        k = len(pd.read_csv(path)["class"].dropna().unique())
+        result, _ = _answer(path, k=k)
+        as_round, _ = _answer(path, k=k, shape="round")
+        frame, points = _for_rivals(path, result)
+        ours = [result.labels.dropna(), as_round.labels.dropna()]
+        rivals = [_kmeans(k, 1).fit_predict(points), _mclust(points, str(k))]
+        scores = [adjusted_rand_score(frame["class"], labels) for labels in ours + rivals]
+        all_scores.append(scores)
+        rows.append([path.stem, k, result.shape, *(f"{score:.2f}" for score in scores)])
+    rows.append(["**Mean**", "", "", *(f"**{mean:.2f}**" for mean in np.mean(all_scores, axis=0))])
+    return table("Table | k | Our shape | Ours | Ours, round | `KMeans(n_init=10)` | mclust", rows)
 
 
 def _problems() -> Iterator[tuple[Floats, int]]:

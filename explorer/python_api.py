@@ -16,7 +16,7 @@ from ..datasets.readers import formats
 from ..datasets.reading import read_table
 from ..datasets.tables.choices import Choices
 from ..datasets.tables.table import Table
-from .analysis import findings
+from .analysis import findings, shapes
 from .analysis.clusters import Clusters, checked_name
 from .analysis.findings import Findings
 from .analysis.inputs import array_table, is_table, prepare
@@ -37,7 +37,14 @@ FilePath = str | os.PathLike[str]
 
 
 def cluster(
-    data: Any, k: int | str = "auto", *, k_max: int | None = None, effort: str = "fast", seed: int = 1, **options: Any
+    data: Any,
+    k: int | str = "auto",
+    *,
+    k_max: int | None = None,
+    shape: str = "auto",
+    effort: str = "fast",
+    seed: int = 1,
+    **options: Any,
 ) -> "Result":
     """Find the clusters of a table. Its columns are prepared first, and k is chosen unless it is given.
 
@@ -45,6 +52,7 @@ def cluster(
         data: The path of a file, a DataFrame, a `Dataset`, or an array of shape (n, d).
         k: The number of clusters, or "auto" for the suggested one, which is 1 if the table has no structure.
         k_max: The highest k that "auto" may choose. By default the search goes on while a higher k promises more.
+        shape: "round", "oval", or "auto" for ovals where rows that are held out support them.
         effort: How hard `core.tuned_swap` looks for the best solution.
         seed: The seed of that solver. The choice of k does not depend on it.
         **options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, which `explorer.prepare` explains;
@@ -62,6 +70,7 @@ def cluster(
             raise ValueError(f"k must be a whole number or 'auto', not {k!r}")
         k = validation.integer("k", k, 1)
     seed = validation.seed(seed)
+    shape = shapes.checked_shape(shape)
     source = loading.from_dataset(prepare(data, **options))
 
     ranking = None
@@ -69,10 +78,11 @@ def cluster(
         ranking = complete(source.ranked(k_max))
         if k == "auto":
             k = ranking.suggested
-    step = source.solver(int(k), seed, effort).finish()
+    step = complete(shapes.solved(source, int(k), seed, effort, shape))
 
     row_count = len(source.selection.used) if source.selection else source.n
-    method = f"Tuned swap ({effort}) found the clusters, from seed {seed}."
+    solver = "Tuned swap" if step.covariances is None else "Tuned EM"
+    method = f"{solver} ({effort}) found the clusters, from seed {seed}."
     return Result(source, Clusters(source, step), ranking, _index_of(data, row_count), method)
 
 
@@ -112,6 +122,11 @@ class Model:
         return [checked_name(self.names.get(j, "")) for j in range(self.k)]
 
     @property
+    def shape(self) -> str:
+        """That of the clusters: "round" or "oval"."""
+        return "round" if self._stored.clusters[0].covariance is None else "oval"
+
+    @property
     def preparation(self) -> Preparation:
         """What is done to each column of new rows. Print it to read it as sentences."""
         return self._stored.preparation
@@ -134,7 +149,8 @@ class Model:
         Returns:
             A frame with a row for each of `rows`, and the index of a DataFrame. It has the row's `cluster`; that
             one's `name`; the `distance` to its centroid, among the prepared points; and `far`, which is true if the
-            row resembles no cluster. A row that is skipped has none of these.
+            row resembles no cluster. With ovals the distance counts their deviations, and the cluster has a
+            `probability`. A row that is skipped has none of these.
 
         Raises:
             ValueError: If the rows cannot be read, lack a column or have no values, or if `names` is unfit.
@@ -153,6 +169,8 @@ class Model:
             "distance": _among_all_rows(assigned.distances, used, "float64"),
             "far": _among_all_rows(assigned.far, used, "boolean"),
         }
+        if assigned.probabilities is not None:
+            columns["probability"] = _among_all_rows(assigned.probabilities, used, "float64")
         return pd.DataFrame(columns).set_axis(_index_of(rows, len(used)))
 
     def save(self, path: FilePath) -> None:
@@ -216,9 +234,19 @@ class Result(Model):
 
         It has the index of your DataFrame. The rows of a file or an array count from 0.
         """
+        return self._by_row(self._clusters.labels, "Int64").rename("cluster")
+
+    @property
+    def probabilities(self) -> pd.Series:
+        """The probability that each row belongs to its cluster, with the index of `labels`. A low one is in doubt.
+
+        Round clusters are taken for Gaussians that share one variance and one weight.
+        """
+        return self._by_row(self._clusters.probabilities, "float64").rename("probability")
+
+    def _by_row(self, of_points: np.ndarray, dtype: str) -> pd.Series:
         used = np.isin(np.arange(len(self._index)), self._source.table_rows)
-        labels = _among_all_rows(self._clusters.labels, used, "Int64")
-        return labels.set_axis(self._index).rename("cluster")
+        return _among_all_rows(of_points, used, dtype).set_axis(self._index)
 
     @property
     def scores(self) -> pd.DataFrame:

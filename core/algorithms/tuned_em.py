@@ -7,15 +7,16 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..engine.operations.mixture_fit import MixtureFit, MixtureSolution
-from ..evaluation.ovals import chosen_rules, sample_of
+from ..evaluation.ovals import Rules, chosen_rules, sample_of
 from ..run.driver import finished, solution_of
-from ..run.protocol import Run, Steps, Task, busy
+from ..run.protocol import Run, Steps, Task, Work, busy
 from ..run.step import Phase, Step
 from .em import MixtureSteps, converge
 from .random_swap_em import Stopping, swap_trials
 from .tuned_swap import tuned_swap
 
 SWAPS = 40
+SWAPS_AGAIN = 15
 SWAP_WORK = 3 * 10**8  # trials × points × components × dimensions², beyond which there are fewer trials
 STOPPING = Stopping(max_iterations=100, tolerance=1e-4)
 
@@ -57,12 +58,18 @@ def tuned_em(
 
     def steps() -> Steps:
         round_step = yield from busy(finished(round_run))
-        return (yield from from_round(task, round_step))
+        return (yield from _from_round(task, round_step))
 
     return Run(task, steps())
 
 
-def from_round(task: Task, round_step: Step) -> MixtureSteps:
+def after(round_step: Step, seed: int, truth: Floats | None, threads: int | None) -> Run:
+    """Make the same run as `tuned_em`, from the last step of the tuned swap that has been run with this seed."""
+    task = Task(solution_of(round_step).engine, len(round_step.centroids), seed, truth, threads=threads)
+    return Run(task, _from_round(task, round_step))
+
+
+def _from_round(task: Task, round_step: Step) -> MixtureSteps:
     """Go on from round clusters to ovals. The steps have the `Rules` as their detail."""
     centroids = round_step.centroids.copy()
     sample = sample_of(task.engine, solution_of(round_step).labels())
@@ -71,19 +78,27 @@ def from_round(task: Task, round_step: Step) -> MixtureSteps:
     task.note(detail=rules)
     fit = rules.fit(sample, task.k, task.threads)
     if sample is task.engine:
-        return (yield from search(task, fit, centroids, SWAPS))
+        return (yield from _search(task, fit, centroids, SWAPS, SWAP_WORK))
 
     on_sample = Task(sample, task.k, task.seed, truth=None, hurried=True)
-    found = yield from busy(search(on_sample, fit, centroids, SWAPS))
+    found = yield from busy(_search(on_sample, fit, centroids, SWAPS, SWAP_WORK))
     whole = MixtureSolution(rules.fit(task.engine, task.k, task.threads), found.mixture)
     return (yield from _em(task, whole))
 
 
-def search(task: Task, fit: MixtureFit, centroids: Floats, most_swaps: int) -> MixtureSteps:
+def again(rules: Rules, round_step: Step, seed: int) -> Work[Step]:
+    """Fit ovals to other rows of the same table, such as a resample, under its rules and with fewer trials."""
+    engine = solution_of(round_step).engine
+    task = Task(engine, len(round_step.centroids), seed, truth=None)
+    fit = rules.fit(engine, task.k, threads=1)
+    return finished(Run(task, _search(task, fit, round_step.centroids.copy(), SWAPS_AGAIN, SWAP_WORK // 10)))
+
+
+def _search(task: Task, fit: MixtureFit, centroids: Floats, most_swaps: int, most_work: int) -> MixtureSteps:
     """Run EM from some centroids, and then as many trials as the size of the data allows."""
     kept = yield from _em(task, fit.start(centroids))
     work = task.engine.n * task.k * task.engine.d**2
-    task.planned = min(most_swaps, SWAP_WORK // work)
+    task.planned = min(most_swaps, most_work // work)
     return (yield from swap_trials(task, kept, task.planned, STOPPING, chosen={}))
 
 

@@ -65,6 +65,11 @@ class Mixture:
         """Return the probability that each point comes from each component, shape (n, k)."""
         return np.concatenate([responsibilities.T for _, responsibilities in self._by_batch(points)])
 
+    def distances(self, points: Floats) -> Floats:
+        """Return each point's Mahalanobis distance from each component, shape (n, k). Give it a batch at a time."""
+        white = self.gaussians.whiteners @ (points.T - self.means[:, :, None])
+        return np.linalg.norm(white, axis=1).T
+
     def _by_batch(self, points: Floats) -> Iterator[tuple[Floats, Floats]]:
         for rows in batches(len(points), *self.means.shape):
             yield normalised(log_joint(points[rows], self.gaussians))

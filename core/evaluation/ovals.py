@@ -12,6 +12,7 @@ from ..engine.operations.mixture_fit import MixtureFit, spreads
 from ..run.protocol import Work
 from .sample import some_rows
 
+MOST_UNSAMPLED = 8000  # points
 SAMPLE_ROWS = 4000
 ROWS_OF_EACH = 50  # round cluster in a sample, however rare it is
 FOLDS = 3
@@ -41,7 +42,7 @@ def sample_of(engine: Engine, labels: Ints) -> Engine:
     """Return the points themselves if they are few, and else some of each cluster, weighted to stand for all."""
     weights = engine.given_weights
     counted = np.flatnonzero(weights)
-    if engine.n <= 2 * SAMPLE_ROWS:
+    if engine.n <= MOST_UNSAMPLED:
         return engine
     rows = []
     factors = []

@@ -1,6 +1,7 @@
 """How firm each cluster is: whether it comes back in resampled data, and how well its rows fit it."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..engine import Engine
 from ..run.driver import finished
 from ..run.protocol import Work
+from ..run.step import Step
 from . import scores
 from .sample import some_rows
 
@@ -27,13 +29,17 @@ class Stability(NamedTuple):
     silhouette: float  # the mean of all rows
 
 
-def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
+Refinement = Callable[[Step, int], Work[Step]]  # goes on from tuned swap's last step, given a seed
+
+
+def measured(points: Floats, labels: Ints, k: int, refine: Refinement | None = None) -> Work[Stability]:
     """Measure how firm some clusters are, by their silhouettes and by clustering resampled points.
 
     Args:
         points: The rows of a sample, shape (n, d).
         labels: Each row's cluster, shape (n,).
         k: The number of clusters, some of which may have no rows in the sample.
+        refine: What makes clusters of the right shape out of round ones, unless those are wanted.
     """
     paired = some_rows(len(points), scores.PAIRED)
     row_silhouettes = scores.Silhouettes(points[paired]).each(labels[paired])
@@ -42,7 +48,7 @@ def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
 
     overlaps = np.empty((RESAMPLES, k))
     for seed in range(RESAMPLES):
-        overlaps[seed] = yield from _overlaps(points, labels, k, seed)
+        overlaps[seed] = yield from _overlaps(points, labels, k, seed, refine)
         yield (seed + 1) / RESAMPLES
     tries = np.isfinite(overlaps).sum(axis=0)
     recurrence = _ratio((overlaps >= SAME).sum(axis=0), tries)
@@ -50,7 +56,7 @@ def measured(points: Floats, labels: Ints, k: int) -> Work[Stability]:
     return Stability(recurrence, jaccard, silhouettes, float(row_silhouettes.mean()))
 
 
-def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
+def _overlaps(points: Floats, labels: Ints, k: int, seed: int, refine: Refinement | None) -> Work[Floats]:
     """Draw the points anew, with replacement, and cluster them. Gives each old cluster's best Jaccard index."""
     n = len(points)
     draws = np.bincount(np.random.RandomState(seed).randint(n, size=n), minlength=n)
@@ -59,6 +65,8 @@ def _overlaps(points: Floats, labels: Ints, k: int, seed: int) -> Work[Floats]:
     engine: Any = Engine(points[drawn], weights, lazy=True)
     new_k = validation.distinct(engine, len(np.unique(labels[drawn])))  # a stray that is not drawn leaves no spare
     step = yield from finished(tuned_swap(engine, new_k, seed=seed, threads=1))
+    if refine:
+        step = yield from refine(step, seed)
 
     shared = np.zeros((k, new_k))
     np.add.at(shared, (labels[drawn], step.labels), weights)

@@ -59,6 +59,11 @@ def mixture_of(step: Step) -> Mixture | None:
     return step._mixture.mixture if step._mixture else None
 
 
+def responsible_of(step: Step) -> Mixture | None:
+    """Return the components as they stood when a step's points were shared out, if it is a step of a mixture."""
+    return step._mixture.responsible if step._mixture else None
+
+
 def tally_of(step: Step) -> Floats:
     """Return each cluster's SSE and weight in the engine's scale, shape (2, k)."""
     return step._tally

@@ -26,6 +26,7 @@ _COUNTER_NAME = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+PROBABILITY = "cluster_probability"  # the column that a file of labels has for ovals, which is no feature
 _LABEL_NAME = re.compile(
     r"(true[ _])?(class|label|cluster|species|target|kind|group|category|type|variety)(s|es)?", re.IGNORECASE
 )
@@ -118,7 +119,7 @@ def _guess_features(table: Table, label: str | None, weight: str | None) -> list
         if column.name in (label, weight) or why_no_feature(table, column):
             continue
         is_our_earlier_result = bool(label) and column.name == "cluster" and is_label(table, column)
-        if not is_our_earlier_result:
+        if not is_our_earlier_result and column.name != PROBABILITY:
             features.append(column.name)
     return features
 

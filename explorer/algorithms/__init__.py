@@ -35,11 +35,13 @@ ALGORITHMS = _Loaded(
         hartigan.TUNED,
         mixtures.EM,
         mixtures.RANDOM_SWAP,
+        mixtures.TUNED,
     )
 )
 
 BUILT_IN = tuple(ALGORITHMS)  # `register` adds others
 SOLVER = hartigan.TUNED  # of the analysis
+OVAL_SOLVER = mixtures.TUNED  # and its solver where the clusters are ovals
 BY_HAND = swaps.RANDOM  # takes over when a swap is made by hand in an algorithm that takes none
 PLAIN = kmeans.PLAIN  # the one that others are compared with
 

@@ -8,7 +8,9 @@ from ... import core
 from ...core import Phase, Step
 from ...core.algorithms.em import MAX_ITERATIONS, TOLERANCE
 from ...core.algorithms.random_swap_em import MARGIN, Stopping, resumed
+from ...core.algorithms.tuned_em import STOPPING
 from ...core.arrays import Floats
+from ...core.evaluation.ovals import MOST_UNSAMPLED
 from ...core.run.driver import with_context
 from ...core.run.step import Context
 from ..runs.moment import Moment
@@ -54,6 +56,11 @@ def _init(run: Setup, moment: Moment) -> str:
     return f"With {components} {starting_place(run)}, {spread}: {standing(run, moment)}."
 
 
+def _tuned_init(run: Setup, moment: Moment) -> str:
+    origin = "tuned swap's round clusters" if run.source.n <= MOST_UNSAMPLED else "the ovals of a sample"
+    return f"EM starts from {origin}: {standing(run, moment)}."
+
+
 def _maximise(run: Setup, moment: Moment) -> str:
     return f"Each ellipse is fitted to its share of the points, and {error_change(run, moment)}."
 
@@ -85,7 +92,8 @@ def _reject(run: Setup, moment: Moment) -> str:
     tried, kept = run.unit.pair(moment.tried, kept_value)
     if moment.tried <= kept_value:
         return f"Rejected: a log-likelihood of {tried} does not beat {kept}, so everything goes back."
-    if moment.tried <= kept_value + MARGIN * TOLERANCE:
+    tolerance = run.options.get("tolerance", STOPPING.tolerance)
+    if moment.tried <= kept_value + MARGIN * tolerance:
         return f"Rejected: a log-likelihood of {tried} is hardly above {kept}, which more iterations would give too."
     return f"Rejected: {tried} beats {kept}, but a component has shrunk onto a few points or a line."
 
@@ -116,6 +124,14 @@ def _onward(run: Setup, moment: Moment) -> Button | None:
 
 
 _START = {"place k components, share the points out": "seed init"}
+_SWAPPING = {
+    "run EM": "maximise expect",
+    "repeat for each trial": "",
+    "  move any component to a random point": "trial-swap",
+    "  EM: share the points out by density": "trial-expect",
+    "  EM: fit each component to its share": "trial-maximise",
+    "  keep the result if it is likelier": "trial-accept trial-reject",
+}
 _SENTENCES = {Phase.INIT: _init, Phase.MAXIMISE: _maximise, Phase.EXPECT: _expect}
 
 RANDOM_SWAP = Algorithm(
@@ -125,15 +141,7 @@ RANDOM_SWAP = Algorithm(
     about="Runs EM, then tries moving one ellipse far away, and keeps what helps.",
     function=core.random_swap_em,
     round="round",
-    code={
-        **_START,
-        "run EM": "maximise expect",
-        "repeat for each trial": "",
-        "  move any component to a random point": "trial-swap",
-        "  EM: share the points out by density": "trial-expect",
-        "  EM: fit each component to its share": "trial-maximise",
-        "  keep the result if it is likelier": "trial-accept trial-reject",
-    },
+    code=_START | _SWAPPING,
     settings={"em_swaps": param.Integer(300, bounds=(0, 10_000), label="EM trials", doc="How many swaps to try.")},
     fixed={"tolerance": TOLERANCE},
     parameters={"em_swaps": "swaps", "em_iterations": "max_iterations"},
@@ -185,4 +193,18 @@ EM = Algorithm(
     hands_over_to=RANDOM_SWAP.name,
     swapper=_swapper,
     onward=_onward,
+)
+
+TUNED = Algorithm(
+    name="tuned_em",
+    title="Tuned EM",
+    initials="TE",
+    about="The solver for ovals: Random Swap EM from tuned swap's result, with shapes that suit the table.",
+    function=core.tuned_em,
+    round="round",
+    code={"start from tuned swap's clusters": "init", **_SWAPPING},
+    objective=LOG_LIKELIHOOD,
+    check=_check_size,
+    sentences=RANDOM_SWAP.sentences | {Phase.INIT: _tuned_init},
+    swaps=True,
 )

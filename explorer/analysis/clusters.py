@@ -8,12 +8,13 @@ from ...core import Step
 from ...core.arrays import Floats, Ints
 from ...core.evaluation import scores
 from ...core.lazy import cached_property
+from ...core.run.driver import responsible_of
+from . import membership
 from .study import Study
 
 Anchors = list[list[Any]]  # each a row of the table, and a name for whichever cluster holds that row
 LONGEST_NAME = 80
 EXAMPLES = 3  # of each kind in each cluster
-NUMBERS_AT_ONCE = 10**6  # in a temporary array
 
 
 class Clusters:
@@ -27,6 +28,7 @@ class Clusters:
         self.study = study
         self.step = step
         self.k = len(step.centroids)
+        self.mixture = responsible_of(step)  # the ovals that give the labels, or None if the clusters are round
         self.labels = step.labels if labels is None else labels
         self.weights = np.ones(study.n) if study.data.weights is None else study.data.weights
         self.sizes = np.bincount(self.labels, minlength=self.k)
@@ -94,12 +96,17 @@ class Clusters:
 
     @cached_property
     def distances(self) -> Floats:
-        """The distance from each prepared point to its centroid, shape (n,)."""
+        """The distance from each prepared point to its centroid, shape (n,). In an oval it counts deviations."""
+        return membership.own_distances(self.study.data.points, self.labels, self.step.centroids, self.mixture)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """The probability that each point belongs to its cluster, shape (n,)."""
         points = self.study.data.points
-        centroids = self.step.centroids
-        size = 1 + NUMBERS_AT_ONCE // self.study.d
-        parts = (slice(first, first + size) for first in range(0, len(points), size))
-        return np.concatenate([np.linalg.norm(points[part] - centroids[self.labels[part]], axis=1) for part in parts])
+        if self.mixture:
+            _, probabilities = membership.oval_probabilities(points, self.mixture)
+            return probabilities
+        return membership.round_probabilities(points, self.labels, self.step.centroids, self.step.nmse)
 
     @cached_property
     def members(self) -> list[np.ndarray]:

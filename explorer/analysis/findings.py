@@ -9,6 +9,7 @@ from ...core.evaluation.verdicts import Judgement
 from ...core.run.protocol import Work
 from .clusters import Clusters
 from .examples import Examples, look_up_examples
+from .shapes import refinement
 from .texts import Texts, read_texts
 
 
@@ -41,7 +42,7 @@ def judged(clusters: Clusters, ranking: Ranking | None = None) -> Work[Judgement
 def resampled(clusters: Clusters) -> Work[Stability]:
     """Measure how firm each cluster is, by drawing the rows anew and clustering them again."""
     sample = clusters.study.judge.sample
-    return stability.measured(sample.points, clusters.labels[sample.rows], clusters.k)
+    return stability.measured(sample.points, clusters.labels[sample.rows], clusters.k, refinement(clusters.step))
 
 
 def findings(clusters: Clusters, ranking: Ranking) -> Work[Findings]:

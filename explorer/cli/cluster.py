@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,10 @@ from ...core.algorithms.tuned_swap import EFFORTS
 from ...core.run.driver import Stepper
 from ...datasets import Dataset
 from ...datasets.images.pixel_points import ImagePoints
-from ..algorithms import ALGORITHMS, SOLVER
+from ..algorithms import ALGORITHMS, OVAL_SOLVER, SOLVER
+from ..algorithms.entry import Algorithm
 from ..algorithms.run import AlgorithmRun
-from ..analysis import findings
+from ..analysis import findings, shapes
 from ..analysis.clusters import Clusters
 from ..analysis.texts import read_texts
 from ..files import tables
@@ -23,7 +25,7 @@ from ..files.report import report
 from ..files.writing import write
 from ..results import summary
 from ..results.document import Document
-from ..runs.long_work import complete
+from ..runs.long_work import Work, complete
 from ..runs.moment import GAINS, role
 from ..runs.notation import count
 from ..runs.source import Source
@@ -50,6 +52,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--set-aside", type=Path, metavar="FILE", help="write each line that is no point, with the reason")
     plugins.declare(parser, SOLVER.name)
     add("--effort", choices=EFFORTS, help=f"of {SOLVER.name} (default: fast)")
+    add(
+        "--shape",
+        choices=shapes.SHAPES,
+        help="of the clusters (default: auto, which takes ovals if they fit better)",
+    )
     add("--seed", type=int, default=1, help="(default: 1)")
     reading.declare(parser, prepares=True)
 
@@ -75,8 +82,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _check(arguments: argparse.Namespace, algorithm: str) -> None:
     """Refuse what is wrong with the flags, before any time is spent on reading."""
-    if arguments.effort and algorithm != SOLVER.name:
-        raise ValueError(f"--effort is for {SOLVER.name}, and not for {algorithm}")
+    for flag in "effort", "shape":
+        if getattr(arguments, flag) and algorithm != SOLVER.name:
+            raise ValueError(f"--{flag} is for {SOLVER.name}, and not for {algorithm}")
     outputs = [
         (arguments.output, (*CSV, ".png")),
         (arguments.centroids, CSV),
@@ -100,7 +108,8 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     if wanted_k == "auto" or arguments.report:
         ranking = complete(source.ranked(arguments.k_max))
     k = ranking.suggested if ranking and wanted_k == "auto" else int(wanted_k)
-    step = _solve(source, algorithm, k, arguments)
+    is_named = arguments.algorithm is not None  # then it alone is to run
+    step = _solve(source, algorithm, k, arguments, arguments.shape or ("round" if is_named else "auto"))
     clusters = Clusters(source, step)
 
     files = _side_files(clusters, arguments)
@@ -109,7 +118,8 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     if arguments.report and ranking:
         all_findings = complete(findings.findings(clusters, ranking))
         document = Document(source, all_findings, names=[""] * clusters.k)
-        method = f"{ALGORITHMS[algorithm].title} found the clusters, from seed {arguments.seed}."
+        finder = OVAL_SOLVER if shapes.rules_of(step) else ALGORITHMS[algorithm]
+        method = f"{finder.title} found the clusters, from seed {arguments.seed}."
         files[arguments.report] = report(document, method)
         judgement = all_findings.judgement
         texts = all_findings.texts
@@ -117,7 +127,7 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
         judgement = complete(findings.judged(clusters, ranking))
         texts = complete(read_texts(clusters)) if source.n <= DESCRIBED_ROWS else None
     if _wants_labels(arguments):
-        files = {arguments.output: tables.labels(source, step.labels)} | files
+        files = {arguments.output: tables.labels_of(clusters)} | files
     write(files)
 
     say("")
@@ -144,8 +154,8 @@ def _wants_labels(arguments: argparse.Namespace) -> bool:
 
 
 def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, arguments: argparse.Namespace) -> None:
-    if arguments.k == "auto" or arguments.report or arguments.save_model:
-        raise ValueError("-k auto, --report and --save-model are for tables, and not for pictures")
+    if arguments.k == "auto" or arguments.report or arguments.save_model or arguments.shape:
+        raise ValueError("-k auto, --shape, --report and --save-model are for tables, and not for pictures")
     k = arguments.k or source.data.k or 1
     notes = source.data.notes
     wants_picture = arguments.output and arguments.output.suffix.lower() == ".png"
@@ -160,13 +170,13 @@ def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, argumen
     if distinct < k:
         say(image.too_few(distinct))
 
-    step = _solve(source, algorithm, distinct, arguments)
+    step = _solve(source, algorithm, distinct, arguments, "round")
     figures = [count(len(step.centroids), "cluster"), f"MSE {step.nmse:.6g}"]
     if wants_picture:
         content, psnr = image.quantised(step.centroids, step.labels if image is source.image else None)
         figures.append(f"PSNR {psnr:.2f} dB")
     else:
-        content = tables.labels(source, step.labels)
+        content = tables.labels_of(Clusters(source, step))
     write({arguments.output: content} | _side_files(Clusters(source, step), arguments))
     say(f"{', '.join(figures)}.")
 
@@ -181,23 +191,23 @@ def _side_files(clusters: Clusters, arguments: argparse.Namespace) -> dict[Path 
     return files
 
 
-def _solve(source: Source, name: str, k: int, arguments: argparse.Namespace) -> Step:
-    """Run the named algorithm to its end, and return its last step."""
+def _solve(source: Source, name: str, k: int, arguments: argparse.Namespace, shape: str) -> Step:
+    """Run the named algorithm to its end, and return its last step. Only the solver takes a shape."""
     algorithm = ALGORITHMS[name]
+    finish = partial(_finished_with_progress, algorithm=algorithm)
     if algorithm is SOLVER:
-        steps = source.solver(k, arguments.seed, arguments.effort or "fast")
-    else:
-        settings = {"k": k, algorithm.finds_k: k, "seed": arguments.seed, "threads": None}
-        steps = AlgorithmRun(source, name, settings).steps
-    return _finish_with_progress(steps, algorithm.title, algorithm.round)
+        return complete(shapes.solved(source, k, arguments.seed, arguments.effort or "fast", shape, finish))
+    settings = {"k": k, algorithm.finds_k: k, "seed": arguments.seed, "threads": None}
+    return complete(finish(AlgorithmRun(source, name, settings).steps))
 
 
-def _finish_with_progress(steps: Run, title: str, round_name: str) -> Step:
+def _finished_with_progress(steps: Run, algorithm: Algorithm) -> Work[Step]:
     stepper = Stepper(steps)
-    with tqdm(desc=title, unit=f" {round_name}s", leave=False, delay=0.5) as bar:
+    with tqdm(desc=algorithm.title, unit=f" {algorithm.round}s", leave=False, delay=0.5) as bar:
         while item := stepper.advance():
             bar.total = stepper.planned or None
             if isinstance(item, Step) and role(item) in GAINS:
                 bar.set_postfix_str(f"{item.objective.name} {item.objective.value:.6g}", refresh=False)
             bar.update(stepper.context.round - bar.n)
+            yield
     return steps.finish()

@@ -43,13 +43,13 @@ class Scoreboard:
         self._k = source.data.k
         self._done = {algorithm: runs for algorithm, runs in results.items() if runs}
         self.objectives = list(dict.fromkeys(ALGORITHMS[algorithm].objective for algorithm in results))
-        self._references = {
-            objective: objective.reference(source, self._k or 0, {}) or self._best_found(objective)
-            for objective in self.objectives
-        }
+        self._references = {objective: self._reference(objective, source) for objective in self.objectives}
 
-    def _best_found(self, objective: Quantity) -> Reference:
-        """Return the best value. Algorithms that choose their own k count only if there are no others."""
+    def _reference(self, objective: Quantity, source: Source) -> Reference:
+        """Return a known value, or else the best. Algorithms that choose their own k count only if no others do."""
+        entry = next(ALGORITHMS[name] for name in self.results if ALGORITHMS[name].objective is objective)
+        if known := objective.reference(source, self._k or 0, entry.options):
+            return known
         names = [algorithm for algorithm in self._done if ALGORITHMS[algorithm].objective is objective]
         rivals = [algorithm for algorithm in names if not ALGORITHMS[algorithm].finds_k] or names
         values = [run.value for algorithm in rivals for run in self._done[algorithm]]

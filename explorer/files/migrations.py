@@ -35,7 +35,8 @@ def run_settings(settings: dict[str, Any], format: int) -> dict[str, Any]:
         return settings
     if settings.get("effort") == "fast":  # which had no random swaps
         settings = settings | {"effort": "quick"}
-    if settings.get("algorithm") in ("em", "random_swap_em"):  # a user's own then, which now has "my_" in front
+    # These names could only be those of a user's algorithm, which now gets "my_" in front.
+    if settings.get("algorithm") in ("em", "random_swap_em", "tuned_em"):
         options = {f"my_{name}": value for name, value in settings.get("options", {}).items()}
         settings = settings | {"algorithm": f"my_{settings['algorithm']}", "options": options}
     return settings

@@ -4,7 +4,7 @@ import json
 import re
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -13,11 +13,12 @@ from msgspec.structs import replace
 from ...core import validation
 from ...core.arrays import Floats, Ints
 from ...core.engine import Engine, Solution
-from ...core.evaluation import scores
+from ...core.engine.gaussians import Mixture, batches
 from ...datasets import limits
 from ...datasets.readers import formats
 from ...datasets.tables import selection
 from ...datasets.tables.table import Table, listed
+from ..analysis import membership
 from ..analysis.clusters import Clusters
 from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
 from ..analysis.preparation.features import strange_cells, values_of
@@ -28,19 +29,20 @@ from .column_matching import matching_columns
 
 FORMAT = 2
 FEW = 10  # rows, below which a cluster reaches at least as far as clusters do on the whole
-DISTANCES_AT_ONCE = 10**6
 PERCENT_IN_DOUBT = 3  # times the largest centroid, or 100%, beyond which a bare number is no fraction
 _STAMP = re.compile(rb'"randomswap"\s*:\s*"model"')
 _STAMP_BYTES = 200  # at either end, since a tool may have sorted the keys
 
 
-class Cluster(msgspec.Struct):
+class Cluster(msgspec.Struct, omit_defaults=True):
     """One cluster of a model."""
 
     name: str
     centroid: list[float]  # in the table's own units
     point: list[float]  # the centroid among the prepared points, where distances are measured
     reach: float  # a row that is beyond every cluster's is far
+    covariance: list[list[float]] | None = None  # of an oval, among the prepared points
+    mixing: float | None = None  # and its weight
 
 
 class Assigned(NamedTuple):
@@ -51,6 +53,7 @@ class Assigned(NamedTuple):
     distances: Floats  # to the row's centroid, among the prepared points
     far: np.ndarray  # whether the row is beyond the reach of every cluster
     notes: list[str]
+    probabilities: Floats | None  # of the row's cluster, if the clusters are ovals
 
 
 class ModelFile(msgspec.Struct):
@@ -68,6 +71,11 @@ class ModelFile(msgspec.Struct):
         points = clusters.step.centroids.tolist()
         reaches = _reaches(clusters)
         stored = [Cluster("", centroids[j], points[j], reaches[j]) for j in range(clusters.k)]
+        if mixture := clusters.mixture:
+            for j, cluster in enumerate(stored):
+                cluster.point = mixture.means[j].tolist()
+                cluster.covariance = mixture.covariances[j].tolist()
+                cluster.mixing = float(mixture.mixing[j])
 
         study = clusters.study
         preparation = study.preparation
@@ -75,6 +83,15 @@ class ModelFile(msgspec.Struct):
             preparation = with_donors(preparation, study.values, study.data.weights)
         decisions = [replace(decision, rows="") for decision in preparation.decisions]
         return cls("model", FORMAT, replace(preparation, decisions=decisions), stored)
+
+    def mixture(self) -> Mixture | None:
+        """Return the ovals, or None if the clusters are round. Raise a ValueError if they are not sound."""
+        clusters = self.clusters
+        if all(cluster.covariance is None for cluster in clusters):
+            return None
+        covariances: Any = [cluster.covariance for cluster in clusters]
+        mixing: Any = [cluster.mixing for cluster in clusters]
+        return Mixture.checked([cluster.point for cluster in clusters], covariances, mixing, "full")
 
     def named(self, names: list[str]) -> Self:
         """Return the same model with a name for each cluster."""
@@ -116,6 +133,10 @@ class ModelFile(msgspec.Struct):
             raise ValueError("it was made by a newer randomswap; upgrade to open it")
         if not _is_sound(model):
             raise ValueError("it is damaged: it needs a cluster, and a sound scale and coordinate for each feature")
+        try:
+            model.mixture()
+        except ValueError:
+            raise ValueError("it is damaged: each oval needs a sound covariance and a weight above 0") from None
         return model
 
     def fits(self, table: Table) -> bool:
@@ -148,18 +169,24 @@ class ModelFile(msgspec.Struct):
         values = values[used]
 
         centroids = validation.table("the model", [cluster.point for cluster in self.clusters])
-        labels = _nearest(preparation.points(values), centroids)
+        mixture = self.mixture()
+        points = validation.table("points", preparation.points(values))
+        if mixture:
+            labels, probabilities = membership.oval_probabilities(points, mixture)
+        else:
+            labels = Solution(Engine(points), centroids).labels()
+            probabilities = None
         # Distances are measured without the caps, so that a typing error shows as far.
         uncapped = validation.table("points", preparation.points(values, capped=False))
-        distances = np.linalg.norm(uncapped - centroids[labels], axis=1)
-        far = self._are_far(uncapped, centroids, labels, distances)
+        distances = membership.own_distances(uncapped, labels, centroids, mixture)
+        far = self._are_far(uncapped, centroids, mixture, labels, distances)
 
         notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
         if rows_with_gaps := int(np.isnan(values).any(axis=1).sum()):
             notes.append(f"Gaps were filled from similar rows in {count(rows_with_gaps, 'row')}.")
         if strange := strange_cells(table, preparation.features, names):
             notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
-        return Assigned(used, labels, distances, far, notes)
+        return Assigned(used, labels, distances, far, notes, probabilities)
 
     def _check_units(self, table: Table, names: list[str]) -> None:
         """Refuse a column whose numbers are plainly in another unit than those that the model was fitted on."""
@@ -174,15 +201,17 @@ class ModelFile(msgspec.Struct):
             if feature.unit == "%" and np.mean(np.abs(column.numbers) > PERCENT_IN_DOUBT * largest) > 0.5:
                 raise ValueError(f"“{name}” has lost its percent signs; write twelve per cent as 12% or as 0.12")
 
-    def _are_far(self, points: Floats, centroids: Floats, labels: Ints, distances: Floats) -> np.ndarray:
+    def _are_far(
+        self, points: Floats, centroids: Floats, mixture: Mixture | None, labels: Ints, distances: Floats
+    ) -> np.ndarray:
         """Find the points that are beyond the reach of their cluster, and of every other one too."""
         rounding = 1e-12 * np.abs(centroids).max()
         reaches = np.array([cluster.reach for cluster in self.clusters]) + rounding
         far = distances > reaches[labels]
         suspects = np.flatnonzero(far)
-        batches = 1 + len(suspects) * len(centroids) // DISTANCES_AT_ONCE
-        for rows in np.array_split(suspects, batches):
-            far[rows] = (scores.squares(points[rows], centroids) > reaches**2).all(axis=1)
+        for batch in batches(len(suspects), *centroids.shape):
+            rows = suspects[batch]
+            far[rows] = (membership.distances(points[rows], centroids, mixture) > reaches).all(axis=1)
         return far
 
 
@@ -212,11 +241,6 @@ def _is_sound(model: ModelFile) -> bool:
     least_spread = min((scale.spread for scale in preparation.scales), default=0)
     distinct_names = {feature.name for feature in preparation.features}
     return least_spread > 0 and len(distinct_names) == len(preparation.features)
-
-
-def _nearest(points: Floats, centroids: Floats) -> Ints:
-    engine = Engine(validation.table("points", points))
-    return Solution(engine, centroids).labels()
 
 
 def _reaches(clusters: Clusters) -> list[float]:

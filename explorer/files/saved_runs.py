@@ -148,7 +148,9 @@ def _saved_solutions(state: dict[str, Any], arrays: Any) -> list[tuple[int, np.n
     if "covariance" not in state:
         return list(zip(rounds.tolist(), of_each("solutions")))
     parts = zip(of_each("solutions"), of_each("covariances"), of_each("mixing"))
-    mixtures = [Mixture.checked(means, covariances, mixing, state["covariance"]) for means, covariances, mixing in parts]
+    mixtures = [
+        Mixture.checked(means, covariances, mixing, state["covariance"]) for means, covariances, mixing in parts
+    ]
     return list(zip(rounds.tolist(), mixtures))
 
 

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Ints
+from ...core.arrays import Floats, Ints
+from ...datasets.tables.roles import PROBABILITY
 from ...datasets.tables.table import Table
 from ..algorithms.run import AlgorithmRun
 from ..analysis.clusters import Clusters
 from ..analysis.preparation import dates
+from ..analysis.study import Study
 from ..runs.moment import Kind
-from ..runs.source import Source
 from .csv_writer import to_csv
 from .model import Assigned, ModelFile
 
@@ -59,18 +60,22 @@ def _none_if_nan(value: Any) -> Any:
     return None if is_nan else value
 
 
-def labels(source: Source, point_labels: Ints, names: Sequence[str] = ()) -> bytes:
+def labels(source: Study, point_labels: Ints, names: Sequence[str] = (), probabilities: Floats | None = None) -> bytes:
     """Write the user's own rows and columns, and each row's cluster.
 
     Args:
         source: The data.
         point_labels: The cluster of each point, shape (n,).
         names: The name of each cluster. If all are empty, the file has no column for them.
+        probabilities: Those of the labels, shape (n,), if the file is to have them.
     """
     numerals = np.array([str(j) for j in range(point_labels.max() + 1)], object)
     added = {"cluster": numerals[point_labels]}
     if any(names):
         added["cluster_name"] = np.array(names, object)[point_labels]
+    if probabilities is not None:
+        mark = source.selection.table.mark if source.selection else "."
+        added[PROBABILITY] = _written_probabilities(probabilities, mark)
     if source.selection:
         return with_added_columns(source.selection.table, source.selection.used, added)
 
@@ -81,6 +86,11 @@ def labels(source: Source, point_labels: Ints, names: Sequence[str] = ()) -> byt
     return to_csv(chain([header], _rows_of(columns)))
 
 
+def labels_of(clusters: Clusters, names: Sequence[str] = ()) -> bytes:
+    """Write the `labels` of a solution. Those of ovals have their probabilities."""
+    return labels(clusters.study, clusters.labels, names, clusters.probabilities if clusters.mixture else None)
+
+
 def assigned(user_table: Table, model: ModelFile, found: Assigned) -> bytes:
     """Write new rows with the cluster that a model gives each, its distance, and whether it is far."""
     names = np.array([cluster.name for cluster in model.clusters], object)
@@ -89,7 +99,15 @@ def assigned(user_table: Table, model: ModelFile, found: Assigned) -> bytes:
         added["cluster_name"] = names[found.labels]
     added["distance"] = np.array([f"{x:.6g}".replace(".", user_table.mark) for x in found.distances.tolist()])
     added["far"] = np.where(found.far, "true", "false")
+    if found.probabilities is not None:
+        added[PROBABILITY] = _written_probabilities(found.probabilities, user_table.mark)
     return with_added_columns(user_table, found.used, added)
+
+
+def _written_probabilities(probabilities: Floats, mark: str) -> np.ndarray:
+    """Write them to four decimals. A spreadsheet could take three for a group of thousands."""
+    texts = np.array([f"{i / 10_000:.4f}".replace(".", mark) for i in range(10_001)], object)
+    return texts[np.rint(10_000 * probabilities).astype(int)]
 
 
 def _rows_of(columns: list[np.ndarray]) -> Iterator[tuple[Any, ...]]:

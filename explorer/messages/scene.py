@@ -14,6 +14,7 @@ from ..runs.source import Reference, Source
 from .replies import ObjectiveInfo, RunInfo, Scene, Series
 
 CUSTOM_COLOURS = (5, 9, 7, 4, 10, 8, 6)  # those that a custom algorithm's usual rivals in Compare leave
+SHARED_COLOURS = {"em": 7, "random_swap_em": 3, "tuned_em": 2}  # there are twelve, and these have few rivals
 MOST_RINGED = 50  # clusters of a stand-in
 
 
@@ -53,7 +54,7 @@ def series(algorithm: Algorithm) -> Series:
     names = list(ALGORITHMS)
     place = names.index(algorithm.name) if algorithm.name in names else len(names)
     if not algorithm.custom:
-        return place, algorithm.initials
+        return SHARED_COLOURS.get(algorithm.name, place), algorithm.initials
     place_among_custom = place - len(BUILT_IN)
     return CUSTOM_COLOURS[place_among_custom % len(CUSTOM_COLOURS)], algorithm.initials
 

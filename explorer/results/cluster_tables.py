@@ -77,6 +77,7 @@ class ClusterTables:
         return section(
             f"The {count(k, noun)}" if k > 1 else "The one cluster",
             h("p", words.standing(judgement), data_value="standing"),
+            h("p", words.ovals(self.clusters), data_value="shape") if self.clusters.mixture else None,
             table(head, [self._overview_row(j) for j in self.listed], "overview"),
             h("p.note", limit, words.METHOD),
         )

@@ -1,5 +1,6 @@
 """The results as a document, which the page, a report and a notebook all show."""
 
+from ..algorithms import OVAL_SOLVER, SOLVER
 from ..analysis.findings import Findings
 from ..analysis.preparation.fitted import Decision
 from ..runs.source import Source
@@ -130,7 +131,7 @@ class Document:
         """Show the rows in a flat view, coloured by cluster."""
         clusters = self.clusters
         label = "The rows, coloured by cluster"
-        picture = drawings.scatter(self._view, clusters.labels, self._tables.tint, label, clusters.step.centroids)
+        picture = drawings.scatter(self._view, clusters.labels, self._tables.tint, label, clusters.step)
 
         notes = []
         if self.source.n > drawings.DOTS:
@@ -139,4 +140,14 @@ class Document:
             notes.append(self._view.naming)
         elif self.source.d > 2:
             notes.append(f"The flat view of {self.source.d:,} dimensions that best separates these clusters.")
-        return section("Where they lie", picture, h("p.note", notes))
+        if clusters.mixture:
+            notes.insert(0, "Each oval reaches 2 deviations. ")
+        return section("Where they lie", picture, h("p.note", notes), self._other_shape())
+
+    def _other_shape(self) -> Node | None:
+        """Offer the other shape of cluster, on the page and for a table."""
+        if not self.live or not self.source.prepared or self.clusters.k == 1:
+            return None
+        if self.clusters.mixture:
+            return h("p.offers", h("button", "Use round clusters", data_algorithm=SOLVER.name))
+        return h("p.offers", h("button", "Use ovals", data_algorithm=OVAL_SOLVER.name))

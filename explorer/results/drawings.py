@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...core import Step
 from ...core.arrays import Floats, Ints
 from ...core.evaluation.sample import some_rows
 from ...datasets.images.pixel_points import png
@@ -21,7 +22,7 @@ NUMBERED = 50  # clusters, up to which each has its number at its centroid
 Tint = Callable[[int], str]  # the style that gives a cluster or a class its colour
 
 
-def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: Floats | None = None) -> Node:
+def scatter(view: Projection, groups: Ints, tint: Tint, label: str, step: Step | None = None) -> Node:
     """Draw the points, or a sample of them, in the colours of their groups.
 
     Args:
@@ -29,7 +30,7 @@ def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: F
         groups: The cluster or class of each point, shape (n,). A point in group −1 is grey.
         tint: Gives the style of a group.
         label: Describes the picture to a screen reader.
-        centroids: Where to write the clusters' numbers, shape (k, d).
+        step: The solution, whose clusters are then numbered, and outlined if they are ovals.
     """
     rows = some_rows(len(view.points), DOTS)
     points = view.points[rows].astype(float)
@@ -49,10 +50,23 @@ def scatter(view: Projection, groups: Ints, tint: Tint, label: str, centroids: F
         xs, ys = on_paper(points[groups == group]).T
         dots = path_through(xs, ys, joint="M", end="h.01")  # a tiny stroke with round ends is a dot
         parts.append(h("path.dots", d=dots, style=tint(group), stroke_width=f"{diameter:.1f}"))
-    if centroids is not None and len(centroids) <= NUMBERED:
-        for j, (x, y) in enumerate(on_paper(view(centroids))):
+    if step is not None and len(step.centroids) <= NUMBERED:
+        centres = view(step.centroids)
+        spreads = [] if step.covariances is None else view.spreads(step.covariances)
+        for j, spread in enumerate(spreads):
+            xs, ys = on_paper(centres[j] + _outline(spread)).T
+            parts.append(h("path.oval", d=path_through(xs, ys), style=tint(j)))
+        for j, (x, y) in enumerate(on_paper(centres)):
             parts.append(h("text.middle.number", str(j), x=f"{x:.1f}", y=f"{y + 4:.1f}"))
     return h("svg.map", parts, viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img", aria_label=label)
+
+
+def _outline(covariance: Floats) -> Floats:
+    """Return places around the origin that lie two deviations from it, shape (m, 2)."""
+    variances, directions = np.linalg.eigh(covariance)
+    angles = np.linspace(0, 2 * np.pi, 49)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return (2 * np.sqrt(variances.clip(min=0)) * circle) @ directions.T
 
 
 def picture(shades: np.ndarray, label: str) -> Node:

@@ -2,6 +2,7 @@
 
 from ...core.evaluation.choose_k import Ranking
 from ...core.evaluation.verdicts import Judgement, Verdict
+from ..analysis import shapes
 from ..analysis.clusters import Clusters
 from ..analysis.study import Study
 from ..analysis.texts import Texts
@@ -36,6 +37,9 @@ def answer(clusters: Clusters, judgement: Judgement, ranking: Ranking | None, te
     is_suggested = ranking is not None and ranking.suggested == clusters.k
     if not is_suggested:
         lines.append(f"{count(clusters.k, 'cluster')}. {words.standing(judgement)}")
+    if clusters.mixture:
+        undoing = " (To change this: --shape round)" if shapes.rules_of(clusters.step) else ""
+        lines.append(words.ovals(clusters) + undoing)
     if clusters.k > 1:
         lines += _cluster_lines(clusters, judgement, texts)
     return lines + _fit_lines(clusters)

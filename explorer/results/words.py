@@ -8,6 +8,9 @@ from ...core.evaluation.choose_k import CLOSE, Ranking
 from ...core.evaluation.stability import RESAMPLES
 from ...core.evaluation.verdicts import Judgement, Verdict
 from ...datasets.tables.table import listed
+from ..analysis import shapes
+from ..analysis.clusters import Clusters
+from ..analysis.membership import DOUBTFUL
 from ..analysis.preparation.fitted import Decision
 from ..analysis.study import Study
 from ..runs.notation import count
@@ -150,6 +153,22 @@ def standing(judgement: Judgement) -> str:
         if number := tally[name]:
             parts.append(f"{number:,} {singular if number == 1 else plural}")
     return f"Of the {k:,}, {'; '.join(parts)}."
+
+
+def ovals(clusters: Clusters) -> str:
+    """Say that the clusters are ovals, why, and how many rows are in doubt. For round clusters this is empty."""
+    if not clusters.mixture:
+        return ""
+    sentence = "The clusters are ovals, each with its own stretch and tilt."
+    rules = shapes.rules_of(clusters.step)
+    if rules and shapes.are_supported(rules, clusters.study.d):
+        sentence = "The clusters are ovals, which fit held-out rows much better than round clusters do."
+    elif rules:
+        sentence += " Held-out rows do not call for that."
+    doubtful = np.count_nonzero(clusters.probabilities < DOUBTFUL)
+    rows = count(doubtful, "row") if doubtful else "No row"
+    verb = "are" if doubtful > 1 else "is"
+    return f"{sentence} {rows} {verb} in doubt, with a probability under {DOUBTFUL:.0%}."
 
 
 def reason(verdict: Verdict) -> str:

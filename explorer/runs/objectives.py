@@ -49,10 +49,12 @@ class Quantity(NamedTuple):
 
 
 def _em_from_the_truth(source: Source, k: int, options: dict[str, Any]) -> Reference | None:
+    if "covariance" not in options:  # then the run has rules of its own, under which it may reach less
+        return None
     truth = source.data.centroids
     if truth is None or source.stand_in or len(truth) != k or source.n * k * source.d**2 > REFERENCE_WORK:
         return None
-    rules = {name: options[name] for name in ("covariance", "pooling") if name in options}
+    rules = {name: options[name] for name in ("covariance", "pooling")}
     key = tuple(rules.items())
     if key not in source.likelihoods_from_truth:
         run = core.em(source.engine, k, init=truth, max_iterations=REFERENCE_ITERATIONS, threads=1, **rules)

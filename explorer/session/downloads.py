@@ -82,7 +82,7 @@ class Downloads:
             case "run":
                 return saved_runs.save_run(self._view.shown, run, moment)
             case "labels":
-                return tables.labels(run.source, clusters.labels, names)
+                return tables.labels_of(clusters, names)
             case "centroids":
                 return tables.centroids(clusters, names)
             case "model":

@@ -11,9 +11,10 @@ from ..messages.replies import Bookmark, Drawn, Form, Notice, Results, Section
 from ..messages.requests import OpenView
 from ..messages.worksheet import MAX_POINTS
 from ..runs.loading import standardised
+from ..runs.long_work import Work
+from ..runs.objectives import MSE
 from ..runs.projection import Projection
 from ..runs.recording import Place
-from ..runs.objectives import MSE
 from ..runs.source import DRAWING, OWN, Source
 from ..settings.declarations import Settings
 from ..settings.groups import LAYERS, SHAPING, Values
@@ -91,6 +92,9 @@ class ExploreView(SingleRunView):
         yield from super().present(again)
         if self._results.is_open:
             yield self.aside("results", self._results.show())
+
+    def decided_by_data(self, values: Values, source: Source, where: Where) -> Work[Values]:
+        return self._results.shape_for(values, source, where)
 
     def recover(self) -> Replies:
         yield from super().recover()

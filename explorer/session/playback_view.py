@@ -49,7 +49,7 @@ class PlaybackView(View):
     asks for. A change goes through `change` (take the settings), `load` (make the runs) and `present` (send them).
 
     A subclass must provide `form`, `algorithms`, `bookmark` and `resume`. It may override `begin`, `is_watched`,
-    `scenery` and `on_loaded`, and extend `open`, `change` and `present`.
+    `scenery`, `decided_by_data` and `on_loaded`, and extend `open`, `change` and `present`.
 
     Attributes:
         settings: What has been asked for, which may still be loading.
@@ -108,6 +108,11 @@ class PlaybackView(View):
     def scenery(self, source: Source, projection: Projection) -> Replies:
         """Yield what the stage shows at every step, such as the points. It is called for each new projection."""
         yield scene(source, projection)
+
+    def decided_by_data(self, values: Values, source: Source, where: Where) -> Work[Values]:
+        """Return the settings that can be told only once the data are loaded. They go before `values`."""
+        yield from ()
+        return {}
 
     def on_loaded(self, before: Values, place: Place) -> None:
         """Take note of new `runs`, before they are presented. The old ones had these settings, and this place."""
@@ -258,6 +263,10 @@ class PlaybackView(View):
         if not self.runs:  # an empty stage can show the points meanwhile
             yield from self._send_scene(source)
         yield from self.compile_kernels(source, [named(name).kernels for name in names], busy)
+        if decided := (yield from self.decided_by_data(values, source, where)):
+            self.settings.param.update(decided)
+            values |= decided  # in place, since `load` keeps them as those on screen
+            names = self.algorithms(values)
         search = with_truth(source, values["k"], values["best"])
         source = yield from with_progress(search, "Finding a solution to measure CI against, with guided swap")
         like = self.run if self._differs_only_in_swaps(values) else None

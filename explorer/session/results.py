@@ -6,7 +6,8 @@ from time import monotonic
 from weakref import WeakValueDictionary
 
 from ...core import Step
-from ..algorithms import BY_HAND, SOLVER
+from ..algorithms import BY_HAND, OVAL_SOLVER, SOLVER
+from ..analysis import shapes
 from ..analysis.findings import Findings, findings
 from ..files.report import report
 from ..messages.replies import Notice, Results
@@ -21,7 +22,7 @@ from ..runs.source import Source
 from ..settings.groups import HANDS, Values
 from .downloads import send_file
 from .notices import with_progress
-from .playback_view import PlaybackView
+from .playback_view import PlaybackView, Where
 from .view import Handlers, Replies
 
 PATIENCE = 8.0  # seconds for which a run is taken towards its end unasked
@@ -62,8 +63,17 @@ class ResultsTab:
         shown = self._view.shown
         has_chosen = shown["algorithm"] != BY_HAND.name or any(shown[name] for name in ("init", "solutions", *HANDS))
         if source.prepared and not has_chosen:
-            return {"algorithm": SOLVER.name}
+            return {"algorithm": SOLVER.name, "auto_shape": True}
         return {}
+
+    def shape_for(self, values: Values, source: Source, where: Where) -> Work[Values]:
+        """Name the solver whose shape suits a table, if a run is about to be solved and the visitor has not chosen."""
+        if not values["auto_shape"] or not source.prepared or where not in (to_end, towards_end):
+            return {}
+        k = values["k"] or source.data.k or 1
+        work = shapes.solved(source, k, values["seed"], values["effort"], "auto")
+        step = yield from with_progress(work, "Trying round clusters and ovals")
+        return {"algorithm": SOLVER.name if step.covariances is None else OVAL_SOLVER.name}
 
     def solve(self) -> Replies:
         """Take a run that has not begun towards its end. A table gets the suggested k, unless one has been chosen."""
@@ -125,7 +135,8 @@ class ResultsTab:
 
     def _open_solution(self, request: OpenSolution) -> Replies:
         as_in_ranking = {"algorithm": SOLVER.name, "seed": 1, "init": None, "effort": SOLVER.options["effort"]}
-        return self._view.change(as_in_ranking | {"k": request.k}, to_end)
+        is_table = bool(self._view.run.source.prepared)
+        return self._view.change(as_in_ranking | {"k": request.k, "auto_shape": is_table}, to_end)
 
     def _name_cluster(self, request: NameCluster) -> Replies:
         view = self._view

@@ -24,6 +24,8 @@ def outdated(current: Values, changes: Values) -> Values:
         reset["best"] = []
     if changed & {"data", "algorithm", "start"}:
         reset["kmeans_first"] = False
+    if changed & {"algorithm", "init", "start"}:
+        reset["auto_shape"] = False
     if start:
         reset["k"] = len(start)
     if changed - {*REMARKS}:

@@ -51,6 +51,7 @@ class Settings(param.Parameterized):
     )
 
     algorithm = param.String(BY_HAND.name, label="Algorithm")
+    auto_shape = param.Boolean(False)  # whether Results picks the algorithm, by the shape that suits the table
     options = param.Dict({})  # of custom algorithms, by “algorithm.option”
     k = param.Integer(None, bounds=(1, MAX_K), label="Clusters k", doc="The number of centroids.")
     seed = param.Integer(1, bounds=(0, MAX_SEED), label="Seed", doc="The same seed always gives the same run.")

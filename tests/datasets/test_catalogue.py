@@ -13,8 +13,10 @@ GENERATED = [name for name, e in ENTRIES.items() if not e.counterpart and name n
 
 
 def test_generated_sets_keep_their_points():
-    digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in GENERATED if name != "dozen"))
+    names = [name for name in GENERATED if name not in ("dozen", "stretched")]
+    digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in names))
     assert digest.hexdigest()[:16] == "d7fb2f1b97e1226c"
+    assert hashlib.sha256(datasets.load("stretched").points.tobytes()).hexdigest()[:16] == "c67d2faf03558163"
     digest = hashlib.sha256(b"".join(datasets.load(name).points.tobytes() for name in CLOUDS))
     assert digest.hexdigest()[:16] == "575b5109c3673026"
 

@@ -55,8 +55,9 @@ def test_an_effort_takes_tuned_swap(cluster, effort):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_algorithm_prints_a_row_for_each_point(cluster, algorithm):
-    header, *rows = cluster(f"data.csv -k 4 --algorithm {algorithm}").out.splitlines()
-    assert (header, len(rows), len({row[-1] for row in rows})) == ("x,y,note,cluster", 200, 4)
+    printed = pd.read_csv(io.StringIO(cluster(f"data.csv -k 4 --algorithm {algorithm}").out))
+    added = ["cluster", "cluster_probability"] if algorithm.endswith("em") else ["cluster"]
+    assert (list(printed), len(printed), printed.cluster.nunique()) == (["x", "y", "note", *added], 200, 4)
 
 
 def test_a_picture_is_quantised(cluster):

@@ -75,7 +75,9 @@ def test_every_mark_of_the_map_is_the_verdict_of_that_trial():
     places = probing.places(source, source.viewpoints.chosen(), [-1, -0.8, 1, 0.8])[0][:40]
     kinds = set()
     for index in range(15):
-        for place, kind in zip(places, probing.outcomes(source, stuck.centroids, index, places, 2)):
+        for place, kind in zip(
+            places, probing.outcomes(probing.centroid_swapper(source, stuck.centroids, index, 2), places)
+        ):
             done = core.try_swap(BLOBS.points, stuck.centroids, index, place, truth=BLOBS.centroids).finish()
             if done.successful:
                 assert kind == Kind.SUCCESSFUL

@@ -73,7 +73,7 @@ def test_the_changelogs_step_gives_tuned_swaps_old_result(name, k, effort, sse, 
 
 @pytest.mark.parametrize("name", ["plain", "standardised"])
 def test_the_changelogs_step_gives_the_old_clusters_of_a_table(name, recwarn):
-    options = {"standardise": name == "standardised", "cap": False, "fill": False, "effort": "quick"}
+    options = {"standardise": name == "standardised", "cap": False, "fill": False, "effort": "quick", "shape": "round"}
     old = explorer.load_model(SECOND / f"{name}-model.json").centroids
     pd.testing.assert_frame_equal(explorer.cluster(SECOND / "shop.csv", 4, **options).centroids, old)
 

@@ -17,12 +17,15 @@ def test_a_measured_run_is_the_librarys_and_its_path_ends_at_its_result(name):
     done = entry.function(
         data.points, 40 if name == "xmeans" else 20, seed=3, truth=data.centroids, **entry.fixed
     ).finish()
-    assert (result.nmse, result.ci) == tuple(result.path[-1]) == (done.nmse, done.ci)
+    assert (result.value, result.ci) == tuple(result.path[-1]) == (done.objective.value, done.ci)
+    assert result.nmse == done.nmse
     errors = result.path[:, 0][np.isfinite(result.path[:, 0])]
+    if done.objective.higher_is_better:
+        errors = -errors
     assert entry.function is core.ball_kmeans or (np.diff(errors) <= 0).all()
 
 
 def test_a_summary_has_medians_a_mean_ci_and_the_share_solved():
-    results = [TimedRun(*numbers, 15, np.empty(0), np.empty(0)) for numbers in [(1, 10, 0), (2, 20, 0), (9, 90, 3)]]
+    results = [TimedRun(*numbers, 15, np.empty(0), np.empty(0), 0) for numbers in [(1, 10, 0), (2, 20, 0), (9, 90, 3)]]
     assert Summary.of(results) == (2, 20, 15, 1, 2 / 3)
-    assert Summary.of([TimedRun(1, 10, None, 15, np.empty(0), np.empty(0))]) == (1, 10, 15, None, None)
+    assert Summary.of([TimedRun(1, 10, None, 15, np.empty(0), np.empty(0), 0)]) == (1, 10, 15, None, None)

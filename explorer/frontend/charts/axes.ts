@@ -5,12 +5,10 @@ import { warp } from "../player/timeline.js";
 
 export { warp };
 
-export const axis = (start: number, end: number, ticks: [number, string][]): Axis => ({
-  start,
-  end,
-  ticks: ticks.map(([place]) => place),
-  labels: ticks.map(([, label]) => label),
-});
+export function axis(start: number, end: number, ticks: [number, string][]): Axis {
+  const rising = ticks.toSorted(([a], [b]) => a - b); // in another order, Bokeh takes their labels to overlap
+  return { start, end, ticks: rising.map(([place]) => place), labels: rising.map(([, label]) => label) };
+}
 
 const range = (length: number) => Array.from({ length }, (_, i) => i);
 const SAMPLE = [...new Set(range(2000).map((i) => Math.floor(4 * Math.expm1(i / 100))))];
@@ -28,11 +26,7 @@ export function roundsAxis(last: number) {
     const x = warp(round);
     if (x <= end && ticks.every(([other]) => Math.abs(x - other) > end / 6.5)) ticks.push([x, grouped(round)]);
   }
-  return axis(
-    -0.02 * end,
-    1.04 * end,
-    ticks.sort(([a], [b]) => a - b),
-  );
+  return axis(-0.02 * end, 1.04 * end, ticks);
 }
 
 // For the logarithms of times.
@@ -82,8 +76,7 @@ export const against = (objective: ObjectiveInfo, reference: number, values: num
 
 type Tick = [place: number, value: string, relative: string];
 
-function twoAxes(start: number, end: number, unsorted: Tick[]) {
-  const ticks = unsorted.toSorted(([a], [b]) => a - b); // or Bokeh takes some labels to overlap
+function twoAxes(start: number, end: number, ticks: Tick[]) {
   const labelled = (column: 1 | 2) =>
     axis(
       start,

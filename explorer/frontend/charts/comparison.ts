@@ -36,7 +36,7 @@ function spread(rivals: Rival[], column: 1 | 2, place: Place, x: Axis) {
     rivals.map(({ title }, row) => [-row || 0, title]),
   );
   const whose = rivals.flatMap((rival) => rival.runs.map(() => rival.series));
-  return { axes: { x, y }, data: { dots: series(whose, dots), median: { x: medians, y: y.ticks } } };
+  return { axes: { x, y }, data: { dots: series(whose, dots), median: { x: medians, y: y.ticks.toReversed() } } };
 }
 
 // The two charts of one objective, for the rivals that have it.
@@ -49,7 +49,7 @@ function objectivePlots(rivals: Rival[], objective: ObjectiveInfo, extent: numbe
   const { start, end, ticks, labels } = final.right;
   const spare = objective.is_logarithm ? 0 : (0.1 * (end - start)) / 1.23; // the room for the reference's name
   const across = { ...final.right, start: start + spare, labels: labels.with(ticks.indexOf(0), "reference") };
-  const data = { ...descents(done, "value", place, x, left), ...referenceLine(x, left, name, objective) };
+  const data = { ...descents(done, "value", place, x, left), ...referenceLine(x, name, objective) };
   return { descent: { axes: { x, y: left, right }, data }, ends: spread(rivals, 1, final.place, across) };
 }
 

@@ -42,7 +42,7 @@ function objectiveScale({ k, objective }: Run, x: Axis, kept: Stair[], tried: nu
     : ["lowest so far", Math.min(...withK)];
   const [name, reference] = objective.reference ?? (withK.length ? best : ["", 0]);
   const { place, left, right } = against(objective, reference, [...tried, ...kept.map(({ value }) => value)]);
-  return { axes: { x, y: left, right }, place, line: referenceLine(x, left, name, objective) };
+  return { axes: { x, y: left, right }, place, line: referenceLine(x, name, objective) };
 }
 
 const ciScale = (kept: Stair[]) => counts(kept.map(({ ci }) => ci));

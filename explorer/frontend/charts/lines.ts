@@ -4,10 +4,10 @@ import type { Axis, ObjectiveInfo } from "../messages.js";
 type Series = [number, string];
 type Point = [number, number];
 
-// Its name hangs on the side where the runs are not.
-export const referenceLine = ({ start, end }: Axis, y: Axis, name: string, { higher_is_better }: ObjectiveInfo) => ({
+// Its name stands on the side where the runs are not.
+export const referenceLine = ({ start, end }: Axis, name: string, { higher_is_better }: ObjectiveInfo) => ({
   reference: { x: [start, end], y: [0, 0] },
-  label: { x: [start + (end - start) / 50], y: [higher_is_better ? y.end : 0], text: [name] },
+  [higher_is_better ? "above" : "label"]: { x: [start + (end - start) / 50], y: [0], text: [name] },
 });
 
 // Marks in the colours of their algorithms, and with their initials.

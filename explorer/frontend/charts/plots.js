@@ -5,6 +5,7 @@ const spots = (name, colour, size, style) => ["Scatter", name, colour, { size, .
 const REFERENCE = [
   ["Line", "reference", "muted", { line_dash: [4, 3] }],
   ["Text", "label", "muted", { text_font_size: "11px", text_baseline: "top", y_offset: 4 }],
+  ["Text", "above", "muted", { text_font_size: "11px", text_baseline: "bottom", y_offset: -1 }],
 ];
 const NAMED_LINES = [
   ["MultiLine", "line", "series", { line_width: 2 }], spots("end", "series", 5),

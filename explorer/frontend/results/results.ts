@@ -6,8 +6,9 @@ import type { Reply, Request } from "../messages.js";
 import { css, palette } from "../stage/palette.js";
 import { patch } from "./patch.js";
 
-function requestOf({ k, take, command, option, on }: DOMStringMap): Request {
+function requestOf({ k, take, command, option, on, algorithm }: DOMStringMap): Request {
   if (k) return { type: "OpenSolution", k: Number(k) };
+  if (algorithm) return { type: "ChangeSettings", changes: { algorithm } };
   if (option) return { type: "SwitchPreparation", option: option as "fill", on: on === "true" };
   if (take === "report") return { type: "ReportWanted" };
   if (take) return { type: "FileWanted", what: take as "labels" };
@@ -26,7 +27,9 @@ export class ResultsFace {
     readonly reopen: () => void,
   ) {
     this.#sheet.addEventListener("click", ({ target, detail }) => {
-      const control = (target as Element).closest<HTMLElement>("[data-k], [data-take], [data-command], [data-option]");
+      const control = (target as Element).closest<HTMLElement>(
+        "[data-k], [data-take], [data-command], [data-option], [data-algorithm]",
+      );
       if (control && detail < 2) channel.send(requestOf(control.dataset));
     });
     this.#sheet.addEventListener("change", ({ target }) => {
