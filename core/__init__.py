@@ -13,9 +13,11 @@ from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
+from .algorithms.minibatch_kmeans import minibatch_kmeans
 from .algorithms.random_swap import random_swap
 from .algorithms.random_swap_em import random_swap_em
 from .algorithms.repeated_kmeans import repeated_kmeans
+from .algorithms.streaming_kmeans import streaming_kmeans
 from .algorithms.swap_trial import try_swap
 from .algorithms.tuned_em import tuned_em
 from .algorithms.tuned_swap import tuned_swap
@@ -27,6 +29,7 @@ from .evaluation.choose_k import choose_k
 from .run.parallel import run_many
 from .run.protocol import Run
 from .run.step import Phase, Step
+from .sketch.sketch import Sketch
 
 if TYPE_CHECKING:
     from . import estimators
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Phase",
     "Run",
+    "Sketch",
     "Step",
     "agglomerative",
     "algorithm",
@@ -48,10 +52,12 @@ __all__ = [
     "guided_swap",
     "hartigan",
     "kmeans",
+    "minibatch_kmeans",
     "random_swap",
     "random_swap_em",
     "repeated_kmeans",
     "run_many",
+    "streaming_kmeans",
     "theory",
     "try_swap",
     "tuned_em",

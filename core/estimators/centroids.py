@@ -14,7 +14,6 @@ from ..algorithms.ball_kmeans import ball_kmeans
 from ..algorithms.guided_swap import guided_swap
 from ..algorithms.kmeans import MAX_ITERATIONS, kmeans
 from ..algorithms.random_swap import random_swap
-from ..algorithms.tuned_swap import tuned_swap
 from ..arrays import Floats, Ints
 from ..engine.operations import balls
 from ..engine.operations.draws import branch
@@ -61,10 +60,11 @@ def _closing_kmeans(engine: Any, centroids: Floats, limit: int, tolerance: float
     return run.finish(), iterations
 
 
-class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
     """What the estimators share. A subclass names its algorithm, and takes its options beside those of KMeans."""
 
     _algorithm: ClassVar[Callable[..., Run]]
+    _keeps_rows: ClassVar[bool] = False  # whether the algorithm works on the rows as they are, float32 too
     metric = "euclidean"
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
@@ -83,8 +83,12 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         Raises:
             ValueError: If X, the weights or a parameter is unfit.
         """
-        by_rows = isinstance(self, TunedSwap)
-        points = checked_rows(self, X, dtype=[np.float64, np.float32] if by_rows else np.float64)
+        points = checked_rows(self, X, dtype=np.float64)
+        self._solve(points, checked_weights(sample_weight, len(points)))
+        return self
+
+    def _solve(self, points: Floats, weights: Floats | None) -> None:
+        """Cluster rows that have been checked, and set the fitted attributes."""
         options = self.get_params()  # once those of KMeans are taken out, the algorithm's are left
         k = options.pop("n_clusters")
         seed = seed_of(options.pop("random_state"))
@@ -96,10 +100,10 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         if validation.integer("n_clusters", k, 1) > len(points):
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}")
 
-        engine: Any = validation.engine(points, checked_weights(sample_weight, len(points)), lazy=by_rows)
+        engine: Any = validation.engine(points, weights, lazy=self._keeps_rows)
         distinct = validation.distinct(engine, k)
         if distinct < k:  # no error, for the sake of searches and small folds
-            warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=2)
+            warn(f"n_clusters={k}, but X has only {distinct} distinct points", ConvergenceWarning, stacklevel=3)
             options["init"] = "random"
             if is_trimmed:
                 options["test_fraction"] = 0.0
@@ -111,7 +115,6 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         if limit and not is_trimmed:
             done, self.n_iter_ = _closing_kmeans(engine, done.centroids, limit, tolerance)
         self._store(done, k)
-        return self
 
     def predict(self, X: ArrayLike) -> Ints:
         """Find each row's nearest centre.
@@ -188,7 +191,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         return np.array(self.cluster_centers_, np.float64, order="C")
 
 
-class RandomSwap(_Clusterer):
+class RandomSwap(Clusterer):
     """Random Swap clustering. The options are those of `core.random_swap`.
 
     Args:
@@ -234,53 +237,7 @@ class RandomSwap(_Clusterer):
         self.init = init
 
 
-class TunedSwap(_Clusterer):
-    """The solver to use in place of KMeans. The options are those of `core.tuned_swap`.
-
-    Args:
-        n_clusters: The number of clusters.
-        effort: "fast"; or "thorough", for the lowest error; or "quick", which may get stuck on a small table.
-        threads: How many threads it uses. By default, as many as NumPy does. It changes no result.
-        init: "random", "k-means++", "greedy", "corner", an array of shape (n_clusters, n_features), or a function of
-            `X`, `n_clusters` and `random_state` that returns one.
-        random_state: A whole number is the library's `seed`. From a `RandomState`, or NumPy's global one, it is drawn.
-        n_init: The number of runs, of which the one with the lowest SSE is kept. "auto" means 1.
-        max_iter: If this or `tol` is given, the fit ends with k-means iterations: so many at most, or else 300.
-        tol: These stop when the centres move less than this, measured as in `KMeans`. With only `max_iter`, 1e-4.
-
-    Attributes:
-        cluster_centers_: Shape (n_clusters, n_features).
-        cluster_weights_: Each cluster's total weight, shape (n_clusters,).
-        labels_: Each row's cluster, shape (n_samples,).
-        inertia_: The SSE.
-        n_iter_: The number of the run's rounds, or that of the closing k-means iterations if there were any.
-    """
-
-    _algorithm = tuned_swap
-
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        effort: str = "fast",
-        init: Init = "greedy",
-        threads: int | None = None,
-        random_state: Any = None,
-        n_init: int | str = 1,
-        max_iter: int | None = None,
-        tol: float | None = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.random_state = random_state
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.effort = effort
-        self.init = init
-        self.threads = threads
-
-
-class GuidedSwap(_Clusterer):
+class GuidedSwap(Clusterer):
     """Guided swap. The options are those of `core.guided_swap`.
 
     Args:
@@ -323,7 +280,7 @@ class GuidedSwap(_Clusterer):
         self.patience = patience
 
 
-class BallKMeans(_Clusterer):
+class BallKMeans(Clusterer):
     """Ball k-means. The options are those of `core.ball_kmeans`; `predict` and `transform` use the metric.
 
     Args:

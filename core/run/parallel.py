@@ -1,8 +1,9 @@
-"""Many runs at once."""
+"""Many runs, or other jobs, at once."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from threading import Event
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .. import validation
 from .driver import Stepper
-from .protocol import Run
+from .protocol import Result, Run
 from .step import Step
 
 
@@ -62,3 +63,18 @@ def run_many(
             return list(pool.map(finish, seeds))
         finally:  # after Ctrl-C or an error, the other threads must not run on
             stop.set()
+
+
+def in_order(executor: Executor, job: Callable[[Any], Result], items: Iterable[Any], ahead: int) -> Iterator[Result]:
+    """Like `executor.map`, but stay only so many items `ahead` of the caller, so that results do not pile up."""
+    pending = deque[Future[Result]]()
+    try:
+        for item in items:
+            pending.append(executor.submit(job, item))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -46,6 +46,9 @@ class Phase(StrEnum):
     DISCARD = "discard"  # it is not, and the best so far is back
     MOVE = "move"  # Hartigan's method moves one point to another cluster
     PASS = "pass"  # it has offered each point a move
+    ARRIVE = "arrive"  # more points of a stream have come
+    COLLAPSE = "collapse"  # the centroids of streaming k-means are merged into fewer
+    REDUCE = "reduce"  # its stream has ended, and k centroids are placed on its sketch
     DONE = "done"  # the run has ended, with this result
 
 

@@ -1,7 +1,7 @@
 """What the explorer knows about each algorithm: one entry each."""
 
 from ...datasets.browser import IN_BROWSER
-from . import agglomerative, ball, genetic, growing, hartigan, kmeans, mixtures, swaps
+from . import agglomerative, ball, genetic, growing, hartigan, kmeans, mixtures, streams, swaps
 from .entry import Algorithm
 
 
@@ -36,6 +36,8 @@ ALGORITHMS = _Loaded(
         mixtures.EM,
         mixtures.RANDOM_SWAP,
         mixtures.TUNED,
+        streams.STREAMING,
+        streams.MINI_BATCH,
     )
 )
 
@@ -47,8 +49,8 @@ PLAIN = kmeans.PLAIN  # the one that others are compared with
 
 
 def usual_rivals() -> list[str]:
-    """Name the algorithms that are compared unasked: those with the same objective as k-means."""
-    return [name for name, algorithm in ALGORITHMS.items() if algorithm.objective is PLAIN.objective]
+    """Name the algorithms that are compared unasked."""
+    return [name for name, algorithm in ALGORITHMS.items() if algorithm.is_usual_rival]
 
 
 def named(name: object) -> Algorithm:

@@ -100,6 +100,7 @@ class Algorithm:
             length from the start.
         finds_k: If it chooses k itself, the name of the option that is the upper limit. The function gets that
             limit as its `k`, and where it is None, twice the visitor's k.
+        is_usual_rival: Whether Compare runs it unasked.
         follows_kmeans: Whether to offer "After k-means", which passes the centroids where k-means got stuck as `init`.
         draws_own_start: Whether it draws other starting centroids than k-means does from the same seed. In a race it
             is then given those of k-means as `init`, so that all begin alike.
@@ -138,6 +139,7 @@ class Algorithm:
     badges: tuple[str, str] = ("best so far", "not the best")
     planned: str = ""
     finds_k: str = ""
+    is_usual_rival: bool = True
     follows_kmeans: bool = False
     draws_own_start: bool = False
     resume: Callable[[Setup, Step], Run] | None = None

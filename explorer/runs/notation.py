@@ -78,7 +78,7 @@ def count(number: float, noun: str) -> str:
 def plural(noun: str) -> str:
     if noun.endswith("y"):
         return noun[:-1] + "ies"
-    if noun.endswith("s"):
+    if noun.endswith(("s", "ch")):
         return noun + "es"
     return noun + "s"
 
@@ -86,7 +86,7 @@ def plural(noun: str) -> str:
 def singular(noun: str) -> str:
     if noun.endswith("ies"):
         return noun[:-3] + "y"
-    return noun.removesuffix("s")
+    return noun.removesuffix("es" if noun.endswith("ches") else "s")
 
 
 def duration(seconds: float) -> str:

@@ -75,10 +75,13 @@ def may_call_blas(node):
 
 
 def test_no_run_calls_blas():
-    """`@` cannot be mocked, so this reads the source. No run uses the geometry, which is for the theory."""
+    """`@` cannot be mocked, so this reads the source. No run uses the geometry, which is for the theory.
+
+    Mixtures factor their covariances, and multiply by them in a browser, where there are no threads.
+    """
     callers = set()
     for folder in "engine", "algorithms", "run":
         for path in (CORE / folder).rglob("*.py"):
             if any(map(may_call_blas, ast.walk(ast.parse(path.read_text("utf-8"))))):
                 callers.add(path.name)
-    assert callers == {"geometry.py"}
+    assert callers == {"geometry.py", "gaussians.py", "mixture.py", "mixture_fit.py"}

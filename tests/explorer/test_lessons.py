@@ -25,7 +25,7 @@ def test_a_card_is_true_short_and_works_offline(card, monkeypatch, tmp_path):
 
 
 def test_each_of_the_lessons_asks_for_something():
-    assert [any(card.options or card.goal for card in lesson.cards) for lesson in LESSONS] == [True] * 14
+    assert [any(card.options or card.goal for card in lesson.cards) for lesson in LESSONS] == [True] * 15
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ class Flaws(NamedTuple):
 def spreads(points: Floats, shares: Floats, kind: str) -> Floats:
     """Return each column's variance, which is never 0. The points' `shares` add up to 1."""
     offsets = points - points[shares.argmax()]  # so that a constant column is exactly 0
-    variances = shares @ (offsets - shares @ offsets) ** 2
+    offsets -= np.einsum("n,nd->d", shares, offsets)
+    variances = np.einsum("n,nd,nd->d", shares, offsets, offsets)
     stand_in = variances.mean() or 1.0  # for a constant column, and for all if they must share one variance
     has_own = (variances > 1e-200 * stand_in) & (kind != "spherical")
     return np.where(has_own, variances, stand_in)
@@ -82,7 +83,7 @@ class MixtureFit:
         by_label = np.argsort(labels, kind="stable")
         ends = np.cumsum(np.bincount(labels, minlength=k))
         cells = np.split(rooted[by_label], ends[:-1])
-        scatters = np.array([cell.T @ cell for cell in cells])
+        scatters = np.array([np.einsum("ni,nj->ij", cell, cell) for cell in cells])
 
         one_row = 1 / self._row_count
         covariances = self._covariances(scatters, masses, max(self._pooling, (d + 1) * one_row))
