@@ -17,20 +17,24 @@ class Exceeded(ValueError):
     """The data are past a limit."""
 
 
-def exceeded(limit: int, things: str) -> Exceeded:
+class TooLong(Exceeded):
+    """A table has too many rows or bytes to be read whole, though it may be read in parts."""
+
+
+def exceeded(limit: int, things: str, kind: type[Exceeded] = Exceeded) -> Exceeded:
     """Make the error for data that have more than `limit` of some `things`."""
-    return Exceeded(f"it has more than the limit of {limit:,} {things}")
+    return kind(f"it has more than the limit of {limit:,} {things}")
 
 
-def check(amount: float, limit: int, things: str) -> None:
+def check(amount: float, limit: int, things: str, kind: type[Exceeded] = Exceeded) -> None:
     """Raise `Exceeded` if an amount is over its limit. `things` names what is counted, such as "rows"."""
     if amount > limit:
-        raise exceeded(limit, things)
+        raise exceeded(limit, things, kind)
 
 
 def check_bytes(size: int, remark: str = "") -> None:
     """Raise `Exceeded` for a file of too many bytes. The `remark` ends the message."""
-    check(size / 1e6, MEGABYTES, f"MB{remark}")
+    check(size / 1e6, MEGABYTES, f"MB{remark}", TooLong)
 
 
 def out_of_memory() -> Exceeded:
@@ -46,11 +50,11 @@ def check_memory(size: float) -> None:
 
 def check_text(size: int) -> None:
     """Raise `Exceeded` if a table's texts, written out in every cell that has them, are more than a file may hold."""
-    check_bytes(size, " of text when unpacked")
+    check(size / 1e6, MEGABYTES, "MB of text when unpacked")
 
 
 def check_shape(rows: int, columns: int) -> None:
     """Raise `Exceeded` for a table of too many rows, columns or cells."""
-    check(rows, ROWS, "rows")
+    check(rows, ROWS, "rows", TooLong)
     check(columns, COLUMNS, "columns")
-    check(rows * columns, CELLS, "cells")
+    check(rows * columns, CELLS, "cells", TooLong)

@@ -1,14 +1,16 @@
 """A table in, and its clusters out as pandas objects. See docs/analysis.md."""
 
 import os
-from functools import cached_property
+import warnings
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..core import validation
+from ..core import Step, validation
 from ..core.evaluation.choose_k import Ranking
 from ..core.evaluation.verdicts import Judgement
 from ..datasets import Dataset
@@ -27,6 +29,7 @@ from .files import report
 from .files.model import ModelFile
 from .files.tables import unused_name
 from .files.writing import write
+from .large.choosing import whole_if_small
 from .results import traits
 from .results.document import Document
 from .runs import loading
@@ -44,17 +47,20 @@ def cluster(
     shape: str = "auto",
     effort: str = "fast",
     seed: int = 1,
+    scheduler: str | None = None,
     **options: Any,
 ) -> "Result":
     """Find the clusters of a table. Its columns are prepared first, and k is chosen unless it is given.
 
     Args:
-        data: The path of a file, a DataFrame, a `Dataset`, or an array of shape (n, d).
+        data: The path of a file, a DataFrame, a `Dataset`, or an array of shape (n, d). A folder, a pattern such as
+            "sales/*.parquet", and a file that is too large to hold, are read in parts.
         k: The number of clusters, or "auto" for the suggested one, which is 1 if the table has no structure.
         k_max: The highest k that "auto" may choose. By default the search goes on while a higher k promises more.
         shape: "round", "oval", or "auto" for ovals where rows that are held out support them.
         effort: How hard `core.tuned_swap` looks for the best solution.
         seed: The seed of that solver. The choice of k does not depend on it.
+        scheduler: The address of a Dask cluster that has the same files, to read them there.
         **options: `standardise`, `logarithm`, `cap`, `damp`, `fill` and `distance`, which `explorer.prepare` explains;
             and those of `datasets.read`, such as `features`, `label` and `weight`.
 
@@ -71,19 +77,84 @@ def cluster(
         k = validation.integer("k", k, 1)
     seed = validation.seed(seed)
     shape = shapes.checked_shape(shape)
-    source = loading.from_dataset(prepare(data, **options))
+    solve = partial(_solved, k=k, k_max=k_max, seed=seed, effort=effort, shape=shape)
+    whole = _whole_if_small(data, partial(prepare, data, **options), scheduler)
+    if whole is None:
+        return _cluster_in_parts(_paths_of(data), options, 1 if k == "auto" else k, solve, scheduler)
 
+    source = loading.from_dataset(whole)
+    step, ranking, method = solve(source)
+    row_count = len(source.selection.used) if source.selection else source.n
+    clusters = Clusters(source, step)
+
+    def labelled() -> RowLabels:
+        used = np.isin(np.arange(row_count), source.table_rows)
+        return RowLabels(used, clusters.labels, lambda: clusters.probabilities)
+
+    return Result(source, clusters, ranking, _index_of(data, row_count), method, labelled)
+
+
+class RowLabels(NamedTuple):
+    """Which rows of a table have a cluster; and for those, their labels and a way to get their probabilities."""
+
+    used: np.ndarray
+    labels: np.ndarray
+    probabilities: Callable[[], np.ndarray]
+
+
+Answer = tuple[Step, Ranking | None, str]  # with the search for k if there was one, and a sentence on the method
+
+
+def _solved(source: Source, k: int | str, k_max: int | None, seed: int, effort: str, shape: str) -> Answer:
     ranking = None
     if k == "auto" or k_max is not None:
         ranking = complete(source.ranked(k_max))
         if k == "auto":
             k = ranking.suggested
     step = complete(shapes.solved(source, int(k), seed, effort, shape))
-
-    row_count = len(source.selection.used) if source.selection else source.n
     solver = "Tuned swap" if step.covariances is None else "Tuned EM"
-    method = f"{solver} ({effort}) found the clusters, from seed {seed}."
-    return Result(source, Clusters(source, step), ranking, _index_of(data, row_count), method)
+    return step, ranking, f"{solver} ({effort}) found the clusters, from seed {seed}."
+
+
+def _cluster_in_parts(
+    paths: list[FilePath], options: dict[str, Any], k: int, solve: Callable[[Source], Answer], scheduler: str | None
+) -> "Result":
+    from .large.analysis import sketched  # which needs pyarrow
+    from .large.workers import workers_at
+
+    with workers_at(scheduler) as workers:
+        table = sketched(paths, options, k, workers)
+        step, ranking, method = solve(table.source)
+        labelling = table.labelling(step, workers)
+        labelling.count()
+    source, clusters = table.finished(step, labelling.totals)
+    for note in labelling.totals.skipped_notes():
+        warnings.warn(note, stacklevel=3)
+
+    def of_all_rows(variance: float | None = None) -> Any:
+        with workers_at(scheduler) as workers:
+            return table.labelling(step, workers, variance=variance).joined()
+
+    def labelled() -> RowLabels:
+        added = of_all_rows()
+        return RowLabels(added.used, added.labels, lambda: of_all_rows(clusters.nmse).probabilities)
+
+    return Result(source, clusters, ranking, pd.RangeIndex(labelling.totals.row_count), method, labelled)
+
+
+def _paths_of(data: Any) -> list[FilePath]:
+    """Return the paths that some data are, or none if they are in memory."""
+    paths = list(data) if isinstance(data, tuple | list) else [data]
+    return paths if all(isinstance(path, str | os.PathLike) for path in paths) else []
+
+
+def _whole_if_small(data: Any, read: Callable[[], Any], scheduler: str | None) -> Any:
+    """Return what `read` makes of the data, or None if they are files to be read in parts."""
+    if paths := _paths_of(data):
+        return whole_if_small(paths, read, in_parts=scheduler is not None)
+    if scheduler is not None:
+        raise ValueError("only files can be read on a Dask cluster")
+    return read()
 
 
 def load_model(path: FilePath) -> "Model":
@@ -137,12 +208,14 @@ class Model:
         centroids = np.array([cluster.centroid for cluster in self._stored.clusters])
         return _frame_by_cluster(centroids, self.preparation)
 
-    def assign(self, rows: Any, **options: Any) -> pd.DataFrame:
+    def assign(self, rows: Any, *, scheduler: str | None = None, **options: Any) -> pd.DataFrame:
         """Give new rows their clusters. They are prepared as the first table was.
 
         Args:
             rows: The path of a file, a DataFrame, a `Dataset` or an array. Columns are found by name, in any order.
-                Rows without column names must have just the model's columns, in order.
+                Rows without column names must have just the model's columns, in order. Files may be of any size, as
+                for `cluster`.
+            scheduler: The address of a Dask cluster that has the same files, to read them there.
             **options: How a file is laid out: `header`, `separator`, `decimal`, `sheet` and `types`, as for
                 `datasets.read`.
 
@@ -156,11 +229,7 @@ class Model:
             ValueError: If the rows cannot be read, lack a column or have no values, or if `names` is unfit.
             OSError: If a file cannot be opened.
         """
-        table = _as_table(rows, options)
-        title = Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"
-        with formats.blaming(title):
-            assigned = self._stored.assign(table)
-
+        assigned = self._assigned(rows, scheduler, options)
         names = np.array([name or None for name in self._checked_names()], object)
         used = assigned.used
         columns = {
@@ -172,6 +241,18 @@ class Model:
         if assigned.probabilities is not None:
             columns["probability"] = _among_all_rows(assigned.probabilities, used, "float64")
         return pd.DataFrame(columns).set_axis(_index_of(rows, len(used)))
+
+    def _assigned(self, rows: Any, scheduler: str | None, options: dict[str, Any]) -> Any:
+        table = _whole_if_small(rows, partial(_as_table, rows, options), scheduler)
+        if table is not None:
+            with formats.blaming(Path(rows).name if isinstance(rows, str | os.PathLike) else "the table"):
+                return self._stored.assign(table)
+
+        from .large.analysis import assigning  # which needs pyarrow
+        from .large.workers import workers_at
+
+        with workers_at(scheduler) as workers:
+            return assigning(self._stored, _paths_of(rows), options, workers, as_parquet=None).joined()
 
     def save(self, path: FilePath) -> None:
         """Write the model, with its names, for `load_model` and for `randomswap assign`.
@@ -197,7 +278,13 @@ class Result(Model):
     """
 
     def __init__(
-        self, source: Source, clusters: Clusters, ranking: Ranking | None, index: pd.Index, method: str
+        self,
+        source: Source,
+        clusters: Clusters,
+        ranking: Ranking | None,
+        index: pd.Index,
+        method: str,
+        labelled: Callable[[], RowLabels],
     ) -> None:
         super().__init__(ModelFile.of(clusters))
         self._source = source
@@ -205,6 +292,7 @@ class Result(Model):
         self._index = index  # of all the table's rows, the skipped ones too
         self._method = method
         self._known_ranking = ranking
+        self._labelled = cache(labelled)  # a table that is read in parts takes another pass for this
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -234,7 +322,7 @@ class Result(Model):
 
         It has the index of your DataFrame. The rows of a file or an array count from 0.
         """
-        return self._by_row(self._clusters.labels, "Int64").rename("cluster")
+        return self._by_row(self._labelled().labels, "Int64").rename("cluster")
 
     @property
     def probabilities(self) -> pd.Series:
@@ -242,11 +330,10 @@ class Result(Model):
 
         Round clusters are taken for Gaussians that share one variance and one weight.
         """
-        return self._by_row(self._clusters.probabilities, "float64").rename("probability")
+        return self._by_row(self._labelled().probabilities(), "float64").rename("probability")
 
     def _by_row(self, of_points: np.ndarray, dtype: str) -> pd.Series:
-        used = np.isin(np.arange(len(self._index)), self._source.table_rows)
-        return _among_all_rows(of_points, used, dtype).set_axis(self._index)
+        return _among_all_rows(of_points, self._labelled().used, dtype).set_axis(self._index)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -283,7 +370,11 @@ class Result(Model):
 
     def _typical_and_farthest(self) -> tuple[list[Any], list[Any]]:
         """Return the index of each cluster's most typical row, and of its farthest. An empty cluster has None."""
-        index_of_point = self._index[self._source.table_rows]
+        source = self._source
+        rows = source.table_rows
+        if source.totals and source.selection:  # then those are rows of the sketch
+            rows = source.selection.table.lines[rows] - 1
+        index_of_point = self._index[rows]
         typical: list[Any] = [None] * self.k
         farthest: list[Any] = [None] * self.k
         for j, members in enumerate(self._clusters.members):

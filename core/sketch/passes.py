@@ -48,7 +48,7 @@ def assigned(points: Floats, centroids: Floats, threads: int | None) -> Assignme
     """Give each point to its nearest centroid, or raise `UnfitRow`."""
     with np.errstate(all="ignore"):
         assignment = Assignment(points, centroids, threads)
-    if not assignment.squares.max() < validation.LARGEST:  # only then can a value be unfit
+    if not assignment.squares.max(initial=0) < validation.LARGEST:  # only then can a value be unfit
         check_values(points)
     return assignment
 

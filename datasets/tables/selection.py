@@ -105,14 +105,15 @@ def check_features(table: Table, roles: Roles) -> None:
 
 
 def weights_of(table: Table, roles: Roles, used: np.ndarray) -> Floats | None:
-    """Return the checked weights of the rows that are used, or None if no column is the weight."""
+    """Return the checked weights of the rows that are used, or None if all count alike."""
+    counts = None if table.counts is None else table.counts[used]
     if roles.weight is None:
-        return None
+        return counts
     weights = numbers_of(table.column(roles.weight))[used]
     if weights.min() < 0 or not weights.any():
         where = f"{table.line} {table.lines[used][weights.argmin()]} has {weights.min():g}"
         raise ValueError(f"the weights of “{roles.weight}” must not be negative or all 0, but {where}")
-    return weights
+    return weights if counts is None else weights * counts
 
 
 def rescaled(data: Dataset, standardise: bool) -> Dataset:

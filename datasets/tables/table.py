@@ -52,6 +52,7 @@ class Table:
     weight: str | None = None  # the column that the format means as the weight
     line: str = "line"  # what messages call a line: "line", "row" or "record"
     held_bytes: int = 0  # an estimate of what it keeps beside its numbers and its file
+    counts: Floats | None = None  # in a sketch of a larger table: how many rows each stands for
 
     def column(self, name: str | int) -> Column:
         """Find a column by its name, or by its number from 1.

@@ -20,7 +20,8 @@ EXAMPLES = 3  # of each kind in each cluster
 class Clusters:
     """A solution together with its data. Each measure of it is worked out when it is first asked for.
 
-    `sizes` counts the points of each cluster. `masses` and `shares` go by their weights.
+    `sizes` counts the points of each cluster. `masses` and `shares` go by their weights. If the study has `totals`,
+    then these, the means and the MSE are those of the whole table, and not of its sketch.
     """
 
     def __init__(self, study: Study, step: Step, labels: Ints | None = None) -> None:
@@ -31,9 +32,25 @@ class Clusters:
         self.mixture = responsible_of(step)  # the ovals that give the labels, or None if the clusters are round
         self.labels = step.labels if labels is None else labels
         self.weights = np.ones(study.n) if study.data.weights is None else study.data.weights
-        self.sizes = np.bincount(self.labels, minlength=self.k)
-        self.masses = np.bincount(self.labels, self.weights / self.weights.max(), self.k)
+        if study.totals:
+            self.sizes = study.totals.sizes
+            self.masses = study.totals.masses
+        else:
+            self.sizes = np.bincount(self.labels, minlength=self.k)
+            self.masses = np.bincount(self.labels, self.weights / self.weights.max(), self.k)
         self.shares = self.masses / self.masses.sum()
+
+    @property
+    def nmse(self) -> float:
+        """The mean squared error of the prepared points."""
+        totals = self.study.totals
+        return totals.sse / (totals.masses.sum() * self.study.d) if totals else self.step.nmse
+
+    @property
+    def doubtful(self) -> int:
+        """How many rows of ovals have a low probability."""
+        totals = self.study.totals
+        return totals.doubtful if totals else int(np.sum(self.probabilities < membership.DOUBTFUL))
 
     def _means_of(self, column: Floats) -> Floats:
         """Return each cluster's mean of a column, and then that of all rows. NaN counts for nothing."""
@@ -49,6 +66,8 @@ class Clusters:
     @cached_property
     def _ordinary_means(self) -> Floats:
         """The means of each cluster and then of all rows, without gaps and extreme values, shape (k + 1, d)."""
+        if self.study.totals:
+            return self.study.totals.means
         values = self.study.values
         is_extreme = self.study.preparation.extremes(values)
         columns = (np.where(extreme, np.nan, column) for column, extreme in zip(values.T, is_extreme.T))
@@ -74,7 +93,8 @@ class Clusters:
         After a logarithm or the like, a centroid is no mean of its rows, and so the means stand for it.
         """
         preparation = self.study.preparation
-        unscaled = preparation.in_own_units(self.step.centroids)
+        totals = self.study.totals
+        unscaled = preparation.in_own_units(totals.mean_points if totals else self.step.centroids)
         if preparation.is_linear:
             return unscaled
         return np.where(np.isnan(self.means), unscaled, self.means)
@@ -112,7 +132,8 @@ class Clusters:
     def members(self) -> list[np.ndarray]:
         """The points of each cluster, from the nearest to the farthest."""
         by_cluster_and_distance = np.lexsort((self.distances, self.labels))
-        return np.split(by_cluster_and_distance, np.cumsum(self.sizes)[:-1])
+        ends = np.cumsum(np.bincount(self.labels, minlength=self.k))
+        return np.split(by_cluster_and_distance, ends[:-1])
 
     def ends(self, cluster: int) -> tuple[list[int], list[int]]:
         """Return a cluster's most typical points, and the farthest of the others. Gaps and no weight come last."""
@@ -134,7 +155,8 @@ class Clusters:
         if classes is None:
             return None
         counts = np.zeros((self.k, classes.max() + 2), int)  # the first column is for −1, which is no class
-        np.add.at(counts, (self.labels, classes + 1), 1)
+        rows = self.study.counts
+        np.add.at(counts, (self.labels, classes + 1), 1 if rows is None else rows.astype(int))
         return counts[:, 1:]
 
     @property

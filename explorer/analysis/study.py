@@ -19,12 +19,15 @@ from ...datasets.tables.selection import Selection
 from .inputs import default_columns
 from .preparation.dataset import Prepared
 from .preparation.fitted import Preparation
+from .totals import Totals
 
 RANKING_SEED = 1  # whatever the solver's is, so that a table has one suggested k
 
 
 class Study:
     """A data set with what the analysis works out of it once. It never changes, so threads can share it."""
+
+    totals: Totals | None = None  # if the data are a sketch: the exact figures of its table, in one solution
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
@@ -42,6 +45,21 @@ class Study:
         """The table and its preparation, if the points have been through one."""
         origin = origin_of(self.data)
         return origin if isinstance(origin, Prepared) else None
+
+    @property
+    def counts(self) -> Floats | None:
+        """How many rows each point stands for, if the data are a sketch of a larger table."""
+        selection = self.selection
+        if not selection or selection.table.counts is None:
+            return None
+        return selection.table.counts[selection.used]
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the user has given the rows weights."""
+        if self.selection and self.counts is not None:
+            return self.selection.roles.weight is not None
+        return self.data.weights is not None
 
     @property
     def columns(self) -> list[str]:

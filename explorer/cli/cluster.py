@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from ...core import Run, Step, validation
 from ...core.algorithms.tuned_swap import EFFORTS
+from ...core.evaluation.choose_k import Ranking
 from ...core.run.driver import Stepper
 from ...datasets import Dataset
 from ...datasets.images.pixel_points import ImagePoints
@@ -22,7 +23,8 @@ from ..analysis.texts import read_texts
 from ..files import tables
 from ..files.model import ModelFile
 from ..files.report import report
-from ..files.writing import write
+from ..files.writing import Drafts, write
+from ..large.choosing import whole_if_small
 from ..results import summary
 from ..results.document import Document
 from ..runs.long_work import Work, complete
@@ -31,21 +33,32 @@ from ..runs.notation import count
 from ..runs.source import Source
 from ..settings.declarations import MAX_K
 from . import plugins, reading
-from .terminal import CSV, HTML, check_outputs, say
+from .terminal import CSV, HTML, ROWS, check_outputs, is_parquet, say
 
 DESCRIBED_ROWS = 100_000  # up to which the summary reads the text columns too
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="a table, a picture, or two frames")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a table, a folder or a pattern of tables, a picture, or two frames",
+    )
     add(
         "-k",
         type=_parse_k,
         help="the number of clusters, or 'auto'; by default auto, or the number in --label or --truth",
     )
     add("--k-max", type=int, metavar="K", help="the highest k that 'auto' and the report try")
-    add("-o", "--output", type=Path, help="your rows with their clusters, or a picture's .png; else printed")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        help="your rows with their clusters (.csv or .parquet), or a picture's .png; else printed",
+    )
     add("--centroids", type=Path, metavar="FILE", help="write the centroids too")
     add("--report", type=Path, metavar="FILE", help="write what the clusters are, and whether they are real, as HTML")
     add("--save-model", type=Path, metavar="FILE", help="write what `randomswap assign` needs, as JSON")
@@ -58,6 +71,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         help="of the clusters (default: auto, which takes ovals if they fit better)",
     )
     add("--seed", type=int, default=1, help="(default: 1)")
+    reading.declare_scheduler(parser)
     reading.declare(parser, prepares=True)
 
 
@@ -72,7 +86,11 @@ def run(arguments: argparse.Namespace) -> None:
     """Cluster a table or a picture, write the files that were asked for, and say what was found."""
     algorithm = plugins.choose_algorithm(arguments) or SOLVER.name
     _check(arguments, algorithm)
-    data = reading.read_prepared(tuple(arguments.files), arguments)
+    read = partial(reading.read_prepared, tuple(arguments.files), arguments)
+    data = whole_if_small(arguments.files, read, in_parts=bool(arguments.scheduler) or is_parquet(arguments.output))
+    if data is None:
+        _cluster_large_table(algorithm, arguments)
+        return
     source = Source(data, title=arguments.files[0].name)
     if source.image:
         _cluster_picture(source, source.image, algorithm, arguments)
@@ -86,13 +104,13 @@ def _check(arguments: argparse.Namespace, algorithm: str) -> None:
         if getattr(arguments, flag) and algorithm != SOLVER.name:
             raise ValueError(f"--{flag} is for {SOLVER.name}, and not for {algorithm}")
     outputs = [
-        (arguments.output, (*CSV, ".png")),
+        (arguments.output, (*ROWS, ".png")),
         (arguments.centroids, CSV),
         (arguments.set_aside, CSV),
         (arguments.report, HTML),
         (arguments.save_model, (".json",)),
     ]
-    check_outputs(outputs, reading.input_files(arguments.files, arguments))
+    check_outputs(outputs, reading.input_files(reading.tables_at(arguments.files), arguments))
     validation.seed(arguments.seed)
     if arguments.k not in (None, "auto"):
         validation.integer("k", arguments.k, 1, MAX_K)
@@ -103,22 +121,64 @@ def _check(arguments: argparse.Namespace, algorithm: str) -> None:
 def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace) -> None:
     check_outputs([(arguments.output, CSV)], [])
     say(*summary.preparation(source))
+    step, ranking = _solve_table(source, algorithm, arguments)
+    clusters = Clusters(source, step)
+    files, lines = _results(source, clusters, ranking, algorithm, arguments)
+    if _wants_labels(arguments):
+        files = {arguments.output: tables.labels_of(clusters)} | files
+    write(files)
+    say("", *lines)
+
+
+def _cluster_large_table(algorithm: str, arguments: argparse.Namespace) -> None:
+    """Solve a sketch, and then go through the table again, for the labels and the exact figures."""
+    from ..large.analysis import sketched  # which needs pyarrow
+    from ..large.workers import workers_at
+
+    check_outputs([(arguments.output, ROWS)], [])
+    if arguments.set_aside:
+        raise ValueError("--set-aside is for a table that is read whole; here the rows without a cluster show them")
+    options = reading.read_options(arguments) | reading.preparation_options(arguments)
+    least_k = arguments.k if isinstance(arguments.k, int) else 1
+    with workers_at(arguments.scheduler) as workers, Drafts() as drafts:
+        table = sketched(arguments.files, options, least_k, workers)
+        step, ranking = _solve_table(table.source, algorithm, arguments)
+        if _wants_labels(arguments):
+            labelling = table.labelling(step, workers, is_parquet(arguments.output))
+            with drafts.opened(arguments.output) as file:
+                labelling.save(file)
+        else:
+            labelling = table.labelling(step, workers)
+            labelling.count()
+        source, clusters = table.finished(step, labelling.totals)
+        files, lines = _results(source, clusters, ranking, algorithm, arguments)
+        drafts.write(files)
+    say(*summary.preparation(source), "", *lines)
+
+
+def _solve_table(source: Source, algorithm: str, arguments: argparse.Namespace) -> tuple[Step, Ranking | None]:
+    """Return the solution, and the search for k if that is needed."""
     wanted_k = _wanted_k(source, arguments)
     ranking = None
     if wanted_k == "auto" or arguments.report:
         ranking = complete(source.ranked(arguments.k_max))
     k = ranking.suggested if ranking and wanted_k == "auto" else int(wanted_k)
     is_named = arguments.algorithm is not None  # then it alone is to run
-    step = _solve(source, algorithm, k, arguments, arguments.shape or ("round" if is_named else "auto"))
-    clusters = Clusters(source, step)
+    shape = arguments.shape or ("round" if is_named else "auto")
+    return _solve(source, algorithm, k, arguments, shape), ranking
 
+
+def _results(
+    source: Source, clusters: Clusters, ranking: Ranking | None, algorithm: str, arguments: argparse.Namespace
+) -> tuple[dict[Path | None, bytes], list[str]]:
+    """Judge and describe a solution. Return the files that were asked for besides the labels, and the lines to say."""
     files = _side_files(clusters, arguments)
     if arguments.save_model:
         files[arguments.save_model] = ModelFile.of(clusters).written()
     if arguments.report and ranking:
         all_findings = complete(findings.findings(clusters, ranking))
         document = Document(source, all_findings, names=[""] * clusters.k)
-        finder = OVAL_SOLVER if shapes.rules_of(step) else ALGORITHMS[algorithm]
+        finder = OVAL_SOLVER if shapes.rules_of(clusters.step) else ALGORITHMS[algorithm]
         method = f"{finder.title} found the clusters, from seed {arguments.seed}."
         files[arguments.report] = report(document, method)
         judgement = all_findings.judgement
@@ -126,14 +186,11 @@ def _cluster_table(source: Source, algorithm: str, arguments: argparse.Namespace
     else:
         judgement = complete(findings.judged(clusters, ranking))
         texts = complete(read_texts(clusters)) if source.n <= DESCRIBED_ROWS else None
-    if _wants_labels(arguments):
-        files = {arguments.output: tables.labels_of(clusters)} | files
-    write(files)
 
-    say("")
-    if arguments.k is None and wanted_k != "auto":
-        say(f"k is {k}, the number of known classes. With -k auto, the rows decide it.")
-    say(*summary.answer(clusters, judgement, ranking, texts))
+    lines = summary.answer(clusters, judgement, ranking, texts)
+    if arguments.k is None and (k := _wanted_k(source, arguments)) != "auto":
+        lines.insert(0, f"k is {k}, the number of known classes. With -k auto, the rows decide it.")
+    return files, lines
 
 
 def _wanted_k(source: Source, arguments: argparse.Namespace) -> int | str:

@@ -2,11 +2,13 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ...datasets import Dataset, read
 from ...datasets.images import pixel_points
+from ...datasets.parts.paths import files_at, is_many
 from ...datasets.tables.choices import SEPARATORS, AmbiguousDecimal
 from ..analysis.inputs import prepare
 from ..analysis.preparation.options import DISTANCES, OPTION_NAMES
@@ -111,12 +113,24 @@ def read_points(paths: Any, arguments: argparse.Namespace, reader: Callable[...,
 
 def read_prepared(paths: Any, arguments: argparse.Namespace) -> Dataset:
     """Read as `read_points` does, and prepare a table as the flags say."""
-    overruled = {name: getattr(arguments, name) for name in OPTION_NAMES if getattr(arguments, name) is not None}
+    return read_points(paths, arguments, partial(prepare, **preparation_options(arguments)))
 
-    def reader(paths: Any, **options: Any) -> Dataset:
-        return prepare(paths, **(options | overruled))
 
-    return read_points(paths, arguments, reader)
+def preparation_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the decisions of the preparation that the flags overrule."""
+    return {name: getattr(arguments, name) for name in OPTION_NAMES if getattr(arguments, name) is not None}
+
+
+def tables_at(paths: list[Path]) -> list[Path]:
+    """Return the files that a command's FILE arguments stand for."""
+    return files_at(paths) if is_many(paths) else paths
+
+
+def declare_scheduler(parser: argparse.ArgumentParser) -> None:
+    """Add the flag that sends the passes over a large table to a cluster."""
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="of a Dask cluster that has the same files, to read there"
+    )
 
 
 def load_source(name: str, arguments: argparse.Namespace) -> Source:

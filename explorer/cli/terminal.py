@@ -8,6 +8,7 @@ from ..files.writing import check_reachable
 
 # The endings that a file of each kind may have.
 CSV = (".csv", ".txt")
+ROWS = (*CSV, ".parquet")  # a table with its clusters
 HTML = (".html", ".htm")
 
 
@@ -40,6 +41,11 @@ def _is_same_file(path: Path, other: Path) -> bool:
     if os.path.realpath(path) == os.path.realpath(other):
         return True
     return path.exists() and other.exists() and path.samefile(other)  # as two hard links are
+
+
+def is_parquet(path: Path | None) -> bool:
+    """Tell whether an output is to be written as Parquet."""
+    return path is not None and path.suffix.lower() == ".parquet"
 
 
 def say(*lines: str) -> None:

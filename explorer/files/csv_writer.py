@@ -26,11 +26,11 @@ def to_csv(rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:
 def _safe_cells(row: Iterable[Any]) -> list[str]:
     cells = ["" if cell is None else str(cell) for cell in row]
     if _SUSPECT.search("\0".join(cells)):
-        return [_guard(cell) for cell in cells]
+        return [guarded(cell) for cell in cells]
     return cells
 
 
-def _guard(cell: str) -> str:
+def guarded(cell: str) -> str:
     """Put an apostrophe before any text that begins like a formula, which keeps it from being run."""
     if is_number(cell):
         return cell
@@ -39,6 +39,6 @@ def _guard(cell: str) -> str:
         following = next(_UP_TO_SEPARATOR.finditer(cell, separator.end()))[0]
         return separator[0] if is_number(following) else separator[0] + "'"
 
-    guarded = _INNER_FORMULA.sub(add_apostrophe, cell)
+    safe = _INNER_FORMULA.sub(add_apostrophe, cell)
     begins_like_formula = len(cell) > 1 and cell.lstrip().lstrip('"').startswith(("=", "+", "-", "@"))
-    return "'" + guarded if begins_like_formula else guarded
+    return "'" + safe if begins_like_formula else safe

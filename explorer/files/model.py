@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -12,8 +13,8 @@ from msgspec.structs import replace
 
 from ...core import validation
 from ...core.arrays import Floats, Ints
-from ...core.engine import Engine, Solution
 from ...core.engine.gaussians import Mixture, batches
+from ...core.sketch.passes import assigned, check_values
 from ...datasets import limits
 from ...datasets.readers import formats
 from ...datasets.tables import selection
@@ -23,6 +24,8 @@ from ..analysis.clusters import Clusters
 from ..analysis.preparation.dataset import usable_rows, why_skipped, with_donors
 from ..analysis.preparation.features import strange_cells, values_of
 from ..analysis.preparation.fitted import Preparation
+from ..analysis.profile import FitProfile
+from ..analysis.totals import Placed, Totals
 from ..runs.notation import count
 from . import migrations
 from .column_matching import matching_columns
@@ -54,6 +57,7 @@ class Assigned(NamedTuple):
     far: np.ndarray  # whether the row is beyond the reach of every cluster
     notes: list[str]
     probabilities: Floats | None  # of the row's cluster, if the clusters are ovals
+    totals: Callable[[], Totals]  # adds the rows up, to compare them with the fit
 
 
 class ModelFile(msgspec.Struct):
@@ -63,6 +67,7 @@ class ModelFile(msgspec.Struct):
     format: int
     preparation: Preparation
     clusters: list[Cluster]
+    fit: FitProfile | None = None  # a model of format 1 has none
 
     @classmethod
     def of(cls, clusters: Clusters) -> Self:
@@ -82,7 +87,7 @@ class ModelFile(msgspec.Struct):
         if study.prepared and study.prepared.options.fill and not preparation.donors:  # new rows may have gaps
             preparation = with_donors(preparation, study.values, study.data.weights)
         decisions = [replace(decision, rows="") for decision in preparation.decisions]
-        return cls("model", FORMAT, replace(preparation, decisions=decisions), stored)
+        return cls("model", FORMAT, replace(preparation, decisions=decisions), stored, FitProfile.of(clusters))
 
     def mixture(self) -> Mixture | None:
         """Return the ovals, or None if the clusters are round. Raise a ValueError if they are not sound."""
@@ -158,35 +163,54 @@ class ModelFile(msgspec.Struct):
         """
         preparation = self.preparation
         names = matching_columns([feature.name for feature in preparation.features], table)
+        values, used = self.values_in(table, names)
+        cause = partial(why_skipped, table, preparation.features, names, values)
+        selection.check_rows(table, used, cause)
+        values = values[used]
+        placed = self.placed(values, measures=True, threads=None)
+        assert placed.distances is not None and placed.far is not None
+
+        notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
+        if rows_with_gaps := int(np.isnan(values).any(axis=1).sum()):
+            notes.append(gaps_note(rows_with_gaps))
+        if strange := strange_cells(table, preparation.features, names):
+            notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
+        totals = partial(Totals.of, preparation, self.points, values, placed, None, used)
+        return Assigned(used, placed.labels, placed.distances, placed.far, notes, placed.probabilities, totals)
+
+    @property
+    def points(self) -> Floats:
+        """The centroids among the prepared points, shape (k, d)."""
+        return validation.table("the model", [cluster.point for cluster in self.clusters])
+
+    def values_in(self, table: Table, names: list[str]) -> tuple[Floats, np.ndarray]:
+        """Read the features from the columns with these names. Also returns which rows have enough values."""
+        preparation = self.preparation
         values = values_of(table, preparation.features, names)
         self._check_units(table, names)
         if any(feature.percent_unknown for feature in preparation.features):
             own_centroids = np.array([cluster.centroid for cluster in self.clusters])
             values = migrations.with_percentages_as_fitted(values, own_centroids, table, names)
-        used = usable_rows(table, values, fills=bool(preparation.donors))
-        cause = partial(why_skipped, table, preparation.features, names, values)
-        selection.check_rows(table, used, cause)
-        values = values[used]
+        return values, usable_rows(table, values, fills=bool(preparation.donors))
 
-        centroids = validation.table("the model", [cluster.point for cluster in self.clusters])
+    def placed(self, values: Floats, measures: bool, threads: int | None) -> Placed:
+        """Give rows in the table's own units their clusters. With `measures`, tell how far they lie from those."""
+        centroids = self.points
         mixture = self.mixture()
-        points = validation.table("points", preparation.points(values))
+        points = self.preparation.points(values)
         if mixture:
-            labels, probabilities = membership.oval_probabilities(points, mixture)
+            check_values(points)
+            placed = Placed(points, *membership.oval_probabilities(points, mixture))
         else:
-            labels = Solution(Engine(points), centroids).labels()
-            probabilities = None
+            placed = Placed(points, assigned(points, centroids, threads).labels, None)
+        if not measures:
+            return placed
         # Distances are measured without the caps, so that a typing error shows as far.
-        uncapped = validation.table("points", preparation.points(values, capped=False))
-        distances = membership.own_distances(uncapped, labels, centroids, mixture)
-        far = self._are_far(uncapped, centroids, mixture, labels, distances)
-
-        notes = [*table.notes, *selection.skipped_notes(table, used, cause)]
-        if rows_with_gaps := int(np.isnan(values).any(axis=1).sum()):
-            notes.append(f"Gaps were filled from similar rows in {count(rows_with_gaps, 'row')}.")
-        if strange := strange_cells(table, preparation.features, names):
-            notes.append(f"The model does not know these values, and went by the others: {listed(strange)}.")
-        return Assigned(used, labels, distances, far, notes, probabilities)
+        uncapped = self.preparation.points(values, capped=False)
+        check_values(uncapped)
+        distances = membership.own_distances(uncapped, placed.labels, centroids, mixture)
+        far = self._are_far(uncapped, centroids, mixture, placed.labels, distances)
+        return placed._replace(distances=distances, far=far)
 
     def _check_units(self, table: Table, names: list[str]) -> None:
         """Refuse a column whose numbers are plainly in another unit than those that the model was fitted on."""
@@ -215,6 +239,11 @@ class ModelFile(msgspec.Struct):
         return far
 
 
+def gaps_note(rows: int) -> str:
+    """Say that so many new rows had gaps."""
+    return f"Gaps were filled from similar rows in {count(rows, 'row')}."
+
+
 class _Stamp(msgspec.Struct):
     """The keys that a model has in every format."""
 
@@ -232,6 +261,9 @@ def _is_sound(model: ModelFile) -> bool:
     if not model.clusters or len(preparation.scales) != d or any(len(row) != d for row in rows):
         return False
 
+    if model.fit and not model.fit.is_sound(len(model.clusters), d):
+        return False
+
     numbers = [cluster.reach for cluster in model.clusters]
     for scale in preparation.scales:
         numbers += [number for number in msgspec.structs.astuple(scale) if number is not None]
@@ -245,22 +277,20 @@ def _is_sound(model: ModelFile) -> bool:
 
 def _reaches(clusters: Clusters) -> list[float]:
     """Work out how far from its centroid each cluster reaches. Rows without weight play no part."""
-    by_cluster = []
-    for members in clusters.members:
-        counted = members[clusters.weights[members] > 0]
-        by_cluster.append(clusters.distances[counted])
+    counts = clusters.study.counts
+    by_cluster = [members[clusters.weights[members] > 0] for members in clusters.members]
 
-    usual_reach = _outer_fence(np.concatenate(by_cluster))
-    reaches = []
-    for distances in by_cluster:
-        reach = _outer_fence(distances)
-        reaches.append(max(reach, usual_reach) if len(distances) < FEW else reach)
-    return reaches
+    def reach_of(points: np.ndarray) -> float:
+        return _outer_fence(clusters.distances[points], None if counts is None else counts[points])
+
+    usual_reach = reach_of(np.concatenate(by_cluster))
+    return [max(reach_of(points), usual_reach) if len(points) < FEW else reach_of(points) for points in by_cluster]
 
 
-def _outer_fence(distances: Floats) -> float:
+def _outer_fence(distances: Floats, counts: Floats | None) -> float:
     """Return Tukey's limit for values that are far out: three interquartile ranges above the upper quartile."""
     if not len(distances):
         return 0.0
-    lower_quartile, upper_quartile = np.percentile(distances, [25, 75])
+    method = "linear" if counts is None else "inverted_cdf"  # which alone takes weights
+    lower_quartile, upper_quartile = np.percentile(distances, [25, 75], method=method, weights=counts)
     return float(upper_quartile + 3 * (upper_quartile - lower_quartile))

@@ -4,14 +4,67 @@ import os
 import secrets
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO, Self
+
+
+class Drafts:
+    """Files that are written beside their places, and renamed together at the end of a `with` block.
+
+    If the block ends in an error or in Ctrl-C they are removed, and the files that were there stay as they were.
+    """
+
+    def __init__(self) -> None:
+        self._drafts: dict[Path, Path] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        try:
+            for path, draft in self._drafts.items() if kind is None else ():
+                with _naming(path):
+                    draft.replace(path.resolve())
+        finally:
+            for draft in self._drafts.values():
+                draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def opened(self, path: Path | None) -> Iterator[BinaryIO]:
+        """Open the draft of a path, or with None the standard output.
+
+        Raises:
+            OSError: If it cannot be written. The error names the path, and not its draft.
+        """
+        with _naming(path):
+            if path is None:
+                yield sys.stdout.buffer
+                return
+            check_reachable(path)
+            if path.exists() and not _can_be_replaced(path):
+                with path.open("wb") as file:
+                    yield file
+                return
+            draft = path.resolve().with_name(f".randomswap-{secrets.token_hex(4)}")
+            self._drafts[path] = draft
+            with draft.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+
+    def write(self, contents: dict[Path | None, bytes]) -> None:
+        """Write the draft of each path."""
+        for path, content in contents.items():
+            with self.opened(path) as file:
+                file.write(content)
 
 
 def write(contents: dict[Path | None, bytes]) -> None:
     """Write several files, so that a failure spoils none that was there.
-
-    Each is first written as a draft beside its place. The drafts are renamed once all of them are whole.
 
     Args:
         contents: The content for each path. That of None goes to the standard output.
@@ -19,26 +72,19 @@ def write(contents: dict[Path | None, bytes]) -> None:
     Raises:
         OSError: If one cannot be written. The error names it, and not its draft.
     """
-    drafts: dict[Path, Path] = {}
-    path = None
+    with Drafts() as drafts:
+        drafts.write(contents)
+
+
+@contextmanager
+def _naming(path: Path | None) -> Iterator[None]:
     try:
-        for path, content in contents.items():
-            if path is None:
-                sys.stdout.buffer.write(content)
-                continue
-            check_reachable(path)
-            if path.exists() and not _can_be_replaced(path):
-                path.write_bytes(content)
-            else:
-                drafts[path] = path.resolve().with_name(f".randomswap-{secrets.token_hex(4)}")
-                _write_draft(drafts[path], content, path)
-        for path, draft in drafts.items():
-            draft.replace(path.resolve())
+        yield
     except OSError as error:
+        is_of_another_file = error.filename and not Path(error.filename).name.startswith(".randomswap-")
+        if is_of_another_file and Path(error.filename) != path:  # such as one that was being read meanwhile
+            raise
         raise OSError(error.errno, f"not written ({error.strerror})", str(path or "the standard output")) from None
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
 
 
 def check_reachable(path: Path) -> None:
@@ -50,12 +96,3 @@ def check_reachable(path: Path) -> None:
 def _can_be_replaced(path: Path) -> bool:
     """Tell whether a draft can take the place of what is there. It cannot take that of /dev/null, for one."""
     return path.is_file() and os.access(path.resolve().parent, os.W_OK)
-
-
-def _write_draft(draft: Path, content: bytes, target: Path) -> None:
-    with draft.open("xb") as file:
-        if target.exists():
-            shutil.copymode(target, draft)
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())

@@ -86,7 +86,7 @@ class ClusterTables:
         stability = self.findings.stability
         verdict = self.findings.judgement.verdicts[j]
         verdict_word = h("b.verdict-word", words.VERDICTS[verdict.name], data_verdict=verdict.name)
-        by_weight = "" if self.source.data.weights is None else " by weight"
+        by_weight = " by weight" if self.source.is_weighted else ""
         share = h("small", formatting.share(self.clusters.shares[j]), by_weight)
         return [
             self._title(j, self._name_box(j) if self.live else None),
@@ -223,7 +223,7 @@ class ClusterTables:
 
         tables = []
         for j in self.listed:
-            if self.clusters.sizes[j]:
+            if len(self.clusters.members[j]):
                 typical, farthest = self.clusters.ends(j)
                 rows = [self._example_row("Typical", point) for point in typical]
                 rows += [self._example_row("Farthest", point) for point in farthest]

@@ -47,7 +47,7 @@ def answer(clusters: Clusters, judgement: Judgement, ranking: Ranking | None, te
 
 def _cluster_lines(clusters: Clusters, judgement: Judgement, texts: Texts | None) -> list[str]:
     largest = sorted(range(clusters.k), key=lambda j: -clusters.masses[j])[:LISTED]
-    by_weight = "" if clusters.study.data.weights is None else " by weight"
+    by_weight = " by weight" if clusters.study.is_weighted else ""
     lines = ["What sets each apart, with its mean in brackets:"]
     for j in sorted(largest):
         size = f"{count(clusters.sizes[j], 'row')} ({formatting.share(clusters.shares[j])}{by_weight})"
@@ -73,7 +73,7 @@ def _fit_lines(clusters: Clusters) -> list[str]:
     lines = []
     if clusters.study.preparation.changes_nothing:  # or else the error would be in no unit of the user's
         lines.append(
-            f"MSE {step.nmse:.6g}: that is the mean squared error, from rows to the centres of their clusters."
+            f"MSE {clusters.nmse:.6g}: that is the mean squared error, from rows to the centres of their clusters."
         )
         if step.ci is not None:
             lines.append(f"CI {step.ci}: that is the centroid index, which counts the known classes that were missed.")

@@ -51,8 +51,9 @@ _STANDINGS = {  # what is said of one cluster that has a verdict, and of several
 
 def facts(study: Study) -> str:
     """Say how many rows were clustered, and by which columns."""
-    rows = count(study.n, "row")
-    if skipped := len(study.data.skipped):
+    totals = study.totals
+    rows = count(totals.sizes.sum() if totals else study.n, "row")
+    if skipped := totals.skipped if totals else len(study.data.skipped):
         verb = "was" if skipped == 1 else "were"
         rows += f" ({skipped:,} more {verb} skipped)"
 
@@ -60,7 +61,11 @@ def facts(study: Study) -> str:
     columns = listed(names, NAMED_FEATURES) if study.data.columns else count(study.d, "dimension")
     if study.selection and study.selection.roles.standardise:
         columns += ", standardised"
-    return f"{rows}, clustered by {columns}."
+    sentence = f"{rows}, clustered by {columns}."
+    if study.counts is None:
+        return sentence
+    exact = "Sizes, means, centroids and the MSE are exact."
+    return f"{sentence} {exact} All else, with the counts of gaps and extremes, is from a sketch of {study.n:,} rows."
 
 
 def is_too_few(ranking: Ranking) -> bool:
@@ -165,7 +170,7 @@ def ovals(clusters: Clusters) -> str:
         sentence = "The clusters are ovals, which fit held-out rows much better than round clusters do."
     elif rules:
         sentence += " Held-out rows do not call for that."
-    doubtful = np.count_nonzero(clusters.probabilities < DOUBTFUL)
+    doubtful = clusters.doubtful
     rows = count(doubtful, "row") if doubtful else "No row"
     verb = "are" if doubtful > 1 else "is"
     return f"{sentence} {rows} {verb} in doubt, with a probability under {DOUBTFUL:.0%}."

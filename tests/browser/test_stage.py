@@ -114,3 +114,16 @@ def test_cells_of_few_collinear_and_twin_centroids(visit, address, sites, areas)
     square = "(m, sites) => m.voronoi(sites, 6, 6)"
     cells = [np.reshape(cell, (-1, 2)).T for cell in visit(address).evaluate(square, sites)]
     assert [abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 for x, y in cells] == pytest.approx(areas)
+
+
+def test_only_the_points_of_a_stream_that_have_arrived_are_drawn(visitor):
+    points = datasets.load("blobs").points
+    visitor.choose("Algorithm", "Streaming k-means")
+    visitor.root.get_by_text("Start and options").click()
+    visitor.choose("Order", "Sorted")
+    visitor.says("The first point arrives")
+    visitor.press("Step")
+    visitor.says("Point 125.")
+    _, _, opacity = painted_labels(visitor, points, 15)
+    left_to_right = np.argsort(points[:, 0], kind="stable")
+    assert opacity[left_to_right[:125]].min() > 0 and not opacity[left_to_right[400:]].any()

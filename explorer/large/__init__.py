@@ -1,0 +1,4 @@
+"""The analysis of a table that is not held in memory: one pass draws a sketch, and another labels every row.
+
+Only `choosing` can be imported without pyarrow.
+"""
