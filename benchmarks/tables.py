@@ -78,7 +78,7 @@ def _mclust(points: Floats, ks: str = "1:9") -> np.ndarray:
 
 def _for_rivals(path: Path, result: Any) -> tuple[pd.DataFrame, Floats]:
     """Return the rows that the analysis used, and its columns with their gaps filled and scaled."""
-    frame = pd.read_csv(path)[result.labels.notna().to_numpy()]
+    frame = pd.read_csv(path).loc[result.labels.notna().to_numpy()]
     filled = SimpleImputer().fit_transform(frame[result.centroids.columns])
     return frame, StandardScaler().fit_transform(filled)
 

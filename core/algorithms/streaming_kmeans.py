@@ -70,7 +70,7 @@ class _Centroids:
         order = np.argsort(uniforms(seed, self.count), kind="stable")
         fewer = _Centroids(len(self._places), places.shape[1], cutoff)
         for done, (j, draw) in enumerate(zip(order, uniforms(branch(seed, 1), self.count)), 1):
-            fewer.take(places[j], weights[j], ids[j], draw)
+            fewer.take(places[j], float(weights[j]), int(ids[j]), draw)
             if done % POINTS_PER_PAUSE == 0:
                 yield Busy()
         return fewer
@@ -133,7 +133,7 @@ def _sketch(task: Task, rows: np.ndarray) -> Generator[Item, None, Stream]:
         return task.step(phase, solution)
 
     for arrived, (row, draw) in enumerate(zip(rows, draws), 1):
-        sketch.take(engine.given_points[row], weights[row], arrived - 1, draw)
+        sketch.take(engine.given_points[row], float(weights[row]), arrived - 1, draw)
         is_full = sketch.count > OVERSHOOT * aim
         if arrived == 1:
             yield shown(Phase.INIT, arrived)

@@ -47,7 +47,8 @@ def sample(points: Floats, weights: Floats, size: int, seed: int, threads: int |
     is_sure = _are_sure(odds, size)
     by_cluster = np.argsort(labels, kind="stable")
     others = by_cluster[~is_sure[by_cluster]]
-    drawn, times = _one_from_each_stretch(others, odds[others], size - np.count_nonzero(is_sure), branch(seed, 1))
+    draws = size - int(np.count_nonzero(is_sure))
+    drawn, times = _one_from_each_stretch(others, odds[others], draws, branch(seed, 1))
 
     # Those that were drawn share the weight of those that might have been, cluster by cluster.
     drawn_weights = times * shares[drawn] / odds[drawn]

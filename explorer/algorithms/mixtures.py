@@ -18,7 +18,7 @@ from ..runs.notation import count
 from ..runs.objectives import LOG_LIKELIHOOD
 from ..runs.setup import Setup
 from .entry import Algorithm, Button
-from .narration import SENTENCES, error_change, has_misplaced_centroids, standing, starting_place
+from .narration import SENTENCES, Sentence, error_change, has_misplaced_centroids, standing, starting_place
 
 # What a server can spare for one visitor, since an iteration cannot be paused.
 MOST_NUMBERS = 10**6  # in the covariances of one step
@@ -77,7 +77,7 @@ def _expect(run: Setup, moment: Moment) -> str:
 def _swap(run: Setup, moment: Moment) -> str:
     swap = moment.context.swap
     assert swap
-    return f"Component {swap.centroid} jumps, with its shape and its weight, and {error_change(run, moment)}."
+    return f"Component {swap.centroid} jumps, with its shape, and {error_change(run, moment)}."
 
 
 def _accept(run: Setup, moment: Moment) -> str:
@@ -132,7 +132,7 @@ _SWAPPING = {
     "  EM: fit each component to its share": "trial-maximise",
     "  keep the result if it is likelier": "trial-accept trial-reject",
 }
-_SENTENCES = {Phase.INIT: _init, Phase.MAXIMISE: _maximise, Phase.EXPECT: _expect}
+_SENTENCES: dict[str, Sentence] = {Phase.INIT: _init, Phase.MAXIMISE: _maximise, Phase.EXPECT: _expect}
 
 RANDOM_SWAP = Algorithm(
     name="random_swap_em",

@@ -68,7 +68,7 @@ class RowFormat:
         writer = None
         try:
             for batch in batches:
-                repeating = [field.name for field in batch.schema if not pa.types.is_floating(field.type)]
+                repeating: Any = [field.name for field in batch.schema if not pa.types.is_floating(field.type)]
                 writer = writer or pyarrow.parquet.ParquetWriter(file, batch.schema, use_dictionary=repeating)
                 writer.write_table(batch)
         finally:

@@ -79,7 +79,7 @@ def sketch_of(large: LargeTable, measures: Measures, k: int, workers: Workers) -
     table = cells.table_of(rows.cells, large.layout)
     counts = None if len(rows) == sum(lengths) else _whole_numbers(rows.counts)
     table = replace(table, lines=lines, rows=partial(_renumbered, table, lines), counts=counts)
-    return TableSketch(replace(table, mark=large.layout.mark or "."), lengths)
+    return TableSketch(replace(table, mark=large.layout.mark or ".", outline=large.head.outline), lengths)
 
 
 def _renumbered(table: Table, lines: np.ndarray) -> Iterator[Row]:
@@ -138,7 +138,7 @@ def _joined(pieces: list[_Rows]) -> _Rows:
     )
 
 
-def _standardised(values: Floats) -> Floats:
+def _standardised(values: Floats) -> np.ndarray:
     """Scale the columns roughly, since their preparation is not known yet. A gap becomes the middle."""
     some = values[:: 1 + len(values) // 1000]
     is_known = np.isfinite(some)

@@ -120,7 +120,7 @@ def _after_hint(card: LessonCard, goal: str, facts: Facts) -> Facts:
         settings = changed_settings(settings, {"algorithm": BY_HAND.name, "start": start})
     rounds_without_trial = facts.here.moment.context.round - facts.here.step.trials
     swap_after = rounds_without_trial if named(settings["algorithm"]).has_lead_in else 0
-    settings = settings | {"swap_after": swap_after}
+    settings = dict(settings, swap_after=swap_after)
     for _ in range(MOST_HINTS):
         trial = facts.here.step.trials + 1
         index, position = good_swap(facts.here)

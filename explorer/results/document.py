@@ -1,6 +1,5 @@
 """The results as a document, which the page, a report and a notebook all show."""
 
-from ..algorithms import OVAL_SOLVER, SOLVER
 from ..analysis.findings import Findings
 from ..analysis.preparation.fitted import Decision
 from ..runs.source import Source
@@ -149,5 +148,5 @@ class Document:
         if not self.live or not self.source.prepared or self.clusters.k == 1:
             return None
         if self.clusters.mixture:
-            return h("p.offers", h("button", "Use round clusters", data_algorithm=SOLVER.name))
-        return h("p.offers", h("button", "Use ovals", data_algorithm=OVAL_SOLVER.name))
+            return h("p.offers", h("button", "Use round clusters", data_algorithm="tuned_swap"))
+        return h("p.offers", h("button", "Use ovals", data_algorithm="tuned_em"))

@@ -84,6 +84,10 @@ def as_folder(frame, ending="csv", parts=12, name="parts"):
     return name
 
 
+def _without_progress(said):
+    return [line for line in re.sub(r"[^\n]*\r", "", said).splitlines() if line.strip()]
+
+
 def saved(form):
     if form in ("csv", "parquet", "csv.gz"):
         return as_folder(TABLE, form)
@@ -140,7 +144,7 @@ def test_a_small_folder_gives_the_answer_of_one_file(command):
     whole = command("cluster one.csv -o one-labels.csv").err
     in_parts = command(f"cluster {as_folder(small)} -o labels.csv").err
     assert Path("labels.csv").read_bytes() == Path("one-labels.csv").read_bytes()
-    assert in_parts == whole
+    assert _without_progress(in_parts) == _without_progress(whole)
 
 
 def test_python_gets_the_same_analysis(command):
@@ -306,28 +310,28 @@ def test_the_page_keeps_its_limits():
     assert "limit of 5,000 rows" in page.notice
 
 
-class DiesOnce(WorkerPlugin):
-    """Ends the first worker that gets to its fifth task."""
+def dying_once(mark):
+    """Make a plugin that ends the first worker to reach its fifth task. Its class is local, so it is sent whole."""
 
-    def __init__(self, mark):
-        self.mark = mark
-        self.tasks = 0
+    class DiesOnce(WorkerPlugin):
+        tasks = 0
 
-    def transition(self, key, start, finish, **_):
-        self.tasks += finish == "executing"
-        if self.tasks == 5 and not self.mark.exists():
-            self.mark.touch()
-            os._exit(1)
+        def transition(self, key, start, finish, **_):
+            self.tasks += finish == "executing"
+            if self.tasks == 5 and not mark.exists():
+                mark.touch()
+                os._exit(1)
+
+    return DiesOnce()
 
 
 def test_a_dask_cluster_gives_the_same_files_even_if_a_worker_dies(command, monkeypatch, tmp_path):
-    monkeypatch.setattr(sketching, "LEAST_OF_A_BATCH", 1000)  # which the workers go by
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
-    line = f"cluster {as_folder(TABLE)} -k 4 -o {{0}}.csv --save-model {{0}}.json"
+    monkeypatch.setattr(sketching, "LEAST_OF_A_BATCH", 1000)  # as on the workers
+    line = f"cluster {as_folder(customers(30_000), 'parquet', parts=20)} -k 4 -o {{0}}.csv --save-model {{0}}.json"
     command(line.format("here"))
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as cluster:
         with Client(cluster) as client:
-            client.register_plugin(DiesOnce(tmp_path / "died"))
+            client.register_plugin(dying_once(tmp_path / "died"))
         command(line.format("there") + f" --scheduler {cluster.scheduler_address}")
     assert Path("died").exists()
     for ending in "csv", "json":

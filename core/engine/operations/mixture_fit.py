@@ -44,7 +44,8 @@ class MixtureFit:
         threads: How many to use, or None for the usual number.
         floor: What is added to each component's variances, shape (d,). By default it is `FLOOR` times the data's.
         row_count: How many rows the points stand for, if they are a sample.
-        least_share: No swap wins by making a component whose weight is below this.
+        least_share: No swap wins by making a component whose weight is below this. If it is given, a component also
+            jumps with at least an even share of the weight, since a light one would take too long to grow.
     """
 
     def __init__(
@@ -145,6 +146,15 @@ class MixtureFit:
         deviations = np.sqrt(self._floor)
         return deviations[:, None] * deviations
 
+    def mixing_for_jump(self, mixing: Floats, index: int) -> Floats:
+        """Return the mixing weights with which a trial begins that moves one component."""
+        even = 1 / len(mixing)
+        if not self._least_share or mixing[index] >= even:
+            return mixing
+        raised = mixing * (1 - even) / (1 - mixing[index])
+        raised[index] = even
+        return raised
+
     def flaws(self, mixture: Mixture) -> Flaws:
         """Count the signs that components have shrunk onto a few points, or onto a plane."""
         needed = {"full": self.engine.d + 1, "tied": 1}.get(self.kind, 2)
@@ -200,10 +210,11 @@ class MixtureSolution(Labelled):
         return MixtureSolution(self.fit, self.fit.maximised(self.mixture, moments), self.responsible)
 
     def moved(self, index: int, position: Floats) -> "MixtureSolution":
-        """Put one component at a new position, with its weight and its covariance. No responsibility changes."""
+        """Put one component at a new position, with its covariance. No responsibility changes."""
         means = self.mixture.means.copy()
         means[index] = position
-        return MixtureSolution(self.fit, replace(self.mixture, means=means), self.responsible)
+        mixing = self.fit.mixing_for_jump(self.mixture.mixing, index)
+        return MixtureSolution(self.fit, replace(self.mixture, means=means, mixing=mixing), self.responsible)
 
     @cached_property
     def flaws(self) -> Flaws:
