@@ -17,7 +17,7 @@ from .entry import Algorithm
 from .narration import error_change, standing
 from .overlay import FADED, Overlay, Shape
 
-DISC = 0.45  # the radius of a disc that had all the weight, in standard deviations of the points
+DISC = 0.6  # the radius of a disc that had all the weight, in standard deviations of the points
 MOST_DISCS = 1000
 TRIM = 0.9  # ball k-means' usual one
 _SKETCHING = (Phase.INIT, Phase.ARRIVE, Phase.COLLAPSE)
@@ -50,13 +50,13 @@ def _stream_picture(run: Setup, moment: Moment) -> Overlay:
 
     sites = moment.solution.sites
     discs = _discs(run, stream, balls.nearest(stream.centroids, sites, "euclidean"))
-    picture = Overlay(discs, legend="The circles are the sketch, which is all that ball k-means sees")
+    picture = Overlay(discs, legend="The small circles are the sketch, which is all that ball k-means sees")
     picture.jumps = moment.step.phase == Phase.REDUCE
     if moment.step.phase != Phase.DONE:
         picture.opacity = np.full(run.source.n, FADED)
     if moment.step.phase in (Phase.TRIM, Phase.UPDATE) and len(sites) > 1:
         gaps = np.partition(balls.distances(sites, sites, "euclidean"), 1, axis=1)[:, 1]
-        picture.shapes += [Shape(site[None], None, TRIM * gap) for site, gap in zip(sites, gaps)]
+        picture.shapes += [Shape(sites[j][None], j, TRIM * gap) for j, gap in enumerate(gaps)]
     return picture
 
 
