@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -77,7 +77,9 @@ def _cluster(folder: Path, ending: str, *flags: str) -> _Cost:
 def _on_workers(folder: Path, ending: str, count: int) -> _Cost:
     from distributed import LocalCluster
 
-    with LocalCluster(n_workers=count, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as cluster:
+    options: Any = {"n_workers": count, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    cluster = LocalCluster(**options)
+    with cluster:
         runs = [_cluster(folder, ending, "--scheduler", cluster.scheduler_address) for _ in range(2)]
     return runs[-1]  # in the first, the workers load their libraries
 

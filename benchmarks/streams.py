@@ -65,10 +65,11 @@ def _by_chunks(model: Any, array: Any) -> Floats:
 
 
 def _dask_ml(array: Any, seed: int) -> Floats:
-    import dask.array
+    from dask.array.core import from_array
     from dask_ml.cluster import KMeans
 
-    blocks = dask.array.from_array(array, chunks=(len(array) // 8, -1))  # pyright: ignore[reportPrivateImportUsage]
+    rows_in_a_block: Any = {0: len(array) // 8, 1: -1}
+    blocks = from_array(array, chunks=rows_in_a_block)
     with threadpool_limits(1):  # since Dask has a thread for each core
         model: Any = KMeans(K, random_state=seed, oversampling_factor=K, init_max_iter=3, max_iter=10).fit(blocks)
     return model.cluster_centers_

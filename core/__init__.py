@@ -13,7 +13,7 @@ from .algorithms.global_kmeans import global_kmeans
 from .algorithms.guided_swap import guided_swap
 from .algorithms.hartigan import hartigan
 from .algorithms.kmeans import kmeans
-from .algorithms.minibatch_kmeans import minibatch_kmeans
+from .algorithms.mini_batch_kmeans import mini_batch_kmeans
 from .algorithms.random_swap import random_swap
 from .algorithms.random_swap_em import random_swap_em
 from .algorithms.repeated_kmeans import repeated_kmeans
@@ -52,7 +52,7 @@ __all__ = [
     "guided_swap",
     "hartigan",
     "kmeans",
-    "minibatch_kmeans",
+    "mini_batch_kmeans",
     "random_swap",
     "random_swap_em",
     "repeated_kmeans",

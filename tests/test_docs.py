@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
+import pandas as pd
 import pytest
 from messaging import Client
 from PIL import Image
@@ -83,6 +84,9 @@ def commands(page):
 
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_the_commands_of_the_manual_write_their_files(page, folder, monkeypatch, real):
+    for name in "sales", "new":
+        Path(name).mkdir(exist_ok=True)
+        pd.DataFrame(datasets.load("blobs").points, columns=["x", "y"]).to_parquet(f"{name}/part-1.parquet")
     for command in commands(page):
         words = shlex.split(command, comments=True)
         for name in set(words) & set(ENTRIES):
@@ -99,8 +103,8 @@ def test_the_penguins_are_as_the_manual_tells(folder):
     assert (two.stability.verdict.tolist(), two.stability.recurrence.min()) == (["real"] * 2, 1)
     assert (round(two.ari, 2), round(three.ari, 2), sorted(three.stability.verdict)) == (
         0.66,
-        0.79,
-        ["real", "slice", "slice"],
+        0.95,
+        ["real"] * 3,
     )
 
 

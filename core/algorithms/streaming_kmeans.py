@@ -57,8 +57,7 @@ class _Centroids:
         self.count += 1
 
     def squares_from(self, point: Floats) -> Floats:
-        offsets = self._places[: self.count] - point
-        return np.einsum("md,md->m", offsets, offsets)
+        return ((self._places[: self.count] - point) ** 2).sum(axis=1)
 
     def arrays(self) -> tuple[Floats, Floats, Ints]:
         """Return copies of the places, the weights and the ids."""
@@ -178,8 +177,11 @@ def _reduce(task: Task, stream: Stream) -> Steps:
         seed = branch(task.seed, -2 - number)
         errors[seed] = (yield from busy(finished(ball_kmeans(sketch, task.k, seed=seed, init="greedy")))).sse
 
+    lowest = min(errors.values()) * (1 + 1e-9)  # so that rounding does not choose among equal results
+    best_seed = next(seed for seed, error in errors.items() if error <= lowest)
+
     solution = Solution(task.engine, stream.centroids)
-    for step in ball_kmeans(sketch, task.k, seed=min(errors, key=errors.__getitem__), init="greedy"):
+    for step in ball_kmeans(sketch, task.k, seed=best_seed, init="greedy"):
         on_sketch = solution_of(step)
         solution = Solution(task.engine, on_sketch.centroids, on_sketch.sites)
         if step.phase in (Phase.INIT, Phase.TRIM):

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..engine.operations.mixture_fit import MixtureFit, MixtureSolution
-from ..evaluation.ovals import Rules, chosen_rules, sample_of
+from ..evaluation.ovals import HeldOut, Rules, sample_of
 from ..run.driver import finished, solution_of
 from ..run.protocol import Run, Steps, Task, Work, busy
 from ..run.step import Phase, Step
@@ -74,14 +74,18 @@ def _from_round(task: Task, round_step: Step) -> MixtureSteps:
     centroids = round_step.centroids.copy()
     sample = sample_of(task.engine, solution_of(round_step).labels())
     row_count = int(np.count_nonzero(task.engine.given_weights))
-    rules = yield from busy(chosen_rules(sample, centroids, row_count, task.threads))
+    held_out = HeldOut(sample, centroids, row_count, task.threads)
+    rules = yield from busy(held_out.chosen_rules())
     task.note(detail=rules)
     fit = rules.fit(sample, task.k, task.threads)
     if sample is task.engine:
-        return (yield from _search(task, fit, centroids, SWAPS, SWAP_WORK))
-
-    on_sample = Task(sample, task.k, task.seed, truth=None, hurried=True)
-    found = yield from busy(_search(on_sample, fit, centroids, SWAPS, SWAP_WORK))
+        found = yield from _search(task, fit, centroids, SWAPS, SWAP_WORK)
+    else:
+        on_sample = Task(sample, task.k, task.seed, truth=None, hurried=True)
+        found = yield from busy(_search(on_sample, fit, centroids, SWAPS, SWAP_WORK))
+    task.note(detail=(yield from busy(held_out.scored(rules.pooling, found.mixture))))  # the search may gain much
+    if sample is task.engine:
+        return found
     whole = MixtureSolution(rules.fit(task.engine, task.k, task.threads), found.mixture)
     return (yield from _em(task, whole))
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..engine import Engine
 from ..engine.gaussians import Mixture
-from ..engine.operations.mixture_fit import MixtureFit, spreads
+from ..engine.operations.mixture_fit import MixtureFit, MixtureSolution, spreads
 from ..run.protocol import Work
 from .sample import some_rows
 
@@ -56,8 +56,8 @@ def sample_of(engine: Engine, labels: Ints) -> Engine:
     return Engine(engine.given_points[chosen], weights[chosen] * np.concatenate(factors))
 
 
-def chosen_rules(sample: Engine, centroids: Floats, row_count: int, threads: int | None) -> Work[Rules]:
-    """Choose how far the covariances are drawn towards the pooled one.
+class HeldOut:
+    """Scores ovals against round clusters, on rows that are held out of the fit.
 
     Args:
         sample: From `sample_of`.
@@ -65,32 +65,47 @@ def chosen_rules(sample: Engine, centroids: Floats, row_count: int, threads: int
         row_count: The number of rows in the whole table.
         threads: How many to use, or None for the usual number.
     """
-    k, d = centroids.shape
-    shares = sample.given_weights / sample.given_weights.max()
-    shares = shares / shares.sum()
-    roundings = np.array([_rounding_variance(column) for column in sample.given_points.T])
-    floor = FLOOR * spreads(sample.given_points, shares, "full") + roundings
-    poolings = sorted((3 * row_count / k, row_count / k / 2, 2 * d), reverse=True)
-    if np.count_nonzero(shares) < FOLDS:
-        return Rules(poolings[0], floor, row_count, gain=0, error=0)
 
-    def held_out(kind: str, pooling: float) -> Work[Floats]:
-        densities = np.zeros(sample.n)
-        for is_held in _folds(shares):
-            others = Engine(sample.given_points[~is_held], shares[~is_held])
-            mixture = yield from _fitted(MixtureFit(others, kind, pooling, threads, floor, row_count), centroids)
-            densities[is_held] = mixture.log_densities(sample.given_points[is_held])
+    def __init__(self, sample: Engine, centroids: Floats, row_count: int, threads: int | None) -> None:
+        self._sample = sample
+        self._centroids = centroids
+        self._row_count = row_count
+        self._threads = threads
+        shares = sample.given_weights / sample.given_weights.max()
+        self._shares = shares / shares.sum()
+        roundings = np.array([_rounding_variance(column) for column in sample.given_points.T])
+        self._floor = FLOOR * spreads(sample.given_points, self._shares, "full") + roundings
+        self._as_round: Floats | None = None
+
+    def chosen_rules(self) -> Work[Rules]:
+        """Choose how far the covariances are drawn towards the pooled one."""
+        k, d = self._centroids.shape
+        candidates = []
+        for pooling in sorted((3 * self._row_count / k, self._row_count / k / 2, 2 * d), reverse=True):
+            candidates.append((yield from self.scored(pooling)))
+        best_gain = max(rules.gain for rules in candidates)
+        return next((rules for rules in candidates if rules.gain >= ENOUGH_OF_THE_GAIN * best_gain), candidates[0])
+
+    def scored(self, pooling: float, start: Mixture | None = None) -> Work[Rules]:
+        """Measure the gain of ovals with this pooling. In each fold, EM begins at `start` or at the round clusters."""
+        if np.count_nonzero(self._shares) < FOLDS:
+            return Rules(pooling, self._floor, self._row_count, gain=0, error=0)
+        if self._as_round is None:
+            self._as_round = yield from self._log_densities("spherical", _ALL_ALIKE, None)
+        gains = (yield from self._log_densities("full", pooling, start)) - self._as_round
+        gain = float(np.average(gains, weights=self._shares))
+        error = math.sqrt(((self._shares * (gains - gain)) ** 2).sum())
+        return Rules(pooling, self._floor, self._row_count, gain, error)
+
+    def _log_densities(self, kind: str, pooling: float, start: Mixture | None) -> Work[Floats]:
+        points = self._sample.given_points
+        densities = np.zeros(len(points))
+        for is_held in _folds(self._shares):
+            others = Engine(points[~is_held], self._shares[~is_held])
+            fit = MixtureFit(others, kind, pooling, self._threads, self._floor, self._row_count)
+            mixture = yield from _fitted(MixtureSolution(fit, start) if start else fit.start(self._centroids))
+            densities[is_held] = mixture.log_densities(points[is_held])
         return densities
-
-    as_round = yield from held_out("spherical", _ALL_ALIKE)
-    candidates = []
-    for pooling in poolings:
-        gains = (yield from held_out("full", pooling)) - as_round
-        gain = float(shares @ gains)
-        error = float(np.linalg.norm(shares * (gains - gain)))
-        candidates.append(Rules(pooling, floor, row_count, gain, error))
-    best_gain = max(rules.gain for rules in candidates)
-    return next((rules for rules in candidates if rules.gain >= ENOUGH_OF_THE_GAIN * best_gain), candidates[0])
 
 
 def _rounding_variance(column: Floats) -> float:
@@ -109,8 +124,7 @@ def _folds(shares: Floats) -> list[np.ndarray]:
     return [np.isin(np.arange(len(shares)), shuffled[fold::FOLDS]) for fold in range(FOLDS)]
 
 
-def _fitted(fit: MixtureFit, centroids: Floats) -> Work[Mixture]:
-    solution = fit.start(centroids)
+def _fitted(solution: MixtureSolution) -> Work[Mixture]:
     for _ in range(ITERATIONS):
         solution, moments = solution.expected()
         solution = solution.maximised(moments)

@@ -60,6 +60,8 @@ def as_strings(column: Any) -> Any:
     """Write a column's values as strings, with an empty one for a null."""
     if pa.types.is_boolean(column.type):
         return compute.if_else(column, "True", "False").fill_null("")
+    if pa.types.is_duration(column.type):  # which Arrow would write as a number without its unit
+        return pa.array(column.to_pandas().map(str, na_action="ignore"), pa.string()).fill_null("")
     try:
         return column.cast(pa.string()).fill_null("")
     except pa.ArrowException:  # lists, records and bytes

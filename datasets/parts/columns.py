@@ -1,7 +1,8 @@
 """Parquet and npy files, whose columns have their types, in parts."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,9 @@ from ..readers.errors import blaming, reporting_damage
 from ..tables.choices import Choices
 from ..tables.table import place_of
 from .cells import compute, is_text, table_of
-from .part import LargeTable, Part, PartLayout, batch_rows
+from .part import Batch, LargeTable, Part, PartLayout, batch_rows
 from .text import differences
+from .unstored_columns import Unstored
 
 HEAD_ROWS = 5000
 _BUFFER_BYTES = 2**16  # for each column, so that a row group is never loaded whole
@@ -32,10 +34,11 @@ class ParquetPart:
     groups: list[int]
     first_row: int  # in its file, from 1
     batch_count: int
+    unstored: Unstored
 
-    def batches(self) -> Iterator[pa.Table]:
+    def batches(self) -> Iterator[Batch]:
         row = self.first_row
-        texts = [field.name for field in self.schema if is_text(field.type)]
+        texts = [field.name for field in self.schema if is_text(field.type) and field.name not in self.unstored.keys]
         with blaming(str(self.path)), reporting_damage("Parquet file"):
             file = pyarrow.parquet.ParquetFile(
                 self.path, read_dictionary=texts, buffer_size=_BUFFER_BYTES, pre_buffer=False
@@ -48,10 +51,11 @@ class ParquetPart:
                     if batch is None:
                         return
                     limits.check_text(sum(_text_bytes(batch[name]) for name in texts))
-                    table = pa.table({field.name: batch[field.name].cast(field.type) for field in self.schema})
+                    columns = dict(zip(batch.column_names, batch.columns)) | self.unstored.columns(row - 1, len(batch))
+                    table = pa.table({field.name: columns[field.name].cast(field.type) for field in self.schema})
                 row += len(table)
                 if len(table):
-                    yield table
+                    yield Batch(table, totals=[])
 
 
 def _text_bytes(column: Any) -> int:
@@ -71,28 +75,39 @@ class ArrayPart:
     rows: slice
     batch_count: int = 1
 
-    def batches(self) -> Iterator[pa.Table]:
+    def batches(self) -> Iterator[Batch]:
         block = _mapped(self.path)[self.rows]
         if block.dtype.names:
             columns = [block[name] for name in self.schema.names]
         else:
             columns = np.ascontiguousarray(block.reshape(len(block), -1).T)
         native = [np.asarray(column, column.dtype.newbyteorder("=")) for column in columns]
-        yield pa.table(native, names=self.schema.names).cast(self.schema)
+        yield Batch(pa.table(native, names=self.schema.names).cast(self.schema), totals=[])
 
 
 def parquet_table(files: list[Path], choices: Choices) -> LargeTable:
     """Check that Parquet files have the same columns, and cut them into parts of whole row groups."""
-    schemas = []
+    root = Path(os.path.commonpath([path.parent for path in files]))
+    while "=" in root.name:  # a key that all the files share
+        root = root.parent
+    stored = []
+    unstored = []
     sizes = []  # the rows of each row group of each file
     for path in files:
         with blaming(str(path)), reporting_damage("Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
-            schemas.append(pa.schema([(field.name, _plain(field.type)) for field in file.schema_arrow]))
+            stored.append([(field.name, _plain(field.type)) for field in file.schema_arrow])
+            unstored.append(Unstored.of(path, root, file.schema_arrow))
             sizes.append([file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)])
-    schema = _common_schema(files, schemas)
+    with_index = [one for one in unstored if one.stored_index][:1]
+    unstored = [one.among(with_index) for one in unstored]
+    schema = _common_schema(files, [pa.schema(fields + one.fields) for fields, one in zip(stored, unstored)])
     parts: list[Part] = []
-    for path, group_rows in zip(files, sizes):
-        parts += _parquet_parts(path, schema, group_rows)
+    for path, group_rows, added in zip(files, sizes, unstored):
+        parts += _parquet_parts(path, schema, group_rows, added)
+
+    # An index or a key tells which row it is, and measures nothing.
+    names = [*unstored[0].stored_index, *dict(unstored[0].fields)]
+    choices = replace(choices, types=dict.fromkeys(names, "text") | choices.types)
     return _large_table(files, schema, parts, choices, unnamed=[])
 
 
@@ -102,7 +117,7 @@ def _plain(kind: pa.DataType) -> pa.DataType:
     return pa.string() if is_text(kind) or pa.types.is_string_view(kind) else kind
 
 
-def _parquet_parts(path: Path, schema: pa.Schema, group_rows: list[int]) -> Iterator[ParquetPart]:
+def _parquet_parts(path: Path, schema: pa.Schema, group_rows: list[int], unstored: Unstored) -> Iterator[ParquetPart]:
     bytes_per_row = path.stat().st_size / (sum(group_rows) or 1)
     groups = []
     rows = 0
@@ -111,9 +126,8 @@ def _parquet_parts(path: Path, schema: pa.Schema, group_rows: list[int]) -> Iter
         groups.append(group)
         rows += count
         if rows >= batch_rows(len(schema)) or group == len(group_rows) - 1:
-            yield ParquetPart(
-                path, round(rows * bytes_per_row), schema, groups, first_row, max(rows // batch_rows(len(schema)), 1)
-            )
+            batch_count = max(rows // batch_rows(len(schema)), 1)
+            yield ParquetPart(path, round(rows * bytes_per_row), schema, groups, first_row, batch_count, unstored)
             first_row += rows
             groups = []
             rows = 0
@@ -180,7 +194,7 @@ def _large_table(
         raise ValueError("only text has a header line and a separator to choose")
     types = {schema.names[place_of(name, schema.names)]: kind for name, kind in choices.types.items()}
     layout = PartLayout(schema, frozenset(unnamed), mark=choices.decimal or ".", types=types)
-    first_batch = next((batch for one in parts for batch in one.batches()), None)
+    first_batch = next((batch.cells for one in parts for batch in one.batches()), None)
     if first_batch is None:
         raise ValueError(f"{files[0]}: it has no rows")
     return LargeTable(files, layout, table_of(first_batch[:HEAD_ROWS], layout), partial(iter, parts))

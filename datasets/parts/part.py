@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -25,6 +25,13 @@ class PartLayout:
     types: dict[str, str] = field(default_factory=dict)  # "number" or "text", where the user has said
 
 
+class Batch(NamedTuple):
+    """Some rows of a part."""
+
+    cells: pa.Table
+    totals: list[int]  # the rows that sum up others, and so are no points
+
+
 class Part(Protocol):
     """Some rows of one file. It is small, and can be sent to another machine that has the same files."""
 
@@ -41,7 +48,7 @@ class Part(Protocol):
         """Roughly how many batches it has."""
         ...
 
-    def batches(self) -> Iterator[pa.Table]:
+    def batches(self) -> Iterator[Batch]:
         """Read its rows, a few megabytes at a time. Raise a ValueError that names the file if they are damaged."""
         ...
 

@@ -14,7 +14,7 @@ Format = Literal["text", "parquet", "npy"]
 
 GZIP = b"\x1f\x8b"
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_TABLE_ENDINGS = re.compile(r"(?i)\.((csv|tsv|txt|data?)(\.gz)?|parquet|pq|npy)$")
+TABLE_ENDINGS = re.compile(r"(?i)\.((csv|tsv|txt|data?)(\.gz)?|parquet|pq|npy)$")
 _NO_DATA = re.compile(r"(?i)[._]|readme|licen[cs]e")  # such as Spark's _SUCCESS
 _SIGNATURE_BYTES = 1000
 _OTHER_FORMATS = re.compile(rb"P[1-7]\s|\s*[\[{<@]")  # that may have no NUL: Netpbm, JSON, markup and ARFF
@@ -70,7 +70,7 @@ def _is_pattern(path: Path) -> bool:
 def _tables_in(folder: Path) -> list[Path]:
     def is_data(path: Path) -> bool:
         is_aside = any(_NO_DATA.match(name) for name in path.relative_to(folder).parts)
-        return path.is_file() and not is_aside and bool(_TABLE_ENDINGS.search(path.name))
+        return path.is_file() and not is_aside and bool(TABLE_ENDINGS.search(path.name))
 
     return _in_order([path for path in folder.rglob("*") if is_data(path)])
 

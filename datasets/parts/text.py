@@ -5,6 +5,7 @@ import gzip
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,11 +18,14 @@ from ..readers import formats
 from ..readers.errors import blaming, reporting_damage
 from ..readers.file import File
 from ..readers.text_encoding import as_utf8
+from ..readers.text_rows import Cursor
 from ..tables.choices import Choices
 from ..tables.comments import POSSIBLE_COMMENT
 from ..tables.table import Table, listed
+from ..tables.totals import LAST_ROWS, SUMMARY_WORD, find_totals
 from . import part
-from .part import LargeTable, PartLayout
+from .cells import features_of
+from .part import Batch, LargeTable, PartLayout
 from .paths import GZIP, UTF16_MARKS
 
 HEAD_BYTES = 500_000  # from which the layout is told
@@ -43,6 +47,8 @@ class _TextFile:
     header: bytes  # all that comes before its first row, as `_opened` gives it
     encoding: str | None
     spare_cells: int  # empty ones at the end of each row
+    numbers: list[str]  # the columns that have numbers at its top
+    least_cells: int  # in a row. Those after may be left out, since they hold text or have gaps
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class TextPart:
     layout: PartLayout
     start: int
     stop: int
+    is_last: bool
     content: bytes | None = None
     batch_count: int = 1
 
@@ -64,7 +71,7 @@ class TextPart:
     def size(self) -> int:
         return (self.stop - self.start) // (1 if self.content is None else 3)
 
-    def batches(self) -> Iterator[pa.Table]:
+    def batches(self) -> Iterator[Batch]:
         with blaming(str(self.path)), reporting_damage("file"):
             content = self._read()
             if b"\0" in content:
@@ -72,7 +79,16 @@ class TextPart:
             text, _ = as_utf8(content, self.file.encoding)
             batch = self._parsed(text) if text.strip() else None
         if batch:
-            yield batch.select(self.layout.schema.names)
+            yield Batch(batch.select(self.layout.schema.names), self._totals(batch) if self.is_last else [])
+
+    def _totals(self, batch: pa.Table) -> list[int]:
+        """Find the rows at the end of a file that are called totals or the like, and have numbers to match."""
+        first = max(len(batch) - LAST_ROWS, 0)
+        edges = {row: list(cells.values()) for row, cells in enumerate(batch[first:].to_pylist(), first)}
+        if not self.file.numbers or not any(SUMMARY_WORD.match(cell) for row in edges.values() for cell in row):
+            return []
+        places = [self.file.names.index(name) for name in self.file.numbers]
+        return find_totals(edges, dict(zip(places, features_of(batch, self.layout, self.file.numbers).matrix.T)))
 
     def _read(self) -> bytes:
         if self.content is not None:
@@ -81,35 +97,39 @@ class TextPart:
             file.seek(self.start)
             return file.read(self.stop - self.start)
 
-    def _parsed(self, text: bytes) -> pa.Table:
+    def _parsed(self, text: bytes) -> pa.Table | None:
         separator = self.layout.separator
         if separator == " ":
             text = _OUTER_SPACES.sub(b"", _SPACES.sub(b" ", text))
-        odd_rows = []
-
-        def on_odd_row(row: Any) -> str:
-            if POSSIBLE_COMMENT.match(row.text) or not row.text.strip():
-                return "skip"
-            odd_rows.append(row)
-            return "error"
-
         names = self.file.names + [f"\0{i}" for i in range(self.file.spare_cells)]
-        try:
-            return pyarrow.csv.read_csv(
+        has_quotes = b'"' in text
+        with suppress(pa.ArrowInvalid):
+            batch = pyarrow.csv.read_csv(
                 pa.BufferReader(text),
                 pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
-                pyarrow.csv.ParseOptions(
-                    delimiter=separator, newlines_in_values=b'"' in text, invalid_row_handler=on_odd_row
-                ),
+                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
-        except pa.ArrowInvalid:
-            if not odd_rows:
-                raise
-        row = odd_rows[0]
-        found = re.search(rb"(?<![^\r\n])" + re.escape(row.text.encode()) + rb"(?![^\r\n])", text)
-        line = self._line_at(0) + len(_LINE_END.findall(text, 0, found.start() if found else 0))
-        raise ValueError(f"line {line} has {row.actual_columns} cells, and the table has {row.expected_columns}")
+            if not has_quotes or text.rstrip().count(b"\n") < len(batch):  # or a stray quote may have joined rows
+                return batch
+        try:
+            return self._parsed_by_rows(text, names, first_line=1)
+        except ValueError:  # it fails again, and then names the line as the file counts it
+            return self._parsed_by_rows(text, names, self._line_at(0))
+
+    def _parsed_by_rows(self, text: bytes, names: list[str], first_line: int) -> pa.Table | None:
+        """Read a part whose lines are not each one whole row."""
+        rows = []
+        for line, cells in Cursor(text, line=first_line).rows(self.layout.separator):
+            is_whole = self.file.least_cells <= len(cells) and not any(cells[len(names) :])
+            is_comment = len(cells) != len(names) and POSSIBLE_COMMENT.match("".join(cells[:1]))
+            if is_comment or (not any(cells) and len(cells) < len(names)):
+                continue
+            if not is_whole:
+                counts = f"{len(cells)} cell{'s' * (len(cells) > 1)}, and the table has {len(self.file.names)}"
+                raise ValueError(f"line {line} has {counts}")
+            rows.append(cells[: len(names)] + [""] * (len(names) - len(cells)))
+        return pa.table([pa.array(column, pa.string()) for column in zip(*rows)], names=names) if rows else None
 
     def _line_at(self, offset: int) -> int:
         """Count the lines up to a byte of this part. It reads the file from its start, so it is only for errors."""
@@ -177,12 +197,16 @@ def _read_top(path: Path, choices: Choices) -> tuple[Table, _TextFile]:
         extra = next(rows)[len(head.columns) :]
         spare_cells = 0 if any(extra) else len(extra)
     names = [column.name for column in head.columns]
-    return head, _TextFile(path, names, header, choices.encoding or head.outline.encoding, spare_cells)
+    numbers = [column.name for column in head.columns if column.numbers is not None]
+    full = [place for place, column in enumerate(head.columns, 1) if column.numbers is not None and not column.gaps]
+    encoding = choices.encoding or head.outline.encoding
+    return head, _TextFile(path, names, header, encoding, spare_cells, numbers, max(full, default=1))
 
 
 def _like(first: _TextFile, path: Path, choices: Choices, separator: str) -> _TextFile:
     """Describe another file of the same table. Its columns may be in another order."""
-    if _top_of(path, len(first.header)) == first.header:
+    has_own_encoding = first.encoding and not choices.encoding
+    if not has_own_encoding and _top_of(path, len(first.header)) == first.header:
         return replace(first, path=path)
     head, other = _read_top(path, choices)
     if set(other.names) != set(first.names):
@@ -214,7 +238,7 @@ def _parts_by_offset(file: _TextFile, layout: PartLayout) -> Iterator[TextPart]:
             if size - start > part.PART_BYTES + WINDOW_BYTES:
                 stream.seek(start + part.PART_BYTES)
                 stop = start + part.PART_BYTES + _end_of_row(file.path, stream.read(WINDOW_BYTES))
-            yield TextPart(file, layout, start, stop)
+            yield TextPart(file, layout, start, stop, is_last=stop == size)
             start = stop
 
 
@@ -232,7 +256,7 @@ def _unpacked_parts(file: _TextFile, layout: PartLayout) -> Iterator[TextPart]:
             end = len(content)
             if end == full:
                 end = part.PART_BYTES + _end_of_row(file.path, content[part.PART_BYTES :])
-            yield TextPart(file, layout, start, start + end, content[:end])
+            yield TextPart(file, layout, start, start + end, len(content) < full, content[:end])
             rest = content[end:]
             start += end
 

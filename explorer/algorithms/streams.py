@@ -5,7 +5,7 @@ import param
 
 from ... import core
 from ...core import Phase
-from ...core.algorithms.minibatch_kmeans import Batch
+from ...core.algorithms.mini_batch_kmeans import Batch
 from ...core.algorithms.streaming_kmeans import TRIES, Stream
 from ...core.arrays import Floats
 from ...core.engine.operations import balls
@@ -157,11 +157,11 @@ STREAMING = Algorithm(
 )
 
 MINI_BATCH = Algorithm(
-    name="minibatch_kmeans",
+    name="mini_batch_kmeans",
     title="Mini-batch k-means",
     initials="MB",
     about="Sees each point once, and nudges k centroids after every batch. Try it on a sorted stream.",
-    function=core.minibatch_kmeans,
+    function=core.mini_batch_kmeans,
     round="batch",
     code={
         "place k centroids in the first batch": "init",

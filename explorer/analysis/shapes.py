@@ -17,6 +17,7 @@ from .study import Study
 SHAPES = ("auto", "round", "oval")
 LEAST_GAIN = 0.1  # in log-likelihood for each held-out row and dimension
 FEWEST_DIMENSIONS = 3  # that are counted for that. In a plane, clusters that are only a little uneven gain as much
+PROMISING = 0.2  # of the least gain, which ovals must have before any swap, for swaps to be tried
 LEAST_EVIDENCE = 3  # standard errors of that gain
 SAME_CLUSTERS = 0.98  # the adjusted Rand index from which ovals say nothing that round clusters do not
 MOST_WORK_UNASKED = 10**8  # rows of the sample × clusters × dimensions²
@@ -67,17 +68,20 @@ def solved(
     while stepper.context.detail is None:
         stepper.advance()
         yield
-    if shape == "auto" and not are_supported(stepper.context.detail, study.d):
+    if shape == "auto" and stepper.context.detail.gain < PROMISING * _least_gain(study.d):
         return round_step
     oval_step = yield from finish(run)
-    if shape == "auto" and not _is_another_answer(oval_step, round_step):
-        return round_step
-    return oval_step
+    is_called_for = are_supported(stepper.context.detail, study.d) and _is_another_answer(oval_step, round_step)
+    return oval_step if is_called_for or shape == "oval" else round_step
 
 
 def are_supported(rules: Rules, d: int) -> bool:
     """Tell whether ovals fit the held-out rows plainly and much better than round clusters do."""
-    return rules.gain >= max(LEAST_GAIN * max(d, FEWEST_DIMENSIONS), LEAST_EVIDENCE * rules.error)
+    return rules.gain >= max(_least_gain(d), LEAST_EVIDENCE * rules.error)
+
+
+def _least_gain(d: int) -> float:
+    return LEAST_GAIN * max(d, FEWEST_DIMENSIONS)
 
 
 def _is_another_answer(oval_step: core.Step, round_step: core.Step) -> bool:

@@ -120,7 +120,7 @@ class Totals:
         rows = [f"row {row:,}" for row in self.first_skipped]
         if self.skipped > len(rows):
             rows.append(f"{self.skipped - len(rows):,} more")
-        return [f"{subject} skipped: {listed(rows, len(rows))}, for lack of values."]
+        return [f"{subject} skipped: {listed(rows, len(rows))}. Such a row lacks values, or holds totals."]
 
 
 def _by_cluster(values: np.ndarray, labels: Ints, weights: Floats | None, k: int) -> Floats:

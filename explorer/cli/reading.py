@@ -122,8 +122,8 @@ def preparation_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def tables_at(paths: list[Path]) -> list[Path]:
-    """Return the files that a command's FILE arguments stand for."""
-    return files_at(paths) if is_many(paths) else paths
+    """Return a command's FILE arguments, and the files that those stand for."""
+    return paths + files_at(paths) if is_many(paths) else paths
 
 
 def declare_scheduler(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from ...datasets.parts.paths import TABLE_ENDINGS
 from ..files.writing import check_reachable
 
 # The endings that a file of each kind may have.
@@ -17,7 +18,7 @@ def check_outputs(outputs: list[tuple[Path | None, tuple[str, ...]]], inputs: li
 
     Args:
         outputs: Each path with the endings that fit its content. A path of None was not asked for.
-        inputs: The files that the command reads.
+        inputs: The files and folders that the command reads.
 
     Raises:
         ValueError: If an output is also an input or another output, cannot be written, or has the wrong ending.
@@ -30,6 +31,9 @@ def check_outputs(outputs: list[tuple[Path | None, tuple[str, ...]]], inputs: li
         check_reachable(path)
         if any(_is_same_file(path, other) for other in taken):
             raise ValueError(f"{path} would be overwritten; choose another name")
+        folder = next((other for other in inputs if other.resolve() in path.resolve().parents), None)
+        if folder and TABLE_ENDINGS.search(path.name):
+            raise ValueError(f"{path} would become a part of the table in {folder}; write it elsewhere")
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
             raise ValueError(f"{path} cannot be written")
         if path.suffix and path.suffix.lower() not in endings:

@@ -36,7 +36,7 @@ def run_settings(settings: dict[str, Any], format: int) -> dict[str, Any]:
     if settings.get("effort") == "fast":  # which had no random swaps
         settings = settings | {"effort": "quick"}
     # These names could only be those of a user's algorithm, which now gets "my_" in front.
-    if settings.get("algorithm") in ("em", "random_swap_em", "tuned_em", "streaming_kmeans", "minibatch_kmeans"):
+    if settings.get("algorithm") in ("em", "random_swap_em", "tuned_em", "streaming_kmeans", "mini_batch_kmeans"):
         options = {f"my_{name}": value for name, value in settings.get("options", {}).items()}
         settings = settings | {"algorithm": f"my_{settings['algorithm']}", "options": options}
     return settings

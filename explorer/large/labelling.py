@@ -6,11 +6,10 @@ from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from ...core.arrays import Floats
 from ...datasets.parts import cells
-from ...datasets.parts.part import LargeTable, Part, PartLayout
+from ...datasets.parts.part import Batch, LargeTable, Part, PartLayout
 from ...datasets.readers.errors import blaming
 from ...datasets.tables.table import Table
 from ..analysis.membership import round_probabilities
@@ -32,14 +31,15 @@ class Labeller:
     variance: float | None = None  # with this, round clusters have probabilities too
     output: RowFormat | None = None
 
-    def labelled(self, batch: pa.Table) -> tuple[Added, Totals]:
+    def labelled(self, batch: Batch) -> tuple[Added, Totals]:
         """Return what a batch's rows get, and what they add to the totals."""
         features = self.model.preparation.features
         numbers = [name for name, feature in zip(self.columns, features) if feature.kind == "number"]
         others = [name for name in self.columns if name not in numbers]
         weight = [self.weight] if self.weight and self.weight not in numbers else []
-        table = cells.features_of(batch, self.layout, numbers + weight, others)
+        table = cells.features_of(batch.cells, self.layout, numbers + weight, others)
         values, used = self.model.values_in(table, self.columns)
+        used[batch.totals] = False
         weights = self._weights(table)
         if weights is not None:
             used &= np.isfinite(weights)
@@ -76,7 +76,7 @@ def _label_part(labeller: Labeller, number: int, part: Part) -> PartResult:
         result = result._replace(totals=totals if result.totals is None else result.totals + totals)
         # A text is slow to read twice. Other parts are quick, and may be too large to send.
         if labeller.output and labeller.layout.separator:
-            result.written.append(labeller.output.written(batch, added))
+            result.written.append(labeller.output.written(batch.cells, added))
         else:
             result.added.append(added)
     return result
@@ -128,7 +128,7 @@ class Labelling:
         for part, result in self._results():
             yield from result.written
             if result.added:
-                yield from map(output.written, part.batches(), result.added)
+                yield from map(output.written, (batch.cells for batch in part.batches()), result.added)
 
     def _results(self) -> Iterator[tuple[Part, PartResult]]:
         lengths = iter(self._lengths or ())

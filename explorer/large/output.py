@@ -1,5 +1,6 @@
 """A large table's rows with their clusters, as CSV or as Parquet, a batch at a time."""
 
+import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
@@ -62,7 +63,9 @@ class RowFormat:
         """Write what `written` has returned for each batch in turn."""
         if not self.is_parquet:
             for number, (header, lines) in enumerate(batches):
-                file.write(b"" if number else header)
+                if number == 0:
+                    needs_mark = header.isascii() and not lines.isascii()  # by which Excel tells UTF-8
+                    file.write(codecs.BOM_UTF8 + header if needs_mark else header)
                 file.write(lines)
             return
         writer = None

@@ -77,9 +77,10 @@ def sketch_of(large: LargeTable, measures: Measures, k: int, workers: Workers) -
     lines = firsts[rows.places >> _PART_BITS] + rows.places % 2**_PART_BITS
     limits.check_text(sum(column.nbytes for column in rows.cells.columns if cells.is_text(column.type)))
     table = cells.table_of(rows.cells, large.layout)
-    counts = None if len(rows) == sum(lengths) else _whole_numbers(rows.counts)
+    counts = None if np.all(rows.counts == 1) else _whole_numbers(rows.counts)
     table = replace(table, lines=lines, rows=partial(_renumbered, table, lines), counts=counts)
-    return TableSketch(replace(table, mark=large.layout.mark or ".", outline=large.head.outline), lengths)
+    notes = list(dict.fromkeys([*large.head.notes, *table.notes]))
+    return TableSketch(replace(table, mark=large.layout.mark or ".", outline=large.head.outline, notes=notes), lengths)
 
 
 def _renumbered(table: Table, lines: np.ndarray) -> Iterator[Row]:
@@ -98,8 +99,12 @@ def _sketch_of_part(
     share = math.ceil(OVERSAMPLING * size * part.size / all_bytes / part.batch_count)
     pieces = []
     length = 0
-    for batch in part.batches():
-        places = (number << _PART_BITS) + length + np.arange(len(batch))
+    for batch, totals in part.batches():
+        kept = np.delete(np.arange(len(batch)), totals)
+        places = (number << _PART_BITS) + length + kept
+        length += len(batch)
+        if totals:
+            batch = batch.take(kept)
         values = _values(batch, layout, measures.features)
         own_weights = np.ones(len(batch))
         if measures.weight:
@@ -107,7 +112,6 @@ def _sketch_of_part(
         rows = _Rows(batch, values, own_weights, np.ones(len(batch)), places)
         seed = branch(branch(SEED, -1 - number), len(pieces))
         pieces.append(_reduced([rows], max(share, LEAST_OF_A_BATCH), seed))
-        length += len(batch)
     return pieces, length
 
 

@@ -15,7 +15,7 @@ from .replies import ObjectiveInfo, RunInfo, Scene, Series
 
 CUSTOM_COLOURS = (5, 9, 7, 4, 10, 8, 6)  # those that a custom algorithm's usual rivals in Compare leave
 # There are twelve colours. The algorithms past those share one with an unlikely rival.
-SHARED_COLOURS = {"em": 7, "random_swap_em": 3, "tuned_em": 2, "streaming_kmeans": 11, "minibatch_kmeans": 9}
+SHARED_COLOURS = {"em": 7, "random_swap_em": 3, "tuned_em": 2, "streaming_kmeans": 11, "mini_batch_kmeans": 9}
 MOST_RINGED = 50  # clusters of a stand-in
 
 

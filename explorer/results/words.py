@@ -65,7 +65,7 @@ def facts(study: Study) -> str:
     if study.counts is None:
         return sentence
     exact = "Sizes, means, centroids and the MSE are exact."
-    return f"{sentence} {exact} All else, with the counts of gaps and extremes, is from a sketch of {study.n:,} rows."
+    return f"{sentence} {exact} All else is from a sketch of {study.n:,} rows."
 
 
 def is_too_few(ranking: Ranking) -> bool:
@@ -171,9 +171,10 @@ def ovals(clusters: Clusters) -> str:
     elif rules:
         sentence += " Held-out rows do not call for that."
     doubtful = clusters.doubtful
-    rows = count(doubtful, "row") if doubtful else "No row"
+    if not doubtful:
+        return f"{sentence} No row is in doubt."
     verb = "are" if doubtful > 1 else "is"
-    return f"{sentence} {rows} {verb} in doubt, with a probability under {DOUBTFUL:.0%}."
+    return f"{sentence} {count(doubtful, 'row')} {verb} in doubt, with a probability under {DOUBTFUL:.0%}."
 
 
 def reason(verdict: Verdict) -> str:

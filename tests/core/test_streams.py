@@ -55,11 +55,11 @@ def test_a_point_joins_its_nearest_centroid_unless_it_becomes_one():
 def test_a_sorted_stream_defeats_mini_batches_but_not_the_sketch(seed):
     options = {"seed": seed, "truth": BLOBS.centroids, "order": "sorted"}
     assert core.streaming_kmeans(BLOBS.points, 15, **options).finish().ci == 0
-    assert core.minibatch_kmeans(BLOBS.points, 15, **options).finish().ci > 4
+    assert core.mini_batch_kmeans(BLOBS.points, 15, **options).finish().ci > 4
 
 
 def test_mini_batches_keep_running_means():
-    steps = list(core.minibatch_kmeans(BLOBS.points, 15, seed=1))
+    steps = list(core.mini_batch_kmeans(BLOBS.points, 15, seed=1))
     centroids = steps[0].centroids.copy()
     counts = np.zeros(15)
     for first in range(0, 1500, 38):
@@ -70,7 +70,7 @@ def test_mini_batches_keep_running_means():
     np.testing.assert_allclose(steps[-1].centroids, centroids)
 
 
-@pytest.mark.parametrize("algorithm", [core.streaming_kmeans, core.minibatch_kmeans])
+@pytest.mark.parametrize("algorithm", [core.streaming_kmeans, core.mini_batch_kmeans])
 @pytest.mark.parametrize(("points", "k"), [([[1.0]], 1), ([[0.0]] * 90 + [[1.0], [2.0]], 3), (np.eye(30), 1)])
 def test_a_tiny_or_repetitive_stream(algorithm, points, k):
     done = algorithm(points, k, seed=1).finish()

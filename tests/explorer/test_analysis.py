@@ -195,7 +195,7 @@ def test_from_a_file_to_next_months_labels_in_a_shell(command, result):
     head, first, gap, far = (line.split(";") for line in Path("labels.csv").read_text().splitlines())
     assert head[3:] == ["cluster", "distance", "far"] and gap[3:] == [""] * 3 and far[-1] == "true"
     assert (first[1], first[3], first[4][:2], first[5]) == ("'=A1", str(result.labels["c0"]), "0,", "false")
-    assert said.endswith("2 rows assigned; 1 far from every cluster.\n") and "line 4" in said
+    assert "\n2 rows assigned; 1 far from every cluster.\n" in said and "line 4" in said
 
 
 @pytest.mark.parametrize(

@@ -226,7 +226,9 @@ def test_a_part_with_other_columns_is_named(refusal, ending):
 
 
 @pytest.mark.parametrize("is_packed", [False, True])
-@pytest.mark.parametrize(("line", "cause"), [(b"1,2,3", "has 3 cells"), (b"1,2,\0\0,4,5,6", "is damaged")])
+@pytest.mark.parametrize(
+    ("line", "cause"), [(b"1,2,3", "has 3 cells"), (b'1,"2,3', "opens a quote"), (b"1,2,\0\0,4,5,6", "is damaged")]
+)
 def test_a_damaged_line_is_named(refusal, is_packed, line, cause):
     lines = TABLE.to_csv(index=False).encode().splitlines()
     lines[9876] = line
@@ -268,8 +270,57 @@ def test_ctrl_c_or_a_full_disk_leaves_the_earlier_outputs_and_nothing_else(refus
     assert isinstance(fault, KeyboardInterrupt) or f"labels.{ending}: not written (No space left" in said
 
 
-def test_an_output_may_not_replace_a_part(refusal):
+@pytest.mark.parametrize("index", ["named range", "filtered", "partly filtered"])
+def test_a_parquet_index_comes_back_and_is_no_feature(command, index):
+    frame = TABLE[FEATURES].set_axis(pd.RangeIndex(1000, 1000 + N, name="id" if index == "named range" else None))
+    pieces = [frame[:6000], frame[6000:]]
+    for number in {"filtered": [0, 1], "partly filtered": [1]}.get(index, []):
+        pieces[number] = pieces[number][pieces[number].visits > 2]
+    Path("parts").mkdir()
+    for number, piece in enumerate(pieces):
+        piece.to_parquet(f"parts/{number}.parquet")
+    assert "clustered by spend, visits and age." in command("cluster parts -k 4 -o labels.csv").err
+    written = pd.read_csv("labels.csv").drop(columns=[*FEATURES, "cluster"])
+    assert written.iloc[:, 0].tolist() == pd.concat(pieces).index.tolist()
+
+
+def test_the_keys_of_folders_are_columns_and_durations_keep_their_unit(command):
+    TABLE.assign(wait=pd.Timedelta(seconds=1000)).to_parquet("parts", partition_cols=["class"], index=False)
+    assert "Agreement with the known classes: 1" in command("cluster parts -k 4 -o labels.csv").err
+    written = pd.read_csv("labels.csv")
+    assert written["class"].equals(TABLE["class"]) and set(written.wait) == {"0 days 00:16:40"}
+
+
+@pytest.mark.parametrize("parts", [1, 12])
+def test_a_row_of_totals_gets_no_cluster(command, parts):
+    for path in Path(as_folder(TABLE.drop(columns=["serial", "class"]), parts=parts)).glob("*.csv"):
+        sums = pd.read_csv(path)[FEATURES].sum()
+        path.write_text(path.read_text() + ",".join(map(str, sums)) + ",Total\n")
+    command("cluster parts -k 4 --no-cap -o labels.csv")
+    written = pd.read_csv("labels.csv")
+    assert written.cluster.isna().equals(written.region == "Total") and len(written) == N + parts
+    assert adjusted_rand_score(TABLE["class"], written.cluster.dropna()) == 1
+
+
+def test_each_file_has_its_own_encoding_and_a_row_may_lack_its_last_text(command):
+    rows = TABLE[FEATURES].assign(town=np.where(np.arange(N) % 7, "Ålandsbroförsamling", ""))
+    Path("parts").mkdir()
+    for number, encoding in enumerate(["windows-1252", "utf-8"]):
+        content = rows[6000 * number :][:6000].to_csv(index=False).replace(",\n", "\n")
+        Path(f"parts/{number}.csv").write_text(content, encoding)
+    command("cluster parts -k 4 -o labels.csv")
+    assert pd.read_csv("labels.csv", keep_default_na=False).town.tolist() == rows.town.tolist()
+
+
+def test_rows_with_gaps_are_counted_for_the_whole_table(command):
+    gappy = TABLE.assign(age=TABLE.age.mask(np.arange(N) % 4 == 0))
+    said = command(f"cluster {as_folder(gappy)} -k 4 -o labels.csv").err
+    assert 2600 <= int(re.search(r"About ([\d,]+) rows have a gap", said)[1].replace(",", "")) <= 3400
+
+
+def test_an_output_may_not_replace_a_part_or_become_one(refusal):
     assert "would be overwritten" in refusal(f"cluster {as_folder(TABLE)} -o parts/part-2.csv")
+    assert "would become a part" in refusal("cluster parts -o parts/labels.csv")
 
 
 def test_a_file_that_changes_between_the_passes_is_named(refusal, monkeypatch):

@@ -57,6 +57,13 @@ def test_ovals_are_taken_unasked_where_round_clusters_cut_across(ovals):
     assert as_round.shape == "round" and as_round.ari < 0.1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_ovals_are_taken_that_only_a_swap_reaches(seed):
+    random = np.random.default_rng(seed)
+    stripes = [random.normal(size=(400, 2)) @ [[4, 3.5], [0, 0.4]] + [0, 4 * i] for i in range(3)]
+    assert adjusted_rand_score(np.repeat([0, 1, 2], 400), explorer.cluster(np.vstack(stripes), k=3).labels) > 0.98
+
+
 @pytest.mark.parametrize(("name", "k", "least"), [("iris", 3, 0.9), ("penguins", 3, 0.93), ("ecoli", 8, 0.6)])
 @pytest.mark.filterwarnings("ignore")
 def test_real_tables_at_their_true_k(user_file, name, k, least):

@@ -111,7 +111,7 @@ def _caps(preparation: Preparation, plan: Plan, table: Table, values: Floats, us
     rows = np.flatnonzero(np.any(is_extreme, axis=1))
     if len(rows):
         effect = "which counts as the nearest ordinary one and is left out of means"
-        text = f"{on_codes} {_rows_have(len(rows))} an extreme value, {effect}.".strip()
+        text = f"{on_codes} {_rows_have(table, rows)} an extreme value, {effect}.".strip()
         return Decision(text, "cap", True, _name_extreme_rows(preparation, table, values, rows))
     if on_codes:
         return Decision(on_codes, "cap", True)
@@ -157,13 +157,13 @@ def _gaps(preparation: Preparation, options: Options, table: Table, values: Floa
     is_gap = np.isnan(values)
     is_gap[list(table.faults)] = False
     is_gap[is_gap.all(axis=1)] = False  # a row with no value at all is skipped, and not filled
-    rows = int(is_gap.any(axis=1).sum())
-    if not rows:
+    rows = np.flatnonzero(is_gap.any(axis=1))
+    if not len(rows):
         return None
     if not options.fill:
         return Decision("Rows with a gap get no cluster, as you asked.", "fill", False)
     columns = _names(preparation, np.flatnonzero(is_gap.any(axis=0)).tolist())
-    text = f"{_rows_have(rows)} a gap, in {columns}. Gaps are filled from similar rows."
+    text = f"{_rows_have(table, rows)} a gap, in {columns}. Gaps are filled from similar rows."
     measures = [feature for feature in preparation.features if feature.kind != "category"]
     strange = strange_cells(table, measures, [feature.name for feature in measures])
     on_rows = f"What cannot be read is a gap too: {listed(strange, EXPLAINED_ROWS)}." if strange else ""
@@ -193,5 +193,9 @@ def _names(preparation: Preparation, coordinates: list[int]) -> str:
     return listed([f"“{name}”" for name in distinct_names])
 
 
-def _rows_have(count: int) -> str:
+def _rows_have(table: Table, rows: np.ndarray) -> str:
+    """Count some rows of a table. Those of a sketch stand for more."""
+    count = len(rows) if table.counts is None else int(table.counts[rows].sum())
+    if count > len(rows):
+        return f"About {float(f'{count:.2g}'):,.0f} rows have"
     return "1 row has" if count == 1 else f"{count:,} rows have"

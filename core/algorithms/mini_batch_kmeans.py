@@ -23,7 +23,7 @@ class Batch(NamedTuple):
     arrived: int  # and where it ends
 
 
-def minibatch_kmeans(
+def mini_batch_kmeans(
     points: ArrayLike,
     k: int,
     *,
