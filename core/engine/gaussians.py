@@ -1,8 +1,9 @@
 """A Gaussian mixture as a value, and its densities in plain NumPy."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,12 +43,16 @@ class Mixture:
         Raises:
             LinAlgError: If a covariance is not positive definite.
         """
-        d = self.means.shape[1]
-        roots = np.linalg.cholesky(self.covariances)
-        log_determinants = np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
-        log_factors = np.log(self.mixing) - log_determinants - d * math.log(2 * math.pi) / 2
-        whiteners = np.asarray(np.linalg.inv(roots), float)
-        return Gaussians(self.means, whiteners, log_factors, self.kind in ("diagonal", "spherical"))
+        return factored(self.means, self.covariances, self.mixing, self.is_diagonal)
+
+    @property
+    def is_diagonal(self) -> bool:
+        return self.kind in ("diagonal", "spherical")
+
+    def factor_by(self, factor: Callable[[Floats, Floats, Floats, bool], Gaussians]) -> Self:
+        """Have a back end work out `gaussians` now, which is quicker. Returns the mixture itself."""
+        vars(self)["gaussians"] = factor(self.means, self.covariances, self.mixing, self.is_diagonal)
+        return self
 
     @property
     def parameter_count(self) -> int:
@@ -73,6 +78,15 @@ class Mixture:
     def _by_batch(self, points: Floats) -> Iterator[tuple[Floats, Floats]]:
         for rows in batches(len(points), *self.means.shape):
             yield normalised(log_joint(points[rows], self.gaussians))
+
+
+def factored(means: Floats, covariances: Floats, mixing: Floats, is_diagonal: bool) -> Gaussians:
+    """Do what `interface.MixturePass.factored` says."""
+    d = means.shape[1]
+    roots = np.linalg.cholesky(covariances)
+    log_determinants = np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    log_factors = np.log(mixing) - log_determinants - d * math.log(2 * math.pi) / 2
+    return Gaussians(means, np.asarray(np.linalg.inv(roots), float), log_factors, is_diagonal)
 
 
 def batches(n: int, k: int, d: int) -> Iterator[slice]:

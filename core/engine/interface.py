@@ -350,6 +350,10 @@ class MixturePass(Protocol):
         """
         ...
 
+    def factored(self, means: Floats, covariances: Floats, mixing: Floats, is_diagonal: bool) -> Gaussians:
+        """Put components into the form that the others take. Raise `LinAlgError` if one is not positive definite."""
+        ...
+
     def likeliest(self, gaussians: Gaussians) -> Ints:
         """Return each row's likeliest component, shape (n,)."""
         ...

@@ -1,7 +1,7 @@
 """Giving kernels to other threads: to share their work, or so that Ctrl-C need not wait for them.
 
 These are the only threads that a run uses. It calls no BLAS routine, whose own threads could not always be limited.
-Only a mixture has LAPACK factor its d × d covariances.
+Only a mixture asks LAPACK, for the eigenvalues of its d × d covariances.
 """
 
 import os

@@ -11,6 +11,7 @@ from randomswap.explorer.algorithms import ALGORITHMS
 
 BLOBS = datasets.load("blobs")
 LONG = 120_000
+TICKED = 12  # algorithms, which are all but the mixtures and the streams
 
 
 def lane(visitor, title):
@@ -19,7 +20,7 @@ def lane(visitor, title):
 
 def keep_only(visitor, *titles):
     for entry in ALGORITHMS.values():
-        if entry.title not in titles:
+        if entry.title not in titles and visitor.field(entry.title).is_checked():
             visitor.field(entry.title).click()
 
 
@@ -48,12 +49,12 @@ def test_the_race_opens_on_kmeans_against_random_swap_from_one_start(visitor):
 def test_the_charts_hold_a_line_and_a_dot_for_every_run(visitor):
     visitor.press("Compare", "Time and variation")
     visitor.choose("Seeds", 3)
-    expect(visitor.page.get_by_text(f"Done: {3 * len(ALGORITHMS)} runs")).to_be_visible(timeout=LONG)
+    expect(visitor.page.get_by_text(f"Done: {3 * TICKED} runs")).to_be_visible(timeout=LONG)
     dots = visitor.chart("spread-ci")["dots"]
-    assert len(dots["x"]) == 3 * len(ALGORITHMS)
+    assert len(dots["x"]) == 3 * TICKED
     runs = core.run_many(core.kmeans, BLOBS.points, 15, seeds=(1, 2, 3), truth=BLOBS.centroids)
     assert [x for x, name in zip(dots["x"], dots["text"]) if name == "KM"] == [done.ci for done in runs]
-    assert len(visitor.chart("time-mse")["band"]["x"]) == len(ALGORITHMS)
+    assert len(visitor.chart("time-mse")["band"]["x"]) == TICKED
 
 
 def test_the_table_downloads_and_opens_its_runs(visitor):

@@ -77,7 +77,7 @@ def may_call_blas(node):
 def test_no_run_calls_blas():
     """`@` cannot be mocked, so this reads the source. No run uses the geometry, which is for the theory.
 
-    Mixtures factor their covariances, and multiply by them in a browser, where there are no threads.
+    Mixtures take eigenvalues of their covariances, and multiply by them in a browser, where there are no threads.
     """
     callers = set()
     for folder in "engine", "algorithms", "run":

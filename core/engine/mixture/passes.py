@@ -6,6 +6,7 @@ Rows are stored in blocks, in the order of the kd-tree. Few components matter wi
 import math
 
 import numpy as np
+from numpy.linalg import LinAlgError
 
 from ...arrays import Floats, Ints
 from .. import threads as threading
@@ -13,6 +14,7 @@ from ..common import WIDTH, Gaussians
 from ..compiled.jit import helper, kernel
 from ..simd.vector_ops import at, broadcast, lane_sum, load, store
 from .densities import BLOCK, NEGLIGIBLE, exp, log_densities, subtract_mean
+from .factoring import factor
 
 _MOST_PARTS = 8  # that are summed apart, and then in order, so that the number of threads changes no digit
 _PART_COST = 10**6  # multiplications, at least
@@ -47,6 +49,13 @@ class BlockMixturePass:
 
         threading.share(work, parts, cost / parts, threads)
         return float(totals.sum()), moments.sum(axis=0)
+
+    def factored(self, means: Floats, covariances: Floats, mixing: Floats, is_diagonal: bool) -> Gaussians:
+        whiteners = np.zeros(covariances.shape)
+        log_factors = np.log(mixing)
+        if not factor(np.require(covariances, requirements=("C", "W")), whiteners, log_factors):
+            raise LinAlgError("a covariance is not positive definite")
+        return Gaussians(means, whiteners, log_factors, is_diagonal)
 
     def likeliest(self, gaussians: Gaussians) -> Ints:
         by_place = np.empty(self._weights.shape, np.int32)

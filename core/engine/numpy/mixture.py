@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ..common import Gaussians
-from ..gaussians import batches, log_joint, normalised
+from ..gaussians import batches, factored, log_joint, normalised
 
 
 class PlainMixturePass:
@@ -29,6 +29,9 @@ class PlainMixturePass:
         wanted = np.eye(d + 1, dtype=bool) if gaussians.is_diagonal else np.tri(d + 1, dtype=bool)
         wanted[:, 0] = True
         return log_likelihood, moments * wanted
+
+    def factored(self, means: Floats, covariances: Floats, mixing: Floats, is_diagonal: bool) -> Gaussians:
+        return factored(means, covariances, mixing, is_diagonal)
 
     def likeliest(self, gaussians: Gaussians) -> Ints:
         k, d = gaussians.means.shape

@@ -132,13 +132,12 @@ class MixtureFit:
     def _sound(self, mixture: Mixture) -> Mixture:
         """Return a mixture whose covariances are positive definite, which rounding can undo after a far move."""
         try:
-            _ = mixture.gaussians
+            return mixture.factor_by(self.rows.factored)
         except np.linalg.LinAlgError:
             sizes, directions = np.linalg.eigh(mixture.covariances / self._floor_products)
             sizes = np.maximum(sizes, np.maximum(1, 1e-12 * sizes[:, -1:]))
             mended = (directions * sizes[:, None]) @ directions.transpose(0, 2, 1)
-            return replace(mixture, covariances=mended * self._floor_products)
-        return mixture
+            return replace(mixture, covariances=mended * self._floor_products).factor_by(self.rows.factored)
 
     @cached_property
     def _floor_products(self) -> Floats:
@@ -214,7 +213,8 @@ class MixtureSolution(Labelled):
         means = self.mixture.means.copy()
         means[index] = position
         mixing = self.fit.mixing_for_jump(self.mixture.mixing, index)
-        return MixtureSolution(self.fit, replace(self.mixture, means=means, mixing=mixing), self.responsible)
+        moved = replace(self.mixture, means=means, mixing=mixing).factor_by(self.fit.rows.factored)
+        return MixtureSolution(self.fit, moved, self.responsible)
 
     @cached_property
     def flaws(self) -> Flaws:
