@@ -63,7 +63,16 @@ def test_independent_columns_have_no_structure(kind, shape):
 def test_a_poor_k_for_clusters_on_a_grid_is_not_called_noise():
     random = np.random.RandomState(0)
     points = np.indices((5, 5)).reshape(2, -1).T.repeat(20, axis=0) + random.normal(0, 0.15, (500, 2))
-    assert (explorer.cluster(points).k, explorer.cluster(points, 7).kind) == (25, "segments")
+    assert explorer.cluster(points).k == 25
+    assert explorer.cluster(points, 7, shape="round").kind == "segments"
+
+    # Ovals follow the lines of the grid, which have true gaps between them.
+    result = explorer.cluster(points, 7)
+    assert (result.shape, result.kind) == ("oval", "separate")
+    groups = np.arange(25).repeat(20)
+    counts = pd.crosstab(np.asarray(result.labels), groups)
+    cuts_a_group = ((counts > 2) & (counts < 18)).any(axis=1)
+    assert list(result.stability["verdict"] == "slice") == list(cuts_a_group)
 
 
 def test_one_filled_row_among_ratings_makes_no_clusters():
