@@ -15,7 +15,7 @@ Format = Literal["text", "parquet", "npy"]
 GZIP = b"\x1f\x8b"
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 TABLE_ENDINGS = re.compile(r"(?i)\.((csv|tsv|txt|data?)(\.gz)?|parquet|pq|npy)$")
-_NO_DATA = re.compile(r"(?i)[._]|readme|licen[cs]e")  # such as Spark's _SUCCESS
+_NO_DATA = re.compile(r"(?i)[._]|(readme|licen[cs]e)(\.(txt|md|rst))?$")  # such as Spark's _SUCCESS
 _SIGNATURE_BYTES = 1000
 _OTHER_FORMATS = re.compile(rb"P[1-7]\s|\s*[\[{<@]")  # that may have no NUL: Netpbm, JSON, markup and ARFF
 

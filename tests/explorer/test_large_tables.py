@@ -387,3 +387,14 @@ def test_a_dask_cluster_gives_the_same_files_even_if_a_worker_dies(command, monk
     assert Path("died").exists()
     for ending in "csv", "json":
         assert Path(f"there.{ending}").read_bytes() == Path(f"here.{ending}").read_bytes()
+
+
+@pytest.mark.parametrize("path", ["parts", "parts/**/*"])
+def test_only_a_readme_or_a_licence_itself_is_left_out_of_a_folder(path):
+    Path("parts/license_type=B").mkdir(parents=True)
+    names = ["cars.csv", "licences-2024.csv", "license.csv", "readme_scores.csv", "license_type=B/part.csv"]
+    for number, name in enumerate(names):
+        TABLE[100 * number : 100 * (number + 1)].to_csv(f"parts/{name}", index=False)
+    for name in "README.txt", "README.md", "LICENSE", "Licence.txt":
+        Path("parts", name).write_text("These are the customers of one year.\n")
+    assert len(explorer.cluster(path, 1).labels) == 100 * len(names)
