@@ -19,6 +19,8 @@ from .keep_best import attempt
 from .kmeans import MAX_ITERATIONS
 from .start import checked_init, init_for_retries, place_centroids
 
+TRIM_FRACTION = 0.9
+
 
 def ball_kmeans(
     points: ArrayLike,
@@ -27,7 +29,7 @@ def ball_kmeans(
     weights: ArrayLike | None = None,
     seed: int | None = None,
     truth: ArrayLike | None = None,
-    trim_fraction: float = 0.9,
+    trim_fraction: float = TRIM_FRACTION,
     init: str | ArrayLike = "k-means++",
     correct_weights: bool = True,
     test_fraction: float = 0.0,

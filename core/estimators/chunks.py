@@ -12,13 +12,11 @@ from .. import validation
 from ..arrays import Floats
 from ..engine.threads import usual
 from ..run.parallel import in_order
-from ..sketch.passes import UnfitRow, as_rows
+from ..sketch.passes import UnfitRow, as_rows, chunk_rows
 
 Result = TypeVar("Result")
 Job = Callable[[int, Floats, Floats | None], Result]  # of a chunk's number, its points and their weights
 
-CHUNK_NUMBERS = 4 * 10**6
-CHUNK_ROWS = 500_000
 MOST_THREADS = 8  # each of which holds a chunk
 BLOCKS_AT_ONCE = 32  # of a Dask array, whose results are held together
 
@@ -60,7 +58,7 @@ def over_chunks(
     if is_dask(array):
         yield from _over_blocks(job, array, weights)
         return
-    step = max(least_rows, min(CHUNK_NUMBERS // array.shape[1], CHUNK_ROWS))
+    step = chunk_rows(array.shape[1], least_rows)
 
     def call(number: int) -> Result:
         rows = slice(number * step, (number + 1) * step)

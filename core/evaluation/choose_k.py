@@ -241,7 +241,7 @@ def _candidates(rungs: list[Rung], judge: Judge) -> list[Rung]:
 
 def _has_crumbs(rung: Rung, judge: Judge) -> bool:
     """Whether a cluster is too small to be of use. A real one never is."""
-    share = min(LEAST_SHARE, 0.25 / rung.k)  # among many clusters, a quarter of an even share is enough
+    share = least_share(rung.k)
     least = max(judge.least_rows, share * len(rung.labels))
     return any(size < least and verdict.name != "real" for size, verdict in zip(rung.sizes, rung.verdicts))
 
@@ -281,3 +281,8 @@ def _score_table(rungs: list[Rung], gaps: Floats, engine: Engine) -> dict[str, n
         "merit": [_merit(rung, whole) for rung in rungs],
     }
     return {name: frozen(np.array(column)) for name, column in columns.items()}
+
+
+def least_share(k: int) -> float:
+    """Return the share of the rows below which one of k clusters is too small to be of use."""
+    return min(LEAST_SHARE, 0.25 / k)  # among many clusters, a quarter of an even share is enough

@@ -10,6 +10,7 @@ from ..engine import Engine
 from ..engine.gaussians import Mixture
 from ..engine.operations.mixture_fit import MixtureFit, MixtureSolution, spreads
 from ..run.protocol import Work
+from .choose_k import least_share
 from .sample import some_rows
 
 MOST_UNSAMPLED = 8000  # points
@@ -18,7 +19,6 @@ ROWS_OF_EACH = 50  # round cluster in a sample, however rare it is
 FOLDS = 3
 ITERATIONS = 12  # of EM in each fold
 FLOOR = 1e-3  # times a column's variance. Real columns have ties and bounds, onto which a cluster would shrink
-LEAST_SHARE = 0.02  # of the rows, below which a cluster is of no use
 ENOUGH_OF_THE_GAIN = 0.7  # the most pooled covariances are taken that have this share of the best gain
 _ALL_ALIKE = 1e12  # rows of pooling
 
@@ -34,8 +34,7 @@ class Rules(NamedTuple):
 
     def fit(self, engine: Engine, k: int, threads: int | None) -> MixtureFit:
         """Apply these rules to the table's points, or to a sample of them."""
-        least_share = min(LEAST_SHARE, 0.25 / k)
-        return MixtureFit(engine, "full", self.pooling, threads, self.floor, self.row_count, least_share)
+        return MixtureFit(engine, "full", self.pooling, threads, self.floor, self.row_count, least_share(k))
 
 
 def sample_of(engine: Engine, labels: Ints) -> Engine:

@@ -8,6 +8,9 @@ from .. import validation
 from ..arrays import Floats
 from ..engine.operations.nearest import Assignment
 
+CHUNK_NUMBERS = 4 * 10**6
+CHUNK_ROWS = 500_000
+
 
 class UnfitRow(ValueError):
     """A chunk has a row that is not finite, or is too large."""
@@ -59,3 +62,8 @@ def chunk_sums(points: Floats, weights: Floats | None, centroids: Floats, thread
     masses, means = assignment.means(weights)
     sse = (assignment.squares if weights is None else weights * assignment.squares).sum()
     return ChunkSums(masses, masses[:, None] * (means - centroids), float(sse))
+
+
+def chunk_rows(d: int, least: int) -> int:
+    """Return how many rows of d coordinates to work on at a time."""
+    return max(least, min(CHUNK_NUMBERS // d, CHUNK_ROWS))

@@ -10,12 +10,10 @@ from numpy.typing import ArrayLike
 from .. import validation
 from ..arrays import Floats, frozen
 from .levels import FAN_IN, Levels
-from .passes import UnfitRow, as_rows, check_values
+from .passes import UnfitRow, as_rows, check_values, chunk_rows
 from .sampling import sample
 
 USUAL_SIZE = 30_000
-PIECE_NUMBERS = 4 * 10**6  # of a long chunk, that are sampled at a time
-PIECE_ROWS = 500_000
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Sketch:
         if weights is not None and np.shape(weights) == (n,) and not np.any(weights):
             return self
         checked_weights = validation.weights(weights, n)
-        step = max(FAN_IN * self.size, min(PIECE_NUMBERS // d, PIECE_ROWS))
+        step = chunk_rows(d, least=FAN_IN * self.size)
         pieces = [self._piece(points, checked_weights, first, first + step) for first in range(0, n, step)]
         self._d = d
         self._whole = None

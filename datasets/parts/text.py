@@ -126,8 +126,8 @@ class TextPart:
             if is_comment or (not any(cells) and len(cells) < len(names)):
                 continue
             if not is_whole:
-                counts = f"{len(cells)} cell{'s' * (len(cells) > 1)}, and the table has {len(self.file.names)}"
-                raise ValueError(f"line {line} has {counts}")
+                noun = "cells" if len(cells) > 1 else "cell"
+                raise ValueError(f"line {line} has {len(cells)} {noun}, and the table has {len(self.file.names)}")
             rows.append(cells[: len(names)] + [""] * (len(names) - len(cells)))
         return pa.table([pa.array(column, pa.string()) for column in zip(*rows)], names=names) if rows else None
 
@@ -136,7 +136,10 @@ class TextPart:
         left = self.start + offset
         line = 1
         with _opened(self.path) as stream:
-            while left and (piece := stream.read(min(left, part.PART_BYTES))):
+            while left:
+                piece = stream.read(min(left, part.PART_BYTES))
+                if not piece:
+                    break
                 line += piece.count(b"\n") or piece.count(b"\r")
                 left -= len(piece)
         return line

@@ -5,6 +5,7 @@ import param
 
 from ... import core
 from ...core import Phase
+from ...core.algorithms.ball_kmeans import TRIM_FRACTION
 from ...core.algorithms.mini_batch_kmeans import Batch
 from ...core.algorithms.streaming_kmeans import TRIES, Stream
 from ...core.arrays import Floats
@@ -19,7 +20,6 @@ from .overlay import FADED, Overlay, Shape
 
 DISC = 0.6  # the radius of a disc that had all the weight, in standard deviations of the points
 MOST_DISCS = 1000
-TRIM = 0.9  # ball k-means' usual one
 _SKETCHING = (Phase.INIT, Phase.ARRIVE, Phase.COLLAPSE)
 
 
@@ -56,7 +56,7 @@ def _stream_picture(run: Setup, moment: Moment) -> Overlay:
         picture.opacity = np.full(run.source.n, FADED)
     if moment.step.phase in (Phase.TRIM, Phase.UPDATE) and len(sites) > 1:
         gaps = np.partition(balls.distances(sites, sites, "euclidean"), 1, axis=1)[:, 1]
-        picture.shapes += [Shape(sites[j][None], j, TRIM * gap) for j, gap in enumerate(gaps)]
+        picture.shapes += [Shape(sites[j][None], j, TRIM_FRACTION * gap) for j, gap in enumerate(gaps)]
     return picture
 
 
@@ -80,6 +80,10 @@ def _collapse(run: Setup, moment: Moment) -> str:
 def _reduce(run: Setup, moment: Moment) -> str:
     sketch = count(len(moment.before.centroids), "weighted centroid")
     return f"The stream has ended. Ball k-means starts on its {sketch}, from the best of {TRIES} starts."
+
+
+def _trim(run: Setup, moment: Moment) -> str:
+    return f"Each ball reaches {TRIM_FRACTION:g} times the distance to the next centroid."
 
 
 def _stream_done(run: Setup, moment: Moment) -> str:
@@ -145,7 +149,7 @@ STREAMING = Algorithm(
         Phase.ARRIVE: _arrive,
         Phase.COLLAPSE: _collapse,
         Phase.REDUCE: _reduce,
-        Phase.TRIM: lambda run, moment: f"Each ball reaches {TRIM:g} times the distance to the next centroid.",
+        Phase.TRIM: _trim,
         Phase.UPDATE: lambda run, moment: "Each centroid moves to the weighted mean of the sketch inside its ball.",
         Phase.ASSIGN: lambda run, moment: "The sketch's centroids go to their nearest of the k.",
         Phase.DONE: _stream_done,

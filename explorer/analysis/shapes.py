@@ -8,7 +8,8 @@ import numpy as np
 from ... import core
 from ...core.algorithms import tuned_em
 from ...core.evaluation import scores
-from ...core.evaluation.ovals import LEAST_SHARE, SAMPLE_ROWS, Rules
+from ...core.evaluation.choose_k import least_share
+from ...core.evaluation.ovals import SAMPLE_ROWS, Rules
 from ...core.evaluation.stability import Refinement
 from ...core.run.driver import Stepper, context_of, finished, mixture_of, solution_of
 from ...core.run.protocol import Work
@@ -89,7 +90,7 @@ def _is_another_answer(oval_step: core.Step, round_step: core.Step) -> bool:
     k = len(round_step.centroids)
     pairs = k * solution_of(oval_step).labels().astype(np.int64) + solution_of(round_step).labels()
     in_common = np.bincount(pairs, minlength=k * k).reshape(k, k)
-    least = min(LEAST_SHARE, 0.25 / k) * len(pairs)
+    least = least_share(k) * len(pairs)
     tiny_ovals, tiny_round = (np.count_nonzero(in_common.sum(axis=axis) < least) for axis in (1, 0))
     is_usable = in_common.any(axis=1).all() and tiny_ovals <= tiny_round
     return bool(is_usable) and scores.adjusted_rand(in_common) < SAME_CLUSTERS

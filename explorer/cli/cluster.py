@@ -188,7 +188,8 @@ def _results(
         texts = complete(read_texts(clusters)) if source.n <= DESCRIBED_ROWS else None
 
     lines = summary.answer(clusters, judgement, ranking, texts)
-    if arguments.k is None and (k := _wanted_k(source, arguments)) != "auto":
+    k = _wanted_k(source, arguments)
+    if arguments.k is None and k != "auto":
         lines.insert(0, f"k is {k}, the number of known classes. With -k auto, the rows decide it.")
     return files, lines
 
@@ -228,13 +229,14 @@ def _cluster_picture(source: Source, image: ImagePoints, algorithm: str, argumen
         say(image.too_few(distinct))
 
     step = _solve(source, algorithm, distinct, arguments, "round")
+    clusters = Clusters(source, step)
     figures = [count(len(step.centroids), "cluster"), f"MSE {step.nmse:.6g}"]
     if wants_picture:
         content, psnr = image.quantised(step.centroids, step.labels if image is source.image else None)
         figures.append(f"PSNR {psnr:.2f} dB")
     else:
-        content = tables.labels_of(Clusters(source, step))
-    write({arguments.output: content} | _side_files(Clusters(source, step), arguments))
+        content = tables.labels_of(clusters)
+    write({arguments.output: content} | _side_files(clusters, arguments))
     say(f"{', '.join(figures)}.")
 
 

@@ -15,6 +15,7 @@ from ..experiments.theory import EXPERIMENTS
 from ..experiments.theory.subject import caveats, subjects
 from ..files import tables
 from ..files.writing import write
+from ..large.dask_client import dask_client
 from ..runs.long_work import complete, mapped
 from ..runs.notation import count
 from . import plugins, reading
@@ -115,9 +116,5 @@ def _on_dask(address: str | None) -> Iterator[None]:
         return
     from joblib import parallel_config
 
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ValueError("--scheduler needs Dask: install it with pip install distributed") from None
-    with Client(address, timeout=10), parallel_config(backend="dask"):
+    with dask_client(address, is_default=True), parallel_config(backend="dask"):
         yield

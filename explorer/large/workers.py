@@ -12,12 +12,12 @@ from tqdm import tqdm
 from ...core.engine import threads
 from ...core.run.parallel import in_order
 from ...datasets.parts.part import LargeTable, Part
+from .dask_client import dask_client
 
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # each of which holds a part
 MOST_AHEAD = 64  # parts whose results may be waiting, however large a cluster is
-SECONDS_TO_CONNECT = 10
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,10 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
         with ThreadPoolExecutor(count) as pool:
             yield Workers(pool, ahead=count + 1)
         return
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise ValueError("--scheduler needs Dask: install it with pip install distributed") from None
-    with Client(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False) as client:
-        thread_counts: Any = client.nthreads()
-        ahead = min(2 * sum(thread_counts.values()) + 2, MOST_AHEAD)
+    with dask_client(scheduler, is_default=False) as client:
+        from distributed import KilledWorker
+
+        ahead = min(2 * sum(client.nthreads().values()) + 2, MOST_AHEAD)
         try:
             yield Workers(client.get_executor(pure=False), ahead)
         except (KilledWorker, CancelledError) as error:

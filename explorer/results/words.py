@@ -161,9 +161,7 @@ def standing(judgement: Judgement) -> str:
 
 
 def ovals(clusters: Clusters) -> str:
-    """Say that the clusters are ovals, why, and how many rows are in doubt. For round clusters this is empty."""
-    if not clusters.mixture:
-        return ""
+    """Say that the clusters are ovals, why, and how many rows are in doubt."""
     sentence = "The clusters are ovals, each with its own stretch and tilt."
     rules = shapes.rules_of(clusters.step)
     if rules and shapes.are_supported(rules, clusters.study.d):

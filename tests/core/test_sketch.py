@@ -9,7 +9,8 @@ from sklearn.base import clone
 
 from randomswap import core
 from randomswap.core.engine.operations.nearest import Assignment
-from randomswap.core.estimators import TunedSwap, chunks, tuned
+from randomswap.core.estimators import TunedSwap, tuned
+from randomswap.core.sketch import passes
 
 K = 12
 
@@ -36,7 +37,7 @@ BEST = core.tuned_swap(POINTS, K, seed=1).finish().sse
 @pytest.fixture
 def small_sketches(monkeypatch):
     monkeypatch.setitem(tuned.SKETCHES, "fast", (2000, 120))
-    monkeypatch.setattr(chunks, "CHUNK_ROWS", 9000)
+    monkeypatch.setattr(passes, "CHUNK_ROWS", 9000)
 
 
 def sketch_of(points, chunk_rows, size=3000, seed=1, **options):
